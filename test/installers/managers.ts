@@ -23,12 +23,18 @@ const pip = "python3 -m pip"
 /**
  * `add` takes a package, and `frozen` installs what `lockfile` pins. `files` gives a new project that lets these
  * packages run their scripts. With `followsLockfile`, a tool fetches from the lockfile's addresses, whatever its registry.
- * One that `hidesReasons` prints a refusal's status alone, so that only the summary of `glacis run` says why.
+ * One that `hidesReasons` prints a refusal's status alone, so that only the summary of `glacis run` says why. One that
+ * `callsMissing` prints only that when a version is left out and others remain; with `callsLockedMissing`, a locked one.
  */
 export const managers = [
   { ...forNpm, id: "npm", add: "npm install", frozen: "npm ci", lockfile: "package-lock.json" },
   { ...pnpm, id: "pnpm10" },
-  { ...pnpm, id: "pnpm12", links: pnpm12, hidesReasons: true },
+  {
+    ...pnpm,
+    id: "pnpm12",
+    links: pnpm12,
+    callsLockedMissing: /Tarball server returned HTTP 403|not present in registry/,
+  },
   {
     ...forNpm,
     id: "yarn1",
@@ -36,9 +42,16 @@ export const managers = [
     frozen: "yarn install --frozen-lockfile",
     lockfile: "yarn.lock",
     followsLockfile: true,
-    hidesReasonsOfDownloads: true,
   },
-  { ...forNpm, id: "yarn4", add: "yarn add", frozen: "yarn install --immutable", lockfile: "yarn.lock", links: yarn4 },
+  {
+    ...forNpm,
+    id: "yarn4",
+    add: "yarn add",
+    frozen: "yarn install --immutable",
+    lockfile: "yarn.lock",
+    links: yarn4,
+    callsMissing: /No candidates found/,
+  },
   {
     ...forNpm,
     id: "bun",

@@ -18,10 +18,10 @@ const grantException = async (output) => {
 
 const scenariosOf = (way, manager) => {
   const { id, ecosystem, add, frozen, lockfile, links } = manager
-  const [banned, carrier, ranged, fresh, pinned] = ["banned", "carrier", "ranged", "fresh", "pinned"].map(
-    (role) => `${role}-${id}`,
-  )
-  const project = { files: manager.files([banned, ranged, fresh, pinned]), links }
+  const roles = ["banned", "carrier", "ranged", "fresh", "pinned", "partial", "exacting"]
+  const names = roles.map((role) => `${role}-${id}`)
+  const [banned, carrier, ranged, fresh, pinned, partial, exacting] = names
+  const project = { files: manager.files(names), links }
   const guarded = (line) => `${way.prefix ?? ""} ${line}`
   const lock = (laptop) => manager.lock && laptop.succeed(manager.lock)
   const colleagueOf = (laptop) => {
@@ -34,7 +34,8 @@ const scenariosOf = (way, manager) => {
     expect([code > 0, squeezed(output), laptop.ran()]).toEqual([true, expect.stringMatching(reason), []])
     return output
   }
-  const blocked = (name) => new RegExp(`${name}@1\\.0\\.0: .*block`, "i")
+  const blocked = (name) => new RegExp(`${name}(@|.* Also )1\\.0\\.0: [^.]*block`, "i")
+  const unlessMute = (complaint, reason) => (!way.prefix && complaint) || reason
 
   it("never runs a blocked package's script, by name or as a dependency, and says why", async () => {
     await publish(ecosystem, banned, { "1.0.0": {} })
@@ -45,18 +46,26 @@ const scenariosOf = (way, manager) => {
     await expectRefusal(laptop, `${add} ${carrier}`, blocked(banned))
   })
 
-  it("never runs the script of a blocked package that a lockfile pins, and says why", async () => {
-    await publish(ecosystem, pinned, { "1.0.0": {} })
+  it("never runs the script of one blocked version among others, by name or as a dependency, and says why", async () => {
+    await publish(ecosystem, partial, { "0.9.0": {}, "1.0.0": {}, "1.1.0": young })
+    await publish(ecosystem, exacting, { "1.0.0": { needs: partial, at: "1.0.0" } })
+    await block(ecosystem, partial, "1.0.0")
+    const [laptop, reason] = [await way.machine(project), unlessMute(manager.callsMissing, blocked(partial))]
+    await expectRefusal(laptop, `${add} ${manager.exactly(partial, "1.0.0")}`, reason)
+    await expectRefusal(laptop, `${add} ${exacting}`, reason)
+  })
+
+  it("never runs the script of a blocked version that a lockfile pins, and says why", async () => {
+    await publish(ecosystem, pinned, { "0.9.0": {}, "1.0.0": {} })
     // A proxy alone hears nothing of a warm cache, or of an address that leads elsewhere.
     const isDirect = !way.judgesLockfiles && !manager.followsLockfile
     const author = isDirect ? machine({ ...project, home: world.direct }) : await way.machine(project)
     await author.succeed(`${add} ${pinned}`)
     await lock(author)
     expect(author.ran()).toEqual([`${pinned}@1.0.0`])
-    await block(ecosystem, pinned)
+    await block(ecosystem, pinned, "1.0.0")
     const laptop = await (way.judgesLockfiles ? author.again : way.machine)(colleagueOf(author))
-    const isMute = manager.hidesReasonsOfDownloads && !way.prefix
-    await expectRefusal(laptop, frozen, isMute ? /1\.0\.0\.tgz: Request failed "403/ : blocked(pinned))
+    await expectRefusal(laptop, frozen, unlessMute(manager.callsLockedMissing, blocked(pinned)))
   })
 
   it("falls back past a blocked and a young release, to a lockfile that installs without Glacis, and heeds a later block", async () => {

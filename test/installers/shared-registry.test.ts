@@ -5,7 +5,7 @@ import { startWorld, world } from "./world.ts"
 startWorld()
 
 scenarios({
-  hasStaleListingsIn: ["pnpm10", "yarn4"],
+  hasStaleListingsIn: ["pnpm10", "pnpm12", "yarn4"],
   leavesAddressesTo: ["npm", "yarn1", "uv"],
   machine: (project) => {
     const { app, ciKey } = world

@@ -97,7 +97,9 @@ describe("the endpoint", () => {
     expect(await addWithEach()).toMatchObject(Array(3).fill({ code: 0 }))
     await block("npm", "recalled")
     await endpoint.printed(/Cached the policy.*Cached the policy/s)
-    expect(await addWithEach()).toMatchObject(Array(3).fill({ code: 1, output: expect.stringContaining("403") }))
+    expect(await addWithEach()).toMatchObject(
+      Array(3).fill({ code: 1, output: expect.stringContaining("Glacis blocks") }),
+    )
   })
 
   it("refuses everything when it has neither a server nor a cache", async () => {

@@ -12,7 +12,7 @@ beforeAll(async () => {
 })
 
 scenarios({
-  hasStaleListingsIn: ["pnpm10", "yarn4"],
+  hasStaleListingsIn: ["pnpm10", "pnpm12", "yarn4"],
   leavesAddressesTo: ["yarn1", "uv"],
   machine: (project) => behind(endpoint, project),
 })

@@ -39,12 +39,12 @@ export const startWorld = () => {
   afterAll(() => Promise.all([world.app.stop(), world.upstream.stop()]))
 }
 
-/** Releases are `{version: {hoursOld, needs}}`, and each leaves a mark when it is installed. */
+/** Releases are `{version: {hoursOld, needs, at}}`, where `at` pins what it needs. Each leaves a mark when it is installed. */
 export const publish = (ecosystem, name, releases) => {
-  const spelt = ({ needs, ...release }) =>
+  const spelt = ({ needs, at, ...release }) =>
     ecosystem === "npm"
-      ? { ...release, ...(needs && { dependencies: { [needs]: "*" } }) }
-      : { ...release, source: needs === undefined, requires: needs ? [needs] : [] }
+      ? { ...release, ...(needs && { dependencies: { [needs]: at ?? "*" } }) }
+      : { ...release, source: needs === undefined, requires: needs ? [at ? `${needs}==${at}` : needs] : [] }
   const all = Object.fromEntries(Object.entries(releases).map(([version, release]) => [version, spelt(release)]))
   return (ecosystem === "npm" ? publishNpm : publishPypi)(world.upstream, name, all)
 }

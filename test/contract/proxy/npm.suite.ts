@@ -46,6 +46,47 @@ export const npmSuite = () => {
     expect(world.upstream.requests.map(({ path }) => path)).not.toContain("/evil/-/evil-1.0.1.tgz")
   })
 
+  it("names a lasting reason beside that of the newest release", async () => {
+    const acme = await customer()
+    await publishNpm(world.upstream, "mixed", { "0.9.0": {}, "1.0.0": {}, "1.1.0": { hoursOld: 1 } })
+    await acme.manage("POST allowlist", { package_name: "mixed", version: "1.0.0", scope: "org", verdict: "block" })
+    expect((await acme.get("npm/mixed")).headers["npm-notice"]).toMatch(
+      /mixed@1\.1\.0 \(and 1 other version\): .*48 hours.* Also 1\.0\.0: The org allowlist blocks/,
+    )
+  })
+
+  it("puts reasons where pnpm and Yarn 1 print them, and lists no more for that", async () => {
+    const acme = await customer()
+    const young = Array.from({ length: 7 }, (_, patch) => [`2.0.${patch}`, { hoursOld: 1 }])
+    await publishNpm(world.upstream, "busy", { "1.0.0": {}, ...Object.fromEntries(young) })
+    const [pnpm, yarn] = [{ "user-agent": "pnpm/10.1.0 npm/?" }, { "user-agent": "yarn/1.22.22 npm/?" }]
+    const installing = { ...yarn, accept: "application/vnd.npm.install-v1+json" }
+    const [tagged, named] = [await acme.get("npm/busy", pnpm), await acme.get("npm/busy", installing)]
+    expect([versionsOf(tagged), versionsOf(named)]).toEqual([["1.0.0"], ["1.0.0"]])
+    expect(Object.entries(tagged.json()["dist-tags"])).toEqual([
+      ["latest", "1.0.0"],
+      ...[6, 5, 4, 3, 2].map((patch) => [expect.stringContaining(`Glacis holds busy@2.0.${patch}: `), "1.0.0"]),
+      [expect.stringContaining("2 more versions. To see why: glacis check pkg:npm/busy@VERSION"), "1.0.0"],
+    ])
+    expect(named.json().name).toMatch(/^busy \(Glacis holds busy@2\.0\.6: .*VERSION\)$/)
+    // What `yarn info` and `pnpm dist-tag` show is data.
+    expect((await acme.get("npm/busy", yarn)).json().name).toBe("busy")
+    expect((await acme.get("npm/-/package/busy/dist-tags", pnpm)).json()).toEqual({ latest: "1.0.0" })
+  })
+
+  it("sends Yarn 1 nowhere for a refused tarball, but not an npm that Yarn started", async () => {
+    const acme = await customer()
+    const [path, yarn] = ["npm/evil/-/evil-1.0.1.tgz", { "user-agent": "yarn/1.22.22 npm/?" }]
+    const { status, headers } = await acme.get(path, yarn)
+    expect([status, headers.location.replaceAll("\u00a0", " "), new URL(headers.location).host]).toEqual([
+      302,
+      "refused:/ 403 Glacis blocks evil@1.0.1: Block malware: MAL-2025-1 reports malware.",
+      "",
+    ])
+    expect(await acme.audited()).toEqual(["block evil 1.0.1"])
+    expect((await acme.get(path, { ...yarn, "pacote-version": "21.0.0" })).status).toBe(403)
+  })
+
   it("gives the reason for a refused version that the upstream has taken down", async () => {
     const acme = await customer()
     expect((await acme.get("npm/exploited/-/exploited-1.0.0.tgz")).phrase).toContain("actively exploited")

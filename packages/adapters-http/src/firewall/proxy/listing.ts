@@ -5,6 +5,7 @@ import { Effect, Option } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
 import { filesUrl, type Target } from "./paths.ts"
 import { cachingWith, refusal } from "./replies.ts"
+import { refuseListing, withReasons } from "./shown-reasons.ts"
 
 type Request = HttpServerRequest.HttpServerRequest
 type ListingTarget = Extract<Target, { kind: "listing" | "tags" | "manifest" }>
@@ -29,12 +30,6 @@ const wantsGzip = ({ headers, remoteAddress }: Request): boolean =>
   /\bgzip\b(?!;q=0(?![.\d]))/.test(headers["accept-encoding"] ?? "") &&
   (headers["x-forwarded-for"] !== undefined || !Option.exists(remoteAddress, (ip) => /^(::ffff:)?127\.|^::1$/.test(ip)))
 
-/** Yarn 1 hides any error of a dependency's listing behind "Couldn't find package", but prints the name of an empty one. */
-const refuseListing = ({ headers }: Request, reason: string) =>
-  headers["user-agent"]?.startsWith("yarn/1.")
-    ? HttpServerResponse.jsonUnsafe({ name: reason, versions: {} }, { headers: cachingWith(reason) })
-    : refusal(403, reason)
-
 export const answerListing = Effect.fnUntraced(function* <R>(
   checkpoint: Checkpoint<R>,
   origin: string,
@@ -57,7 +52,7 @@ export const answerListing = Effect.fnUntraced(function* <R>(
     ...(target.kind === "manifest" && { spec: target.spec }),
   }
   const encoding = wantsGzip(request) ? "gzip" : "identity"
-  const rendered = yield* index.render(view, encoding)
+  const rendered = yield* index.render(withReasons(request, view, outcome), encoding)
   if (rendered === undefined) {
     const ruling = rulings.find(({ version }) => version === view.spec)
     return ruling ? refusal(403, explain(ruling)) : yield* new NotFound({ detail: `${key.name} has no ${view.spec}` })

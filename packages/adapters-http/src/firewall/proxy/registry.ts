@@ -8,6 +8,7 @@ import { answerListing } from "./listing.ts"
 import { type Auditor, answerAudit } from "./npm-audit.ts"
 import { type Target, targetOf } from "./paths.ts"
 import { cachingWith, failure, refusal } from "./replies.ts"
+import { refuseDownload } from "./shown-reasons.ts"
 
 type Request = HttpServerRequest.HttpServerRequest
 
@@ -28,7 +29,7 @@ const answerFile = Effect.fnUntraced(function* <R>(
 ) {
   const purpose = kind === "file" && request.method === "GET" ? "download" : "look"
   const outcome = yield* clearFile(registry, key, file, purpose)
-  if (outcome.refusal !== undefined) return refusal(403, outcome.refusal)
+  if (outcome.refusal !== undefined) return refuseDownload(request, outcome.refusal)
   const url = kind === "file" ? outcome.url : outcome.url.replace(/\?|$/, ".metadata$&")
   const etag = outcome.notice === undefined ? request.headers["if-none-match"] : undefined
   return streamed(yield* (yield* PackageIndexes).download(key.ecosystem, url, etag), outcome.notice)

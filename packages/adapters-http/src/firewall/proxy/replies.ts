@@ -3,7 +3,7 @@ import { HttpServerResponse } from "effect/http"
 import { statusOf } from "../../server/responses.ts"
 
 /** A header and a status line hold printable ASCII alone. */
-const oneLine = (text: string): string => text.replace(/[^ -~]+/g, "?").slice(0, 1000)
+export const oneLine = (text: string): string => text.replace(/[^ -~]+/g, "?").slice(0, 1000)
 
 /** npm shows a notice only from a reply that it does not store. Any other must be revalidated, to be judged again. */
 export const cachingWith = (notice: string | undefined): Readonly<Record<string, string>> => ({

@@ -39,7 +39,7 @@ const abbreviate = (version: string, manifest: Fields): Fields => {
   return toRelease(version, manifest, undefined).hasInstallScript ? { ...brief, hasInstallScript: true } : brief
 }
 
-const filtered = (page: Page, { format, spec = "", files, withheld, tags }: View): unknown => {
+const filtered = (page: Page, { format, spec = "", files, withheld, tags, remark }: View): unknown => {
   if (format === "tags") return tags
   const { packument, releases, times } = read(page)
   const refused = new Map(withheld)
@@ -53,7 +53,12 @@ const filtered = (page: Page, { format, spec = "", files, withheld, tags }: View
     const versions = Object.fromEntries(
       [...shown].map(([version, manifest]) => [version, abbreviate(version, manifest)]),
     )
-    return { name: page.name, modified: times.modified, "dist-tags": tags, versions }
+    return {
+      name: remark ? `${page.name} (${remark})` : page.name,
+      modified: times.modified,
+      "dist-tags": tags,
+      versions,
+    }
   }
   const hidden = new Set(releases.map(({ version }) => version).filter((version) => !shown.has(version)))
   const time = packument.time && Records.filter(times, (_, version) => !hidden.has(version))

@@ -4,7 +4,7 @@ import { refuses } from "../action.ts"
 import { type Located, type PackageIndex, PackageIndexes, type ProxiedPackage } from "./package-index.ts"
 import type { Offer, Referee, Ruling, Screening } from "./screening.ts"
 import { bestFirst, isStable, type Selection, select } from "./select.ts"
-import { describeIncident, type Incident } from "./wording.ts"
+import { describeIncident, describeSeveral, type Incident } from "./wording.ts"
 
 /** What differs between the server's registry, `glacis run` and `glacis system`. All else is here. */
 export interface Checkpoint<R = never> {
@@ -72,6 +72,8 @@ const isNews = ({ ecosystem }: ProxiedPackage, { version, passes_at }: Ruling): 
 export interface Filtered extends Selection {
   readonly index: PackageIndex
   readonly explain: (ruling: Ruling) => string
+  /** A few lines on all that is left out. */
+  readonly explainAll: () => ReadonlyArray<string>
 }
 
 /** Leaves out what is refused. An npm package with nothing left is refused as its download would be. */
@@ -96,7 +98,8 @@ export const filterListing = Effect.fnUntraced(function* <R>(
   const others = versions.filter((ruling) => ruling !== first)
   const statement = first && tell(checkpoint, { ...about, ...first, kind: "withheld", others })
   const explain = (ruling: Ruling): string => describeIncident({ ...about, ...ruling, kind: "refused" })
-  return { ...selection, index, explain, notice: noticeOf(screening, statement) }
+  const explainAll = () => describeSeveral(key, versions, explain)
+  return { ...selection, index, explain, explainAll, notice: noticeOf(screening, statement) }
 })
 
 /** A look at a file's size or metadata leaves a trace only when it is refused: that is where an install then ends. */

@@ -21,6 +21,8 @@ export interface View {
   /** Each refused file's name, with the reason. A PyPI file without one is not marked as yanked. */
   readonly withheld: ReadonlyArray<readonly [string, string]>
   readonly tags: Readonly<Record<string, string>>
+  /** Follows the name in an abbreviated packument. */
+  readonly remark?: string
 }
 
 export interface Rendered {

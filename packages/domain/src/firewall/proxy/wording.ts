@@ -1,3 +1,4 @@
+import { Array as Arrays } from "effect"
 import type { PackageKey } from "../../packages/ecosystem.ts"
 import { plural } from "../../text.ts"
 import { commandToRequest } from "../exceptions/exception-command.ts"
@@ -21,10 +22,36 @@ const verbOf = ({ kind, action }: Incident): string => {
   return kind === "warned" ? "warns of" : "leaves out"
 }
 
+const wayOut = " To ask for an exception: "
+
+export const withoutWayOut = (statement: string): string => statement.split(wayOut)[0] ?? ""
+
+/** The newest release is often only too young, which must not hide why the one that was asked for is missing. */
+const otherReasons = ({ reason, others }: Incident): ReadonlyArray<string> => {
+  const lasting = others.filter((other) => other.passes_at === null && other.reason !== reason)
+  const firsts = Object.values(Arrays.groupBy(lasting, (other) => ` ${other.reason}`)).map(([first]) => first)
+  return firsts.slice(0, 2).map((other) => ` Also ${other.version}: ${reasonAndWait(other)}`)
+}
+
 /** One line, which ends with the way out. */
 export const describeIncident = (incident: Incident): string => {
   const { kind, name, version, others, scope } = incident
   const more = others.length === 0 ? "" : ` (and ${plural(others.length, "other version")})`
   const statement = `Glacis ${verbOf(incident)} ${name}@${version}${more}: ${reasonAndWait(incident)}`
-  return kind === "warned" ? statement : `${statement} To ask for an exception: ${commandToRequest(incident, scope)}`
+  if (kind === "warned") return statement
+  return [statement, ...otherReasons(incident), wayOut, commandToRequest(incident, scope)].join("")
+}
+
+const mostExplained = 5
+
+/** A line for each of the first few, and one for the rest. */
+export const describeSeveral = (
+  { name }: PackageKey,
+  rulings: ReadonlyArray<Ruling>,
+  explain: (ruling: Ruling) => string,
+): ReadonlyArray<string> => {
+  const [lines, rest] = [rulings.slice(0, mostExplained).map(explain), rulings.length - mostExplained]
+  return rest > 0
+    ? [...lines, `Glacis leaves out ${plural(rest, "more version")}. To see why: glacis check pkg:npm/${name}@VERSION`]
+    : lines
 }

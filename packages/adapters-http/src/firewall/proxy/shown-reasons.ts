@@ -1,0 +1,46 @@
+import type { Filtered } from "@glacis/domain/firewall/proxy/checkpoint"
+import type { View } from "@glacis/domain/firewall/proxy/package-index"
+import { withoutWayOut } from "@glacis/domain/firewall/proxy/wording"
+import { type HttpServerRequest, HttpServerResponse } from "effect/http"
+import { cachingWith, oneLine, refusal } from "./replies.ts"
+
+/** Yarn 1 and pnpm drop the text of some refusals. These replies put it where each of them does print it. */
+
+type Request = HttpServerRequest.HttpServerRequest
+
+/** npm takes over the user agent of a tool whose script starts it, but keeps its own headers. */
+const agentOf = ({ headers }: Request): string => (headers["pacote-version"] ? "" : (headers["user-agent"] ?? ""))
+
+const isYarn1 = (request: Request): boolean => agentOf(request).startsWith("yarn/1.")
+
+const pnpmMajor = (request: Request): number => Number(/^pnpm\/(\d+)\./.exec(agentOf(request))?.[1] ?? 0)
+
+/** Of a dependency's refused listing, Yarn 1 and pnpm 12 print no text. They do print the name of an empty one. */
+export const refuseListing = (request: Request, reason: string) =>
+  isYarn1(request) || pnpmMajor(request) >= 12
+    ? HttpServerResponse.jsonUnsafe(
+        { name: oneLine(reason), "dist-tags": {}, versions: {} },
+        { headers: cachingWith(reason) },
+      )
+    : refusal(403, reason)
+
+/**
+ * Of a download, Yarn 1 prints the status alone, or a redirect that leads nowhere. It would escape plain spaces there,
+ * so they are no-break ones, with which a command could not be pasted.
+ */
+export const refuseDownload = (request: Request, reason: string) => {
+  if (!isYarn1(request)) return refusal(403, reason)
+  const nowhere = `refused:/ 403 ${oneLine(withoutWayOut(reason))}`.replaceAll(" ", "\u00a0")
+  return HttpServerResponse.redirect(nowhere, { headers: cachingWith(reason) })
+}
+
+/** When no version fits, pnpm prints the listing's tags, and Yarn 1 the name in an abbreviated listing. */
+export const withReasons = (request: Request, view: View, { index, withheld, explainAll }: Filtered): View => {
+  if (withheld.size === 0 || (view.format !== "abbreviated" && view.format !== "packument")) return view
+  if (isYarn1(request) && view.format === "abbreviated") return { ...view, remark: explainAll().map(oneLine).join(" ") }
+  if (pnpmMajor(request) === 0) return view
+  const allowed = view.tags.latest ?? index.offers.findLast(({ file }) => !withheld.has(file))?.version
+  if (allowed === undefined) return view
+  const remarks = explainAll().map((reason) => [`${oneLine(reason)} - allowed`, allowed])
+  return { ...view, tags: { ...view.tags, ...Object.fromEntries(remarks) } }
+}
