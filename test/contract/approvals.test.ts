@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto"
 import { ApprovalStore } from "@glacis/domain/firewall/approvals/approval-store"
 import { Effect } from "effect"
-import { afterAll, beforeAll, expect, it } from "vitest"
+import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"
 import { firewallCalls, packagesOf, race } from "../support/firewall.ts"
@@ -136,6 +136,52 @@ it("grants a device's approval to the device", async () => {
   const [id] = (await onDevice()).approval_ids
   expect(await ok(`POST approvals/${id}/approve`, lead.session)).toMatchObject({ device_id })
   expect([(await onDevice()).results[0].action, await actionFor(dev, "1.6.0")]).toEqual(["allow", "require_approval"])
+})
+
+describe("an entry that lets a held release through", () => {
+  const release = { ecosystem: "npm", package_name: "exploited" }
+  const allow = { ...release, scope: "org", verdict: "allow" }
+  let admin, asker, other
+
+  beforeEach(async () => {
+    const org = await tenant(app)
+    ;[admin, asker, other] = [await org.user({ role: "tenant_admin" }), await org.user(), await org.user()]
+  })
+  const pending = async () => (await ok("GET approvals?status=pending", admin.session)).items.map(({ id }) => id).sort()
+  const exception = async () =>
+    (await ok("POST exceptions", asker.session, { ...release, package_version: "1.0.0", reason: "Needed" })).id
+
+  it("approves its approval, and none of another user or version", async () => {
+    const [id, ...rest] = [await raise(asker, "1.0.0"), await raise(asker, "1.0.1"), await raise(other, "1.0.0")]
+    const { entry_id } = await ok(`POST exceptions/${await exception()}/approve`, admin.session, {})
+    expect((await ok("GET approvals?status=approved", admin.session)).items).toMatchObject([
+      { id, entry_id, decided_by: admin.id },
+    ])
+    expect(await pending()).toEqual(rest.sort())
+  })
+
+  it.each([
+    ["allowlist", () => allow],
+    ["allowlist/import", () => ({ entries: [{ ...allow, version: "1.0.0" }] })],
+    ["exceptions/bulk-approve", async () => ({ exception_ids: [await exception()] })],
+  ])("does so when it comes from %s", async (route, body) => {
+    await raise(asker, "1.0.0")
+    await ok(`POST ${route}`, admin.session, await body())
+    expect(await pending()).toEqual([])
+  })
+
+  it("does so when it comes from another user's approval for all", async () => {
+    await raise(asker, "1.0.0")
+    await ok(`POST approvals/${await raise(other, "1.0.0")}/approve`, admin.session, { scope: "org" })
+    expect(await pending()).toEqual([])
+  })
+
+  it("leaves the approval pending when a block outranks it", async () => {
+    const id = await raise(asker, "1.0.0")
+    await ok("POST allowlist", admin.session, { ...allow, version: "1.0.0", verdict: "block" })
+    await ok("POST allowlist", admin.session, allow)
+    expect(await pending()).toEqual([id])
+  })
 })
 
 it("raises nothing without approval access or its flag, and the hold stands", async () => {

@@ -6,6 +6,7 @@ import { useCase } from "../../access/use-case.ts"
 import { OpenStruct } from "../../access/visibility.ts"
 import { type DomainError, Refused } from "../../errors.ts"
 import { Optional, plural } from "../../text.ts"
+import { settleApprovals } from "../approvals/settle.ts"
 import { actingIn, tenantField } from "../tenant.ts"
 import { allowlistAdmins } from "./access.ts"
 import { AllowlistCsv, type ImportRow, remarkFields } from "./allowlist-csv.ts"
@@ -109,6 +110,8 @@ export const importEntries = useCase({
       target: admin.orgId,
       detail: { imported: results.filter(Result.isSuccess).length },
     }))
+    const entryIds = Arrays.getSuccesses(written).map(({ entry_id }) => entry_id)
+    yield* settleApprovals(admin.orgId, admin.userId, entryIds)
     const refused = Arrays.zip(valid, written).flatMap(([{ index, row }, result]) =>
       Result.isFailure(result) ? [{ index, row, error: result.failure }] : [],
     )

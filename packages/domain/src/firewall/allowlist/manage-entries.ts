@@ -6,6 +6,7 @@ import { OpenStruct } from "../../access/visibility.ts"
 import { Forbidden, NotFound } from "../../errors.ts"
 import { PageOf, pageFields } from "../../paging.ts"
 import { Text, Uuid } from "../../text.ts"
+import { settleApprovals } from "../approvals/settle.ts"
 import { AuditLog } from "../audit-log.ts"
 import { administers } from "../authority.ts"
 import { Scope } from "../cascade.ts"
@@ -51,7 +52,9 @@ export const addEntry = useCase({
   run: Effect.fnUntraced(function* (input, { caller }) {
     const admin = yield* actingIn(caller, input.org_id)
     const draft = yield* toDraft(input, admin.orgTier, yield* Clock.currentTimeMillis)
-    return yield* audited(caller, writeEntry(admin, draft), (entry) => logged("allowlist.create", admin.orgId, entry))
+    const entry = yield* audited(caller, writeEntry(admin, draft), (it) => logged("allowlist.create", admin.orgId, it))
+    if (entry.verdict === "allow") yield* settleApprovals(admin.orgId, admin.userId, [entry.entry_id])
+    return entry
   }),
 })
 

@@ -14,6 +14,7 @@ import { actingIn, tenantField } from "../tenant.ts"
 import { Approval, ApprovalStatus, hasApprovalAccess } from "./approval.ts"
 import { ApprovalStore, type Ruling } from "./approval-store.ts"
 import { grantedAllow, grantedScope, ownScope, petitionOf } from "./grant.ts"
+import { settleApprovals } from "./settle.ts"
 
 const missing = "Approval not found"
 
@@ -82,11 +83,14 @@ export const approveApproval = useCase({
       return yield* new Refused({ detail: "An approval is for one version, and this names none" })
     }
     const allow = writeEntry({ orgId: approval.org_id, userId: member.userId }, draft)
-    return yield* rule(
+    const approved = yield* rule(
       approval.id,
       { status: "approved", decidedBy: member.userId, reason: input.decision_reason?.trim() || null },
       Effect.map(allow, ({ entry_id }) => entry_id),
     )
+    if (approved.entry_id !== null && (scope.scope === "team" || scope.scope === "org"))
+      yield* settleApprovals(approval.org_id, member.userId, [approved.entry_id])
+    return approved
   }),
 })
 

@@ -2,7 +2,7 @@ import { Effect, Schema } from "effect"
 import { useCase } from "../../access/use-case.ts"
 import { OpenStruct } from "../../access/visibility.ts"
 import { BulkIds, decideEach, openBulk, undecidedFields } from "../bulk-decision.ts"
-import { Approval, approve, Rejection, reasonOf, reject } from "./decide-exception.ts"
+import { Approval, approve, Rejection, reasonOf, reject, settleApprovalsOf } from "./decide-exception.ts"
 import { ExceptionRequest, exceptionUsers } from "./exception.ts"
 
 export const bulkApprove = useCase({
@@ -14,6 +14,7 @@ export const bulkApprove = useCase({
   run: Effect.fnUntraced(function* (input, { caller }) {
     const { decider, ids } = yield* openBulk(caller, "exception_ids", input.exception_ids)
     const { decided, ...undecided } = yield* decideEach(ids, (id) => approve(decider, id, input))
+    yield* settleApprovalsOf(decider, decided)
     return { approved: decided, ...undecided }
   }),
 })

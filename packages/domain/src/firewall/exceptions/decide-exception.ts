@@ -1,10 +1,11 @@
-import { Clock, Effect, Schema } from "effect"
+import { Array as Arrays, Clock, Effect, Schema } from "effect"
 import { type Member, memberOf } from "../../access/caller.ts"
 import { useCase } from "../../access/use-case.ts"
 import { Conflict, type Forbidden, NotFound, Refused } from "../../errors.ts"
 import { Optional, Text, Uuid } from "../../text.ts"
 import { ExpiryDays } from "../allowlist/entry.ts"
 import { writeEntry } from "../allowlist/write-entries.ts"
+import { settleApprovals } from "../approvals/settle.ts"
 import { decisionRefusal } from "../authority.ts"
 import { ExceptionRequest, exceptionNotFound, exceptionUsers, grantedEntry } from "./exception.ts"
 import { ExceptionStore, type FoundException, type Ruling } from "./exception-store.ts"
@@ -51,6 +52,19 @@ export const approve = (decider: Member, id: string, approval: typeof Approval.T
     }),
   )
 
+/** A refused install raises an approval and prints the command for an exception, so both are often open at once. */
+export const settleApprovalsOf = (decider: Member, approved: ReadonlyArray<ExceptionRequest>) =>
+  Effect.forEach(
+    Object.entries(Arrays.groupBy(approved, ({ tenant_id }) => tenant_id)),
+    ([orgId, requests]) =>
+      settleApprovals(
+        orgId,
+        decider.userId,
+        requests.flatMap(({ entry_id }) => entry_id ?? []),
+      ),
+    { discard: true },
+  )
+
 export const reasonOf = ({ decision_reason }: typeof Rejection.Type): Effect.Effect<string, Refused> =>
   decision_reason.trim() === ""
     ? Effect.fail(new Refused({ detail: "A rejection needs a decision_reason" }))
@@ -66,7 +80,8 @@ export const approveException = useCase({
   input: Schema.Struct({ id: Uuid, ...Approval.fields }),
   output: ExceptionRequest,
   run: Effect.fnUntraced(function* (input, { caller }) {
-    return yield* approve(yield* memberOf(caller), input.id, input)
+    const decider = yield* memberOf(caller)
+    return yield* Effect.tap(approve(decider, input.id, input), (approved) => settleApprovalsOf(decider, [approved]))
   }),
 })
 
