@@ -1,4 +1,4 @@
-import { gunzipSync, gzipSync } from "node:zlib"
+import { gunzipSync } from "node:zlib"
 import { beforeAll, expect, it } from "vitest"
 import { publishNpm } from "../../support/harmless-packages.ts"
 import { customer, world } from "./world.ts"
@@ -174,31 +174,5 @@ export const npmSuite = () => {
     expect(versionsOf(await acme.get("npm/large"))).toHaveLength(500)
     await acme.manage("POST allowlist", { package_name: "large", version: "1.499.0", scope: "org", verdict: "block" })
     expect((await acme.get("npm/large")).json()["dist-tags"]).toEqual({ latest: "1.498.0" })
-  })
-
-  it("answers `npm audit` from its own data, and passes the signing keys through", async () => {
-    const acme = await customer()
-    const audit = (body) =>
-      acme.get("npm/-/npm/v1/security/advisories/bulk", { "content-encoding": "gzip" }, { method: "POST", body })
-    const asked = { risky: ["1.0.0", "1.1.0", "1.5.0"], evil: ["1.0.1"], plain: ["1.0.0"], constructor: ["1.0.0"] }
-    expect((await audit(gzipSync(JSON.stringify(asked)))).json()).toEqual({
-      risky: [
-        {
-          name: "risky",
-          id: expect.any(Number),
-          url: "https://osv.dev/vulnerability/GHSA-risky",
-          title: "A flaw in risky",
-          severity: "critical",
-          vulnerable_versions: "<1.5.0",
-          cwe: [],
-          cvss: { score: 9.8, vectorString: null },
-        },
-      ],
-      evil: [expect.objectContaining({ severity: "critical", vulnerable_versions: "1.0.1" })],
-    })
-    expect((await audit(gzipSync("[1]"))).status).toBe(422)
-    expect((await audit(gzipSync(Buffer.alloc(5e6)))).status).toBe(413)
-    world.upstream.files.set("/-/npm/v1/keys", '{"keys":[]}')
-    expect((await acme.get("npm/-/npm/v1/keys")).json()).toEqual({ keys: [] })
   })
 }

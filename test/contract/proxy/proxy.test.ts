@@ -1,5 +1,6 @@
 import { beforeAll, describe } from "vitest"
 import { accessSuite } from "./access.suite.ts"
+import { auditSuite } from "./audit.suite.ts"
 import { npmSuite } from "./npm.suite.ts"
 import { pypiSuite } from "./pypi.suite.ts"
 import { unjudgedSuite } from "./unjudged.suite.ts"
@@ -14,6 +15,7 @@ describe("with real data", () => {
   beforeAll(loadFeeds)
   describe("access", accessSuite)
   describe("npm", npmSuite)
+  describe("audits", auditSuite)
   describe("PyPI", pypiSuite)
   describe("the upstream", upstreamSuite)
 })

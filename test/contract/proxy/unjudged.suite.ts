@@ -27,7 +27,10 @@ export const unjudgedSuite = () => {
 
   const expectRefusals = async (cause) => {
     const audit = acme.get("npm/-/npm/v1/security/advisories/bulk", {}, { method: "POST", body: '{"plain":["1.0.0"]}' })
-    for (const reply of [await acme.get("npm/plain"), await acme.get("npm/plain/-/plain-1.0.0.tgz"), await audit]) {
+    const tree = '{"name":"app","dependencies":{"plain":{"version":"1.0.0"}}}'
+    const olderAudit = acme.get("npm/-/npm/v1/security/audits", {}, { method: "POST", body: tree })
+    const installs = [acme.get("npm/plain"), acme.get("npm/plain/-/plain-1.0.0.tgz")]
+    for (const reply of await Promise.all([...installs, audit, olderAudit])) {
       expect([reply.status, reply.phrase]).toEqual([503, expect.stringContaining(cause)])
     }
     expect(world.upstream.requests.filter(({ path }) => path.endsWith(".tgz"))).toEqual([])

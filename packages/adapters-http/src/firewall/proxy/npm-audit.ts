@@ -3,10 +3,11 @@ import { gunzip } from "node:zlib"
 import { decodeInput } from "@glacis/domain/access/input"
 import { type DomainError, invalidField, TooLarge } from "@glacis/domain/errors"
 import { auditReleases } from "@glacis/domain/firewall/proxy/audit-releases"
-import { Array as Arrays, ByteSize, Effect, Schema } from "effect"
+import { Array as Arrays, ByteSize, Effect, Schema, Struct } from "effect"
 import { HttpIncomingMessage, type HttpServerRequest } from "effect/http"
 import { kibibytes } from "../../api/route.ts"
 import { jsonResponse } from "../../server/responses.ts"
+import { readTree, treeReport } from "./audit-tree.ts"
 
 export type Auditor<R> = (
   input: typeof auditReleases.input.Type,
@@ -29,13 +30,25 @@ const readBody = Effect.fnUntraced(function* (request: HttpServerRequest.HttpSer
   })
 })
 
+const advisoriesOf = Effect.fnUntraced(function* <R>(audit: Auditor<R>, releases: ReadonlyArray<object>) {
+  return (yield* audit(yield* decodeInput(auditReleases.input, { releases }))).advisories
+})
+
+const onlyForTrees = ["versions", "patched_versions", "cves", "github_advisory_id"] as const
+
 export const answerAudit = Effect.fnUntraced(function* <R>(
   audit: Auditor<R>,
   request: HttpServerRequest.HttpServerRequest,
+  protocol: "bulk" | "tree",
 ) {
-  const asked = yield* decodeInput(VersionsByName, (yield* readBody(request)).toString())
+  const text = (yield* readBody(request)).toString()
+  if (protocol === "tree") {
+    const installed = yield* readTree(text)
+    return jsonResponse(200, treeReport(installed, yield* advisoriesOf(audit, installed)))
+  }
+  const asked = yield* decodeInput(VersionsByName, text)
   const releases = Object.entries(asked).flatMap(([name, versions]) => versions.map((version) => ({ name, version })))
-  const { advisories } = yield* audit(yield* decodeInput(auditReleases.input, { releases }))
+  const advisories = (yield* advisoriesOf(audit, releases)).map((advisory) => Struct.omit(advisory, onlyForTrees))
   return jsonResponse(
     200,
     Arrays.groupBy(advisories, ({ name }) => name),

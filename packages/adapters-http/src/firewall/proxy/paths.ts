@@ -11,7 +11,8 @@ export type Target =
   | { readonly kind: "manifest"; readonly key: ProxiedPackage; readonly spec: string }
   | { readonly kind: "file" | "metadata"; readonly key: ProxiedPackage; readonly file: string }
   | { readonly kind: "relay"; readonly path: string }
-  | { readonly kind: "audit" | "ping" }
+  | { readonly kind: "audit"; readonly protocol: "bulk" | "tree" }
+  | { readonly kind: "ping" }
 
 const npmName = "((?:@[^/]+/)?[^/@-][^/]*|(?:@[^/]+/)?-[^/]+)"
 const pypiFile = `files/([^/]+)/(?:${refusedFolder})?([^/]+)`
@@ -23,7 +24,8 @@ const under = (root: string, pattern: string): RegExp => new RegExp(`^/registry/
 /** Matched against the decoded path, so `@s%2fname`, `@s%2Fname` and `@s/name` are one. The first that fits counts. */
 const patterns: ReadonlyArray<readonly [RegExp, (first: string, second: string, url: string) => Target]> = [
   [under("npm", "-/ping"), () => ({ kind: "ping" })],
-  [under("npm", "-/npm/v1/security/advisories/bulk"), () => ({ kind: "audit" })],
+  [under("npm", "-/npm/v1/security/advisories/bulk"), () => ({ kind: "audit", protocol: "bulk" })],
+  [under("npm", "-/npm/v1/security/audits(?:/quick)?"), () => ({ kind: "audit", protocol: "tree" })],
   [
     under("npm", "-/(?:npm/v1/keys|v1/search|npm/v1/attestations/(?:@[\\w.-]+/)?[\\w.-]+@[\\w.+-]+)"),
     (_, __, url) => ({ kind: "relay", path: url.slice(npmPath.length - 1) }),

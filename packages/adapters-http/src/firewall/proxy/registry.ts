@@ -37,9 +37,8 @@ const answerFile = Effect.fnUntraced(function* <R>(
 
 const answerTarget = Effect.fnUntraced(function* <R>(registry: Registry<R>, origin: string, request: Request) {
   const target = targetOf(request.url)
-  if (target?.kind === "audit" && request.method === "POST") return yield* answerAudit(registry.audit, request)
-  if (request.url.includes("/-/npm/v1/security/"))
-    return refusal(404, "Glacis answers bulk audits alone, as npm and Yarn 4 send them. Use `glacis scan`")
+  if (target?.kind === "audit" && request.method === "POST")
+    return yield* answerAudit(registry.audit, request, target.protocol)
   if (request.method !== "GET" && request.method !== "HEAD")
     return refusal(405, "Glacis only installs. To publish or sign in, name the registry itself", { allow: "GET, HEAD" })
   switch (target?.kind) {

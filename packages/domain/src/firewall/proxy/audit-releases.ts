@@ -4,10 +4,12 @@ import { useCase } from "../../access/use-case.ts"
 import { OpenStruct } from "../../access/visibility.ts"
 import { Unavailable } from "../../errors.ts"
 import { affectedVersionsOf, recordsOf } from "../../packages/affected-versions.ts"
+import { conventions } from "../../packages/ecosystem.ts"
 import { publicSummaryOf } from "../../packages/finding-text.ts"
 import { RegistryFacts } from "../../packages/registry-facts.ts"
 import { maxVersionLength } from "../../packages/versions/version.ts"
 import { PublicUrl } from "../../public-url.ts"
+import { coversEcosystem } from "../../sync/coverage.ts"
 import { FilledText, Text } from "../../text.ts"
 import { type Examined, gatherFacts } from "../gather-facts.ts"
 import { proxyPolicy } from "./access.ts"
@@ -21,14 +23,23 @@ const NpmAdvisory = OpenStruct({
   vulnerable_versions: Schema.String,
   cwe: Schema.Array(Schema.String),
   cvss: OpenStruct({ score: Schema.Finite, vectorString: Schema.Null }),
+  /** Those of the audit that it applies to. */
+  versions: Schema.Array(Schema.String),
+  /** `<0.0.0` when one of them has no fix. */
+  patched_versions: Schema.String,
+  cves: Schema.Array(Schema.String),
+  github_advisory_id: Schema.String,
 })
-type NpmAdvisory = typeof NpmAdvisory.Type
+export type NpmAdvisory = typeof NpmAdvisory.Type
 
 const severities = { NONE: "low", LOW: "low", MEDIUM: "moderate", HIGH: "high", CRITICAL: "critical" } as const
 
 interface Report extends Pick<NpmAdvisory, "name" | "url" | "title" | "severity"> {
   readonly score: number | null
   readonly spans: ReadonlyArray<string>
+  readonly version: string
+  readonly fix: string | null
+  readonly ids: ReadonlyArray<string>
 }
 
 /** npm matches the ranges itself, and by rules of its own, so a version that only may be affected is spelt out. */
@@ -42,25 +53,45 @@ const reportsOn = ({ facts: { name, version, findings }, dossier, malware }: Exa
       severity: severities[finding.severity ?? "MEDIUM"],
       score: finding.cvss,
       spans: finding.undetermined ? [...spans, version] : spans,
+      version,
+      // Malware is removed, not upgraded by a tool.
+      fix: finding.malware ? null : finding.fixedVersion,
+      ids: [finding.id, ...finding.aliases],
     }
   })
   if (malware?.verdict !== "MALICIOUS" || malware.reports.length > 0) return reports
   const url = `${publicUrl}/packages/${encodeURIComponent(`pkg:npm/${name}`)}`
-  const decided: Report = { name, url, title: "Malware", severity: "critical", score: null, spans: [version] }
+  const unrated = { score: null, fix: null, ids: [] }
+  const decided: Report = { name, version, url, title: "Malware", severity: "critical", spans: [version], ...unrated }
   return [decided, ...reports]
 }
 
+const patchedVersions = (same: ReadonlyArray<Report>): string => {
+  const { parse, compare } = conventions.npm.versions
+  const fixes = same.flatMap(({ fix }) => fix ?? []).sort((a, b) => compare(parse(a), parse(b)))
+  return fixes.length < same.length ? "<0.0.0" : `>=${fixes.at(-1)}`
+}
+
 const toAdvisory = (same: Arrays.NonEmptyReadonlyArray<Report>): NpmAdvisory => {
-  const [{ score, spans: _, ...report }] = same
+  const [{ name, url, title, severity, score, ids }] = same
   return {
-    ...report,
+    name,
+    url,
+    title,
+    severity,
     // Tools expect a number, and keep it in their ignore lists.
-    id: Hash.string(`${report.name} ${report.url}`) >>> 0,
+    id: Hash.string(`${name} ${url}`) >>> 0,
     vulnerable_versions: [...new Set(same.flatMap(({ spans }) => spans))].join(" || "),
     cwe: [],
     cvss: { score: score ?? 0, vectorString: null },
+    versions: [...new Set(same.map(({ version }) => version))],
+    patched_versions: patchedVersions(same),
+    cves: ids.filter((id) => id.startsWith("CVE-")),
+    github_advisory_id: ids.find((id) => id.startsWith("GHSA-")) ?? "",
   }
 }
+
+export const maxAuditedReleases = 50_000
 
 export const auditReleases = useCase({
   name: "auditReleases",
@@ -68,7 +99,7 @@ export const auditReleases = useCase({
   policy: proxyPolicy,
   input: Schema.Struct({
     releases: Schema.Array(Schema.Struct({ name: FilledText(512), version: Text(maxVersionLength) })).check(
-      Schema.isMaxLength(50_000),
+      Schema.isMaxLength(maxAuditedReleases),
     ),
   }),
   output: OpenStruct({ advisories: Schema.Array(NpmAdvisory) }),
@@ -81,8 +112,9 @@ export const auditReleases = useCase({
         Effect.provideService(RegistryFacts, { lookUp: () => Effect.succeed([]) }),
       )
       // An audit has no way to say "unchecked": an empty answer would read as "0 vulnerabilities".
-      const gap = coverage.sample ? "only sample data is loaded" : examined[0]?.facts.unchecked
-      if (gap) return yield* new Unavailable({ detail: `Glacis cannot audit: ${gap}. Run \`glacis sync\`.` })
+      const gap = coverage.sample ? "only sample data is loaded" : "npm advisories are not synced yet"
+      if (coverage.sample || !coversEcosystem(coverage, "npm"))
+        return yield* new Unavailable({ detail: `Glacis cannot audit: ${gap}. Run \`glacis sync\`.` })
       reports.push(...examined.flatMap((item) => reportsOn(item, publicUrl)))
     }
     return { advisories: Object.values(Arrays.groupBy(reports, ({ name, url }) => `${name} ${url}`)).map(toAdvisory) }
