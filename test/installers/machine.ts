@@ -70,8 +70,9 @@ export const machine = ({ home = {}, files = {}, variables = {}, links = {} }) =
     ...variables,
   }
 
-  const start = (line) => {
-    const child = spawn("sh", ["-c", `exec ${line}`], { cwd: project, env, stdio: ["ignore", "pipe", "pipe"] })
+  const start = (line, options) => {
+    const stdio = ["ignore", "pipe", "pipe"]
+    const child = spawn("sh", ["-c", `exec ${line}`], { cwd: project, env, stdio, ...options })
     let output = ""
     for (const stream of [child.stdout, child.stderr]) {
       stream.setEncoding("utf8").on("data", (text) => {

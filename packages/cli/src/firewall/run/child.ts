@@ -1,10 +1,10 @@
 import { spawn } from "node:child_process"
 import { constants } from "node:os"
-import { isatty } from "node:tty"
 import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
 import { Effect } from "effect"
 import { CommandFailed } from "../../terminal/output.ts"
 import type { Environment } from "../../wiring/settings.ts"
+import { relaySignals } from "./signals.ts"
 
 /** Every tool's variables are set, because an install script or a Makefile may start any of them. */
 export const pointedAt = (origin: string, environment: Environment, leaveUv: boolean): Environment => {
@@ -29,16 +29,11 @@ export const pointedAt = (origin: string, environment: Environment, leaveUv: boo
   return { ...environment, ...ours }
 }
 
-const passedOn = ["SIGINT", "SIGTERM", "SIGHUP", "SIGQUIT"] as const
-
-/** A terminal sends its keys' signals to the child too, and on a second one a tool gives up its rollback. */
-const reachesChild = (signal: NodeJS.Signals): boolean => isatty(0) && (signal === "SIGINT" || signal === "SIGQUIT")
-
 /** Gives the exit code that a shell would. A signal goes to the child, which decides when to end. */
 export const runChild = ([program = "", ...args]: ReadonlyArray<string>, env: Environment) =>
   Effect.callback<number, CommandFailed>((resume) => {
     const child = spawn(program, args, { env, stdio: "inherit" })
-    for (const signal of passedOn) process.on(signal, () => reachesChild(signal) || child.kill(signal))
+    relaySignals(child)
     child.once("error", ({ message }) => {
       const detail = message.endsWith("ENOENT") ? `There is no command ${program}` : `Cannot run ${program}: ${message}`
       resume(Effect.fail(new CommandFailed({ detail })))
