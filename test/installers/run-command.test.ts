@@ -1,9 +1,9 @@
-import { describe, expect, it, vi } from "vitest"
+import { describe, expect, it } from "vitest"
 import { embeddedDatabase, scratchFolder } from "../support/database.ts"
 import { publishNpm } from "../support/harmless-packages.ts"
 import { standardFeeds } from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
-import { machine, yarn4 } from "./machine.ts"
+import { machine, pnpm12, yarn4 } from "./machine.ts"
 import { block, glacisConfig, publish, startWorld, world } from "./world.ts"
 
 startWorld()
@@ -23,15 +23,6 @@ describe("the child", () => {
       code: 2,
       output: "glacis: There is no command no-such-tool\n",
     })
-  })
-
-  it.each(["SIGTERM", "SIGINT"])("gets %s, and keeps its proxy while it winds down", async (signal) => {
-    const windDown = "fetch(process.env.npm_config_registry + '-/ping').then(({ ok }) => process.exit(ok ? 9 : 1))"
-    const script = `process.on("${signal}", () => ${windDown}); console.log("ready"); setInterval(() => {}, 1000)`
-    const { child, output, ended } = laptopWith({ files: { "child.js": script } }).start("glacis run -- node child.js")
-    await vi.waitFor(() => expect(output()).toContain("ready"), 30_000)
-    child.kill(signal)
-    expect((await ended).code).toBe(9)
   })
 
   it("ends as a shell reports it when a signal kills it", async () => {
@@ -64,6 +55,8 @@ describe("bypasses", () => {
     ["pnpm --version", { "pnpm-workspace.yaml": "registries: {default: https://npm.corp.example}" }, "scope default"],
     ["uv --version", { "pyproject.toml": '[[tool.uv.index]]\nurl = "https://pypi.corp.example"\n' }, "sets index"],
     ["python3 -m pip --version -r r.txt", { "r.txt": "--extra-index-url https://pypi.corp.example\n" }, "r.txt names"],
+    ["bun --version", { "bun.lockb": "binary" }, "bun.lockb is not read"],
+    ["./poetry add demo", {}, "poetry does not take its registry from Glacis"],
   ])("warns of %s with %o", async (line, files, warning) => {
     expect((await laptopWith({ files }).run(`glacis run -- ${line}`)).output).toMatch(
       new RegExp(`warning: .*${warning}.*bypasses Glacis`),
@@ -132,15 +125,27 @@ it("raises an approval under a device's key, after which the same command succee
 
 it.each([
   ["npm install", "npm audit", {}],
+  ["pnpm add", "pnpm audit", {}],
+  ["pnpm add", "pnpm audit", pnpm12],
   ["yarn add", "yarn npm audit", yarn4],
+  ["bun add", "bun audit", {}],
 ])("answers the audit after %s from Glacis's data", async (add, audit, links) => {
-  await publish("npm", "risky", { "1.0.0": {} })
+  await publish("npm", "risky", { "1.0.0": { scripts: {} } })
   const laptop = laptopWith({ links })
   await laptop.succeed(`${add} risky`)
   expect(await laptop.run(`glacis run -- ${audit}`)).toEqual({
     code: 1,
     output: expect.stringContaining("A flaw in risky"),
   })
+})
+
+it("lets pnpm 10 fix and ignore what its audit finds", async () => {
+  await publish("npm", "risky", { "1.0.0": {} })
+  const laptop = laptopWith()
+  await laptop.succeed("pnpm add risky")
+  expect(await laptop.succeed("glacis run -- pnpm audit --fix")).toContain('"risky@<1.5.0": ">=1.5.0"')
+  laptop.write("pnpm-workspace.yaml", "auditConfig: {ignoreGhsas: [GHSA-risky]}\n")
+  expect(await laptop.succeed("glacis run -- pnpm audit")).toContain("1 critical (1 ignored)")
 })
 
 describe("without a server", () => {

@@ -110,6 +110,27 @@ describe("the endpoint", () => {
     expect(await statusOf(endpoint, "npm/plain")).toMatch(/^503 .*has not cached its policy/)
   })
 
+  it("goes on asking the server when it cannot store its copies", async () => {
+    await publish("npm", "exploited", { "1.0.0": {} })
+    const device = enrolledDevice((await world.enroll()).api_key)
+    device.write(join(device.home, ".local/share/glacis/endpoint"), "a file in the folder's place")
+    const endpoint = await running(device, /the cached policy is not renewed: Cannot write/)
+    expect(await statusOf(endpoint, "npm/exploited")).toMatch(/^403 .*actively exploited/)
+  })
+
+  it("does not take a flag that is off for an outage", async () => {
+    await publish("npm", "exploited", { "1.0.0": {} })
+    const endpoint = await running(enrolledDevice((await world.enroll()).api_key))
+    const set = (enabled) =>
+      world.app.succeed("PUT", "/api/v1/admin/flags/enable_firewall_registry_proxy", {
+        as: world.app.admin,
+        body: { enabled },
+      })
+    onTestFinished(() => set(true))
+    await set(false)
+    expect(await statusOf(endpoint, "npm/exploited")).toBe("403 The flag enable_firewall_registry_proxy is off")
+  })
+
   it("refuses everything once its key is revoked", async () => {
     await publish("npm", "plain", { "1.0.0": {} })
     const { api_key, device_id } = await world.enroll()

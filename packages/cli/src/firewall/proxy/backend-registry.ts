@@ -3,13 +3,18 @@ import { type DomainError, Forbidden, noSuchFeature, Unavailable } from "@glacis
 import { admitOffers } from "@glacis/domain/firewall/proxy/admit-offers"
 import { auditReleases } from "@glacis/domain/firewall/proxy/audit-releases"
 import { screenOffers } from "@glacis/domain/firewall/proxy/screen-offers"
+import type { ProxiedEcosystem, Question } from "@glacis/domain/firewall/proxy/screening"
 import { Effect } from "effect"
 import type { Backend, BackendError } from "../../wiring/port.ts"
 
+export const proxyIsOff = "The flag enable_firewall_registry_proxy is off"
+
+/** A question that costs the referee nothing, to learn whether it answers. */
+export const probeOf = (ecosystem: ProxiedEcosystem): Question => ({ ecosystem, name: "glacis", offers: [] })
+
 const toDomainError = (error: BackendError): DomainError => {
   if (error._tag === "ServerDown") return new Unavailable(error)
-  if (error.detail === noSuchFeature().detail)
-    return new Forbidden({ detail: "The flag enable_firewall_registry_proxy is off" })
+  if (error.detail === noSuchFeature().detail) return new Forbidden({ detail: proxyIsOff })
   return error._tag === "CommandFailed" ? new Forbidden(error) : error
 }
 

@@ -40,5 +40,11 @@ export const ownWords = (command: ReadonlyArray<string>): ReadonlyArray<string> 
 export const programOf = (command: ReadonlyArray<string>): string =>
   basename(ownWords(command)[0] ?? "").replace(/(-cli)?\.(c?js|exe)$|@.*/, "")
 
+/** Installers that `glacis run` cannot point at its proxy, and programs that drop the variables which would. */
+export const escapesProxy = (command: ReadonlyArray<string>): boolean =>
+  /^(sudo|doas|docker|podman|poetry|pipenv|pdm|conda|(micro)?mamba|cargo|go|gem|bundle|composer|mvn|gradle|dotnet)$/.test(
+    programOf(command),
+  )
+
 export const toolOf = (command: ReadonlyArray<string>): Tool =>
   tools.find(([names]) => names.test(programOf(command)))?.[1] ?? anyTool

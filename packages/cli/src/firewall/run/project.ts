@@ -2,7 +2,7 @@ import { existsSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { readArguments, valuesOf } from "@glacis/adapters-formats/firewall/installs/install"
 import { homeOf } from "../../wiring/user-files.ts"
-import { ownWords, programOf, type Tool } from "../proxy/tools.ts"
+import { escapesProxy, ownWords, programOf, type Tool } from "../proxy/tools.ts"
 
 const folderFlags = /^(--prefix|-C|--dir|--cwd|--project|--directory)$/
 const listFlags = /^(-r|--requirements?|--with-requirements)$/
@@ -34,6 +34,8 @@ export const readProject = (tool: Tool, command: ReadonlyArray<string>) => {
   const lists = tool.ecosystems.includes("PyPI")
     ? [...valuesOf(given, listFlags), ...(isPip && subverb === "sync" ? given.positional.slice(2) : [])]
     : []
+  const holds = (name: string): boolean => above.some((each) => existsSync(join(each, name)))
+  const hasOnlyBinaryLock = tool.name === "bun" && !isAside && holds("bun.lockb") && !holds("bun.lock")
   return {
     folder,
     projectFolders: above.filter((each) => each === folder || manifests.some((name) => existsSync(join(each, name)))),
@@ -47,6 +49,15 @@ export const readProject = (tool: Tool, command: ReadonlyArray<string>) => {
     bypasses: flags
       .filter((flag) => sourceFlags.test(flag) || flag.endsWith(":registry") || (isPip && pipSourceFlags.test(flag)))
       .map((flag) => `the command sets ${flag}`),
+    /** What neither the proxy nor the lockfile's verdict may cover. */
+    gaps: [
+      ...(escapesProxy(command)
+        ? [`${programOf(command)} does not take its registry from Glacis, so what it downloads bypasses Glacis`]
+        : []),
+      ...(hasOnlyBinaryLock
+        ? ["bun.lockb is not read, so what it pins bypasses Glacis. Run `bun install --save-text-lockfile`"]
+        : []),
+    ],
   }
 }
 

@@ -9,7 +9,7 @@ import { refreshFor } from "../../sync/refresh.ts"
 import { CommandFailed, exitWith, notify } from "../../terminal/output.ts"
 import { openBackend } from "../../wiring/backend.ts"
 import { readSettings } from "../../wiring/settings.ts"
-import { verdictsFrom } from "../proxy/backend-registry.ts"
+import { probeOf, verdictsFrom } from "../proxy/backend-registry.ts"
 import { forgetListings } from "../proxy/kept-listings.ts"
 import { localProxy } from "../proxy/local-proxy.ts"
 import { linkedFiles, lockfilesNear, unlink } from "../proxy/lockfile-links.ts"
@@ -65,7 +65,7 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
     onCaveat: (caveat) => warnings.add(caveat),
   }
   // Said once and now, instead of by the tool after its retries.
-  const probe = { ecosystem: tool.ecosystems[0] ?? "npm", name: "glacis", offers: [] }
+  const probe = probeOf(tool.ecosystems[0] ?? "npm")
   const { exception_scope } = yield* consult(registry, registry.referee.screen(probe))
 
   const paths = options.skipLockfile ? [] : project.lockfiles
@@ -88,7 +88,10 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
   const bypasses = [...proxy.bypasses, ...project.bypasses, ...(locked?.bypasses ?? [])]
   if (project.keepsUvLock) bypasses.push("uv must keep its own index to check its lockfile")
   yield* say(
-    bypasses.map((cause) => `${cause}: what comes from there bypasses Glacis, unless a lockfile pins it`),
+    [
+      ...bypasses.map((cause) => `${cause}: what comes from there bypasses Glacis, unless a lockfile pins it`),
+      ...project.gaps,
+    ],
     "glacis: warning: ",
   )
 

@@ -4,6 +4,8 @@ import type { Question, Referee, Screening } from "@glacis/domain/firewall/proxy
 import type { Registries } from "@glacis/domain/packages/registry"
 import { Effect } from "effect"
 import { notify } from "../../terminal/output.ts"
+import type { BackendError } from "../../wiring/port.ts"
+import { probeOf, proxyIsOff } from "../proxy/backend-registry.ts"
 import type { KeptFiles } from "./kept.ts"
 import { loadKeptReferee } from "./kept-referee.ts"
 
@@ -22,6 +24,7 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
   const services = yield* Effect.context<Registries>()
   let standIn: Effect.Effect<Judge> | undefined
   let wasRevoked = false
+  let lastWarning: string | undefined
   const unreported = new Map<string, Question>()
 
   const lose = Effect.fnUntraced(function* (error: { readonly detail: string }) {
@@ -57,6 +60,7 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
       if (standIn === undefined) {
         const answer = yield* Effect.result(inTime(call(question)))
         if (answer._tag === "Success") return answer.success
+        if (answer.failure.detail === proxyIsOff) return yield* answer.failure
         yield* lose(answer.failure)
       }
       if (standIn === undefined) return yield* call(question)
@@ -72,11 +76,22 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
     }),
   }
 
+  /** A heartbeat may fail for a cause of its own, such as a full disk. That is no reason to judge by old copies. */
+  const despite = Effect.fnUntraced(function* ({ detail }: { readonly detail: string }) {
+    yield* inTime(online.screen(probeOf("npm")))
+    if (detail !== lastWarning) yield* notify(`warning: the cached policy is not renewed: ${detail}`)
+    lastWarning = detail
+  })
+
   return {
     referee,
     isAway: () => standIn !== undefined,
     /** Runs a heartbeat, and takes its outcome for the state of the link. */
-    check: <E extends { readonly detail: string }>(heartbeat: Effect.Effect<void, E>) =>
-      inTime(heartbeat).pipe(Effect.andThen(regain), Effect.catch(lose)),
+    check: (heartbeat: Effect.Effect<void, BackendError>) =>
+      inTime(heartbeat).pipe(
+        Effect.catchIf((error) => error._tag === "CommandFailed" && !isRevoked(error), despite),
+        Effect.andThen(regain),
+        Effect.catch(lose),
+      ),
   }
 })
