@@ -1,3 +1,4 @@
+import { randomUUID } from "node:crypto"
 import { describe, expect, it } from "vitest"
 import { embeddedDatabase, scratchFolder } from "../support/database.ts"
 import { publishNpm } from "../support/harmless-packages.ts"
@@ -55,6 +56,7 @@ describe("bypasses", () => {
     ["pnpm --version", { "pnpm-workspace.yaml": "registries: {default: https://npm.corp.example}" }, "scope default"],
     ["uv --version", { "pyproject.toml": '[[tool.uv.index]]\nurl = "https://pypi.corp.example"\n' }, "sets index"],
     ["python3 -m pip --version -r r.txt", { "r.txt": "--extra-index-url https://pypi.corp.example\n" }, "r.txt names"],
+    ["yarn --version", { ".yarnrc": "--install.prefer-offline true\n" }, "Yarn is told to work offline"],
     ["bun --version", { "bun.lockb": "binary" }, "bun.lockb is not read"],
     ["./poetry add demo", {}, "poetry does not take its registry from Glacis"],
   ])("warns of %s with %o", async (line, files, warning) => {
@@ -90,6 +92,29 @@ it.each([
   const laptop = laptopWith({ files: { [file]: `${setting.replace("URL", `${world.upstream.url}/`)}\n` } })
   expect((await laptop.run(`glacis run -- ${add} exploited`)).output).toContain("glacis: 1 package refused")
 })
+
+it.each([
+  ["npm", "npm install NAME --prefer-offline", {}],
+  ["npm", "npm install NAME", { ".npmrc": "prefer-offline=true\n" }],
+  ["npm", "npm run setup -- NAME", { "package.json": '{"scripts":{"setup":"npm install --prefer-offline"}}' }],
+  ["npm", "yarn add NAME --prefer-offline", {}],
+  ["npm", "pnpm add NAME --prefer-offline", {}],
+  ["PyPI", "uv pip install --target site NAME --offline", {}],
+  ["PyPI", "uv pip install --target site NAME", { "uv.toml": "offline = true\n" }],
+])(
+  "keeps a %s package that was blocked since from coming out of the cache: %s, with %o",
+  async (ecosystem, line, files) => {
+    const name = `cached-${randomUUID().slice(0, 8)}`
+    await publish(ecosystem, name, { "1.0.0": {} })
+    const [laptop, command] = [laptopWith(), `glacis run -- ${line.replace("NAME", name)}`]
+    await laptop.succeed(command.replace(/ --\S*offline/, "").replace("run setup --", "install"))
+    await block(ecosystem, name)
+    const next = laptop.again({ files: { ...manifest, ...files } })
+    const { code, output } = await next.run(command)
+    const why = ecosystem === "npm" ? "1 package refused" : "not found in the cache"
+    expect([code > 0, output, next.ran()]).toEqual([true, expect.stringContaining(why), []])
+  },
+)
 
 it("guards npx", async () => {
   await publish("npm", "one-off", { "1.0.0": {} })

@@ -14,18 +14,12 @@ import { forgetListings } from "../proxy/kept-listings.ts"
 import { localProxy } from "../proxy/local-proxy.ts"
 import { linkedFiles, lockfilesNear, unlink } from "../proxy/lockfile-links.ts"
 import { toolOf } from "../proxy/tools.ts"
+import { cacheGaps, portFor, withoutCachePreference } from "./caches.ts"
 import { pointedAt, runChild } from "./child.ts"
 import type { RunOptions } from "./command.ts"
 import { judgeLockfiles } from "./judge-lockfiles.ts"
 import { type Project, readProject } from "./project.ts"
 import { summarise } from "./summary.ts"
-
-/**
- * Tools file their caches under the registry's address. Those that ask again before they use a listing get the same
- * one, unless another run has it. Any other gets a new one, under which it has kept nothing.
- */
-const revalidating = ["npm", "pip", "uv"]
-const usualPort = 8789
 
 const say = (lines: Iterable<string>, prefix = ""): Effect.Effect<void> =>
   Effect.forEach(lines, (line) => notify(prefix + line), { discard: true })
@@ -53,6 +47,7 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
   const settings = yield* readSettings(process.env, options)
   const tool = toolOf(command)
   const project = readProject(tool, command)
+  const surroundings = { environment: process.env, tool: tool.name, projectFolders: project.projectFolders }
   const proxy = yield* localProxy(settings, tool, project.projectFolders)
   const backend = yield* openBackend({ ...options, extended: true })
   yield* backend.ifLocal(refreshFor(tool.ecosystems.map((ecosystem) => ({ ecosystem, name: "", version: "" }))))
@@ -91,15 +86,19 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
     [
       ...bypasses.map((cause) => `${cause}: what comes from there bypasses Glacis, unless a lockfile pins it`),
       ...project.gaps,
+      ...cacheGaps(surroundings, command),
     ],
     "glacis: warning: ",
   )
 
   yield* Effect.gen(function* () {
-    const port = revalidating.includes(tool.name) ? usualPort : 0
+    const port = portFor(surroundings, command)
     const origin = yield* Effect.catch(listenOnLoopback(registry, port), () => listenOnLoopback(registry, 0))
     yield* forgetListings(process.env, origin)
-    const code = yield* runChild(command, pointedAt(origin, process.env, project.keepsUvLock))
+    const code = yield* runChild(
+      withoutCachePreference(surroundings, command),
+      pointedAt(origin, process.env, project.keepsUvLock),
+    )
     yield* exitWith(code)
     yield* forgetListings(process.env, origin)
     const leftovers = yield* leaveNoAddress(proxy.upstreams, origin, project, command)
