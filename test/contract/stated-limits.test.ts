@@ -1,6 +1,11 @@
 import { readFileSync } from "node:fs"
 import { maxCommandLength } from "@glacis/adapters-formats/firewall/installs/read-installs"
-import { maxLockfileBytes, maxLockfileEntries } from "@glacis/adapters-formats/packages/read-lockfile"
+import {
+  maxLineLength,
+  maxLockfileBytes,
+  maxLockfileEntries,
+  maxLockfileLines,
+} from "@glacis/adapters-formats/packages/lockfile-limits"
 import { hasBody } from "@glacis/adapters-http/api/route"
 import { routes } from "@glacis/adapters-http/api/routes"
 import { queryLimits } from "@glacis/adapters-http/graphql/cost"
@@ -10,6 +15,7 @@ import { maxImportRows } from "@glacis/domain/firewall/allowlist/import-entries"
 import { maxPackagesPerEvaluation } from "@glacis/domain/firewall/evaluate"
 import { maxOffers } from "@glacis/domain/firewall/proxy/screening"
 import { maxRules } from "@glacis/domain/firewall/rules/rule-input"
+import { maxUploadedPackages } from "@glacis/domain/firewall/webhook/ports"
 import { fileJsonLimits, requestJsonLimits } from "@glacis/domain/json-limits"
 import { maxPurlLength } from "@glacis/domain/packages/purl"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
@@ -33,7 +39,8 @@ it.each([
   ["Package URL", [maxPurlLength]],
   ["Rules", [maxRules]],
   ["Allowlist import", [maxImportRows]],
-  ["Lockfile or SBOM", [maxLockfileBytes, maxLockfileEntries]],
+  ["Lockfile or SBOM", [maxLockfileBytes, maxLockfileEntries, maxLockfileLines, maxLineLength]],
+  ["Upload for a scan", [maxUploadedPackages]],
   ["Shell command", [maxCommandLength]],
   ["Registry listing", [maxDocumentBytes, maxOffers]],
   ["Feed file", [maxRecordBytes]],

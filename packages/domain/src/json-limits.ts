@@ -3,6 +3,8 @@ import { plural } from "./text.ts"
 export interface JsonLimits {
   readonly depth: number
   readonly values: number
+  /** Of one array or object, unless the text before it fits `except`. */
+  readonly members?: { readonly most: number; readonly except: RegExp; readonly cause: string }
 }
 
 /** The largest request, a screening of 100,000 offers, has 600,000 values. */
@@ -22,21 +24,34 @@ const endOfString = (text: string, start: number): number => {
   return text.length
 }
 
+interface Container {
+  readonly start: number
+  commas: number
+}
+
+const textBefore = (text: string, { start }: Container): string => text.slice(Math.max(0, start - 64), start)
+
 /**
  * Says which limit a JSON text passes, if any, without building it. `JSON.parse` cannot be interrupted, and turns
  * each two bytes of `[[[…]]]` into fifty.
  */
 export const jsonExcess = (text: string, limits: JsonLimits): string | undefined => {
-  let [depth, values] = [0, 0]
+  const { members } = limits
+  const outer: Array<Container> = []
+  let [inner, values] = [{ start: 0, commas: 0 }, 0]
   for (let at = 0; at < text.length; at++) {
     const code = text.charCodeAt(at)
-    const opens = code === 0x5b || code === 0x7b
     if (code === quote) at = endOfString(text, at)
-    else if (code === 0x5d || code === 0x7d) depth--
-    else if (opens && ++depth > limits.depth) return `is nested more than ${limits.depth} levels deep`
-    else if ((opens || code === comma) && ++values > limits.values) {
-      return `has more than ${plural(limits.values, "value")}`
+    else if (code === 0x5d || code === 0x7d) inner = outer.pop() ?? inner
+    else if (code === 0x5b || code === 0x7b) {
+      if (outer.push(inner) > limits.depth) return `is nested more than ${limits.depth} levels deep`
+      inner = { start: at, commas: 0 }
+      values++
+    } else if (code === comma) {
+      if (++inner.commas === members?.most && !members.except.test(textBefore(text, inner))) return members.cause
+      values++
     }
+    if (values > limits.values) return `has more than ${plural(limits.values, "value")}`
   }
   return undefined
 }

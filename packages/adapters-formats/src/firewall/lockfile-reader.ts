@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto"
-import { invalidField } from "@glacis/domain/errors"
+import { type InvalidInput, invalidField, TooLarge } from "@glacis/domain/errors"
 import { LockfileReader, type Upload } from "@glacis/domain/firewall/webhook/ports"
 import { Effect, Layer, Semaphore } from "effect"
 import { inThread } from "../in-thread.ts"
@@ -13,26 +13,28 @@ const mostSeconds = 30
 const threadsAtOnce = 2
 
 // Loaded on first use: the parsers are large, and most commands read no lockfile.
-const readHere = (uploads: ReadonlyArray<Upload>): Effect.Effect<Reading, string> =>
-  Effect.promise(() => import("./read-uploads.ts")).pipe(
-    Effect.flatMap(({ readUploads }) => readUploads(uploads)),
-    Effect.mapError(({ detail }) => detail),
-  )
+const parsers = Effect.promise(() => import("./read-uploads.ts"))
 
 export const lockfileReaderLayer = (workerFile: URL): Layer.Layer<LockfileReader> =>
   Layer.sync(LockfileReader, () => {
     const threads = Semaphore.makeUnsafe(threadsAtOnce)
-    const readAside = (uploads: ReadonlyArray<Upload>): Effect.Effect<Reading, string> =>
-      inThread<Reading | string>(workerFile, uploads, mostSeconds).pipe(
-        Effect.mapError((cause) => `The upload could not be read: ${cause}`),
-        Effect.flatMap((reading) => (typeof reading === "string" ? Effect.fail(reading) : Effect.succeed(reading))),
+    const readAside = (uploads: ReadonlyArray<Upload>): Effect.Effect<Reading, InvalidInput> =>
+      inThread<Reading>(workerFile, uploads, mostSeconds).pipe(
+        Effect.mapError((cause) => invalidField("lockfiles", `The upload could not be read: ${cause}`)),
         threads.withPermit,
       )
     return {
-      read: (uploads) => {
+      read: Effect.fnUntraced(function* (uploads) {
         const isSmall = uploads.reduce((sum, { content }) => sum + content.length, 0) < smallLength
-        return Effect.mapError((isSmall ? readHere : readAside)(uploads), (detail) => invalidField("lockfiles", detail))
-      },
+        const { readUploads, screenUpload } = yield* parsers
+        // Refusing the largest file here saves a thread. Screening all of them would hold up other calls.
+        const [largest] = uploads.toSorted((a, b) => b.content.length - a.content.length)
+        const refusal = isSmall || largest === undefined ? undefined : screenUpload(largest)
+        const reading = refusal ?? (yield* isSmall ? readUploads(uploads) : readAside(uploads))
+        if (!("detail" in reading)) return reading
+        const { detail, hasTooManyEntries } = reading
+        return yield* hasTooManyEntries ? new TooLarge({ detail }) : invalidField("lockfiles", detail)
+      }),
       sha256: ({ content, encoding }) => createHash("sha256").update(content, encoding).digest("hex"),
     }
   })

@@ -1,5 +1,6 @@
 import { Action } from "@glacis/domain/firewall/action"
 import type { Baseline } from "@glacis/domain/firewall/baseline"
+import { fileJsonLimits, jsonExcess } from "@glacis/domain/json-limits"
 import { Effect, Option, Schema } from "effect"
 import { decode } from "whatwg-encoding"
 import { type InputFile, takeInventory } from "../packages/inventory.ts"
@@ -30,9 +31,14 @@ const fromReport = ({ results, unchecked }: typeof JsonReport.Type): Baseline =>
   unchecked,
 })
 
+const reportIn = (text: string): Option.Option<typeof JsonReport.Type> =>
+  jsonExcess(text, fileJsonLimits) === undefined
+    ? Schema.decodeOption(Schema.fromJsonString(JsonReport))(text)
+    : Option.none()
+
 /** Takes an earlier JSON report, or an earlier lockfile. */
 export const readBaseline = (file: InputFile): Effect.Effect<Baseline, UnreadableFile> =>
-  Option.match(Schema.decodeOption(Schema.fromJsonString(JsonReport))(decode(file.bytes, "UTF-8")), {
+  Option.match(reportIn(decode(file.bytes, "UTF-8")), {
     onSome: (report) => Effect.succeed(fromReport(report)),
     onNone: () =>
       takeInventory([file], () => Effect.undefined).pipe(

@@ -33,6 +33,7 @@ const read = ({ text }: { readonly text: string }): ReadonlyArray<Entry> => {
 export const gemfileLock: Reader = {
   format: "Gemfile.lock",
   paths: /(^|\/)(Gemfile\.lock|gems\.locked)$/i,
+  entryMark: /^ {4}\S/,
   recognises: ({ text }) => /^(GEM|GIT|PATH)$/m.test(text) && /^ {2}specs:/m.test(text),
   read,
 }

@@ -48,6 +48,7 @@ const read = ({ text }: { readonly text: string }): ReadonlyArray<Entry> => {
 export const goMod: Reader = {
   format: "go.mod",
   paths: /(^|\/)go\.mod$/i,
+  entryMark: /^[ \t]*(?!(?:module|go|toolchain) )[^\s/)].*(?<!\()$/,
   recognises: ({ text }) => /^module \S+/m.test(text) && /^(go \d|require\b)/m.test(text),
   read,
 }

@@ -12,6 +12,7 @@ const toEntry = (line: string): Entry => {
 export const gradleLockfile: Reader = {
   format: "gradle.lockfile",
   paths: /(^|\/)[\w-]*gradle\.lockfile$/i,
+  entryMark: /^[ \t]*(?!empty=)[^\s#]/,
   recognises: ({ text }) => isGenerated(text) || /^[\w.-]+:[\w.-]+:[\w.+-]+=[\w,]+$/m.test(text),
   read: ({ text }) => {
     if (isGenerated(text) && text.includes("=") && !/^empty=/m.test(text))

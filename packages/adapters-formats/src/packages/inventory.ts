@@ -2,8 +2,9 @@ import { posix } from "node:path"
 import { PackageInput } from "@glacis/domain/firewall/evaluate"
 import type { Inventory, Unchecked } from "@glacis/domain/firewall/scan"
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
+import { plural } from "@glacis/domain/text"
 import { Effect, Schema } from "effect"
-import { readLockfile, type UnreadableFile } from "./read-lockfile.ts"
+import { readLockfile, UnreadableFile } from "./read-lockfile.ts"
 import type { Entry, Reader } from "./reader.ts"
 import { requirements } from "./requirements.reader.ts"
 
@@ -30,10 +31,12 @@ const reasonOf = (entry: Entry): string => {
 /**
  * Reads files, and those that they include, into one list of distinct packages.
  * `openIncluded` gives nothing for a file that is out of reach, which is then listed as unchecked.
+ * `mostPackages` limits the whole list, and each file's entries too.
  */
 export const takeInventory = Effect.fnUntraced(function* (
   files: ReadonlyArray<InputFile>,
   openIncluded: (path: string) => Effect.Effect<Uint8Array | undefined, UnreadableFile>,
+  mostPackages?: number,
 ): Effect.fn.Return<Inventory & { readonly texts: ReadonlyMap<string, string> }, UnreadableFile> {
   const packages = new Map<string, PackageRef & { readonly files: Set<string> }>()
   const unchecked = new Map<string, Unchecked>()
@@ -42,7 +45,7 @@ export const takeInventory = Effect.fnUntraced(function* (
   const queued = new Set(files.map(({ path }) => posix.normalize(path)))
 
   for (const { path, bytes, fallback } of pending) {
-    const { entries, text } = yield* Effect.fromResult(readLockfile(path, bytes, fallback))
+    const { entries, text } = yield* Effect.fromResult(readLockfile(path, bytes, fallback, mostPackages))
     texts.set(path, text)
     for (const entry of entries) {
       if (entry.kind === "package" && canBeEvaluated(entry)) {
@@ -69,6 +72,10 @@ export const takeInventory = Effect.fnUntraced(function* (
         reason: reasonOf(entry),
       }
       unchecked.set(JSON.stringify(item), { ...item, local: entry.kind === "local" })
+    }
+    if (mostPackages !== undefined && packages.size + unchecked.size > mostPackages) {
+      const detail = `The files hold more than the limit of ${plural(mostPackages, "package")}`
+      return yield* new UnreadableFile({ detail, hasTooManyEntries: true })
     }
   }
   return {

@@ -68,6 +68,7 @@ const readDocument = (document: unknown): ReadonlyArray<Entry> => {
 export const pnpmLock: Reader = {
   format: "pnpm-lock.yaml",
   paths: /(^|\/)pnpm-lock\.yaml$/i,
+  entryMark: /\bresolution: /,
   needsMarker: true,
   recognises: ({ text }) => /^lockfileVersion: /m.test(text),
   read: ({ text }) =>

@@ -36,6 +36,7 @@ const toEntry = ({ name, version, source }: typeof Package.Type): Entry => {
 export const poetryLock: Reader = {
   format: "poetry.lock",
   paths: /(^|\/)poetry\.lock$/i,
+  entryMark: /^\[\[package\]\]/,
   recognises: ({ text }) => /^(python-versions|content-hash) = /m.test(text),
   read: ({ text }) => {
     const lockfile = decodeLockfile(parse(text))

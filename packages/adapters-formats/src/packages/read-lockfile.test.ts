@@ -13,6 +13,10 @@ const refusal = (path, content) => readLockfile(path, Buffer.from(content)).fail
 describe.each(samples)("%s", (path, text, expected) => {
   it("gives every entry", () => expect(read(path, text)).toEqual(expected))
 
+  it("is not refused for entries that it does not have", () => {
+    expect(readLockfile(path, Buffer.from(text), undefined, expected.length + 4).failure).toBeUndefined()
+  })
+
   it("is recognised by its content", () => expect(read("out.json", text)).toEqual(expected))
 
   it("reads the same with a BOM, with trailing spaces, with CRLF and as UTF-16", () => {

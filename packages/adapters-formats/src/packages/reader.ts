@@ -22,6 +22,8 @@ export interface Reader {
   readonly format: string
   /** The paths that the format usually has: what a scan of a folder looks for. */
   readonly paths: RegExp
+  /** Matches once for each entry, so that a file with too many is refused unparsed. JSON is counted without one. */
+  readonly entryMark?: RegExp
   readonly recognises: (content: Content) => boolean
   /** The name alone is not enough: without its marker, an empty or foreign file would read as free of packages. */
   readonly needsMarker?: true

@@ -9,6 +9,8 @@ const fetchOption =
 
 const requirement = /^(?<name>[a-z\d][\w.-]*)\s*(?:\[[^\]]*\]\s*)?(?<rest>(?:[<>=!~@(].*)?)$/i
 
+const lengthToRecogniseBy = 32 * 1024
+
 const logicalLines = (text: string): ReadonlyArray<string> =>
   text
     .split("\n")
@@ -45,9 +47,10 @@ const isUnreadable = (entry: Entry): boolean => entry.kind === "unchecked" && en
 export const requirements: Reader = {
   format: "requirements.txt",
   paths: /(^|\/)([^/]*(requirements|constraints)[^/]*|requirements\/[^/]+)\.txt$/i,
+  entryMark: /^[ \t]*(?!--hash)[^\s#]/,
   // The format has no marker, so most lines must fit, and one must be more than a bare word.
   recognises: ({ text }) => {
-    const lines = logicalLines(text)
+    const lines = logicalLines(text.slice(0, lengthToRecogniseBy))
     const readable = lines.filter((line) => !isUnreadable(readLine(line)))
     return (
       readable.length * 2 >= lines.length && readable.some((line) => /^-[rc]|^[^=]*[\w\]]\s*[=<>~]=\s*\d/.test(line))

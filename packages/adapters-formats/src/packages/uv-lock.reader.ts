@@ -31,6 +31,7 @@ const toEntry = ({ name, version, source }: typeof Package.Type): Entry => {
 export const uvLock: Reader = {
   format: "uv.lock",
   paths: /(^|\/)uv\.lock$/i,
+  entryMark: /^\[\[package\]\]/,
   recognises: ({ text }) => /^\[\[package\]\]/m.test(text) && /^source = \{/m.test(text),
   read: ({ text }) => {
     const packages = decodeLockfile(parse(text)).package

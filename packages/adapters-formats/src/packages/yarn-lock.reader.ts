@@ -59,6 +59,7 @@ const read = ({ text }: { readonly text: string }): ReadonlyArray<Entry> => {
 export const yarnLock: Reader = {
   format: "yarn.lock",
   paths: /(^|\/)yarn\.lock$/i,
+  entryMark: /^(?!"?__metadata)[^\s#]/,
   needsMarker: true,
   recognises: ({ text }) => text.includes(classicHeader) || isBerry(text) || /:\n {2}version "/.test(text),
   read,

@@ -17,7 +17,7 @@ type Entries = ReadonlyArray<readonly [path: string, content: Uint8Array]>
 
 const gunzip = (bytes: Uint8Array): Uint8Array => {
   try {
-    return gunzipSync(bytes, { maxOutputLength: maxUnpackedBytes })
+    return gunzipSync(bytes, { maxOutputLength: maxUnpackedBytes, chunkSize: 2 ** 20 })
   } catch (error) {
     throw error instanceof RangeError ? tooLarge() : error
   }

@@ -3,12 +3,8 @@ import { readdir, stat } from "node:fs/promises"
 import { join } from "node:path"
 import { buffer } from "node:stream/consumers"
 import { takeInventory } from "@glacis/adapters-formats/packages/inventory"
-import {
-  looksLikeLockfile,
-  maxLockfileBytes,
-  tooLarge,
-  UnreadableFile,
-} from "@glacis/adapters-formats/packages/read-lockfile"
+import { maxLockfileBytes } from "@glacis/adapters-formats/packages/lockfile-limits"
+import { looksLikeLockfile, tooLarge, UnreadableFile } from "@glacis/adapters-formats/packages/read-lockfile"
 import type { Reader } from "@glacis/adapters-formats/packages/reader"
 import { Effect } from "effect"
 

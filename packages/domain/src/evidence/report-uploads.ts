@@ -2,7 +2,7 @@ import { Array as Arrays, Clock, Effect, Schema } from "effect"
 import { useCase } from "../access/use-case.ts"
 import { TooLarge } from "../errors.ts"
 import { LockfileReader } from "../firewall/webhook/ports.ts"
-import { inventoryOf, Lockfiles, toUpload } from "../firewall/webhook/scan-files.ts"
+import { Lockfiles, toUpload } from "../firewall/webhook/scan-files.ts"
 import { getStatus } from "../sync/status.ts"
 import { plural, toInstant } from "../text.ts"
 import { type LibraryEvidence, maxEntriesPerReply, maxPurlsPerRequest } from "./evidence.ts"
@@ -19,7 +19,7 @@ export const reportEvidence = useCase({
     const reader = yield* LockfileReader
     const uploads = lockfiles.map(toUpload)
     const inputs = uploads.map((upload) => ({ name: upload.path, sha256: reader.sha256(upload) }))
-    const subject = toEvidenceSubject(inputs, yield* inventoryOf(uploads))
+    const subject = toEvidenceSubject(inputs, yield* reader.read(uploads))
     // Read first, so that a sync in between cannot make the report claim newer data than it saw.
     const status = yield* getStatus.run({}, call)
     const replies: Array<LibraryEvidence> = []

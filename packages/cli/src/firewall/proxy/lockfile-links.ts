@@ -1,6 +1,6 @@
 import { chmodSync, readdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { maxLockfileBytes } from "@glacis/adapters-formats/packages/read-lockfile"
+import { maxLockfileBytes } from "@glacis/adapters-formats/packages/lockfile-limits"
 import type { Upstreams } from "@glacis/adapters-upstream/firewall/proxy/package-indexes"
 import { Effect, Result } from "effect"
 import { CommandFailed } from "../../terminal/output.ts"

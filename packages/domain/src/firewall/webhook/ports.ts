@@ -1,6 +1,6 @@
 import { Context, type Effect } from "effect"
 import type { Member } from "../../access/caller.ts"
-import type { InvalidInput, Unavailable } from "../../errors.ts"
+import type { InvalidInput, TooLarge, Unavailable } from "../../errors.ts"
 import type { Page, PageRequest } from "../../paging.ts"
 import type { Inventory, ScanReport } from "../scan.ts"
 import type { ScanHeading, StoredScan } from "./scan-view.ts"
@@ -11,6 +11,8 @@ export interface Upload {
   readonly encoding: "utf8" | "base64"
 }
 
+export const maxUploadedPackages = 20_000
+
 /** Each file's text, by its path. */
 type Texts = ReadonlyMap<string, string>
 
@@ -18,7 +20,7 @@ export class LockfileReader extends Context.Service<
   LockfileReader,
   {
     /** An include is looked for among the uploads alone. A file that cannot be read fails the whole. */
-    read(uploads: ReadonlyArray<Upload>): Effect.Effect<Inventory & { readonly texts: Texts }, InvalidInput>
+    read(uploads: ReadonlyArray<Upload>): Effect.Effect<Inventory & { readonly texts: Texts }, InvalidInput | TooLarge>
     /** Of the bytes that `read` parses, in hex. */
     sha256(upload: Upload): string
   }

@@ -1,9 +1,8 @@
 import { Effect, Schema } from "effect"
 import { memberOf } from "../../access/caller.ts"
 import type { Call } from "../../access/use-case.ts"
-import { TooLarge } from "../../errors.ts"
 import { PublicUrl } from "../../public-url.ts"
-import { FilledText, Optional, plural } from "../../text.ts"
+import { FilledText, Optional } from "../../text.ts"
 import { enforce } from "../enforce.ts"
 import { toScanReport } from "../scan.ts"
 import { chargeCall } from "../seats/quota.ts"
@@ -12,7 +11,6 @@ import { type Origin, toStoredScan } from "./scan-view.ts"
 
 export const maxUploadBytes = 32 * 2 ** 20
 const maxFiles = 500
-const maxPackages = 20_000
 
 export const scanFlags = ["enable_supply_chain_firewall", "enable_firewall_rules_engine"] as const
 
@@ -44,16 +42,10 @@ export const addressOf = Effect.fnUntraced(function* (scanId: string) {
   return { scan_id: scanId, report_url: `${yield* PublicUrl}/reports/${scanId}` }
 })
 
-export const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
-  const inventory = yield* (yield* LockfileReader).read(uploads)
-  if (inventory.packages.length + inventory.unchecked.length <= maxPackages) return inventory
-  return yield* new TooLarge({ detail: `The files hold more than the limit of ${plural(maxPackages, "package")}` })
-})
-
 /** Reads uploaded files, enforces the caller's policy on their packages, and stores the report. */
 export const scanFiles = Effect.fnUntraced(function* (lockfiles: typeof Lockfiles.Type, origin: Origin, call: Call) {
   const member = yield* memberOf(call.caller)
-  const inventory = yield* inventoryOf(lockfiles.map(toUpload))
+  const inventory = yield* (yield* LockfileReader).read(lockfiles.map(toUpload))
   yield* chargeCall(call)
   // Audited at once, since the report and its callback must not come before that.
   const evaluation = yield* enforce(inventory.packages, { ...call, beforeSending: undefined }, origin)
