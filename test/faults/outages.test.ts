@@ -62,6 +62,24 @@ it("rides out a PostgreSQL that falls silent without closing its connections", a
   ])
 })
 
+it("rides out a full disk under PostgreSQL", async () => {
+  const database = await postgres.database()
+  const run = (statement) => () => query(database.GLACIS_DATABASE_URL, statement)
+  // With room for its log but not for a table, PostgreSQL fails the statement. Without either, it crashes.
+  const tablesCannotGrow = run(`DO $do$ BEGIN
+    CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN RAISE disk_full; END $$;
+    CREATE TRIGGER no_room BEFORE INSERT ON firewall_audit EXECUTE FUNCTION no_room();
+    CREATE TRIGGER no_room BEFORE INSERT ON allowlist_entry EXECUTE FUNCTION no_room();
+  END $do$`)
+  const restart = () => postgres.halt("immediate").catch(String).then(postgres.start)
+  const { output } = await rideOut(await prepare(database), () => [
+    [tablesCannotGrow, run("DROP FUNCTION no_room CASCADE")],
+    [postgres.fillDisk, restart],
+  ])
+  expect(output.stderr).toContain("disk_full")
+  expect(output.stderr).toContain("File too large")
+})
+
 it("rides out a full disk under the embedded engine", async () => {
   // A limit on file size, unlike a full disk, also sends a signal.
   const NODE_OPTIONS = "--import=data:text/javascript,process.on('SIGXFSZ',Boolean)"

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process"
 import { randomUUID } from "node:crypto"
-import { chmodSync, mkdtempSync, rmSync } from "node:fs"
+import { chmodSync, mkdtempSync, readFileSync, rmSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { promisify } from "node:util"
@@ -39,6 +39,15 @@ export const startPostgres = async () => {
     port,
     start,
     halt,
+    /** No process of it can write any more, until it is started anew. */
+    fillDisk: async () => {
+      const [postmaster] = readFileSync(join(folder, "data/postmaster.pid"), "utf8").split("\n")
+      const limitFiles = (pid) => promisify(execFile)("prlimit", ["--pid", String(pid), "--fsize=0:"], account)
+      await limitFiles(postmaster)
+      const children = await query(urlOf("postgres"), "SELECT pid FROM pg_stat_activity").catch(() => [])
+      // Some have ended since.
+      await Promise.allSettled(children.map(({ pid }) => limitFiles(pid)))
+    },
     /** The settings for a new, empty database. */
     database: async () => {
       const name = `glacis_${randomUUID().replaceAll("-", "")}`
