@@ -4,18 +4,25 @@ import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"
 import { nvdPage } from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
-import { attackBundle, capecBundle, cveWith, internally, withoutFlag } from "../support/weaknesses.ts"
+import {
+  attackBundle,
+  capecBundle,
+  csvMappings,
+  cveWith,
+  internally,
+  kevMappings,
+  mappedCves,
+  queryFlaw,
+  scriptFlaw,
+  withoutFlag,
+} from "../support/weaknesses.ts"
 
-const script = "Cross-site scripting lets attackers inject web script into the browser of a victim"
-const query = "SQL injection lets unauthenticated users run database queries on the public server"
-const numbers = Array.from({ length: 10 }, (_, n) => n)
 const cves = [
-  ...numbers.map((n) => cveWith(`CVE-2020-100${n}`, ["CWE-79"], `${script} ${n}`)),
-  ...numbers.map((n) => cveWith(`CVE-2020-200${n}`, ["CWE-89"], `${query} ${n}`)),
-  cveWith("CVE-2024-0001", ["CWE-79"], script),
-  cveWith("CVE-2024-0002", ["CWE-89"], script),
+  ...mappedCves,
+  cveWith("CVE-2024-0001", ["CWE-79"], scriptFlaw),
+  cveWith("CVE-2024-0002", ["CWE-89"], scriptFlaw),
   cveWith("CVE-2024-0003", ["CWE-79"], "A script flaw"),
-  cveWith("CVE-2024-0004", [], script),
+  cveWith("CVE-2024-0004", [], scriptFlaw),
 ]
 let app
 let upstream
@@ -28,11 +35,8 @@ beforeAll(async () => {
   upstream = await startUpstream({
     "/enterprise-attack.json": attackBundle,
     "/stix-capec.json": capecBundle,
-    "/Att%26ckToCveMappings.csv": `CVE ID,Primary Impact\n${numbers.map((n) => `CVE-2020-100${n},T1064`).join("\n")}`,
-    "/kev-07.28.2025_attack-16.1-enterprise.json": JSON.stringify({
-      metadata: { technology_domain: "enterprise", last_update: "08/28/2025" },
-      mapping_objects: numbers.map((n) => ({ capability_id: `CVE-2020-200${n}`, attack_object_id: "T1190" })),
-    }),
+    "/Att%26ckToCveMappings.csv": csvMappings,
+    "/kev-07.28.2025_attack-16.1-enterprise.json": kevMappings,
   })
   const { url } = upstream
   app = await startApp({
@@ -122,8 +126,8 @@ it("gives GraphQL the block in a search too, shaped by tier, without the enrichm
 it("judges a changed CVE again, and forgets a rejected one", async () => {
   const lastModified = "2025-01-01T00:00:00.000"
   const changed = [
-    cveWith("CVE-2024-0001", ["CWE-79"], script, { lastModified, vulnStatus: "Rejected" }),
-    cveWith("CVE-2024-0002", ["CWE-89"], query, { lastModified }),
+    cveWith("CVE-2024-0001", ["CWE-79"], scriptFlaw, { lastModified, vulnStatus: "Rejected" }),
+    cveWith("CVE-2024-0002", ["CWE-89"], queryFlaw, { lastModified }),
   ]
   await app.load({ "nvd/nvdcve-2.0-modified.json": nvdPage(changed) })
   expect(await block("CVE-2024-0001")).toBeUndefined()

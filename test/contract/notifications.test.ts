@@ -1,4 +1,3 @@
-import { createHmac } from "node:crypto"
 import { sendCallback } from "@glacis/domain/firewall/notifications/callback"
 import { deliverDue } from "@glacis/domain/firewall/notifications/worker"
 import { Effect } from "effect"
@@ -10,8 +9,8 @@ import { serve } from "../support/cli.ts"
 import { firewallCalls, packagesOf } from "../support/firewall.ts"
 import { startMailServer, startReceiver } from "../support/receivers.ts"
 import { standardFeeds } from "../support/records.ts"
+import { interactionForm, postAsSlack, slackSettings } from "../support/slack.ts"
 
-const slackSecret = "a signing secret"
 let app, call, ok, hook, unlisted, mail, acme, boss, dev
 
 beforeAll(async () => {
@@ -20,9 +19,7 @@ beforeAll(async () => {
     GLACIS_OUTBOUND_ALLOW: new URL(hook.url).host,
     GLACIS_SMTP_URL: mail.url,
     GLACIS_SMTP_FROM: "glacis@corp.example",
-    GLACIS_SLACK_API_URL: `${hook.url}/slack`,
-    GLACIS_SLACK_BOT_TOKEN: "xoxb-test",
-    GLACIS_SLACK_SIGNING_SECRET: slackSecret,
+    ...slackSettings(hook),
   })
   await app.load(await standardFeeds())
   ;({ call, ok } = firewallCalls(app))
@@ -143,17 +140,10 @@ describe("Slack's buttons", () => {
     await evaluate("npm exploited 1.0.0")
     return JSON.parse(new URLSearchParams((await delivered())[0].body).get("blocks")).at(-1).elements
   }
-  const press = async (button, { email }, { team_id = "T1", secret = slackSecret, age = 0 } = {}) => {
+  const press = async (button, { email }, { team_id = "T1", ...signing } = {}) => {
     slackUsers.set("U1", { team_id, profile: { email: email.toUpperCase() } })
     const payload = { type: "block_actions", user: { id: "U1" }, response_url: `${hook.url}/answer`, actions: [button] }
-    const body = new URLSearchParams({ payload: JSON.stringify(payload) }).toString()
-    const timestamp = String(Math.floor(Date.now() / 1000) - age)
-    const headers = {
-      "content-type": "application/x-www-form-urlencoded",
-      "x-slack-request-timestamp": timestamp,
-      "x-slack-signature": `v0=${createHmac("sha256", secret).update(`v0:${timestamp}:${body}`).digest("hex")}`,
-    }
-    const { status } = await app.request("POST", "/api/v1/firewall/slack/interactions", { body, headers })
+    const { status } = await postAsSlack(app, interactionForm(payload), signing)
     const answer = (await delivered()).find(({ path }) => path === "/answer")
     return answer ? JSON.parse(answer.body) : status
   }

@@ -10,11 +10,12 @@ import { firewallCalls } from "../support/firewall.ts"
 import { internalKey } from "../support/internal.ts"
 import { rpcAt } from "../support/mcp.ts"
 import { standardFeeds } from "../support/records.ts"
+import { techniqueFeeds } from "../support/weaknesses.ts"
 import { exampleOf, oddInputs, simplified } from "./support/examples.ts"
 import { feedSamples } from "./support/feed-samples.ts"
 import { brief, mutants, swollen } from "./support/mutate.ts"
 import { subjectsIn } from "./support/subjects.ts"
-import { crashWords } from "./support/survive.ts"
+import { isFault } from "./support/survive.ts"
 
 let app
 let bearers
@@ -26,7 +27,7 @@ beforeAll(async () => {
   vi.spyOn(console, "log").mockReturnValue()
   const flags = Object.fromEntries(flagNames.map((name) => [name.toUpperCase(), "true"]))
   app = await startApp({ ...flags, GLACIS_RATE_LIMIT_MULTIPLIER: "1000", GLACIS_REGISTRY_DEADLINE_MS: "0" })
-  await app.load({ ...(await feedSamples()), ...(await standardFeeds()) })
+  await app.load({ ...(await feedSamples()), ...(await standardFeeds()), ...techniqueFeeds })
   const acme = await tenant(app)
   const admin = await acme.user({ role: "global_admin" })
   await app.succeed("PUT", `/api/v1/admin/users/${admin.id}/global-intel`, {
@@ -62,20 +63,10 @@ const send = (route, credential, input) => {
   return app.request(route.method, `${path}?${query.join("&")}`, credential)
 }
 
-/** The database is up, so a reply that blames it means that a statement choked on the input. */
-const isFault = ({ status, text }) =>
-  status === 500 || crashWords.test(text) || /database is unavailable|Internal server error/.test(text)
-
 const rawBodies = ["", "{", "null", "[]", '{"__proto__":{"a":1}}', "\ufeff{}"]
 
-/** Their examples are well formed, and refused on their merits. */
-const refused = {
-  "POST /api/v1/auth/login": 401,
-  "POST /api/v1/auth/password": 403,
-  "POST /internal/v1/admin/organizations/:id/adopt": 404,
-  "GET /api/v1/ai-attributed-model-cves.csv": 501,
-  "GET /api/v1/attack-techniques/by-technique/:technique_id": 503,
-}
+/** That is all there is to this route. */
+const refused = { "GET /api/v1/ai-attributed-model-cves.csv": 501 }
 
 it.each(routes.map((route) => [`${route.method} ${route.path}`, route]))("%s", async (name, route) => {
   const [schema, credential] = [simplified(Schema.toJsonSchemaDocument(route.useCase.input)), await credentials(route)]
@@ -84,8 +75,9 @@ it.each(routes.map((route) => [`${route.method} ${route.path}`, route]))("%s", a
   const attempt = async (label, sending) => {
     const reply = await sending
     if (isFault(reply)) faults.set(label, `${reply.status} ${reply.text.slice(0, 60)} on ${label}`)
-    // What a write has used up is made anew, so that the next case gets as far.
-    if (reply.status < 300 && route.method !== "GET") known = await subjectOf(route.path)
+    // What a write or a wrong password has used up is made anew, so that the next case gets as far.
+    const usedUp = route.path.includes("/auth/") || (reply.status < 300 && route.method !== "GET")
+    if (usedUp) known = await subjectOf(route.path)
     return reply
   }
 

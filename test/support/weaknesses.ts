@@ -1,6 +1,6 @@
 import { invoke } from "@glacis/domain/access/gate"
 import { Effect } from "effect"
-import { nvdRecord, zipOf } from "./records.ts"
+import { nvdPage, nvdRecord, zipOf } from "./records.ts"
 
 /** Made-up catalogues, in the upstreams' formats. */
 
@@ -71,6 +71,30 @@ export const cveWith = (id, cwes, value = `The flaw ${id}`, rest = {}) =>
     weaknesses: [{ type: "Primary", description: cwes.map((cwe) => ({ lang: "en", value: cwe })) }],
     ...rest,
   })
+
+export const scriptFlaw = "Cross-site scripting lets attackers inject web script into the browser of a victim"
+export const queryFlaw = "SQL injection lets unauthenticated users run database queries on the public server"
+const numbers = Array.from({ length: 10 }, (_, n) => n)
+
+/** Enough to train a model on. */
+export const mappedCves = [
+  ...numbers.map((n) => cveWith(`CVE-2020-100${n}`, ["CWE-79"], `${scriptFlaw} ${n}`)),
+  ...numbers.map((n) => cveWith(`CVE-2020-200${n}`, ["CWE-89"], `${queryFlaw} ${n}`)),
+]
+
+export const csvMappings = `CVE ID,Primary Impact\n${numbers.map((n) => `CVE-2020-100${n},T1064`).join("\n")}`
+
+export const kevMappings = JSON.stringify({
+  metadata: { technology_domain: "enterprise", last_update: "08/28/2025" },
+  mapping_objects: numbers.map((n) => ({ capability_id: `CVE-2020-200${n}`, attack_object_id: "T1190" })),
+})
+
+/** With the catalogues, these give CVEs their techniques. */
+export const techniqueFeeds = {
+  "nvd/mapped.json": nvdPage(mappedCves),
+  "attack/mappings.csv": csvMappings,
+  "attack/kev-mappings.json": kevMappings,
+}
 
 /** Calls a use case as the internal plane does. */
 export const internally = (app, useCase, input = {}) =>

@@ -1,3 +1,4 @@
+import { Secrets } from "@glacis/domain/access/secrets"
 import { tenant } from "../../support/accounts.ts"
 import { firewallCalls, packagesOf } from "../../support/firewall.ts"
 import { internalKey } from "../../support/internal.ts"
@@ -27,7 +28,25 @@ export const subjectsIn = (app, { session, key, orgId }) => {
   const lockfiles = [{ path: "package-lock.json", content: packageLock({ a: "1.0.0" }) }]
   const watched = () => ({ vendor: name(), product: name(), category: "own" })
   const allowed = "package_name,scope,ecosystem\nimported,org,npm"
+  const password = "a long password"
+  let passwordHash
+  /** Gives every user of the tenant the same password again, and forgets the wrong guesses. */
+  const signIn = async () => {
+    passwordHash ??= await app.run(Secrets.use(({ hashPassword }) => hashPassword(password)))
+    const reset =
+      "UPDATE app_user SET password_hash = $1 WHERE org_id = $2 AND password_hash IS NOT NULL RETURNING email"
+    const [{ email }] = await app.sql(reset, passwordHash, orgId)
+    await app.sql("DELETE FROM meter WHERE name = 'login'")
+    return { email, password, current_password: password }
+  }
+  const adoption = async () => {
+    const org_key = `${name()}.example`
+    await post("/api/v1/admin/users", { email: `a@${org_key}`, password })
+    return { id: orgId, org_key }
+  }
   const table = [
+    [/auth\/(login|password)/, signIn],
+    [/adopt$/, adoption],
     [/api-keys\/:id/, async () => asId(await post("/api/v1/user/me/api-keys", { name: name(), ...apiKey }))],
     [/service-accounts\/:id/, () => post("/api/v1/admin/service-accounts", { name: name(), org_id: orgId }).then(asId)],
     [/organizations\/:id/, async () => ({ id: (await tenant(app)).id, source_org_id: (await tenant(app)).id })],

@@ -26,3 +26,7 @@ export const faultsOf = (inputs, check) => {
 /** A frame of a trace, or the words in which the runtime reports a slip of ours. */
 export const crashWords =
   /\bat \S+ \(\S+:\d+:\d+\)|node_modules\/effect|Cannot read propert|is not (a function|iterable)|call stack size/
+
+/** The database is up, so a reply that blames it means that a statement choked on the input. */
+export const isFault = ({ status, text }) =>
+  status === 500 || crashWords.test(text) || /database is unavailable|Internal server error/.test(text)

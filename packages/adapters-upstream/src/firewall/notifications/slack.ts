@@ -2,6 +2,7 @@ import { Unavailable } from "@glacis/domain/errors"
 import { slackText } from "@glacis/domain/firewall/approvals/slack-buttons"
 import { DeliveryFailed } from "@glacis/domain/firewall/notifications/courier"
 import { type VerdictNotice, wordingOf } from "@glacis/domain/firewall/notifications/notice"
+import { Text } from "@glacis/domain/text"
 import { Effect, Function as Functions, Record as Records, Redacted, Schema } from "effect"
 import { destinationOf, isListed } from "../../web/address-guard.ts"
 import { proxiedFetch } from "../../web/proxy-agent.ts"
@@ -55,7 +56,7 @@ const User = Schema.Struct({
   team_id: Schema.String,
   deleted: Schema.optionalKey(Schema.Literal(false)),
   is_email_confirmed: Schema.optionalKey(Schema.Literal(true)),
-  profile: Schema.Struct({ email: Schema.String }),
+  profile: Schema.Struct({ email: Text(254) }),
 })
 
 const finalErrors = new Set(["channel_not_found", "is_archived", "invalid_blocks", "user_not_found"])
