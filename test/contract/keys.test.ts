@@ -213,4 +213,31 @@ describe("bundles", () => {
       await grant("pro", inDays(5)),
     ]).toEqual([403, 403, 422, 200])
   })
+
+  it("are not gained by a manager through a team, a password or a service account's key", async () => {
+    const [manager, team] = [await acme.user({ role: "tenant_admin" }), await acme.team()]
+    const [holder, teamMember] = [await acme.user(), await acme.user({ teams: { [team]: "member" } })]
+    const robot = await asAdmin("POST", "service-accounts", { name: "licensed", org_id: acme.id })
+    for (const path of [`teams/${team}`, `users/${holder.id}`, `users/${robot.id}`]) {
+      await asAdmin("PUT", `${path}/global-intel`, { tier: "enterprise" })
+    }
+    const [teams, password] = [[{ team_id: team, role: "team_admin" }], "a long password"]
+    const attempts = async () => {
+      const statuses = []
+      for (const [method, path, body] of [
+        ["PUT", `users/${teamMember.id}`, { teams }],
+        ["PUT", `users/${manager.id}`, { teams }],
+        ["POST", "service-accounts", { name: "joiner", teams }],
+        ["PUT", `users/${holder.id}`, { password }],
+        ["PUT", `users/${teamMember.id}`, { password }],
+        ["POST", `service-accounts/${robot.id}/api-keys`, { name: "k", scope: "api_global_intel", expires_days: 30 }],
+      ]) {
+        statuses.push((await app.request(method, `/api/v1/admin/${path}`, { as: manager.session, body })).status)
+      }
+      return statuses
+    }
+    expect(await attempts()).toEqual([200, 403, 403, 403, 403, 403])
+    await asAdmin("PUT", `users/${manager.id}/global-intel`, { tier: "enterprise" })
+    expect(await attempts()).toEqual([200, 200, 201, 200, 200, 201])
+  })
 })

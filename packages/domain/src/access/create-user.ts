@@ -2,13 +2,14 @@ import { Effect, Schema } from "effect"
 import { Uuid } from "../text.ts"
 import { audited } from "./admin-log.ts"
 import { forbidIf, forManagers, grantRefusal, isGlobalAdmin } from "./authority.ts"
-import { type Caller, memberOf, Role } from "./caller.ts"
+import { memberOf, Role } from "./caller.ts"
+import { requireHeldOfTeams } from "./held-bundles.ts"
 import { normaliseEmail } from "./login.ts"
 import { OrganizationStore } from "./organization-store.ts"
 import { managedOrganization } from "./organizations.ts"
 import { Secrets } from "./secrets.ts"
 import { Tier } from "./tier.ts"
-import { useCase } from "./use-case.ts"
+import { type Call, useCase } from "./use-case.ts"
 import { Email, Memberships, NewPassword, requireTeamsOf } from "./user-input.ts"
 import { type UserFields, UserStore, UserView } from "./user-store.ts"
 import { managedUser } from "./users.ts"
@@ -21,14 +22,16 @@ const Placement = Schema.Struct({
 })
 
 const addUser = Effect.fnUntraced(function* (
-  caller: Caller,
+  call: Call,
   orgId: string,
   login: Pick<UserFields, "email" | "password_hash">,
   { tier, role = "member", teams = [] }: typeof Placement.Type,
 ) {
+  const { caller } = call
   const organization = yield* managedOrganization(caller, orgId)
   yield* forbidIf(grantRefusal(yield* memberOf(caller), { role, tier: tier ?? organization.tier }))
   yield* requireTeamsOf(organization.id, teams)
+  yield* requireHeldOfTeams(call, teams)
   const id = yield* (yield* UserStore).create({ ...login, org_id: orgId, tier: tier ?? null, role, teams })
   return yield* managedUser(caller, id)
 })
@@ -42,16 +45,17 @@ export const createUser = useCase({
   policy: forManagers,
   input: Schema.Struct({ email: Email, password: NewPassword, ...Placement.fields }),
   output: UserView,
-  run: Effect.fnUntraced(function* ({ email, password, ...placement }, { caller }) {
+  run: Effect.fnUntraced(function* ({ email, password, ...placement }, call) {
+    const { caller } = call
     const admin = yield* memberOf(caller)
     const login = { email: normaliseEmail(email), password_hash: yield* (yield* Secrets).hashPassword(password) }
     const create = Effect.gen(function* () {
       if (placement.org_id !== undefined || !isGlobalAdmin(admin)) {
-        return yield* addUser(caller, placement.org_id ?? admin.orgId, login, placement)
+        return yield* addUser(call, placement.org_id ?? admin.orgId, login, placement)
       }
       const { tier = "registered", ...followingItsTier } = placement
       const personal = yield* (yield* OrganizationStore).create(login.email, tier)
-      return yield* addUser(caller, personal, login, followingItsTier)
+      return yield* addUser(call, personal, login, followingItsTier)
     })
     return yield* audited(caller, create, creationOf)
   }),
@@ -70,9 +74,10 @@ export const createServiceAccount = useCase({
   policy: forManagers,
   input: Schema.Struct({ name: AccountName, ...Placement.fields }),
   output: UserView,
-  run: Effect.fnUntraced(function* ({ name, ...placement }, { caller }) {
+  run: Effect.fnUntraced(function* ({ name, ...placement }, call) {
+    const { caller } = call
     const orgId = placement.org_id ?? (yield* memberOf(caller)).orgId
     const login = { email: serviceAccountEmail(name, orgId), password_hash: null }
-    return yield* audited(caller, addUser(caller, orgId, login, placement), creationOf)
+    return yield* audited(caller, addUser(call, orgId, login, placement), creationOf)
   }),
 })

@@ -1,15 +1,15 @@
-import { Clock, DateTime, Effect, Schema } from "effect"
+import { DateTime, Effect, Schema } from "effect"
 import { intBetween } from "../paging.ts"
 import { toInstant, Uuid } from "../text.ts"
-import { forbidIf, forGlobalAdmins, forManagers, isGlobalAdmin } from "./authority.ts"
-import { type BundleGrant, BundleTier, covers, liveGrants } from "./bundle.ts"
-import { memberOf } from "./caller.ts"
+import { forGlobalAdmins, forManagers } from "./authority.ts"
+import { BundleTier } from "./bundle.ts"
+import { requireHeld } from "./held-bundles.ts"
 import { OrganizationView } from "./organization-store.ts"
 import { changeOrganization } from "./organizations.ts"
 import { ById } from "./removal.ts"
 import { TeamView } from "./team-store.ts"
 import { changeTeam } from "./teams.ts"
-import { type Call, useCase } from "./use-case.ts"
+import { useCase } from "./use-case.ts"
 import { UserView } from "./user-store.ts"
 import { changeUser, editableUser } from "./users.ts"
 
@@ -17,13 +17,6 @@ import { changeUser, editableUser } from "./users.ts"
 const Expiry = Schema.String.check(
   Schema.isPattern(/^2\d{3}-\d\d-\d\d([T ].{1,24})?$/, { message: "Expected an ISO 8601 date or instant" }),
 ).pipe(Schema.decodeTo(Schema.DateTimeUtcFromString))
-
-const requireHeld = Effect.fnUntraced(function* ({ caller, flags }: Call, wanted: Omit<BundleGrant, "source">) {
-  const admin = yield* memberOf(caller)
-  const held = liveGrants(admin.bundles ?? [], flags, yield* Clock.currentTimeMillis)
-  const allowed = isGlobalAdmin(admin) || held.some((grant) => covers(grant, wanted))
-  yield* forbidIf(!allowed && "That bundle is above your own, or would outlast it")
-})
 
 export const grantUserBundle = useCase({
   name: "grantUserBundle",

@@ -7,6 +7,7 @@ import { audited } from "./admin-log.ts"
 import { forbidIf, forManagers, grantRefusal } from "./authority.ts"
 import { bestGrant } from "./bundle.ts"
 import { type Member, memberOf } from "./caller.ts"
+import { requireHeldOfAccount } from "./held-bundles.ts"
 import { KeyScope, keyScopes, maxKeyDays, minKeyDays, mintableScopes } from "./key-scopes.ts"
 import { type Holdings, KeyStore, type NewKey } from "./key-store.ts"
 import { CurrentLimits } from "./limits.ts"
@@ -100,6 +101,7 @@ export const mintKeyFor = useCase({
     // The operator holds the database, so refusing them would protect nothing.
     yield* forbidIf(!user.service_account && call.caller.kind !== "operator" && "People mint their own keys")
     yield* forbidIf(grantRefusal(yield* memberOf(call.caller), user))
+    if (request.scope === "api_global_intel") yield* requireHeldOfAccount(call, user)
     const owner = yield* (yield* AccountStore).findMember(id)
     if (owner === undefined) return yield* new Conflict({ detail: "The account is disabled" })
     return yield* mint(call, owner, request)

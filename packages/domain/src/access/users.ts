@@ -5,6 +5,7 @@ import { Text, Uuid } from "../text.ts"
 import { audited } from "./admin-log.ts"
 import { forbidIf, forManagers, grantRefusal, isGlobalAdmin, manages, visibleOrganization } from "./authority.ts"
 import { type Caller, holdsRole, memberOf, Role } from "./caller.ts"
+import { requireHeldOfAccount, requireHeldOfTeams } from "./held-bundles.ts"
 import { normaliseEmail } from "./login.ts"
 import { managedOrganization } from "./organizations.ts"
 import { ById, Removed, removed } from "./removal.ts"
@@ -37,6 +38,9 @@ export const changeUser = Effect.fnUntraced(function* (caller: Caller, { id, org
   }))
   return yield* managedUser(caller, id)
 })
+
+const isOnTeam = ({ teams }: UserView, teamId: string): boolean =>
+  teams.some(({ team_id }) => team_id === teamId.toLowerCase())
 
 const lockout = (): Conflict => new Conflict({ detail: "You cannot disable, demote or remove yourself" })
 
@@ -81,7 +85,8 @@ export const updateUser = useCase({
     disabled: Schema.optionalKey(Schema.Boolean),
   }),
   output: UserView,
-  run: Effect.fnUntraced(function* ({ id, email, password, ...change }, { caller }) {
+  run: Effect.fnUntraced(function* ({ id, email, password, ...change }, call) {
+    const { caller } = call
     const admin = yield* memberOf(caller)
     const user = yield* editableUser(caller, id)
     const moves = (change.org_id?.toLowerCase() ?? user.org_id) !== user.org_id
@@ -98,6 +103,9 @@ export const updateUser = useCase({
       return yield* invalidField("password", "A service account cannot sign in")
     }
     yield* requireTeamsOf(organization.id, change.teams ?? [])
+    const joined = change.teams?.filter(({ team_id }) => !isOnTeam(user, team_id))
+    yield* requireHeldOfTeams(call, joined ?? [])
+    if (password !== undefined) yield* requireHeldOfAccount(call, user)
     return yield* changeUser(caller, user, {
       ...(moves && { teams: [] }),
       ...change,
