@@ -49,6 +49,9 @@ it("lets commands that start together share a private directory, however deep it
     "kev",
     "nvd",
   ])
+  expect((await glacis(["status"], environment)).stdout).toMatch(
+    /^osv-npm +ok .* 2025-01-01 .* \d+ days old when synced$/m,
+  )
   expect(fs.statSync(dataDir).mode & 0o777).toBe(0o700)
 })
 

@@ -1,5 +1,7 @@
+import { staleAfterDays } from "@glacis/domain/sync/coverage"
 import { getStatus, type SourceStatus } from "@glacis/domain/sync/status"
-import { Effect } from "effect"
+import { plural } from "@glacis/domain/text"
+import { Duration, Effect, Predicate } from "effect"
 import { Command } from "effect/cli"
 import { print, printable, printJson } from "../terminal/output.ts"
 import { type Cell, heading, type Style, table } from "../terminal/table.ts"
@@ -14,11 +16,20 @@ const stateStyles: Readonly<Record<SourceStatus["state"], Style>> = {
   never_synced: "dim",
 }
 
-const noteOf = ({ progress, last_error, rejected_records, turned_off }: SourceStatus): string => {
+/** Old files that were loaded today count as fresh. Other sources, such as catalogues, are old by nature. */
+const ageNote = ({ name, data_date, last_success }: SourceStatus): string | undefined => {
+  if (!name.startsWith("osv-") || data_date === null || last_success === null) return undefined
+  const days = Math.floor(Duration.toDays(Date.parse(last_success) - Date.parse(data_date)))
+  return days > staleAfterDays ? `its data was ${plural(days, "day")} old when synced` : undefined
+}
+
+const noteOf = (source: SourceStatus): string => {
+  const { progress, last_error, rejected_records, turned_off } = source
   if (progress !== null)
     return `${progress.step}${progress.fraction === null ? "" : ` ${Math.floor(progress.fraction * 100)}%`}`
   if (turned_off !== null) return `not fetched: ${turned_off}`
-  return last_error ?? (rejected_records > 0 ? `bad records skipped: ${rejected_records}` : "")
+  const skipped = rejected_records > 0 ? `bad records skipped: ${rejected_records}` : undefined
+  return last_error ?? [ageNote(source), skipped].filter(Predicate.isNotUndefined).join("; ")
 }
 
 const toRow = (source: SourceStatus): ReadonlyArray<Cell> => [
