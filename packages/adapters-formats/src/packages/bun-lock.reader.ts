@@ -1,12 +1,13 @@
+import { entriesOf, maybeMap } from "@glacis/domain/lenient"
 import { Schema } from "effect"
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser"
 import { npmEntry, splitSpecifier } from "./npm-specifier.ts"
-import { entriesOf, MapOf, type Reader } from "./reader.ts"
+import type { Reader } from "./reader.ts"
 
 const decodeLockfile = Schema.decodeUnknownSync(
   Schema.Struct({
     lockfileVersion: Schema.Int,
-    packages: MapOf(Schema.TupleWithRest(Schema.Tuple([Schema.String]), [Schema.Unknown])),
+    packages: maybeMap(Schema.TupleWithRest(Schema.Tuple([Schema.String]), [Schema.Unknown])),
   }),
 )
 

@@ -1,12 +1,13 @@
+import { maybe, maybeList } from "@glacis/domain/lenient"
 import { Schema } from "effect"
 import { parse } from "smol-toml"
-import { dangling, type Entry, ListOf, local, notFromRegistry, optional, type Reader, release } from "./reader.ts"
+import { dangling, type Entry, local, notFromRegistry, type Reader, release } from "./reader.ts"
 
 const Package = Schema.Struct({
   name: Schema.String,
   version: Schema.String,
-  source: optional(Schema.String),
-  dependencies: ListOf(Schema.String),
+  source: maybe(Schema.String),
+  dependencies: maybeList(Schema.String),
 })
 
 const decodeLockfile = Schema.decodeUnknownSync(Schema.Struct({ package: Schema.Array(Package) }))

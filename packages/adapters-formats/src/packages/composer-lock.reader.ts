@@ -1,14 +1,15 @@
+import { maybe, maybeList } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
-import { type Entry, ListOf, local, optional, type Reader, release } from "./reader.ts"
+import { type Entry, local, type Reader, release } from "./reader.ts"
 
 const Package = Schema.Struct({
   name: Schema.String,
-  version: optional(Schema.String),
-  dist: optional(Schema.Struct({ type: optional(Schema.String) })),
+  version: maybe(Schema.String),
+  dist: maybe(Schema.Struct({ type: maybe(Schema.String) })),
 })
 
 const decodeLockfile = Schema.decodeUnknownSync(
-  Schema.Struct({ packages: Schema.Array(Package), "packages-dev": ListOf(Package) }),
+  Schema.Struct({ packages: Schema.Array(Package), "packages-dev": maybeList(Package) }),
 )
 
 const toEntry = ({ name, version, dist }: typeof Package.Type): Entry =>

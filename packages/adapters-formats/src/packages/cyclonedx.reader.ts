@@ -1,18 +1,19 @@
+import { maybe, maybeList } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
-import { type Entry, ListOf, optional, type Reader } from "./reader.ts"
+import type { Entry, Reader } from "./reader.ts"
 import { componentEntry } from "./sbom-component.ts"
 
-const Text = optional(Schema.String)
+const Text = maybe(Schema.String)
 
 const decodeComponent = Schema.decodeUnknownSync(
-  Schema.Struct({ name: Text, version: Text, purl: Text, components: ListOf(Schema.Unknown) }),
+  Schema.Struct({ name: Text, version: Text, purl: Text, components: maybeList(Schema.Unknown) }),
 )
 
 const decodeBom = Schema.decodeUnknownSync(
   Schema.Struct({
     bomFormat: Schema.Literal("CycloneDX"),
-    metadata: optional(Schema.Struct({ component: optional(Schema.Struct({ components: ListOf(Schema.Unknown) })) })),
-    components: ListOf(Schema.Unknown),
+    metadata: maybe(Schema.Struct({ component: maybe(Schema.Struct({ components: maybeList(Schema.Unknown) })) })),
+    components: maybeList(Schema.Unknown),
   }),
 )
 

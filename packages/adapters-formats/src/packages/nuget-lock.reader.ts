@@ -1,7 +1,8 @@
+import { maybe } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
-import { local, optional, type Reader, release } from "./reader.ts"
+import { local, type Reader, release } from "./reader.ts"
 
-const Package = Schema.Struct({ type: optional(Schema.String), resolved: optional(Schema.String) })
+const Package = Schema.Struct({ type: maybe(Schema.String), resolved: maybe(Schema.String) })
 
 const Lockfile = Schema.Struct({
   version: Schema.Int,

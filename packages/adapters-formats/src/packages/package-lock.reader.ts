@@ -1,17 +1,18 @@
+import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
 import { isLocalSource, isOffRegistry, npmEntry } from "./npm-specifier.ts"
-import { type Entry, entriesOf, local, MapOf, notFromRegistry, optional, type Reader } from "./reader.ts"
+import { type Entry, local, notFromRegistry, type Reader } from "./reader.ts"
 
 const Node = Schema.Struct({
-  name: optional(Schema.String),
-  version: optional(Schema.String),
+  name: maybe(Schema.String),
+  version: maybe(Schema.String),
   resolved: Schema.optional(Schema.Unknown),
-  link: optional(Schema.Boolean),
-  dependencies: MapOf(Schema.Unknown),
+  link: maybe(Schema.Boolean),
+  dependencies: maybeMap(Schema.Unknown),
 })
 
 const decodeLockfile = Schema.decodeUnknownSync(
-  Schema.Struct({ packages: MapOf(Node), dependencies: MapOf(Schema.Unknown) }),
+  Schema.Struct({ packages: maybeMap(Node), dependencies: maybeMap(Schema.Unknown) }),
 )
 const decodeNode = Schema.decodeUnknownSync(Node)
 

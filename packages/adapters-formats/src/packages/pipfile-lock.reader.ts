@@ -1,8 +1,9 @@
+import { maybe } from "@glacis/domain/lenient"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Predicate, Schema } from "effect"
-import { type Entry, local, notFromRegistry, optional, type Reader, release, unchecked } from "./reader.ts"
+import { type Entry, local, notFromRegistry, type Reader, release, unchecked } from "./reader.ts"
 
-const Text = optional(Schema.String)
+const Text = maybe(Schema.String)
 const Package = Schema.Struct({ version: Text, git: Text, file: Text, path: Text })
 
 const decodeObject = Schema.decodeUnknownSync(Schema.Record(Schema.String, Schema.Unknown))

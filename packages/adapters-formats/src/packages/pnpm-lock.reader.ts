@@ -1,21 +1,22 @@
+import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
 import { FAILSAFE_SCHEMA, loadAll } from "js-yaml"
 import { isLocalSource, isOffRegistry, npmEntry, splitSpecifier } from "./npm-specifier.ts"
-import { dangling, type Entry, entriesOf, local, MapOf, notFromRegistry, optional, type Reader } from "./reader.ts"
+import { dangling, type Entry, local, notFromRegistry, type Reader } from "./reader.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
 
-const Pins = MapOf(Schema.Union([Schema.String, Schema.Struct({ version: Schema.String })]))
+const Pins = maybeMap(Schema.Union([Schema.String, Schema.Struct({ version: Schema.String })]))
 const Dependent = Schema.Struct({ dependencies: Pins, devDependencies: Pins, optionalDependencies: Pins })
 
 const Package = Schema.Struct({
   ...Dependent.fields,
-  name: optional(Schema.String),
-  version: optional(Schema.String),
-  resolution: optional(
+  name: maybe(Schema.String),
+  version: maybe(Schema.String),
+  resolution: maybe(
     Schema.Struct({
-      tarball: optional(Schema.String),
-      repo: optional(Schema.String),
-      directory: optional(Schema.String),
+      tarball: maybe(Schema.String),
+      repo: maybe(Schema.String),
+      directory: maybe(Schema.String),
     }),
   ),
 })
@@ -24,8 +25,8 @@ const decodeLockfile = Schema.decodeUnknownSync(
   Schema.Struct({
     ...Dependent.fields,
     lockfileVersion: Schema.String,
-    importers: MapOf(Schema.NullOr(Dependent)),
-    packages: MapOf(Package),
+    importers: maybeMap(Schema.NullOr(Dependent)),
+    packages: maybeMap(Package),
   }),
 )
 

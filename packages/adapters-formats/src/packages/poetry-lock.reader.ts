@@ -1,28 +1,18 @@
+import { entriesOf, maybe, maybeList, maybeMap } from "@glacis/domain/lenient"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Schema } from "effect"
 import { parse } from "smol-toml"
-import {
-  dangling,
-  type Entry,
-  entriesOf,
-  ListOf,
-  local,
-  MapOf,
-  notFromRegistry,
-  optional,
-  type Reader,
-  release,
-} from "./reader.ts"
+import { dangling, type Entry, local, notFromRegistry, type Reader, release } from "./reader.ts"
 
 const Package = Schema.Struct({
   name: Schema.String,
   version: Schema.String,
-  source: optional(Schema.Struct({ type: optional(Schema.String), url: optional(Schema.String) })),
-  dependencies: MapOf(Schema.Unknown),
+  source: maybe(Schema.Struct({ type: maybe(Schema.String), url: maybe(Schema.String) })),
+  dependencies: maybeMap(Schema.Unknown),
 })
 
 const decodeLockfile = Schema.decodeUnknownSync(
-  Schema.Struct({ package: ListOf(Package), metadata: MapOf(Schema.Unknown) }),
+  Schema.Struct({ package: maybeList(Package), metadata: maybeMap(Schema.Unknown) }),
 )
 
 const pypiName = (name: string): string => normaliseName("PyPI", name)

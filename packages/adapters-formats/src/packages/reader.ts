@@ -1,5 +1,4 @@
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
-import { Schema } from "effect"
 
 /** What a reader makes of one entry of a file. Nothing in the file is dropped without one. */
 export type Entry =
@@ -46,12 +45,3 @@ export const dangling = (named: Iterable<string>, present: Iterable<string>): Re
   const known = new Set(present)
   return [...new Set(named)].filter((name) => !known.has(name)).map((name) => ({ kind: "dangling", name }))
 }
-
-export const optional = <S extends Schema.Top>(schema: S) => Schema.optional(Schema.NullOr(schema))
-
-export const MapOf = <S extends Schema.Top>(value: S) => optional(Schema.Record(Schema.String, value))
-
-export const ListOf = <S extends Schema.Top>(item: S) => optional(Schema.Array(item))
-
-export const entriesOf = <Value>(map: Readonly<Record<string, Value>> | null | undefined): Array<[string, Value]> =>
-  Object.entries(map ?? {})

@@ -1,15 +1,16 @@
+import { maybe, maybeList } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
-import { ListOf, optional, type Reader } from "./reader.ts"
+import type { Reader } from "./reader.ts"
 import { componentEntry } from "./sbom-component.ts"
 
 const Package = Schema.Struct({
-  name: optional(Schema.String),
-  versionInfo: optional(Schema.String),
-  externalRefs: ListOf(Schema.Struct({ referenceType: Schema.String, referenceLocator: Schema.String })),
+  name: maybe(Schema.String),
+  versionInfo: maybe(Schema.String),
+  externalRefs: maybeList(Schema.Struct({ referenceType: Schema.String, referenceLocator: Schema.String })),
 })
 
 const decodeDocument = Schema.decodeUnknownSync(
-  Schema.Struct({ spdxVersion: Schema.String, packages: ListOf(Package) }),
+  Schema.Struct({ spdxVersion: Schema.String, packages: maybeList(Package) }),
 )
 
 export const spdx: Reader = {

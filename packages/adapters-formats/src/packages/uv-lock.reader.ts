@@ -1,23 +1,14 @@
+import { maybe, maybeList, maybeMap } from "@glacis/domain/lenient"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Schema } from "effect"
 import { parse } from "smol-toml"
-import {
-  dangling,
-  type Entry,
-  ListOf,
-  local,
-  MapOf,
-  notFromRegistry,
-  optional,
-  type Reader,
-  release,
-} from "./reader.ts"
+import { dangling, type Entry, local, notFromRegistry, type Reader, release } from "./reader.ts"
 
 const Package = Schema.Struct({
   name: Schema.String,
-  version: optional(Schema.String),
-  source: MapOf(Schema.String),
-  dependencies: ListOf(Schema.Struct({ name: Schema.String })),
+  version: maybe(Schema.String),
+  source: maybeMap(Schema.String),
+  dependencies: maybeList(Schema.Struct({ name: Schema.String })),
 })
 
 const decodeLockfile = Schema.decodeUnknownSync(Schema.Struct({ package: Schema.Array(Package) }))

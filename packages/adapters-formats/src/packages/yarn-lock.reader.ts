@@ -1,24 +1,15 @@
+import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
 import { parseSyml } from "@yarnpkg/parsers"
 import { Schema } from "effect"
 import { isLocalSource, isOffRegistry, npmEntry, splitSpecifier } from "./npm-specifier.ts"
-import {
-  dangling,
-  type Entry,
-  entriesOf,
-  local,
-  MapOf,
-  notFromRegistry,
-  optional,
-  type Reader,
-  release,
-} from "./reader.ts"
+import { dangling, type Entry, local, notFromRegistry, type Reader, release } from "./reader.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
 
 const Block = Schema.Struct({
   version: Schema.String,
-  resolved: optional(Schema.String),
-  resolution: optional(Schema.String),
-  dependencies: MapOf(Schema.Unknown),
+  resolved: maybe(Schema.String),
+  resolution: maybe(Schema.String),
+  dependencies: maybeMap(Schema.Unknown),
 })
 type Block = typeof Block.Type
 

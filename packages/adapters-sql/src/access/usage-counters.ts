@@ -1,7 +1,7 @@
 import type { Meters } from "@glacis/domain/access/meters"
 import type { UsageName } from "@glacis/domain/access/usage"
 import { startOfDay } from "@glacis/domain/access/usage"
-import { toInstant } from "@glacis/domain/text"
+import { dayOf } from "@glacis/domain/days"
 import { Clock, Effect, Semaphore } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
@@ -14,8 +14,6 @@ interface Tally {
   readonly name: UsageName
   used: number
 }
-
-const dateOf = (epochMillis: number): string => toInstant(epochMillis).slice(0, 10)
 
 /** Counts in memory and writes once a second and at shutdown, so that no call waits for a commit to be counted. */
 export const usageCounters = Effect.gen(function* () {
@@ -38,7 +36,7 @@ export const usageCounters = Effect.gen(function* () {
     return sql`
       INSERT INTO usage_counter
       SELECT * FROM jsonb_populate_recordset(
-        NULL::usage_counter, ${toJson(tallies.map((tally) => ({ ...tally, day: dateOf(tally.day) })))})
+        NULL::usage_counter, ${toJson(tallies.map((tally) => ({ ...tally, day: dayOf(tally.day) })))})
       ORDER BY org_id, day, user_id, name
       ON CONFLICT (org_id, day, user_id, name) DO UPDATE SET used = usage_counter.used + excluded.used`.pipe(
       Effect.tapError(() => Effect.sync(() => tallies.forEach(add))),
@@ -58,7 +56,7 @@ export const usageCounters = Effect.gen(function* () {
       const rows = yield* orUnavailable(sql<{ name: UsageName; used: number }>`
         SELECT name, sum(used)::float8 AS used FROM usage_counter
         WHERE ${"userId" in owner ? sql`user_id = ${owner.userId}` : sql`org_id = ${owner.orgId}`}
-          AND day >= ${dateOf(since)}::date
+          AND day >= ${dayOf(since)}::date
         GROUP BY name`)
       return Object.fromEntries(rows.map(({ name, used }) => [name, used]))
     }),

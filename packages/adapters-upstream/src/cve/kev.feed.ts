@@ -1,12 +1,12 @@
 import { isCveId, type KevEntry } from "@glacis/domain/cve/cve"
 import { CveStore } from "@glacis/domain/cve/cve-store"
+import { maybe, maybeList } from "@glacis/domain/lenient"
 import type { SyncRun } from "@glacis/domain/sync/source"
 import { Duration, Effect, Option, Schema, Stream } from "effect"
 import { instantOf } from "../sync/dates.ts"
 import { type Feed, fileUrl, pullFile } from "../sync/feed.ts"
 import { documentOf, unreadable } from "../sync/files.ts"
 import { saveSnapshot } from "../sync/ingest.ts"
-import { maybe, maybeList } from "../sync/lenient.ts"
 
 const Catalogue = Schema.Struct({ dateReleased: Schema.String, vulnerabilities: Schema.Array(Schema.Unknown) })
 

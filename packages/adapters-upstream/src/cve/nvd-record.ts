@@ -1,9 +1,9 @@
 import { affectedProducts, NvdScope, productsOf, vulnerableMatches } from "@glacis/domain/cve/affected"
 import { type ImportedCve, isCveId } from "@glacis/domain/cve/cve"
 import { severityOfLabel, severityOfScore } from "@glacis/domain/cve/severity"
+import { distinct, maybe, maybeList } from "@glacis/domain/lenient"
 import { Option, Predicate, Schema } from "effect"
 import { instantOf } from "../sync/dates.ts"
-import { distinct, maybe, maybeList } from "../sync/lenient.ts"
 
 const Texts = maybeList(Schema.Struct({ lang: Schema.String, value: Schema.String }))
 

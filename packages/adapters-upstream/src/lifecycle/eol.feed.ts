@@ -1,3 +1,4 @@
+import { distinct, maybe, maybeList } from "@glacis/domain/lenient"
 import { LifecycleStore } from "@glacis/domain/lifecycle/lifecycle-store"
 import type { EolProduct, Release } from "@glacis/domain/lifecycle/product"
 import type { SyncRun } from "@glacis/domain/sync/source"
@@ -6,7 +7,6 @@ import { instantOf } from "../sync/dates.ts"
 import { type Feed, fileUrl, pullFile } from "../sync/feed.ts"
 import { documentOf, unreadable } from "../sync/files.ts"
 import { saveSnapshot } from "../sync/ingest.ts"
-import { distinct, maybe, maybeList } from "../sync/lenient.ts"
 
 const text = maybe(Schema.String)
 

@@ -1,7 +1,7 @@
+import { maybe } from "@glacis/domain/lenient"
 import type { Listing, Release } from "@glacis/domain/packages/registry"
 import { Effect, Predicate, Schema } from "effect"
 import { prerelease, rcompare, valid } from "semver"
-import { maybe } from "../sync/lenient.ts"
 import { getDocument, Loose, type RegistryClient, textOf, timeOf } from "./registry-client.ts"
 
 const Manifest = Schema.Struct({

@@ -1,12 +1,12 @@
 import { scoreOfVectors } from "@glacis/domain/cve/cvss"
 import { severityOfLabel } from "@glacis/domain/cve/severity"
+import { distinct, maybe, maybeList } from "@glacis/domain/lenient"
 import type { Advisory, RangeEvent } from "@glacis/domain/packages/advisory"
 import { type Ecosystem, findEcosystem, normaliseName } from "@glacis/domain/packages/ecosystem"
 import { claimsMalware } from "@glacis/domain/packages/malware-claim"
 import { FilledText } from "@glacis/domain/text"
 import { Option, Predicate, Schema } from "effect"
 import { instantOf } from "../sync/dates.ts"
-import { distinct, maybe, maybeList } from "../sync/lenient.ts"
 
 const Severities = maybeList(Schema.Struct({ type: Schema.String, score: Schema.String }))
 

@@ -1,9 +1,9 @@
+import { maybe, maybeList } from "@glacis/domain/lenient"
 import { conventions } from "@glacis/domain/packages/ecosystem"
 import type { Listing, Release } from "@glacis/domain/packages/registry"
 import { sameVersion } from "@glacis/domain/packages/versions/version"
 import { maxSatisfying, valid } from "@renovatebot/pep440"
 import { Array as Arrays, Effect, Schema } from "effect"
-import { maybe, maybeList } from "../sync/lenient.ts"
 import { getDocument, Loose, type RegistryClient, textOf, timeOf } from "./registry-client.ts"
 
 const Info = Schema.Struct({

@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto"
+import { maybe } from "@glacis/domain/lenient"
 import { conventions } from "@glacis/domain/packages/ecosystem"
 import { Registries } from "@glacis/domain/packages/registry"
 import { sameVersion } from "@glacis/domain/packages/versions/version"
@@ -9,7 +10,6 @@ import { Effect, Layer, Schema } from "effect"
 import { npmRegistry } from "../packages/npm.registry.ts"
 import { pypiRegistry, versionOfFile } from "../packages/pypi.registry.ts"
 import { getDocument } from "../packages/registry-client.ts"
-import { maybe } from "../sync/lenient.ts"
 import { readCapped } from "../web/read-body.ts"
 import { describeUrl, Web, webFailure } from "../web/web.ts"
 

@@ -1,4 +1,5 @@
 import { isCveId } from "@glacis/domain/cve/cve"
+import { distinct, maybe, maybeList } from "@glacis/domain/lenient"
 import {
   type AdvisedFlaw,
   advisoryIdOf,
@@ -7,7 +8,6 @@ import {
 } from "@glacis/domain/vendor-advisories/vendor-advisory"
 import { Option, Predicate, Schema } from "effect"
 import { instantOf } from "../sync/dates.ts"
-import { distinct, maybe, maybeList } from "../sync/lenient.ts"
 
 const text = maybe(Schema.String)
 const Ids = maybeList(Schema.String)

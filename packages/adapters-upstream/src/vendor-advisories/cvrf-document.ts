@@ -1,4 +1,5 @@
 import { isCveId } from "@glacis/domain/cve/cve"
+import { distinct } from "@glacis/domain/lenient"
 import {
   advisoryIdOf,
   isAdvisoryId,
@@ -6,7 +7,6 @@ import {
   type VendorAdvisory,
 } from "@glacis/domain/vendor-advisories/vendor-advisory"
 import { instantOf } from "../sync/dates.ts"
-import { distinct } from "../sync/lenient.ts"
 import { type Element, select, wordsOf } from "../sync/xml.ts"
 
 const texts = (from: Element, ...path: ReadonlyArray<string>): ReadonlyArray<string> =>

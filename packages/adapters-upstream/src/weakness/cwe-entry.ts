@@ -1,6 +1,6 @@
+import { distinct, maybe, maybeList } from "@glacis/domain/lenient"
 import type { CweGroup, Weakness } from "@glacis/domain/weakness/catalogues"
 import { Option, Schema } from "effect"
-import { distinct, maybe, maybeList } from "../sync/lenient.ts"
 
 const Id = Schema.String.check(Schema.isPattern(/^[1-9]\d*$/))
 const Members = maybeList(Schema.Struct({ CweID: Id }))

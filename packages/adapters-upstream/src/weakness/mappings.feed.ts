@@ -1,11 +1,11 @@
 import { isCveId } from "@glacis/domain/cve/cve"
+import { distinct, maybe } from "@glacis/domain/lenient"
 import type { SyncRun } from "@glacis/domain/sync/source"
 import type { Mapping } from "@glacis/domain/weakness/catalogues"
 import { Duration, Effect, Option, Schema } from "effect"
 import { instantOf } from "../sync/dates.ts"
 import { type Feed, fileUrl, pullFile } from "../sync/feed.ts"
 import { documentOf, textOf, unreadable } from "../sync/files.ts"
-import { distinct, maybe } from "../sync/lenient.ts"
 import { type MappingRow, parseMappingsCsv } from "./mappings-csv.ts"
 import { countIn, readable, saveDocument } from "./save-document.ts"
 

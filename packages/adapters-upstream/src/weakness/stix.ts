@@ -1,8 +1,8 @@
+import { maybe, maybeList } from "@glacis/domain/lenient"
 import type { SyncRun } from "@glacis/domain/sync/source"
 import { Effect, Option, Predicate, Schema, Stream } from "effect"
 import { instantOf } from "../sync/dates.ts"
 import { arrayOf } from "../sync/files.ts"
-import { maybe, maybeList } from "../sync/lenient.ts"
 import { readable } from "./save-document.ts"
 
 const StixObject = Schema.Struct({

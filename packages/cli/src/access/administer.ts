@@ -1,5 +1,5 @@
 import type { Page, PageRequest } from "@glacis/domain/paging"
-import { Effect, Option, Record as Records } from "effect"
+import { Effect, Option } from "effect"
 import { print, printJson } from "../terminal/output.ts"
 import { type Cell, heading, table } from "../terminal/table.ts"
 import { type Backend, type BackendError, openBackend } from "../wiring/backend.ts"
@@ -29,10 +29,6 @@ export const allPages = Effect.fnUntraced(function* <Item>(
     if (page.items.length === 0 || items.length >= page.total) return { items, total: items.length }
   }
 })
-
-/** An input field that is left out when its flag was. */
-export const given = <Key extends string, Value>(key: Key, value: Option.Option<Value>): { [K in Key]?: Value } =>
-  Option.isSome(value) ? Records.singleton(key, value.value) : {}
 
 /** Shows one item, or a page of them, under the same headings. */
 export const columns = <Item>(cells: Readonly<Record<string, (item: Item) => Cell>>) => {

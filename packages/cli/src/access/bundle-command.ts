@@ -9,7 +9,8 @@ import {
 } from "@glacis/domain/access/grant-bundle"
 import { Effect, Option } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
-import { adminFlags, administer, given } from "./administer.ts"
+import { given } from "../terminal/optional-flags.ts"
+import { adminFlags, administer } from "./administer.ts"
 import { findTeam } from "./organization-commands.ts"
 import { findUser, organizationId, orgFlag, userArgument } from "./references.ts"
 
@@ -27,7 +28,7 @@ const ofUser = Command.make("user", { ...adminFlags, org: orgFlag, user: userArg
     Effect.fnUntraced(function* (backend) {
       const { id } = yield* findUser(backend, options)
       if (options.tier === "none") return yield* backend.call(withdrawUserBundle, { id })
-      return yield* backend.call(grantUserBundle, { id, tier: options.tier, ...given("expires_at", options.expires) })
+      return yield* backend.call(grantUserBundle, { id, tier: options.tier, ...given({ expires_at: options.expires }) })
     }),
     describe,
   ),
@@ -53,7 +54,11 @@ const ofOrganization = Command.make("organization", { ...adminFlags, name, tier,
     Effect.fnUntraced(function* (backend) {
       const id = yield* organizationId(backend, Option.some(options.name))
       if (options.tier === "none") return yield* backend.call(withdrawOrganizationBundle, { id })
-      return yield* backend.call(grantOrganizationBundle, { id, tier: options.tier, ...given("seats", options.seats) })
+      return yield* backend.call(grantOrganizationBundle, {
+        id,
+        tier: options.tier,
+        ...given({ seats: options.seats }),
+      })
     }),
     describe,
   ),

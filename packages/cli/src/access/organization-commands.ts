@@ -5,8 +5,9 @@ import { createTeam, removeTeam, renameTeam } from "@glacis/domain/access/teams"
 import { Tier } from "@glacis/domain/access/tier"
 import { Effect, Option } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
+import { given } from "../terminal/optional-flags.ts"
 import type { Backend } from "../wiring/backend.ts"
-import { adminFlags, administer, columns, confirmRemoval, given } from "./administer.ts"
+import { adminFlags, administer, columns, confirmRemoval } from "./administer.ts"
 import { allOrganizations, allTeams, organizationId, orgFlag, pick } from "./references.ts"
 
 const organizations = columns<OrganizationView>({
@@ -47,7 +48,7 @@ export const organizationsCommand = Command.make("organizations").pipe(
           options,
           Effect.fnUntraced(function* (backend) {
             const id = yield* organizationId(backend, Option.some(options.name))
-            const change = { ...given("name", options.rename), ...given("tier", options.tier) }
+            const change = given({ name: options.rename, tier: options.tier })
             return yield* backend.call(updateOrganization, { id, ...change })
           }),
           organizations.one,

@@ -2,7 +2,8 @@ import { createServiceAccount, createUser } from "@glacis/domain/access/create-u
 import { listServiceAccounts, listUsers, removeUser, updateUser } from "@glacis/domain/access/users"
 import { Effect, Option } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
-import { adminFlags, administer, allPages, confirmRemoval, given } from "./administer.ts"
+import { given } from "../terminal/optional-flags.ts"
+import { adminFlags, administer, allPages, confirmRemoval } from "./administer.ts"
 import { findUser, organizationFilter, organizationId, orgFlag, userArgument } from "./references.ts"
 import { describeSignIn, passwordFlag, standingFlags, standingIn, users, withPassword } from "./user-options.ts"
 
@@ -51,7 +52,7 @@ const update = Command.make(
         const { id, org_id } = yield* findUser(backend, options)
         const orgId = Option.isSome(options.moveTo) ? yield* organizationId(backend, options.moveTo) : org_id
         const standing = yield* standingIn(backend, orgId, options)
-        return yield* backend.call(updateUser, { id, org_id: orgId, ...given("email", options.email), ...standing })
+        return yield* backend.call(updateUser, { id, org_id: orgId, ...given({ email: options.email }), ...standing })
       }),
       users.one,
     ),

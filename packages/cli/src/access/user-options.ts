@@ -5,9 +5,10 @@ import { Tier } from "@glacis/domain/access/tier"
 import type { UserView } from "@glacis/domain/access/user-store"
 import { Effect, type Option } from "effect"
 import { Flag } from "effect/cli"
+import { given } from "../terminal/optional-flags.ts"
 import type { Backend } from "../wiring/backend.ts"
 import { switchFlag } from "../wiring/flags.ts"
-import { columns, given } from "./administer.ts"
+import { columns } from "./administer.ts"
 import { allTeams, pick } from "./references.ts"
 
 export const users = columns<UserView>({
@@ -42,7 +43,7 @@ export const standingIn = Effect.fnUntraced(function* (backend: Backend, orgId: 
   const named = (names: ReadonlyArray<string>, role: "member" | "team_admin") =>
     Effect.forEach(names, (name) => Effect.map(pick("team", items, name), ({ id }) => ({ team_id: id, role })))
   const teams = [...(yield* named(options.memberOf, "member")), ...(yield* named(options.adminOf, "team_admin"))]
-  return { ...given("role", options.role), ...given("tier", options.tier), ...(teams.length > 0 && { teams }) }
+  return { ...given({ role: options.role, tier: options.tier }), ...(teams.length > 0 && { teams }) }
 })
 
 /** No flag takes the password itself: it would show in the process list and the shell's history. */

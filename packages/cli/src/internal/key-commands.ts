@@ -6,8 +6,9 @@ import type { Observation } from "@glacis/domain/internal/observations"
 import { plural } from "@glacis/domain/text"
 import { Effect } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
-import { adminFlags, administer, allPages, columns, given } from "../access/administer.ts"
+import { adminFlags, administer, allPages, columns } from "../access/administer.ts"
 import { organizationFilter, orgFlag, pick } from "../access/references.ts"
+import { given } from "../terminal/optional-flags.ts"
 import { notify } from "../terminal/output.ts"
 import { table } from "../terminal/table.ts"
 import type { Backend } from "../wiring/backend.ts"
@@ -47,7 +48,7 @@ const create = Command.make(
     administer(
       options,
       Effect.fnUntraced(function* (backend) {
-        const fields = { ...(yield* organizationFilter(backend, org)), ...given("export_tier", exportTier) }
+        const fields = { ...(yield* organizationFilter(backend, org)), ...given({ export_tier: exportTier }) }
         const created = yield* backend.call(createInternalKey, { name, ip_allowlist: allow, ...fields })
         yield* notify("Send both headers with each call. They are shown once.")
         return created

@@ -1,6 +1,6 @@
 import { allowlistCsvLayer } from "@glacis/adapters-formats/firewall/allowlist/csv"
-import { lockfileReaderLayer } from "@glacis/adapters-formats/firewall/lockfile-reader"
-import { sarifWriterLayer } from "@glacis/adapters-formats/firewall/sarif-writer"
+import { lockfileReaderLayer } from "@glacis/adapters-formats/firewall/webhook/lockfile-reader"
+import { sarifWriterLayer } from "@glacis/adapters-formats/firewall/webhook/sarif-writer"
 import { storesLayer } from "@glacis/adapters-sql/stores"
 import { notificationsLayer } from "@glacis/adapters-upstream/firewall/notifications/layer"
 import { registriesLayer } from "@glacis/adapters-upstream/packages/registries"

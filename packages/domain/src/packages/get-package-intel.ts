@@ -2,9 +2,8 @@ import { Clock, Effect, Schema, Struct } from "effect"
 import { organizationIdOf } from "../access/caller.ts"
 import { useCase } from "../access/use-case.ts"
 import { extended, OpenStruct, open, visibleFrom } from "../access/visibility.ts"
-import { Severity } from "../cve/severity.ts"
 import { PackageInput } from "../firewall/evaluate.ts"
-import { toFindingView } from "../firewall/evaluation-result.ts"
+import { FindingView, toFindingView } from "../firewall/evaluation-result.ts"
 import { TrustContext, toTrustContext } from "../firewall/trust-context.ts"
 import { campaignSummaries } from "../intel/campaigns.ts"
 import { PublicUrl } from "../public-url.ts"
@@ -20,19 +19,10 @@ import { publicIdsOf } from "./finding-text.ts"
 import { malwareHistory } from "./malware-history.ts"
 import { historyFields, MalwareSummary, malwareSummaryFor, toHistoryView } from "./malware-view.ts"
 
-const PackageFinding = OpenStruct({
-  cve_id: Schema.String,
-  osv_id: Schema.String,
-  aliases: Schema.Array(Schema.String),
-  summary: Schema.String,
-  severity: Schema.NullOr(Severity),
-  cvss: Schema.NullOr(Schema.Finite),
-  epss: Schema.NullOr(Schema.Finite),
-  actively_exploited: Schema.Boolean,
-  malware: Schema.Boolean,
-  fixed_version: Schema.NullOr(Schema.String),
-  affected_versions: Schema.Array(Schema.String),
-  undetermined: Schema.Boolean,
+const PackageFinding = Schema.Struct({
+  ...open({ cve_id: Schema.String, osv_id: Schema.String }),
+  ...Struct.omit(FindingView.fields, ["id", "undetermined", "evidence"]),
+  ...open({ affected_versions: Schema.Array(Schema.String), undetermined: Schema.Boolean }),
 }).annotate({ identifier: "PackageFinding" })
 
 const toPackageFinding = (ecosystem: Ecosystem, dossier: PackageDossier, finding: Finding) =>

@@ -1,9 +1,9 @@
 import { refusedFolder } from "@glacis/domain/firewall/proxy/package-index"
+import { distinct, maybe } from "@glacis/domain/lenient"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import { Schema } from "effect"
 import { timeOf } from "../../packages/registry-client.ts"
-import { distinct, maybe } from "../../sync/lenient.ts"
 import { type Dialect, type Page, resolveLink } from "./dialect.ts"
 import { readSimpleHtml, type SimpleFile, writeSimpleHtml } from "./simple-html.ts"
 

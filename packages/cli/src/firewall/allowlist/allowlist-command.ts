@@ -4,11 +4,12 @@ import { deleteEntry, listEntries } from "@glacis/domain/firewall/allowlist/mana
 import { Scope } from "@glacis/domain/firewall/cascade"
 import { Effect, Option } from "effect"
 import { Command } from "effect/cli"
+import { given, optionalChoice, optionalText } from "../../terminal/optional-flags.ts"
 import { print, printable, printJson } from "../../terminal/output.ts"
 import { offsetFlag, printPage } from "../../terminal/page.ts"
 import { openBackend } from "../../wiring/backend.ts"
 import { operatorFlags, switchFlag } from "../../wiring/flags.ts"
-import { given, idArguments, optionalChoice, optionalText, policyFlags } from "../policy-input.ts"
+import { idArguments, policyFlags } from "../policy-input.ts"
 import { releaseName, scopeName } from "./describe-entry.ts"
 import { importCommand } from "./import-command.ts"
 

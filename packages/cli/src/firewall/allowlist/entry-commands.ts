@@ -3,19 +3,11 @@ import { addEntry } from "@glacis/domain/firewall/allowlist/manage-entries"
 import { Scope } from "@glacis/domain/firewall/cascade"
 import { Effect, Option } from "effect"
 import { Command, Flag } from "effect/cli"
+import { given, optionalNumber, optionalText } from "../../terminal/optional-flags.ts"
 import { CommandFailed, print, printable, printJson } from "../../terminal/output.ts"
 import { openBackend } from "../../wiring/backend.ts"
 import { switchFlag } from "../../wiring/flags.ts"
-import {
-  ackFlag,
-  given,
-  kindFlag,
-  optionalNumber,
-  optionalText,
-  policyFlags,
-  purlArgument,
-  readPurl,
-} from "../policy-input.ts"
+import { ackFlag, kindFlag, policyFlags, purlArgument, readPurl } from "../policy-input.ts"
 import { releaseName, scopeName } from "./describe-entry.ts"
 
 const entryFlags = {

@@ -6,7 +6,8 @@ import { Array as Arrays, Effect } from "effect"
 import { Argument, Command } from "effect/cli"
 import { CommandFailed, exitWith, notify, print, printable, printJson } from "../../terminal/output.ts"
 import { type Backend, openBackend } from "../../wiring/backend.ts"
-import { policyFlags, readJsonList, readText } from "../policy-input.ts"
+import { readJsonList, readText } from "../policy-files.ts"
+import { policyFlags } from "../policy-input.ts"
 
 type Report = typeof importEntries.output.Type
 

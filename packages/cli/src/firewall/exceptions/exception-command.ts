@@ -4,22 +4,12 @@ import { listExceptions } from "@glacis/domain/firewall/exceptions/read-exceptio
 import { requestException } from "@glacis/domain/firewall/exceptions/request-exception"
 import { Effect } from "effect"
 import { Command, Flag } from "effect/cli"
+import { given, optionalChoice, optionalNumber, optionalText } from "../../terminal/optional-flags.ts"
 import { exitWith, notify, print, printable, printJson } from "../../terminal/output.ts"
 import { offsetFlag, printPage } from "../../terminal/page.ts"
 import { openBackend } from "../../wiring/backend.ts"
 import { releaseName } from "../allowlist/describe-entry.ts"
-import {
-  ackFlag,
-  given,
-  idArguments,
-  kindFlag,
-  optionalChoice,
-  optionalNumber,
-  optionalText,
-  policyFlags,
-  purlArgument,
-  readPurl,
-} from "../policy-input.ts"
+import { ackFlag, idArguments, kindFlag, policyFlags, purlArgument, readPurl } from "../policy-input.ts"
 
 const reasonFlag = Flag.String("reason").pipe(Flag.withDescription("Why"))
 

@@ -5,18 +5,12 @@ import { createRule, deleteRule, updateRule } from "@glacis/domain/firewall/rule
 import { listRuleTemplates } from "@glacis/domain/firewall/rules/templates"
 import { Effect, Option } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
+import { given, optionalChoice, optionalNumber, optionalText } from "../../terminal/optional-flags.ts"
 import { CommandFailed, print, printable, printJson } from "../../terminal/output.ts"
 import { type Backend, openBackend } from "../../wiring/backend.ts"
 import { operatorFlags } from "../../wiring/flags.ts"
-import {
-  given,
-  idArguments,
-  optionalChoice,
-  optionalNumber,
-  optionalText,
-  parseJson,
-  policyFlags,
-} from "../policy-input.ts"
+import { parseJson } from "../policy-files.ts"
+import { idArguments, policyFlags } from "../policy-input.ts"
 
 const ruleFlags = {
   ...policyFlags,

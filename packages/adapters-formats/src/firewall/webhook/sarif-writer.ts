@@ -1,6 +1,6 @@
 import { SarifWriter } from "@glacis/domain/firewall/webhook/ports"
 import { Effect, Layer } from "effect"
-import { toSarif } from "./sarif.ts"
+import { toSarif } from "../sarif.ts"
 
 export const sarifWriterLayer = (toolVersion: string): Layer.Layer<SarifWriter> =>
   Layer.succeed(SarifWriter, {

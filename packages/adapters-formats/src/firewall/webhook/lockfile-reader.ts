@@ -2,7 +2,7 @@ import { createHash } from "node:crypto"
 import { type InvalidInput, invalidField, TooLarge } from "@glacis/domain/errors"
 import { LockfileReader, type Upload } from "@glacis/domain/firewall/webhook/ports"
 import { Effect, Layer, Semaphore } from "effect"
-import { inThread } from "../in-thread.ts"
+import { inThread } from "../../in-thread.ts"
 import type { readUploads } from "./read-uploads.ts"
 
 type Reading = Effect.Success<ReturnType<typeof readUploads>>
@@ -24,7 +24,7 @@ export const lockfileReaderLayer = (workerFile: URL): Layer.Layer<LockfileReader
         threads.withPermit,
       )
     return {
-      read: Effect.fnUntraced(function* (uploads) {
+      read: Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
         const isSmall = uploads.reduce((sum, { content }) => sum + content.length, 0) < smallLength
         const { readUploads, screenUpload } = yield* parsers
         // Refusing the largest file here saves a thread. Screening all of them would hold up other calls.

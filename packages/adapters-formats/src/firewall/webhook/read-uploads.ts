@@ -1,8 +1,8 @@
 import { posix } from "node:path"
 import { maxUploadedPackages, type Upload } from "@glacis/domain/firewall/webhook/ports"
 import { Effect, Result } from "effect"
-import { type InputFile, takeInventory } from "../packages/inventory.ts"
-import { looksLikeLockfile, readLockfile, screenLockfile, type UnreadableFile } from "../packages/read-lockfile.ts"
+import { type InputFile, takeInventory } from "../../packages/inventory.ts"
+import { looksLikeLockfile, readLockfile, screenLockfile, type UnreadableFile } from "../../packages/read-lockfile.ts"
 
 const toFile = ({ path, content, encoding }: Upload): InputFile => ({
   path: posix.normalize(path.replaceAll("\\", "/")),

@@ -1,1 +1,0 @@
-export { distinct, maybe, maybeList } from "@glacis/domain/lenient"

@@ -1,0 +1,20 @@
+import { Array as Arrays, Effect, Predicate } from "effect"
+import { decode } from "whatwg-encoding"
+import { CommandFailed } from "../terminal/output.ts"
+import { readBytes } from "./find-files.ts"
+
+export const readText = (path: string) => Effect.map(readBytes(path), (bytes) => decode(bytes, "UTF-8"))
+
+export const parseJson = (text: string, source: string): Effect.Effect<unknown, CommandFailed> =>
+  Effect.try({
+    try: (): unknown => JSON.parse(text),
+    catch: (error) => new CommandFailed({ detail: `${source} is not JSON: ${error}` }),
+  })
+
+/** A JSON file that holds a list, bare or as the `items` of a reply. */
+export const readJsonList = Effect.fnUntraced(function* (path: string, text: string) {
+  const json = yield* parseJson(text, path)
+  const list = Predicate.isObject(json) ? (json.items ?? json.entries ?? json.rules) : json
+  if (!Arrays.isArray(list)) return yield* new CommandFailed({ detail: `${path} holds no list, and no "items"` })
+  return list
+})
