@@ -22,19 +22,30 @@ beforeAll(async () => {
 })
 afterAll(() => Promise.all([server.stop(), upstream.stop()]))
 
-/** The processor time of all the server's threads, the kernel's share included. A busy machine does not stretch it. */
-const busySeconds = () => {
-  const [user, kernel] = readFileSync(`/proc/${server.pid}/stat`, "utf8").split(" ").slice(13, 15)
+/** Processor time of all threads, with the kernel's share, from two fields of /proc. Waiting for a core adds nothing. */
+const secondsAt = (pid, field) => {
+  const [user, kernel] = readFileSync(`/proc/${pid}/stat`, "utf8").split(" ").slice(field)
   return (Number(user) + Number(kernel)) / 100
+}
+const serverSeconds = () => secondsAt(server.pid, 13)
+const endedCommandsSeconds = () => secondsAt(process.pid, 15)
+
+const measured = async (busySeconds, act) => {
+  const before = busySeconds()
+  const result = await act()
+  return { result, seconds: busySeconds() - before }
 }
 
 /** The best of up to three tries, since the first also pays for compiling the code that it meets. */
-const cheaply = async (act, tries = 3) => {
-  const before = busySeconds()
-  const result = await act(tries)
-  const seconds = busySeconds() - before
-  if (seconds >= 1 && tries > 1) return cheaply(act, tries - 1)
+const withinASecond = async (measure, tries = 3) => {
+  const { result, seconds } = await measure(tries)
+  if (seconds >= 1 && tries > 1) return withinASecond(measure, tries - 1)
   expect(seconds).toBeLessThan(1)
+  return result
+}
+
+const cheaply = async (act) => {
+  const result = await withinASecond((number) => measured(serverSeconds, () => act(number)))
   expect((await server.evaluate(key, "npm evil 1.0.0"))[0].action).toBe("block")
   return result
 }
@@ -135,15 +146,21 @@ it("fails the scan of a package that unpacks past its limit", async () => {
   })
 })
 
-it("fails the sync of a feed that unpacks past its limit", async () => {
-  const folder = scratchFolder({
-    "attack/kev-mappings.json.gz": bomb,
-    "osv/Go/all.zip": await zipOf([["GO-1.json", " ".repeat(mebibytes(17))]]),
+const zipOfBlanks = (length) => zipOf([["GO-1.json", " ".repeat(length)]])
+
+it.each([
+  ["attack-mappings", "attack/kev-mappings.json.gz", () => [gzipSync(" "), bomb], "holds more than 256 MiB"],
+  ["go", "osv/Go/all.zip", () => Promise.all([1, mebibytes(17)].map(zipOfBlanks)), "holds no record"],
+])("fails the sync of %s when it unpacks past its limit", async (source, path, filesOf, cause) => {
+  const [small, swollen] = await filesOf()
+  const sync = (file) =>
+    measured(endedCommandsSeconds, () =>
+      glacis(["sync", source, "--from", scratchFolder({ [path]: file })], { ...environment, ...heapCap }),
+    )
+  // Starting the command and failing on a file of one byte is not what is measured.
+  const { code, stdout, stderr } = await withinASecond(async () => {
+    const [start, { result, seconds }] = [await sync(small), await sync(swollen)]
+    return { result, seconds: seconds - start.seconds }
   })
-  const { code, stdout, stderr } = await glacis(["sync", "attack-mappings", "go", "--from", folder], {
-    ...environment,
-    ...heapCap,
-  })
-  expect(code).toBe(2)
-  expect(stdout + stderr).toMatch(/all.zip holds no record.*kev-mappings.json.gz holds more than 256 MiB/s)
+  expect([code, stdout + stderr]).toEqual([2, expect.stringContaining(cause)])
 })

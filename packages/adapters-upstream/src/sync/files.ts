@@ -24,15 +24,16 @@ export const unreadable =
 interface Reading {
   readonly onProgress?: OnProgress | undefined
   readonly limit?: number
+  readonly chunkSize?: number
   /** By default, whether the name ends in `.gz`. */
   readonly isGzipped?: boolean
 }
 
 async function* chunksOf(file: string, reading: Reading): AsyncGenerator<Uint8Array> {
-  const { onProgress, limit = maxUnpackedBytes, isGzipped = file.endsWith(".gz") } = reading
+  const { onProgress, limit = maxUnpackedBytes, chunkSize = 2 ** 16, isGzipped = file.endsWith(".gz") } = reading
   const { size } = statSync(file)
   const raw = createReadStream(file)
-  const content: Readable = isGzipped ? pipeline(raw, createGunzip({ chunkSize: 2 ** 16 }), () => undefined) : raw
+  const content: Readable = isGzipped ? pipeline(raw, createGunzip({ chunkSize }), () => undefined) : raw
   let unpacked = 0
   for await (const chunk of content) {
     unpacked += chunk.length
@@ -50,7 +51,9 @@ export const linesOf = (file: string, onProgress?: OnProgress): Stream.Stream<st
   bytesOf(file, { onProgress, limit: maxDocumentBytes }).pipe(Stream.decodeText(), Stream.splitLines)
 
 export const textOf = (file: string): Effect.Effect<string, FeedFailed> =>
-  bytesOf(file, { limit: maxDocumentBytes }).pipe(Stream.decodeText(), Stream.mkString)
+  Effect.map(Stream.runCollect(bytesOf(file, { limit: maxDocumentBytes, chunkSize: 2 ** 20 })), (chunks) =>
+    new TextDecoder().decode(Buffer.concat(chunks)),
+  )
 
 /** For documents that fit in memory. */
 export const documentOf = <A>(file: string, schema: Schema.Codec<A, unknown>): Effect.Effect<A, FeedFailed> =>

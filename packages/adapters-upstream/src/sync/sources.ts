@@ -14,7 +14,7 @@ const rememberFromBytes = 128 * 1024
 const loadOnce = Effect.fnUntraced(function* (feed: Feed, run: SyncRun, file: string, path: string) {
   const { size } = yield* Effect.try({ try: () => statSync(file), catch: unreadable(file) })
   if (size < rememberFromBytes) return yield* feed.load(run, file, path)
-  const digest = yield* digestOf(file)
+  const digest = yield* digestOf(file, { isGzipped: false })
   const [knownDigest, completed, date] = run.cursor.get(`loaded:${path}`)?.split(" ") ?? []
   if (knownDigest === digest) return completed === undefined ? undefined : run.complete(date)
   let outcome: ReadonlyArray<string> = []
