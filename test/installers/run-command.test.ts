@@ -124,7 +124,7 @@ it("guards npx", async () => {
   expect([code, output, laptop.ran()]).toEqual([1, expect.stringContaining("glacis: 1 package refused"), []])
 })
 
-it("lets a refused package be removed from the lockfile", async () => {
+it("lets a refused package be looked into and removed from the lockfile", async () => {
   await publish("npm", "regret", { "1.0.0": {} })
   const laptop = laptopWith()
   await laptop.succeed("npm install regret")
@@ -133,6 +133,8 @@ it("lets a refused package be removed from the lockfile", async () => {
     code: 1,
     output: expect.stringContaining("npm was not started"),
   })
+  expect((await laptop.run("glacis run -- npm audit fix")).output).toContain("npm was not started")
+  expect(await laptop.succeed("glacis run -- npm audit")).toContain("found 0 vulnerabilities")
   await laptop.succeed("glacis run --skip-lockfile -- npm remove regret")
   expect(laptop.read("package-lock.json")).not.toContain("regret")
 })

@@ -14,6 +14,10 @@ const andAbove = (folder: string): ReadonlyArray<string> =>
 
 const manifests = ["package.json", "pyproject.toml", "pnpm-workspace.yaml", "uv.toml"]
 
+/** These install nothing, and are wanted most when the lockfile holds a refused package. */
+const onlyLooks = (words: ReadonlyArray<string>): boolean =>
+  /^((npm )?audit|why|explain|ls|list|outdated)( |$)/.test(words.join(" ")) && !words.some((word) => /fix/.test(word))
+
 /** What a command line says about the project that it works on. */
 export const readProject = (tool: Tool, command: ReadonlyArray<string>) => {
   const words = ownWords(command).slice(1)
@@ -26,6 +30,7 @@ export const readProject = (tool: Tool, command: ReadonlyArray<string>) => {
 
   const isAside =
     isPip ||
+    (tool.name !== "other" && onlyLooks(words)) ||
     /^(npx|pnpx|bunx|uvx)$/.test(programOf(command)) ||
     (tool.name !== "other" && ["dlx", "global", "tool"].includes(verb ?? "")) ||
     flags.some((flag) => flag === "-g" || flag === "--global")
