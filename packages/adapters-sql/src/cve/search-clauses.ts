@@ -1,6 +1,8 @@
 import type { CveFilters, CveOrder, ScoreFilters, TextQuery } from "@glacis/domain/cve/cve-search"
-import { Predicate } from "effect"
+import { Effect, Predicate } from "effect"
 import type { SqlClient, Statement } from "effect/sql"
+import { orUnavailable } from "../database/errors.ts"
+import { indexedLength } from "./text-odds.ts"
 
 type Sql = SqlClient.SqlClient
 
@@ -51,21 +53,21 @@ export const filterClause = (sql: Sql, filters: CveFilters): Statement.Fragment 
 
 const literally = (text: string): string => text.replace(/[\\%_]/g, "\\$&")
 
-/** Each further trigram costs a pass over its index entries, and soon narrows nothing. */
-const indexedLength = 32
-
-/** The condition on `cve_text t`. */
-export const textClause = (sql: Sql, { text, wholeWord, idPrefix }: TextQuery): Statement.Fragment => {
-  const characters = [...text]
-  const head = literally(characters.slice(0, indexedLength).join(""))
-  const indexed = wholeWord
-    ? sql`t.text LIKE ${`%\t${text.toLowerCase()}\t%`}`
-    : sql`t.text LIKE fold_text(${`%${head}%`})`
-  // Twice as fast as LIKE, and so the better way to scan for text that has no trigram.
-  const scanned = sql`strpos(t.text, fold_text(${text})) > 0`
-  const hasTrigram = wholeWord || (characters.length > 2 && /[\p{L}\p{N}]/u.test(head))
-  const inDescription = hasTrigram
-    ? sql.and(characters.length > indexedLength ? [indexed, scanned] : [indexed])
-    : scanned
-  return idPrefix === undefined ? inDescription : sql.or([inDescription, sql`t.id LIKE ${`${literally(idPrefix)}%`}`])
+/** The condition on `cve_text t`. The index serves only LIKE, which is the slower test of a row. */
+export const textClause = (
+  sql: Sql,
+  { text, wholeWord, idPrefix }: TextQuery,
+  way: "index" | "scan",
+): Statement.Fragment => {
+  const folded = (part: string) => (wholeWord ? sql`${`\t${part.toLowerCase()}\t`}::text` : sql`fold_text(${part})`)
+  const head = [...text].slice(0, indexedLength).join("")
+  const indexed = sql`t.text LIKE '%' || ${folded(literally(head))} || '%'`
+  // Not `strpos`, which counts the characters before a match, and so takes three times as long.
+  const scanned = sql`split_part(t.text, ${folded(text)}, 1) <> t.text`
+  const inDescription = way === "scan" ? scanned : sql.and(head === text ? [indexed] : [indexed, scanned])
+  return idPrefix === undefined ? inDescription : sql.or([sql`t.id LIKE ${`${literally(idPrefix)}%`}`, inDescription])
 }
+
+/** Unprepared, as every search here is: the best plan depends on the values. */
+export const idsOf = (query: Statement.Statement<{ id: string }>) =>
+  Effect.map(orUnavailable(query.unprepared), (rows) => rows.map(({ id }) => id))
