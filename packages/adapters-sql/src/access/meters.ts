@@ -42,10 +42,14 @@ export const metersLayer = Layer.effect(
         RETURNING used, last_grant`
     }
 
+    // A batch is parsed and planned each time, and a lone statement only once.
+    const runAll = (statements: ReadonlyArray<ReturnType<typeof upsert>>) =>
+      statements.length === 1 ? Effect.all(statements) : sql.batch(statements)
+
     const charge = yield* groupCommit(
       Effect.fnUntraced(function* (charges: ReadonlyArray<Charge>) {
         const groups = groupAlike(charges)
-        const results = yield* orUnavailable(sql.batch(groups.map(upsert)))
+        const results = yield* orUnavailable(runAll(groups.map(upsert)))
         const readings = new Map<number, Reading>()
         for (const [index, { charge, positions }] of groups.entries()) {
           const [used, granted] = [Number(results[index]?.[0]?.used), Number(results[index]?.[0]?.lastGrant)]

@@ -1,5 +1,5 @@
 import { type AiName, aiNames, type Program, type Provider } from "./ai-names.ts"
-import type { Credit } from "./listed-cve.ts"
+import type { Credit } from "./cve.ts"
 
 /** 3: a system is the finder. 2: it assisted a person. 1: only its maker is named. */
 export type ConfidenceTier = 1 | 2 | 3

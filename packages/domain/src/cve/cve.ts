@@ -49,6 +49,20 @@ export interface EpssScore {
   readonly percentile: number
 }
 
+export interface Credit {
+  readonly text: string
+  /** Such as "finder" or "remediation developer". */
+  readonly role: string | null
+}
+
+/** CISA's answers to the Stakeholder-Specific Vulnerability Categorization. */
+export interface Ssvc {
+  readonly exploitation: string | null
+  readonly automatable: string | null
+  readonly technicalImpact: string | null
+  readonly decidedAt: string | null
+}
+
 /** A CVE with what the other feeds add. One that only KEV knows has its description from there, and no dates. */
 export interface Cve extends Omit<CveRecord, "modified" | "status"> {
   readonly modified: string | null
@@ -60,6 +74,8 @@ export interface Cve extends Omit<CveRecord, "modified" | "status"> {
   /** What KEV asks of those who run the product. */
   readonly requiredAction: string | null
   readonly hasAnalysis: boolean
+  /** What the CVE List adds, when it has the record. */
+  readonly listed: { readonly credits: ReadonlyArray<Credit>; readonly ssvc: Ssvc | null } | null
 }
 
 /** What a CVE adds to a finding in a package. */

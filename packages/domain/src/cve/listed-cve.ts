@@ -1,19 +1,5 @@
 import type { AffectedProduct } from "./affected.ts"
-import type { CveRecord } from "./cve.ts"
-
-export interface Credit {
-  readonly text: string
-  /** Such as "finder" or "remediation developer". */
-  readonly role: string | null
-}
-
-/** CISA's answers to the Stakeholder-Specific Vulnerability Categorization. */
-export interface Ssvc {
-  readonly exploitation: string | null
-  readonly automatable: string | null
-  readonly technicalImpact: string | null
-  readonly decidedAt: string | null
-}
+import type { Credit, CveRecord, Ssvc } from "./cve.ts"
 
 /** All that is served of a CVE. Records that a CNA hosts itself may be undated. */
 export interface CveFacts extends Omit<CveRecord, "modified"> {
