@@ -6,6 +6,7 @@ import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
+import { keyList } from "../database/key-list.ts"
 import { Revisions } from "../database/revisions.ts"
 import { countOf, firstRow } from "../database/rows.ts"
 import { advisorySaver } from "./save-advisories.ts"
@@ -33,7 +34,7 @@ export const advisoryStoreLayer = Layer.effect(
     // A key is the ecosystem, a space and the name.
     const loadDossiers = Effect.fnUntraced(function* (keys: ReadonlyArray<string>) {
       const rows = yield* sql<DossierRow>`
-        SELECT key, split_part(key, ' ', 1) AS ecosystem, advisories FROM unnest(${keys}::text[]) AS key,
+        SELECT key, split_part(key, ' ', 1) AS ecosystem, advisories FROM unnest(${keyList(sql, keys)}) AS key,
         LATERAL (SELECT jsonb_agg(CASE WHEN malware THEN advisory || ${trace} ELSE advisory END ORDER BY advisory_id) AS advisories
                  FROM advisory_package p
                  WHERE ecosystem = split_part(key, ' ', 1) AND name = substr(key, strpos(key, ' ') + 1)) AS found
@@ -41,12 +42,14 @@ export const advisoryStoreLayer = Layer.effect(
       // A proxy asks for one name at a time, and most names have no advisory.
       if (rows.length === 0) return new Map<string, PackageDossier>()
       const ids = new Set(rows.flatMap((row) => row.advisories.flatMap(({ id, aliases }) => [id, ...aliases])))
+      const cveIds = [...ids].filter((id) => id.startsWith("CVE-"))
+      // Counted, since for EXISTS the planner hopes for an early row and scans every sighting for every CVE.
       const cves = yield* sql<CveSignals & { id: string }>`
         SELECT wanted AS id, (SELECT cvss FROM cve WHERE id = wanted),
           (SELECT score FROM epss WHERE cve_id = wanted) AS epss,
-          EXISTS (SELECT 1 FROM kev WHERE cve_id = wanted)
-            OR EXISTS (SELECT 1 FROM sighting WHERE cve_id = wanted AND honeypot) AS exploited
-        FROM unnest(${[...ids].filter((id) => id.startsWith("CVE-"))}::text[]) AS wanted`
+          (SELECT count(*) FROM kev WHERE cve_id = wanted)
+            + (SELECT count(*) FROM sighting WHERE cve_id = wanted AND honeypot) > 0 AS exploited
+        FROM unnest(${keyList(sql, cveIds)}) AS wanted`
       const signals = new Map(cves.map((cve) => [cve.id, cve]))
       return new Map(rows.map((row) => [row.key, compileDossier(row.ecosystem, row.advisories, signals)]))
     }, orUnavailable)
