@@ -3,6 +3,8 @@ import { syncBuiltinESMExports } from "node:module"
 import { join } from "node:path"
 import { openEngine } from "@glacis/adapters-sql/embedded/open-engine"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
+import { Effect } from "effect"
+import { SqlClient } from "effect/sql"
 import { expect, it, vi } from "vitest"
 import { startApp } from "../support/app.ts"
 import { glacis, spawnGlacis } from "../support/cli.ts"
@@ -93,5 +95,15 @@ it("vacuums a table that has changed much, and leaves the others alone", async (
   expect(await vacuums()).toEqual([{ relname: "epss", vacuumCount: 1 }])
   await app.sql("UPDATE epss SET score = 1")
   expect(await vacuums()).toEqual([{ relname: "epss", vacuumCount: 2 }])
+  await app.stop()
+})
+
+it("calls no transaction committed in which a statement failed unnoticed", async () => {
+  const app = await startApp()
+  const write = SqlClient.SqlClient.use((sql) =>
+    sql.withTransaction(Effect.andThen(sql`INSERT INTO flag VALUES ('lost', true)`, Effect.ignore(sql`SELECT 1 / 0`))),
+  )
+  await expect(app.run(write)).rejects.toThrow()
+  expect(await app.sql("SELECT name FROM flag WHERE name = 'lost'")).toEqual([])
   await app.stop()
 })

@@ -2,6 +2,7 @@ import type { Meters } from "@glacis/domain/access/meters"
 import type { UsageName } from "@glacis/domain/access/usage"
 import { startOfDay } from "@glacis/domain/access/usage"
 import { dayOf } from "@glacis/domain/days"
+import { inBackground } from "@glacis/domain/sync/background"
 import { Clock, Effect, Semaphore } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
@@ -44,7 +45,7 @@ export const usageCounters = Effect.gen(function* () {
   }).pipe(Effect.uninterruptible, writing.withPermit, orUnavailable)
 
   yield* Effect.addFinalizer(() => Effect.ignore(flush))
-  yield* Effect.ignore(flush).pipe(Effect.delay("1 second"), Effect.forever, Effect.forkScoped)
+  yield* Effect.ignore(flush).pipe(Effect.delay("1 second"), Effect.forever, inBackground, Effect.forkScoped)
 
   const counters: Pick<Meters["Service"], "count" | "usage"> = {
     count: ({ orgId, userId }, names) =>

@@ -1,44 +1,18 @@
 import * as PgClient from "@effect/sql-pg/PgClient"
-import { Unavailable } from "@glacis/domain/errors"
-import { Effect, Layer, type Redacted } from "effect"
+import type { Unavailable } from "@glacis/domain/errors"
+import { Layer, type Redacted } from "effect"
+import { Reactivity } from "effect/reactivity"
 import { snakeToCamel } from "effect/String"
-import type { SqlClient } from "effect/sql"
-import { bridgeTo } from "../embedded/bridge.ts"
-import { openDataDirectory } from "../embedded/directory.ts"
-import type { EngineOptions } from "../embedded/engine.ts"
+import { SqlClient } from "effect/sql"
+import { connectEmbedded, type Embedded } from "../embedded/connect.ts"
 import { orUnavailable } from "./errors.ts"
-
-type Embedded = EngineOptions & {
-  readonly dataDir: string
-  /** Prepared statements outlive a guest in the engine's one session, so only a server should make them. */
-  readonly prepare: boolean
-}
 
 export type DatabaseLocation = { readonly url: Redacted.Redacted } | Embedded
 
-const naming = { transformResultNames: snakeToCamel, transformJson: false }
-
-const connectEmbedded = Effect.fnUntraced(function* ({ dataDir, prepare, ...options }: Embedded) {
-  const directory = yield* Effect.acquireRelease(
-    Effect.tryPromise({
-      try: () => openDataDirectory(dataDir, options),
-      catch: (cause) => new Unavailable({ detail: `Cannot use the data directory ${dataDir}`, cause }),
-    }),
-    ({ close }) => Effect.promise(close),
-  )
-  return yield* PgClient.make({
-    ...naming,
-    stream: () => bridgeTo(directory.openSession),
-    username: "postgres",
-    ssl: false,
-    maxConnections: 1,
-    prepare,
-  })
-})
-
 const connectServer = (url: Redacted.Redacted) =>
   PgClient.make({
-    ...naming,
+    transformResultNames: snakeToCamel,
+    transformJson: false,
     url,
     applicationName: "glacis",
     maxConnections: 10,
@@ -50,6 +24,7 @@ const connectServer = (url: Redacted.Redacted) =>
   })
 
 export const clientLayer = (location: DatabaseLocation): Layer.Layer<SqlClient.SqlClient, Unavailable> =>
-  PgClient.layerFrom(orUnavailable("url" in location ? connectServer(location.url) : connectEmbedded(location))).pipe(
-    Layer.fresh,
-  )
+  Layer.effect(
+    SqlClient.SqlClient,
+    orUnavailable("url" in location ? connectServer(location.url) : connectEmbedded(location)),
+  ).pipe(Layer.provide(Reactivity.layer), Layer.fresh)

@@ -1,3 +1,4 @@
+import { inBackground } from "@glacis/domain/sync/background"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "./errors.ts"
@@ -33,5 +34,5 @@ export const maintainer = Effect.map(SqlClient.SqlClient, (sql) => {
   // A twin that a sync is filling may be gone by its turn.
   return Effect.flatMap(orUnavailable(due), (tables) =>
     Effect.forEach(tables, (table) => Effect.ignore(tidy(table)), { discard: true }),
-  )
+  ).pipe(inBackground)
 })

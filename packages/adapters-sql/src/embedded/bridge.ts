@@ -1,4 +1,5 @@
 import { Duplex } from "node:stream"
+import type { Lane } from "./turns.ts"
 import { message, messageSplitter, type Session, statusAfter } from "./wire.ts"
 
 const cancelRequestCode = 80877102
@@ -10,7 +11,7 @@ const greeting = Buffer.concat([
 ])
 
 /** Looks like a socket to a PostgreSQL server, so that both engines share one driver. */
-export const bridgeTo = (openSession: () => Promise<Session>): Duplex => {
+export const bridgeTo = (openSession: () => Promise<Session>, lane: Lane): Duplex => {
   let session: Session | undefined
   let inTransaction = false
   let greeted = false
@@ -20,7 +21,7 @@ export const bridgeTo = (openSession: () => Promise<Session>): Duplex => {
   const exchange = async (request: Uint8Array): Promise<void> => {
     while (!bridge.destroyed) {
       session ??= await openSession()
-      const reply = await session.exchange(request)
+      const reply = await session.exchange(request, lane)
       if (reply !== undefined) {
         inTransaction = statusAfter(reply) !== "I"
         return void bridge.push(reply)

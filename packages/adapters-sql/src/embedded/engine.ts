@@ -1,4 +1,5 @@
 import { Worker } from "node:worker_threads"
+import { type Lane, makeTurns } from "./turns.ts"
 import { type Session, simpleQuery, statusAfter, writeFailed } from "./wire.ts"
 
 /** PGlite in a worker thread. It is one PostgreSQL session, which clients take in turns, a transaction at a time. */
@@ -59,13 +60,7 @@ const startThread = ({ workerFile, bufferMegabytes }: EngineOptions, directory: 
 export const startEngine = (options: EngineOptions, directory: string): Engine => {
   let thread = startThread(options, directory)
   let closed = false
-  let lastTurn = Promise.resolve()
-
-  /** Resolves, in order of asking, with the function that ends the turn. */
-  const takeTurn = (): Promise<() => void> =>
-    new Promise((granted) => {
-      lastTurn = lastTurn.then(() => new Promise((release) => granted(release)))
-    })
+  const takeTurn = makeTurns()
 
   const openSession = (): Session => {
     let release: (() => void) | undefined
@@ -74,9 +69,9 @@ export const startEngine = (options: EngineOptions, directory: string): Engine =
       release?.()
       release = undefined
     }
-    const run = async (request: Uint8Array): Promise<Uint8Array | undefined> => {
+    const run = async (request: Uint8Array, lane: Lane): Promise<Uint8Array | undefined> => {
       if (release === undefined) {
-        release = await takeTurn()
+        release = await takeTurn(lane)
         if (closed) return void endTurn()
         if (!thread.isAlive()) thread = startThread(options, directory)
       }
@@ -90,19 +85,19 @@ export const startEngine = (options: EngineOptions, directory: string): Engine =
       }
     }
     return {
-      exchange: (request) => {
-        const reply = latest.then(() => run(request))
+      exchange: (request, lane) => {
+        const reply = latest.then(() => run(request, lane))
         latest = reply
         return reply
       },
       close: () => {
-        latest = latest.then(() => release && run(simpleQuery("ROLLBACK"))).catch(endTurn)
+        latest = latest.then(() => release && run(simpleQuery("ROLLBACK"), "call")).catch(endTurn)
       },
     }
   }
 
   const close = async (): Promise<void> => {
-    const release = await takeTurn()
+    const release = await takeTurn("background")
     closed = true
     await thread.stop()
     release()

@@ -1,23 +1,26 @@
 import { connect, type Socket } from "node:net"
+import type { Lane } from "./turns.ts"
 import { message, messageSplitter, type Session, statusAfter } from "./wire.ts"
 
 /** How a process that finds the data directory held talks to the holder. Frames borrow PostgreSQL's layout. */
-const frame = { welcome: "W", data: "D", leaving: "L" }
+const frame = { welcome: "W", data: "D", backgroundData: "B", leaving: "L" }
 
 /** A guest that is suspended inside a transaction must not stall the server for good. */
 const idleInTransactionMillis = 15_000
 
 export const hostGuest = (socket: Socket, session: Session): void => {
-  const relay = async (request: Uint8Array): Promise<void> => {
+  const relay = async (request: Uint8Array, lane: Lane): Promise<void> => {
     socket.setTimeout(0)
-    const reply = await session.exchange(request)
+    const reply = await session.exchange(request, lane)
     if (reply === undefined) return
     socket.setTimeout(statusAfter(reply) === "I" ? 0 : idleInTransactionMillis)
     socket.write(message(frame.data, reply))
   }
   socket.on(
     "data",
-    messageSplitter((_type, whole) => void relay(whole.subarray(5)).catch(() => socket.destroy())),
+    messageSplitter((type, whole) => {
+      relay(whole.subarray(5), type === frame.backgroundData ? "background" : "call").catch(() => socket.destroy())
+    }),
   )
   socket.on("timeout", () => socket.destroy())
   socket.on("error", () => socket.destroy())
@@ -40,11 +43,11 @@ export const visitHolder = (socketPath: string): Promise<Session | undefined> =>
     let pending: { resolve: (reply: Uint8Array | undefined) => void; reject: (error: Error) => void } | undefined
     let gone = false
     const session: Session = {
-      exchange: (request) =>
+      exchange: (request, lane) =>
         new Promise((resolveReply, rejectReply) => {
           if (gone) return resolveReply(undefined)
           pending = { resolve: resolveReply, reject: rejectReply }
-          socket.write(message(frame.data, request))
+          socket.write(message(lane === "background" ? frame.backgroundData : frame.data, request))
         }),
       close: () => socket.destroy(),
     }

@@ -1,5 +1,7 @@
 /** The little of PostgreSQL's wire protocol that carrying it to the embedded engine needs. */
 
+import type { Lane } from "./turns.ts"
+
 export const message = (type: string, body: Uint8Array = new Uint8Array()): Buffer => {
   const header = Buffer.alloc(5, type)
   header.writeUInt32BE(body.length + 4, 1)
@@ -37,7 +39,7 @@ export const messageSplitter = (onMessage: (type: string, whole: Buffer) => void
 /** One client's line to the engine. Between transactions it has no state, so it can move to another holder. */
 export interface Session {
   /** Takes messages up to a Sync or a Query. Gives nothing when the holder has left and ran none of them. */
-  readonly exchange: (request: Uint8Array) => Promise<Uint8Array | undefined>
+  readonly exchange: (request: Uint8Array, lane: Lane) => Promise<Uint8Array | undefined>
   /** Rolls back what is open. */
   readonly close: () => void
 }

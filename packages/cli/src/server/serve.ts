@@ -7,6 +7,7 @@ import { ensureFirstAdmin } from "@glacis/domain/access/first-admin"
 import { keepBuildingExports } from "@glacis/domain/export/build"
 import { keepDelivering } from "@glacis/domain/firewall/notifications/worker"
 import { runResearchWorkers } from "@glacis/domain/research/worker"
+import { inBackground } from "@glacis/domain/sync/background"
 import { deriveDue, syncOnSchedule } from "@glacis/domain/sync/schedule"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect, Layer, Option } from "effect"
@@ -59,6 +60,15 @@ const traceCollector = Effect.fnUntraced(function* (environment: Environment) {
   return forTraces ?? (yield* urlSetting(environment, "OTEL_EXPORTER_OTLP_ENDPOINT"))
 })
 
+const keepWorking = Effect.fnUntraced(function* (auditDays: number) {
+  yield* Effect.forkScoped(keepDelivering)
+  yield* Effect.forkScoped(keepDeletingExpired({ auditDays }))
+  yield* Effect.forkScoped(runResearchWorkers)
+  yield* Effect.forkScoped(keepBuildingExports)
+  // A signal is how a server is meant to end.
+  yield* Effect.onInterrupt(syncOnSchedule, () => exitWith(0))
+})
+
 export const serve = Effect.fnUntraced(
   function* (options: ServeOptions) {
     const settings = yield* readSettings(process.env, { ...options, workload: "serve" })
@@ -81,12 +91,7 @@ export const serve = Effect.fnUntraced(
       yield* announceFirstAdmin(process.env)
       const { url, server } = yield* listen({ ...settings, host, port, publicUrlAt, version }, process.env)
       yield* announceAddress(url)
-      yield* Effect.forkScoped(Effect.provideContext(keepDelivering, server))
-      yield* Effect.forkScoped(keepDeletingExpired({ auditDays }))
-      yield* Effect.forkScoped(Effect.provideContext(runResearchWorkers, server))
-      yield* Effect.forkScoped(keepBuildingExports)
-      // A signal is how a server is meant to end.
-      yield* Effect.onInterrupt(syncOnSchedule, () => exitWith(0))
+      yield* inBackground(Effect.provideContext(keepWorking(auditDays), server))
     }).pipe(Effect.provideContext(app))
   },
   Effect.scoped,

@@ -1,5 +1,6 @@
 import { Cause, Effect, Exit, Option } from "effect"
 import type { Unavailable } from "../errors.ts"
+import { inBackground } from "./background.ts"
 import type { Source, SyncError, SyncRun, Tally } from "./source.ts"
 import { type Lease, SyncStore } from "./sync-store.ts"
 
@@ -82,5 +83,5 @@ export const runSync = Effect.fn("runSync")(function* (
   options: SyncOptions = {},
 ): Effect.fn.Return<SyncReport | undefined, Unavailable, SyncStore> {
   const lease = yield* (yield* SyncStore).acquire(source.name, options.notTriedSince)
-  return lease === undefined ? undefined : yield* runLeased(source, lease, work, options)
+  return lease === undefined ? undefined : yield* inBackground(runLeased(source, lease, work, options))
 })
