@@ -33,9 +33,9 @@ export const subjectsIn = (app, { session, key, orgId }) => {
   /** Gives every user of the tenant the same password again, and forgets the wrong guesses. */
   const signIn = async () => {
     passwordHash ??= await app.run(Secrets.use(({ hashPassword }) => hashPassword(password)))
-    const reset =
-      "UPDATE app_user SET password_hash = $1 WHERE org_id = $2 AND password_hash IS NOT NULL RETURNING email"
-    const [{ email }] = await app.sql(reset, passwordHash, orgId)
+    const { email } = await (await tenant(app, { id: orgId })).user()
+    const reset = "UPDATE app_user SET password_hash = $1 WHERE org_id = $2 AND password_hash IS NOT NULL"
+    await app.sql(reset, passwordHash, orgId)
     await app.sql("DELETE FROM meter WHERE name = 'login'")
     return { email, password, current_password: password }
   }
