@@ -17,6 +17,6 @@ it.each([
   ['{"a":1,"b":{},"c":3}', "too wide"],
   ['{"files": [1,2,3,4]}', undefined],
 ])("counts the members of each array and object of %s", (text, excess) => {
-  const members = { most: 2, except: /"files": $/, cause: "too wide" }
+  const members = { most: 2, except: /"files": $/, cause: () => "too wide" }
   expect(jsonExcess(text, { depth: 9, values: 99, members })).toBe(excess)
 })

@@ -4,7 +4,7 @@ export interface JsonLimits {
   readonly depth: number
   readonly values: number
   /** Of one array or object, unless the text before it fits `except`. */
-  readonly members?: { readonly most: number; readonly except: RegExp; readonly cause: string }
+  readonly members?: { readonly most: number; readonly except: RegExp; readonly cause: () => string }
 }
 
 /** The largest request, a screening of 100,000 offers, has 600,000 values. */
@@ -48,7 +48,7 @@ export const jsonExcess = (text: string, limits: JsonLimits): string | undefined
       inner = { start: at, commas: 0 }
       values++
     } else if (code === comma) {
-      if (++inner.commas === members?.most && !members.except.test(textBefore(text, inner))) return members.cause
+      if (++inner.commas === members?.most && !members.except.test(textBefore(text, inner))) return members.cause()
       values++
     }
     if (values > limits.values) return `has more than ${plural(limits.values, "value")}`

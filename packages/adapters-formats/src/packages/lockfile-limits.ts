@@ -39,8 +39,8 @@ const lineExcess = (text: string, longest: number): string | undefined => {
 
 /** Says which limit a file passes, as far as that shows without parsing it. No parser can be stopped halfway. */
 export const excessOf = (text: string, mostEntries: number, named: Reader | undefined): string | undefined => {
-  const cause = tooManyEntries(mostEntries)
-  if (!opensAsJson(text)) return hasMoreEntries(text, mostEntries, named) ? cause : lineExcess(text, maxLineLength)
+  const cause = (): string => tooManyEntries(mostEntries)
+  if (!opensAsJson(text)) return hasMoreEntries(text, mostEntries, named) ? cause() : lineExcess(text, maxLineLength)
   const members = { most: mostEntries, except: mayBeLonger, cause }
   return jsonExcess(text, { ...fileJsonLimits, members }) ?? lineExcess(text, maxLockfileBytes)
 }

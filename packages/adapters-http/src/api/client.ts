@@ -1,7 +1,7 @@
 import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/access/use-case"
 import { Data, Duration, Effect, Option, Predicate, Result, Schema } from "effect"
+import { verdictRoutes } from "../firewall/verdict-routes.ts"
 import { hasBody, pathParameters, type Route } from "./route.ts"
-import { routes } from "./routes.ts"
 
 /** The server refused, or gave no answer that can be trusted. */
 export class ApiFailed extends Data.TaggedError("ApiFailed")<{
@@ -15,10 +15,20 @@ export class ApiFailed extends Data.TaggedError("ApiFailed")<{
   readonly lost?: boolean
 }> {}
 
+interface Outgoing {
+  readonly method: string
+  readonly headers: Readonly<Record<string, string>>
+  readonly body?: string
+}
+
 export interface ClientSettings {
   readonly baseUrl: string
   readonly credential?: string | undefined
-  readonly fetch: (url: string, init: RequestInit) => Promise<Pick<Response, "ok" | "status" | "text" | "headers">>
+  /** Must follow no redirect, which could carry the credential elsewhere. */
+  readonly fetch: (
+    url: string,
+    init: Outgoing & { readonly signal: AbortSignal },
+  ) => Promise<Pick<Response, "status" | "text"> & { readonly headers: Pick<Headers, "get"> }>
   /** Running the call twice does no harm, so it is sent again when its answer is lost. A GET always is. */
   readonly repeatable?: boolean
   readonly onRetry?: (detail: string, seconds: number) => Effect.Effect<void>
@@ -32,9 +42,8 @@ const toRequest = (route: Route<unknown>, input: object, { baseUrl, credential }
     [value].flat().map((item): [string, string] => [name, String(item)]),
   )
   const query = hasBody(route) || pairs.length === 0 ? "" : `?${new URLSearchParams(pairs)}`
-  const init: RequestInit = {
+  const init: Outgoing = {
     method: route.method,
-    redirect: "error",
     headers: { "content-type": "application/json", ...(credential && { authorization: `Bearer ${credential}` }) },
     ...(hasBody(route) && { body: JSON.stringify(Object.fromEntries(fields)) }),
   }
@@ -69,7 +78,7 @@ const describeBody = (text: string): string => {
   return text.trimStart().startsWith("<") ? "an HTML page" : "a body of another shape"
 }
 
-const sendOnce = Effect.fnUntraced(function* (settings: ClientSettings, url: string, init: RequestInit) {
+const sendOnce = Effect.fnUntraced(function* (settings: ClientSettings, url: string, init: Outgoing) {
   const { response, text } = yield* Effect.tryPromise({
     try: async (signal) => {
       const answer = await settings.fetch(url, { ...init, signal })
@@ -77,12 +86,12 @@ const sendOnce = Effect.fnUntraced(function* (settings: ClientSettings, url: str
     },
     catch: (error) => {
       const cause = rootCause(error)
-      const lost = /ECONNRESET|EPIPE|other side closed/.test(cause)
+      const lost = /ECONNRESET|EPIPE|other side closed|socket hang up|^aborted$/.test(cause)
       return new ApiFailed({ detail: `Cannot reach ${settings.baseUrl}: ${cause}`, down: true, lost })
     },
   })
-  const { ok, status, headers } = response
-  if (ok) return text
+  const { status, headers } = response
+  if (status < 300) return text
   const problem = Option.getOrUndefined(decodeProblem(text))
   return yield* new ApiFailed({
     status,
@@ -96,7 +105,7 @@ const sendOnce = Effect.fnUntraced(function* (settings: ClientSettings, url: str
 const maxRetries = 3
 const longestWaitSeconds = 60
 
-const send = Effect.fnUntraced(function* (settings: ClientSettings, url: string, init: RequestInit) {
+const send = Effect.fnUntraced(function* (settings: ClientSettings, url: string, init: Outgoing) {
   for (let retries = 0; ; retries++) {
     const outcome = yield* Effect.result(sendOnce(settings, url, init))
     if (Result.isSuccess(outcome)) return outcome.success
@@ -111,13 +120,18 @@ const send = Effect.fnUntraced(function* (settings: ClientSettings, url: string,
   }
 })
 
+const routeTo = Effect.fnUntraced(function* (name: string) {
+  const among = (routes: ReadonlyArray<Route<unknown>>) => routes.find(({ useCase }) => useCase.name === name)
+  return among(Object.values(verdictRoutes)) ?? among((yield* Effect.promise(() => import("./routes.ts"))).routes)
+})
+
 /** Calls a use case at its route. A reply that does not fit the use case's schema is a failure, never a default. */
 export const callApi = Effect.fnUntraced(function* <Input extends InputSchema, Output extends OutputSchema>(
   settings: ClientSettings,
   useCase: UseCase<Input, Output, unknown>,
   input: Input["Encoded"] & object,
 ): Effect.fn.Return<Output["Type"], ApiFailed> {
-  const route = routes.find((candidate) => candidate.useCase.name === useCase.name)
+  const route = yield* routeTo(useCase.name)
   if (route === undefined) return yield* Effect.die(`${useCase.name} has no route`)
   const { url, init } = toRequest(route, input, settings)
   const text = yield* send(settings, url, init)

@@ -1,17 +1,14 @@
 import { listAudit } from "@glacis/domain/firewall/audit/list-audit"
 import { lookUpNames, searchDirectory } from "@glacis/domain/firewall/directory"
-import { evaluatePackages } from "@glacis/domain/firewall/evaluate"
 import { explainDecision } from "@glacis/domain/firewall/explain"
-import { kibibytes, route } from "../api/route.ts"
+import { route } from "../api/route.ts"
 import { allowlistRoutes } from "./allowlist/routes.ts"
 import { exceptionRoutes } from "./exceptions/routes.ts"
 import { ruleRoutes } from "./rules/routes.ts"
+import { verdictRoutes } from "./verdict-routes.ts"
 
 export const firewallRoutes = [
-  route("POST", "/api/v1/firewall/evaluate", evaluatePackages, {
-    bodyLimit: kibibytes(1024),
-    failure: "Evaluation failed",
-  }),
+  verdictRoutes.evaluate,
   route("GET", "/api/v1/firewall/audit", listAudit),
   route("GET", "/api/v1/firewall/explain", explainDecision),
   route("GET", "/api/v1/firewall/names", lookUpNames),

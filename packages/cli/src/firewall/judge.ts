@@ -3,7 +3,6 @@ import { exitCodeOf, type Inventory, type Strictness, toScanReport } from "@glac
 import { plural } from "@glacis/domain/text"
 import { Effect, type Scope } from "effect"
 import { Flag } from "effect/cli"
-import { refreshFor } from "../sync/refresh.ts"
 import { exitWith, notify } from "../terminal/output.ts"
 import { type BackendError, type BackendOptions, openBackend } from "../wiring/backend.ts"
 import { switchFlag } from "../wiring/flags.ts"
@@ -25,7 +24,8 @@ export const judge = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Judgement, BackendError, Scope.Scope> {
   if (inventory.packages.length === 0) return toScanReport(inventory, [])
   const backend = yield* openBackend({ ...options, extended: true })
-  yield* backend.ifLocal(refreshFor(inventory.packages))
+  const loadRefresh = Effect.promise(() => import("../sync/refresh.ts"))
+  yield* backend.ifLocal(Effect.flatMap(loadRefresh, ({ refreshFor }) => refreshFor(inventory.packages)))
   const { report, outage } = yield* evaluateAll(backend, inventory, options.failOpen)
   const skipped = inventory.packages.length - report.results.length
   if (outage !== undefined)

@@ -3,7 +3,7 @@ import { Effect, Layer, Option, type Scope } from "effect"
 import { CommandFailed, notify } from "../terminal/output.ts"
 import { credentialsFor, readConfig } from "./config-file.ts"
 import { heldCredentials } from "./credentials.ts"
-import { type Operator, operatorBackend } from "./operator-backend.ts"
+import type { Operator } from "./operator-backend.ts"
 import type { Backend, BackendError } from "./port.ts"
 import { type Overrides, readSettings, type Settings } from "./settings.ts"
 
@@ -25,6 +25,7 @@ const localBackend = Effect.fnUntraced(function* (settings: Settings, options: B
   const forced = options.extended ? [["enable_extended_fields", true] as const] : []
   const flags = { ...settings.flags, environment: new Map([...settings.flags.environment, ...forced]) }
   const { appLayer } = yield* Effect.promise(() => import("./app.ts"))
+  const { operatorBackend } = yield* Effect.promise(() => import("./operator-backend.ts"))
   const app = yield* Layer.build(appLayer({ ...settings, flags }))
   return yield* Effect.provideContext(operatorBackend(chosenOperator(options)), app)
 })

@@ -1,4 +1,4 @@
-import { evaluateForDevice, getAgentPolicy, getAgentStatus, sendHeartbeat } from "@glacis/domain/firewall/devices/agent"
+import { getAgentPolicy, getAgentStatus, sendHeartbeat } from "@glacis/domain/firewall/devices/agent"
 import { enrollDevice } from "@glacis/domain/firewall/devices/enroll"
 import { listDevices, revokeDevice } from "@glacis/domain/firewall/devices/fleet"
 import { listMalware } from "@glacis/domain/firewall/devices/malware-list"
@@ -7,8 +7,9 @@ import {
   listEnrollmentTokens,
   withdrawEnrollmentToken,
 } from "@glacis/domain/firewall/devices/tokens"
-import { kibibytes, route } from "../../api/route.ts"
+import { route } from "../../api/route.ts"
 import { taggedByVersion } from "../../server/conditional.ts"
+import { verdictRoutes } from "../verdict-routes.ts"
 
 export const deviceRoutes = [
   route("POST", "/api/v1/firewall/enrollment-tokens", issueEnrollmentToken),
@@ -22,8 +23,5 @@ export const deviceRoutes = [
   route("GET", "/api/v1/firewall/agent/malware", listMalware),
   route("GET", "/api/v1/firewall/agent/status", getAgentStatus),
   route("POST", "/api/v1/firewall/agent/heartbeat", sendHeartbeat),
-  route("POST", "/api/v1/firewall/agent/evaluate", evaluateForDevice, {
-    bodyLimit: kibibytes(1024),
-    failure: "Evaluation failed",
-  }),
+  verdictRoutes.evaluateForDevice,
 ]
