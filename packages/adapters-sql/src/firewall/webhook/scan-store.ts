@@ -2,9 +2,9 @@ import { ScanStore, scanRetentionDays } from "@glacis/domain/firewall/webhook/po
 import type { ScanHeading, StoredScan } from "@glacis/domain/firewall/webhook/scan-view"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
-import { toJson } from "../database/json.ts"
-import { equalIfGiven, listing } from "../database/listing.ts"
-import { firstRow, onlyRow } from "../database/rows.ts"
+import { toJson } from "../../database/json.ts"
+import { equalIfGiven, listing } from "../../database/listing.ts"
+import { firstRow, onlyRow } from "../../database/rows.ts"
 
 export const scanStoreLayer = Layer.effect(
   ScanStore,
