@@ -3,6 +3,7 @@ import { createHash, randomBytes } from "node:crypto"
 import { once } from "node:events"
 import { createServer } from "node:http"
 import { Readable } from "node:stream"
+import { setTimeout } from "node:timers/promises"
 import { gzipSync } from "node:zlib"
 import { Effect, Stream } from "effect"
 import { Tar } from "effect/encoding"
@@ -41,7 +42,9 @@ const fanOut = 4
 
 export const startNpmUpstream = async () => {
   const answers = new Map()
-  const server = createServer((request, response) => {
+  const distance = { millis: 0 }
+  const server = createServer(async (request, response) => {
+    if (distance.millis > 0) await setTimeout(distance.millis)
     const answer = answers.get(request.url)
     return answer ? answer(request, response) : response.writeHead(404).end()
   })
@@ -104,5 +107,5 @@ export const startNpmUpstream = async () => {
     server.closeAllConnections()
     server.close()
   }
-  return { url, list, publishTree, publishBytes, stop }
+  return { url, distance, list, publishTree, publishBytes, stop }
 }

@@ -6,7 +6,7 @@ import { median, scratchFolder, serve, start, syncedDatabase } from "../support.
 import { startVerdaccio } from "../verdaccio.js"
 
 const packages = 500
-const rounds = Number(process.env.GLACIS_BENCH_ROUNDS ?? 3)
+const rounds = Number(process.env.GLACIS_BENCH_ROUNDS ?? 5)
 
 const residentMegabytes = (pid) => Number(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024
 
@@ -32,10 +32,11 @@ const coldInstall = async (dependencies, { registry, key, pid, prefix = [], vari
 }
 
 /** Each round has new packages, so that a proxy's first install finds its cache empty. */
-const compareInstalls = async (report, upstream, ways) => {
+const compareInstalls = async (report, upstream, awayMillis, ways) => {
+  upstream.distance.millis = awayMillis
   const results = []
   for (let round = 0; round < rounds; round++) {
-    const dependencies = await upstream.publishTree(`bench-round-${round}`, packages, 40)
+    const dependencies = await upstream.publishTree(`bench-${awayMillis}-round-${round}`, packages, 40)
     const result = {}
     for (const [label, way] of Object.entries(ways)) result[label] = await coldInstall(dependencies, way)
     results.push(result)
@@ -44,7 +45,7 @@ const compareInstalls = async (report, upstream, ways) => {
     const of = (figure) => median(results.map((result) => figure(result[label], result.direct))).toFixed(2)
     const [seconds, ratio] = [of((run) => run.seconds), of((run, direct) => run.seconds / direct.seconds)]
     report(
-      `${packages} packages, ${label}`,
+      `${awayMillis} ms away, ${label}`,
       `${seconds} s, ${ratio} ×${pid ? `; server CPU ${of((run) => run.cpu)} s` : ""}`,
     )
   }
@@ -100,8 +101,12 @@ export default async (report) => {
     const direct = { registry: `${upstream.url}/` }
     const glacis = { registry: `${server.url}/registry/npm/`, key, pid: server.pid }
     const verdaccio = { registry: `${rival.url}/`, pid: rival.pid }
-    await compareInstalls(report, upstream, {
+    const relay = start(process.execPath, ["bench/bare-relay.js", upstream.url])
+    const [, relayUrl] = await relay.printed(/listening on (\S+)/)
+    await compareInstalls(report, upstream, 40, { direct, "Glacis, its cache empty": glacis })
+    await compareInstalls(report, upstream, 0, {
       direct,
+      "a bare relay": { registry: relayUrl, pid: relay.pid, variables: { npm_config_replace_registry_host: "always" } },
       "Glacis, its cache empty": glacis,
       "Glacis, its cache filled": glacis,
       "Verdaccio, its cache empty": verdaccio,
@@ -114,7 +119,7 @@ export default async (report) => {
       },
     })
     await measureLargeFiles(report, upstream, glacis)
-    await Promise.all([server.stop(), rival.stop()])
+    await Promise.all([server.stop(), rival.stop(), relay.stop()])
   } finally {
     upstream.stop()
   }

@@ -67,6 +67,25 @@ export const upstreamSuite = () => {
     expect(world.upstream.requests).toHaveLength(before)
   })
 
+  it("fetches the listings that a client will want next, and neither judges nor reports them before it does", async () => {
+    const { files, requests } = world.upstream
+    const dependencies = { next: "^1", absent: "*", "../admin": "*", alias: "npm:next@1", local: "file:x" }
+    const versions = { "1.0.0": { dependencies, dist: { tarball: "/first.tgz" } } }
+    files.set("/first", JSON.stringify({ name: "first", "dist-tags": { latest: "1.0.0" }, versions }))
+    files.set("/next", (_, response) =>
+      response.writeHead(200, { "cache-control": "max-age=60" }).end(listing("next", "/next.tgz")),
+    )
+    const [own, before] = [await customer(), requests.length]
+    await own.manage("POST allowlist", { package_name: "next", scope: "org", verdict: "block" })
+    const asked = () => requests.slice(before).map(({ path }) => path)
+
+    expect((await own.get("npm/first")).status).toBe(200)
+    await expect.poll(() => asked().sort(), { timeout: 20_000 }).toEqual(["/absent", "/first", "/next"])
+    expect((await own.audited()).filter((row) => row.includes("next 1"))).toEqual([])
+    expect([(await own.get("npm/next")).status, await statusOf("npm/next")]).toEqual([403, 200])
+    expect(asked()).toHaveLength(3)
+  })
+
   it("does not serve one package under another's name", async () => {
     world.upstream.files.set("/EVIL", world.upstream.files.get("/evil"))
     expect([await statusOf("npm/EVIL"), await statusOf("npm/EVIL/-/evil-1.0.1.tgz")]).toEqual([404, 404])

@@ -1,6 +1,6 @@
 import { NotFound } from "@glacis/domain/errors"
 import { type Checkpoint, filterListing } from "@glacis/domain/firewall/proxy/checkpoint"
-import type { View } from "@glacis/domain/firewall/proxy/package-index"
+import { PackageIndexes, type ProxiedPackage, type View } from "@glacis/domain/firewall/proxy/package-index"
 import { Effect, Option } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
 import { filesUrl, type Target } from "./paths.ts"
@@ -30,6 +30,24 @@ const wantsGzip = ({ headers, remoteAddress }: Request): boolean =>
   /\bgzip\b(?!;q=0(?![.\d]))/.test(headers["accept-encoding"] ?? "") &&
   (headers["x-forwarded-for"] !== undefined || !Option.exists(remoteAddress, (ip) => /^(::ffff:)?127\.|^::1$/.test(ip)))
 
+/** A client walks a tree level by level, and waits for each listing. It finds the next level fetched and written. */
+const readAhead = Effect.fnUntraced(function* <R>(
+  { expect }: Checkpoint<R>,
+  { ecosystem }: ProxiedPackage,
+  names: ReadonlyArray<string>,
+  like: { readonly origin: string; readonly view: View; readonly encoding: "gzip" | "identity" },
+) {
+  const indexes = yield* PackageIndexes
+  const keys = names.map((name) => ({ ecosystem, name }))
+  const expected = yield* Effect.cached(Effect.suspend(() => expect?.(keys) ?? Effect.void))
+  for (const key of keys) {
+    const unfiltered = { format: like.view.format, files: filesUrl(like.origin, key), withheld: [] }
+    yield* indexes.readAhead(key, ({ render, tags }) =>
+      Effect.andThen(render({ ...unfiltered, tags }, like.encoding), expected),
+    )
+  }
+})
+
 export const answerListing = Effect.fnUntraced(function* <R>(
   checkpoint: Checkpoint<R>,
   origin: string,
@@ -57,6 +75,7 @@ export const answerListing = Effect.fnUntraced(function* <R>(
     const ruling = rulings.find(({ version }) => version === view.spec)
     return ruling ? refusal(403, explain(ruling)) : yield* new NotFound({ detail: `${key.name} has no ${view.spec}` })
   }
+  if (target.kind === "listing") yield* readAhead(checkpoint, key, index.needs, { origin, view, encoding })
   const headers = { ...cachingWith(notice), etag: rendered.etag, vary: "accept, accept-encoding" }
   if (notice === undefined && request.headers["if-none-match"]?.includes(rendered.etag))
     return HttpServerResponse.empty({ status: 304, headers })

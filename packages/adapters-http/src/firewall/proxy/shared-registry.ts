@@ -7,6 +7,7 @@ import { proxyPolicy } from "@glacis/domain/firewall/proxy/access"
 import { admitOffers } from "@glacis/domain/firewall/proxy/admit-offers"
 import { auditReleases } from "@glacis/domain/firewall/proxy/audit-releases"
 import { screenOffers } from "@glacis/domain/firewall/proxy/screen-offers"
+import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
 import { Effect, Option } from "effect"
 import type { HttpServerRequest } from "effect/http"
 import { LRUCache } from "lru-cache"
@@ -56,6 +57,7 @@ export const sharedRegistry = (settings: SharedRegistrySettings) => {
       screen: (question) => logged(screenOffers.run(question, call)),
       admit: (question) => logged(admitOffers.run(question, call)),
     },
+    expect: (keys) => AdvisoryStore.use(({ dossiers }) => dossiers(keys)),
     audit: (input) => logged(auditReleases.run(input, call)),
   })
 

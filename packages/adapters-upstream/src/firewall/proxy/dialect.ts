@@ -11,6 +11,7 @@ export interface Page {
 export interface Digest {
   readonly files: ReadonlyArray<Located>
   readonly tags: Readonly<Record<string, string>>
+  readonly needs?: ReadonlyArray<string>
 }
 
 /** How one kind of registry is read and written. Both throw on what is not its metadata. */

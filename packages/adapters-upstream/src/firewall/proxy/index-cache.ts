@@ -38,6 +38,8 @@ const awayMillis = 30_000
 const freshnessOf = (response: WebResponse): number =>
   Math.min(longestFreshSeconds, Number(/\bmax-age=(\d+)/.exec(headerOf(response, "cache-control") ?? "")?.[1] ?? 0))
 
+const isFresh = ({ checkedAt, freshMillis }: Copy, now: number): boolean => now - checkedAt < freshMillis
+
 const validatorsOf = (response: WebResponse): Copy["validators"] => {
   const [etag, modified] = [headerOf(response, "etag"), headerOf(response, "last-modified")]
   return etag ? { "if-none-match": etag } : modified ? { "if-modified-since": modified } : {}
@@ -82,12 +84,21 @@ export const indexCache = Effect.fnUntraced(function* ({ get, read, accept, urlO
     return fiber
   }, Effect.uninterruptible)
 
-  return Effect.fnUntraced(function* (key: ProxiedPackage, file?: string): Effect.fn.Return<PackageIndex, Failure> {
+  /** A copy that the upstream wants revalidated each time would only be asked for twice. */
+  const isWorthReadingAhead = ({ name }: ProxiedPackage, now: number): boolean => {
+    const held = copies.peek(name)
+    return now >= awayUntil && (held === undefined || (held.freshMillis > 0 && !isFresh(held, now)))
+  }
+
+  const open = Effect.fnUntraced(function* (
+    key: ProxiedPackage,
+    file?: string,
+  ): Effect.fn.Return<PackageIndex, Failure> {
     const now = yield* Clock.currentTimeMillis
     const held = copies.get(key.name)
     const suffices = (copy: Copy): boolean =>
       file === undefined
-        ? now - copy.checkedAt < copy.freshMillis
+        ? isFresh(copy, now)
         : now - copy.checkedAt < linksHoldMillis && copy.index.locate(file) !== undefined
     if (held !== undefined && suffices(held)) return held.index
 
@@ -106,4 +117,6 @@ export const indexCache = Effect.fnUntraced(function* ({ get, read, accept, urlO
       ),
     )
   })
+
+  return { open, isWorthReadingAhead }
 })

@@ -41,7 +41,7 @@ const decode = ({ name, url, bytes, gzipped }: Document): Page => ({
 
 /** A document is rendered moments after it is digested, and a dialect need not parse the same page twice. */
 const recentPages = new LRUCache<Document, Page>({
-  max: 32,
+  max: 16,
   maxEntrySize: smallBytes,
   sizeCalculation: ({ text }) => text.length + 1,
   memoMethod: decode,

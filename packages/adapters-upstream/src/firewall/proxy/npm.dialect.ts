@@ -65,6 +65,14 @@ const filtered = (page: Page, { format, spec = "", files, withheld, tags, remark
   return { ...packument, "dist-tags": tags, versions: Object.fromEntries(shown), time }
 }
 
+const mostNeeds = 100
+
+/** Aliases, paths and addresses name nothing that the registry has under that name. */
+const needsOf = ({ dependencies, optionalDependencies }: Fields): ReadonlyArray<string> =>
+  Object.entries({ ...fieldsOf(dependencies), ...fieldsOf(optionalDependencies) })
+    .flatMap(([name, range]) => (typeof range === "string" && !/[:/]/.test(range) ? name : []))
+    .slice(0, mostNeeds)
+
 export const npmDialect: Dialect = {
   digest: (page) => {
     const { packument, releases, times } = read(page)
@@ -74,7 +82,8 @@ export const npmDialect: Dialect = {
       const { publishedAt, license, hasInstallScript } = toRelease(version, manifest, times[version])
       return { url, offer: { file, version, published_at: publishedAt, license, has_install_script: hasInstallScript } }
     })
-    return { files, tags: Records.filter(fieldsOf(packument["dist-tags"]), Predicate.isString) }
+    const tags = Records.filter(fieldsOf(packument["dist-tags"]), Predicate.isString)
+    return { files, tags, needs: needsOf(releases.find(({ version }) => version === tags.latest)?.manifest ?? {}) }
   },
   render: (page, view) => JSON.stringify(filtered(page, view)),
 }

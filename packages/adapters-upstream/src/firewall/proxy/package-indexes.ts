@@ -2,13 +2,14 @@ import { NotFound } from "@glacis/domain/errors"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/screening"
 import { Registries } from "@glacis/domain/packages/registry"
-import { Effect, Layer } from "effect"
+import { Clock, Effect, Layer } from "effect"
 import { npmRegistry } from "../../packages/npm.registry.ts"
 import { pypiRegistry } from "../../packages/pypi.registry.ts"
 import { Web } from "../../web/web.ts"
 import { indexCache } from "./index-cache.ts"
 import { versionOfTarball } from "./npm.dialect.ts"
 import { versionOfDistribution } from "./pypi.dialect.ts"
+import { readerAhead } from "./read-ahead.ts"
 import { indexReader } from "./read-index.ts"
 import { toDownload, type Upstream, upstreamClient } from "./upstream.ts"
 
@@ -45,14 +46,27 @@ export const packageIndexesLayer = (upstreams: Upstreams, workerFile: URL) =>
           toDownload(response),
         )
 
+      const open: PackageIndexes["Service"]["open"] = (key, file) => {
+        const missing = (why: string) => Effect.fail(new NotFound({ detail: `${key.name} ${why}` }))
+        if (!spelling[key.ecosystem].names.test(key.name)) return missing("is no package name")
+        if (upstreams[key.ecosystem].isPublic && registries.isPrivate(key))
+          return missing("is a private name, which Glacis does not fetch from a public registry")
+        return caches[key.ecosystem].open(key, file)
+      }
+      const ahead = yield* readerAhead
+
       return PackageIndexes.of({
-        open: (key, file) => {
-          const missing = (why: string) => Effect.fail(new NotFound({ detail: `${key.name} ${why}` }))
-          if (!spelling[key.ecosystem].names.test(key.name)) return missing("is no package name")
-          if (upstreams[key.ecosystem].isPublic && registries.isPrivate(key))
-            return missing("is a private name, which Glacis does not fetch from a public registry")
-          return caches[key.ecosystem](key, file)
-        },
+        open,
+        readAhead: Effect.fnUntraced(function* (key, prepare) {
+          if (!caches[key.ecosystem].isWorthReadingAhead(key, yield* Clock.currentTimeMillis)) return
+          yield* ahead(
+            `${key.ecosystem} ${key.name}`,
+            Effect.flatMap(
+              Effect.suspend(() => open(key)),
+              prepare,
+            ),
+          )
+        }),
         versionOf: ({ ecosystem, name }, file) =>
           spelling[ecosystem].names.test(name) && /^[\w.!+~'()*-]{1,256}$/.test(file)
             ? spelling[ecosystem].versionOf(name, file)

@@ -36,6 +36,7 @@ export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
     return {
       offers: digest.files.map(({ offer }) => offer),
       tags: digest.tags,
+      needs: digest.needs ?? [],
       // A lockfile may call a tarball by the name that it has upstream.
       locate: (file) => byName.get(file) ?? digest.files.find(({ url }) => url.endsWith(`/${file}`)),
       render: Effect.fnUntraced(function* (view, encoding) {

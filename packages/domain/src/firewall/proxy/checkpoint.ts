@@ -11,6 +11,8 @@ export interface Checkpoint<R = never> {
   readonly referee: Referee<R>
   /** Without a verdict, or on sample data, pass with a notice instead of refusing. */
   readonly failOpen: boolean
+  /** Loads in one go what the verdicts on these packages will need. */
+  readonly expect?: (keys: ReadonlyArray<ProxiedPackage>) => Effect.Effect<unknown, DomainError, R>
   readonly onIncident?: (incident: Incident) => void
   readonly onCaveat?: (caveat: string) => void
 }

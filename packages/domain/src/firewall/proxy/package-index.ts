@@ -47,6 +47,8 @@ export interface Located {
 export interface PackageIndex {
   readonly offers: ReadonlyArray<Offer>
   readonly tags: Readonly<Record<string, string>>
+  /** The packages that the latest release depends on, where a listing tells. */
+  readonly needs: ReadonlyArray<string>
   locate(file: string): Located | undefined
   /** Undefined when the view asks for a version that it does not hold. */
   render(view: View, encoding: "gzip" | "identity"): Effect.Effect<Rendered | undefined, BadUpstream>
@@ -57,6 +59,11 @@ export class PackageIndexes extends Context.Service<
   {
     /** Revalidated, or stale while the upstream is down. For a `file`, any recent copy that has it will do. */
     open(key: ProxiedPackage, file?: string): Effect.Effect<PackageIndex, BadUpstream | NotFound>
+    /** Returns at once. Unless the package's metadata is at hand, it is fetched and given to `prepare`. */
+    readAhead<R>(
+      key: ProxiedPackage,
+      prepare: (index: PackageIndex) => Effect.Effect<unknown, unknown, R>,
+    ): Effect.Effect<void, never, R>
     /** The version that a file's name claims, for one that the upstream has taken down. */
     versionOf(key: ProxiedPackage, file: string): string | undefined
     /** `url` must come from `locate`. A client that holds the file gives its `etag`, and may get a 304. */
