@@ -41,6 +41,12 @@ const copiedPglite = {
     })),
 }
 
+// Files are decoded as UTF-8 or UTF-16 alone, and every command would compile half a megabyte of East Asian tables.
+const unicodeOnly = {
+  name: "unicode-only",
+  setup: (plugin) => plugin.onLoad({ filter: /iconv-lite[\\/]encodings[\\/]dbcs-data\.js$/ }, () => ({ contents: "" })),
+}
+
 // Bundled CommonJS libraries still call `require` for Node's own modules.
 const defineRequire =
   'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);'
@@ -56,7 +62,7 @@ export const bundle = ({ shebang = "", ...options }) =>
     platform: "node",
     target: "node20.19",
     mainFields: ["module", "main"],
-    plugins: [directEffectImports, copiedPglite],
+    plugins: [directEffectImports, copiedPglite, unicodeOnly],
     banner: { js: shebang + defineRequire },
     logLevel: "warning",
     ...options,
