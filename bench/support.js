@@ -147,10 +147,9 @@ export const describeTimes = (millis, tail) => {
   return `p50 ${middle} ms, p${tail * 100} ${late} ms, slowest ${most} ms`
 }
 
-/** Requests a second at 16 connections, after a warm-up. Any reply but a 2xx spoils the run. */
+/** Requests a second at 16 connections. Any reply but a 2xx spoils the run. */
 export const throughput = async (request) => {
-  await autocannon({ connections: 16, duration: 4, ...request })
-  const result = await autocannon({ connections: 16, duration: 10, ...request })
+  const result = await autocannon({ connections: 16, duration: 4, ...request })
   if (result.non2xx + result.errors > 0) throw new Error(`${result.non2xx + result.errors} requests failed`)
   return result.requests.total / result.duration
 }
