@@ -2,6 +2,7 @@ import fs from "node:fs"
 import { syncBuiltinESMExports } from "node:module"
 import { join } from "node:path"
 import { openEngine } from "@glacis/adapters-sql/embedded/open-engine"
+import { inBackground } from "@glacis/domain/sync/background"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql"
@@ -96,6 +97,17 @@ it("vacuums a table that has changed much, and leaves the others alone", async (
   await app.sql("UPDATE epss SET score = 1")
   expect(await vacuums()).toEqual([{ relname: "epss", vacuumCount: 2 }])
   await app.stop()
+})
+
+it("lets a call overtake the statements that background work has queued", async () => {
+  const app = await startApp({}, embeddedDatabase())
+  const order = []
+  const ask = (name, text) =>
+    SqlClient.SqlClient.use((sql) => Effect.tap(sql.unsafe(text), () => Effect.sync(() => order.push(name))))
+  const batches = ["first", "second", "third"].map((name) => inBackground(ask(name, "SELECT 1 FROM pg_sleep(0.3)")))
+  await app.run(Effect.all([...batches, ask("call", "SELECT 1")], { concurrency: "unbounded" }))
+  await app.stop()
+  expect(order.slice(2)).toEqual(["second", "third"])
 })
 
 it("calls no transaction committed in which a statement failed unnoticed", async () => {

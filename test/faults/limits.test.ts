@@ -7,6 +7,7 @@ import { embeddedDatabase, scratchFolder } from "../support/database.ts"
 import { base, firewallCalls, packagesOf } from "../support/firewall.ts"
 import { packageLock, zipOf } from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
+import { aSecond } from "./support/a-second.ts"
 import { postHead, startRequest } from "./support/sockets.ts"
 import { prepare } from "./support/workload.ts"
 
@@ -36,11 +37,12 @@ const measured = async (busySeconds, act) => {
   return { result, seconds: busySeconds() - before }
 }
 
-/** The best of up to three tries, since the first also pays for compiling the code that it meets. */
-const withinASecond = async (measure, tries = 3) => {
+/** The best of up to five tries, since the first ones also pay for compiling the code that they meet. */
+const withinASecond = async (measure, tries = 5) => {
   const { result, seconds } = await measure(tries)
-  if (seconds >= 1 && tries > 1) return withinASecond(measure, tries - 1)
-  expect(seconds).toBeLessThan(1)
+  const allowed = aSecond()
+  if (seconds >= allowed && tries > 1) return withinASecond(measure, tries - 1)
+  expect(seconds).toBeLessThan(allowed)
   return result
 }
 

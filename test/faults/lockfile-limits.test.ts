@@ -1,6 +1,7 @@
 import { readLockfile } from "@glacis/adapters-formats/packages/read-lockfile"
 import { readers } from "@glacis/adapters-formats/packages/readers"
 import { expect, it } from "vitest"
+import { aSecond, processorSeconds } from "./support/a-second.ts"
 
 const toml = (line) => ["", `[[package]]\nname = "a#"\nversion = "1.0.0"\n${line}\n\n`, ""]
 
@@ -36,11 +37,9 @@ it("has a file for each reader, which is read while it is within the limit", () 
 it.each(formats)("refuses 30 MiB of entries in a %s, by its name or its content", (...format) => {
   const bytes = fileOf(format, (30 * 2 ** 20) / (format[2].length + 10))
   for (const path of [format[0], "unnamed"]) {
-    const before = process.cpuUsage()
-    const { failure } = readLockfile(path, bytes)
-    const { user, system } = process.cpuUsage(before)
-    expect(failure.detail).toBe(`${path} has more than the limit of 100,000 entries`)
-    expect(user + system).toBeLessThan(1_000_000)
+    const { result, seconds } = processorSeconds(() => readLockfile(path, bytes))
+    expect(result.failure.detail).toBe(`${path} has more than the limit of 100,000 entries`)
+    expect(seconds).toBeLessThan(aSecond())
   }
 })
 
