@@ -17,6 +17,19 @@ const isVisible = (field: SchemaAST.AST, { audience, flags }: View): boolean => 
   return reaches(audience, from) && needed.every((flag) => flags.has(flag))
 }
 
+/**
+ * Written out as code, since one loop for all shapes is several times slower, and took a tenth of an evaluation's time.
+ * Nothing enters the code but the names of a schema's fields, quoted.
+ */
+const copierOf = (fields: ReadonlyArray<{ readonly name: string; readonly project: Projector }>): Projector => {
+  const lines = fields.map(({ name, project }, index) => {
+    const [key, copy] = [JSON.stringify(name), project === keep ? "field" : `fields[${index}].project(field)`]
+    return `if ((field = value[${key}]) !== undefined) shaped[${key}] = ${copy};`
+  })
+  const body = `if (!isObject(value)) return value; const shaped = {}; let field; ${lines.join(" ")} return shaped`
+  return new Function("isObject", "fields", `return (value) => { ${body} }`)(Predicate.isObject, fields)
+}
+
 const compileObject = (ast: SchemaAST.Objects, view: View): Projector => {
   const [entries] = ast.indexSignatures
   if (entries !== undefined) {
@@ -28,18 +41,11 @@ const compileObject = (ast: SchemaAST.Objects, view: View): Projector => {
         ? Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, projectEntry(entry)]))
         : value
   }
-  const fields = ast.propertySignatures
-    .filter(({ type }) => isVisible(type, view))
-    .map(({ name, type }) => ({ name, project: compile(type, view) }))
-  return (value) => {
-    if (!Predicate.isObject(value)) return value
-    const shaped: Record<PropertyKey, unknown> = {}
-    for (const { name, project } of fields) {
-      const field = value[name]
-      if (field !== undefined) shaped[name] = project === keep ? field : project(field)
-    }
-    return shaped
-  }
+  return copierOf(
+    ast.propertySignatures
+      .filter(({ type }) => isVisible(type, view))
+      .map(({ name, type }) => ({ name: String(name), project: compile(type, view) })),
+  )
 }
 
 const compile = (ast: SchemaAST.AST, view: View): Projector => {
