@@ -27,6 +27,14 @@ export const staleAfterDays = 7
 export const isStale = (syncedAt: number, now: number): boolean =>
   now - syncedAt > Duration.toMillis(Duration.days(staleAfterDays))
 
+/** `asOf` is the moment up to which the data can vouch, in epoch milliseconds. */
+export type Freshness = { readonly state: "missing" } | { readonly state: "fresh" | "stale"; readonly asOf: number }
+
+export const freshnessOf = ({ syncedAt }: Coverage, source: string, now: number): Freshness => {
+  const asOf = syncedAt.get(source)
+  return asOf === undefined ? { state: "missing" } : { state: isStale(asOf, now) ? "stale" : "fresh", asOf }
+}
+
 /** One that was never synced is stale too. Sample data is reported as such instead. */
 export const staleEcosystems = ({ sample, syncedAt }: Coverage, now: number): ReadonlyArray<Ecosystem> =>
   sample ? [] : Ecosystem.literals.filter((ecosystem) => isStale(syncedAt.get(advisorySource(ecosystem)) ?? 0, now))
