@@ -1,12 +1,11 @@
 import { posix } from "node:path"
-import { PackageInput } from "@glacis/domain/firewall/evaluate"
-import type { Inventory, Unchecked } from "@glacis/domain/firewall/scan"
-import type { PackageRef } from "@glacis/domain/packages/ecosystem"
+import type { Inventory } from "@glacis/domain/firewall/scan"
 import { plural } from "@glacis/domain/text"
-import { Effect, Schema } from "effect"
-import { readLockfile, UnreadableFile } from "./read-lockfile.ts"
-import type { Entry, Reader } from "./reader.ts"
+import { Effect, Result } from "effect"
+import { type Lockfile, readLockfile, UnreadableFile } from "./read-lockfile.ts"
+import type { Reader } from "./reader.ts"
 import { requirements } from "./requirements.reader.ts"
+import { Tally } from "./tally.ts"
 
 export interface InputFile {
   readonly path: string
@@ -15,72 +14,78 @@ export interface InputFile {
   readonly fallback?: Reader | undefined
 }
 
-const maxFiles = 2000
+/** Gives nothing for a file that is out of reach. */
+export type OpenFile = (path: string) => Effect.Effect<Uint8Array | undefined, UnreadableFile>
 
-const canBeEvaluated = Schema.is(PackageInput)
-
-const reasonOf = (entry: Entry): string => {
-  if (entry.kind === "unchecked") return entry.reason
-  if (entry.kind === "local") return "is local to the project"
-  if (entry.kind === "include") return "is included, but the file is not available"
-  return entry.kind === "dangling"
-    ? "is named as a dependency, but has no entry"
-    : "has a name or version past the limits"
+export interface ReadInventory extends Inventory {
+  /** Of each file that was read, by its path. */
+  readonly texts: ReadonlyMap<string, string>
 }
 
-/**
- * Reads files, and those that they include, into one list of distinct packages.
- * `openIncluded` gives nothing for a file that is out of reach, which is then listed as unchecked.
- * `mostPackages` limits the whole list, and each file's entries too.
- */
-export const takeInventory = Effect.fnUntraced(function* (
+export interface Reading {
+  readonly inventory: ReadInventory
+  readonly lockfiles: ReadonlyMap<string, Lockfile>
+  readonly failures: ReadonlyMap<string, UnreadableFile>
+}
+
+const maxIncludes = 2000
+
+/** Goes on past a file that cannot be read. Only too many packages in all fail the whole. */
+export const readFiles = Effect.fnUntraced(function* (
   files: ReadonlyArray<InputFile>,
-  openIncluded: (path: string) => Effect.Effect<Uint8Array | undefined, UnreadableFile>,
+  openIncluded: OpenFile,
   mostPackages?: number,
-): Effect.fn.Return<Inventory & { readonly texts: ReadonlyMap<string, string> }, UnreadableFile> {
-  const packages = new Map<string, PackageRef & { readonly files: Set<string> }>()
-  const unchecked = new Map<string, Unchecked>()
-  const texts = new Map<string, string>()
+): Effect.fn.Return<Reading, UnreadableFile> {
+  const tally = new Tally()
+  const lockfiles = new Map<string, Lockfile>()
+  const failures = new Map<string, UnreadableFile>()
   const pending = [...files]
   const queued = new Set(files.map(({ path }) => posix.normalize(path)))
 
+  const include = Effect.fnUntraced(function* (path: string) {
+    if (queued.has(path)) return true
+    const opened = yield* Effect.result(
+      pending.length < files.length + maxIncludes ? openIncluded(path) : Effect.undefined,
+    )
+    if (Result.isFailure(opened)) failures.set(path, opened.failure)
+    else if (opened.success === undefined) return false
+    else pending.push({ path, bytes: opened.success, fallback: requirements })
+    queued.add(path)
+    return true
+  })
+
   for (const { path, bytes, fallback } of pending) {
-    const { entries, text } = yield* Effect.fromResult(readLockfile(path, bytes, fallback, mostPackages))
-    texts.set(path, text)
-    for (const entry of entries) {
-      if (entry.kind === "package" && canBeEvaluated(entry)) {
-        const { ecosystem, name, version } = entry
-        const key = JSON.stringify([ecosystem, name, version])
-        const found = packages.get(key) ?? { ecosystem, name, version, files: new Set<string>() }
-        found.files.add(path)
-        packages.set(key, found)
-        continue
-      }
-      if (entry.kind === "include") {
-        const included = posix.isAbsolute(entry.path) ? entry.path : posix.join(posix.dirname(path), entry.path)
-        if (queued.has(included)) continue
-        const content = queued.size < maxFiles ? yield* openIncluded(included) : undefined
-        if (content !== undefined) {
-          queued.add(included)
-          pending.push({ path: included, bytes: content, fallback: requirements })
-          continue
-        }
-      }
-      const item = {
-        name: (entry.kind === "include" ? entry.path : entry.name).slice(0, 512),
-        file: path,
-        reason: reasonOf(entry),
-      }
-      unchecked.set(JSON.stringify(item), { ...item, local: entry.kind === "local" })
+    const read = readLockfile(path, bytes, fallback, mostPackages)
+    if (Result.isFailure(read)) {
+      failures.set(path, read.failure)
+      continue
     }
-    if (mostPackages !== undefined && packages.size + unchecked.size > mostPackages) {
+    lockfiles.set(path, read.success)
+    for (const entry of read.success.entries) {
+      const isFollowed =
+        entry.kind === "include" &&
+        (yield* include(posix.isAbsolute(entry.path) ? entry.path : posix.join(posix.dirname(path), entry.path)))
+      if (!isFollowed) tally.add(path, entry)
+    }
+    if (mostPackages !== undefined && tally.size > mostPackages) {
       const detail = `The files hold more than the limit of ${plural(mostPackages, "package")}`
       return yield* new UnreadableFile({ detail, hasTooManyEntries: true })
     }
   }
-  return {
-    packages: [...packages.values()].map(({ files: paths, ...ref }) => ({ ...ref, files: [...paths] })),
-    unchecked: [...unchecked.values()],
-    texts,
-  }
+  const texts = new Map([...lockfiles].map(([path, { text }]) => [path, text]))
+  return { inventory: { ...tally.toInventory(), texts }, lockfiles, failures }
+})
+
+/**
+ * Reads lockfiles, and those that they include, into one list of distinct packages. Any that cannot be read fails the whole.
+ * An include that is out of reach is listed as unchecked. `mostPackages` limits the whole list, and each file's entries too.
+ */
+export const takeInventory = Effect.fnUntraced(function* (
+  files: ReadonlyArray<InputFile>,
+  openIncluded: OpenFile,
+  mostPackages?: number,
+): Effect.fn.Return<ReadInventory, UnreadableFile> {
+  const { inventory, failures } = yield* readFiles(files, openIncluded, mostPackages)
+  const [failure] = failures.values()
+  return failure === undefined ? inventory : yield* failure
 })
