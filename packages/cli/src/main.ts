@@ -39,8 +39,6 @@ process.on("uncaughtException", (error) => {
   console.error("glacis: unexpected failure:", error)
   process.exit(exitCodes.couldNotRun)
 })
-// undici calls its proxy agent experimental on every start.
-process.removeAllListeners("warning")
 
 const interrupted = 130
 

@@ -1,4 +1,4 @@
-import { Effect, Option, Predicate, Schema } from "effect"
+import { Effect, Option, Schema } from "effect"
 import { RpcError, rpcError } from "../protocol/errors.ts"
 import { Params } from "../protocol/message.ts"
 import { mirroredHeaders } from "../protocol/revisions.ts"
@@ -7,7 +7,11 @@ import type { Answerer } from "./stdio.ts"
 export interface Remote {
   readonly url: string
   readonly key: string
-  readonly fetch: (url: string, init: RequestInit) => Promise<Pick<Response, "status" | "text" | "headers">>
+  /** Must follow no redirect, which could carry the key elsewhere. */
+  readonly fetch: (
+    url: string,
+    init: { method: string; headers: Record<string, string>; body: string; signal: AbortSignal },
+  ) => Promise<Pick<Response, "status" | "text"> & { readonly headers: Pick<Headers, "get"> }>
 }
 
 const Details = Schema.StructWithRest(Schema.Struct({ details: Schema.String }), [Params])
@@ -22,9 +26,6 @@ const decodeAnswer = Schema.decodeUnknownOption(
   ),
 )
 
-const rootCause = (error: unknown): string =>
-  Predicate.hasProperty(error, "cause") && error.cause ? rootCause(error.cause) : String(error)
-
 /** Has a server answer. A refusal at the level of HTTP becomes an error of the request, so that the client shows it. */
 export const answerThrough = ({ url, key, fetch }: Remote): Answerer<never> =>
   Effect.fnUntraced(function* (message) {
@@ -37,10 +38,10 @@ export const answerThrough = ({ url, key, fetch }: Remote): Answerer<never> =>
     const { response, text } = yield* Effect.tryPromise({
       try: async (signal) => {
         const body = JSON.stringify(message)
-        const sent = await fetch(url, { method: "POST", redirect: "error", headers, body, signal })
+        const sent = await fetch(url, { method: "POST", headers, body, signal })
         return { response: sent, text: await sent.text() }
       },
-      catch: (error) => rpcError("failed", `Cannot reach ${url}: ${rootCause(error)}`),
+      catch: (error) => rpcError("failed", `Cannot reach ${url}: ${error instanceof Error ? error.message : error}`),
     })
     const answer = Option.getOrElse(decodeAnswer(text), () => ({ detail: "not as a Glacis server does" }))
     if ("result" in answer) return answer.result

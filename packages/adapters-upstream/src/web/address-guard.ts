@@ -2,7 +2,7 @@ import ipaddr from "ipaddr.js"
 
 type Range = [ipaddr.IPv4 | ipaddr.IPv6, number]
 
-/** One entry of GLACIS_OUTBOUND_ALLOW: a host name or a range of addresses, on one port or on all. */
+/** One entry of GLACIS_OUTBOUND_ALLOW or NO_PROXY: a host name or a range of addresses, on one port or on all. */
 export interface Allowance {
   readonly host: string | Range
   readonly port: number | undefined
@@ -26,7 +26,7 @@ const onlyAddress = (text: string): Range => {
   return [address, address.kind() === "ipv4" ? 32 : 128]
 }
 
-const parseAllowance = (text: string): Allowance | undefined => {
+export const parseAllowance = (text: string): Allowance | undefined => {
   if (ipaddr.isValidCIDR(text)) return { host: ipaddr.parseCIDR(text), port: undefined }
   if (ipaddr.IPv6.isValid(text)) return { host: onlyAddress(text), port: undefined }
   const isUrl = /^https?:\/\//i.test(text)

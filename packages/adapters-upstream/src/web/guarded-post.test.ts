@@ -5,14 +5,15 @@ import { afterAll, afterEach, beforeAll, beforeEach, expect, it, vi } from "vite
 import { parseAllowances } from "./address-guard.ts"
 import { guardedPost } from "./guarded-post.ts"
 
-const seen = []
+const [seen, tunnels] = [[], []]
 let port
 
 /** Also a proxy, which answers for every host itself. */
 const server = createServer((request, response) => {
   seen.push(request.headers.host)
   response.writeHead(request.url === "/loop" ? 307 : 204, { location: "/loop" }).end()
-}).on("connect", (_request, socket) => {
+}).on("connect", ({ url }, socket) => {
+  tunnels.push(url)
   socket.write("HTTP/1.1 200 OK\r\n\r\n")
   server.emit("connection", socket)
 })
@@ -23,6 +24,7 @@ beforeAll(async () => {
 })
 beforeEach(() => {
   seen.length = 0
+  tunnels.length = 0
   for (const name of Object.keys(process.env).filter((key) => /_proxy$/i.test(key))) vi.stubEnv(name, undefined)
 })
 afterEach(() => vi.unstubAllEnvs())
@@ -46,6 +48,13 @@ it("contacts only listed hosts while offline, through the proxy if one is set", 
   expect(await post("http://hooks.example", "other.example", true)).toMatch(/offline/)
   expect(await post("http://hooks.example", "hooks.example", true)).toBe("delivered")
   expect(seen).toEqual(["hooks.example"])
+})
+
+it("holds a proxy to the address that it checked, and tells the target its name", async () => {
+  vi.stubEnv("HTTP_PROXY", `127.0.0.1:${port}`)
+  expect(await post(`http://localhost:${port}`, "")).toMatch(/loopback/)
+  expect(await post(`http://localhost:${port}`, "127.0.0.0/8, ::1")).toBe("delivered")
+  expect([tunnels, seen]).toEqual([[`127.0.0.1:${port}`], [`localhost:${port}`]])
 })
 
 it("stops following redirects", async () => {

@@ -1,10 +1,10 @@
 import type { LookupAddress } from "node:dns"
 import { lookup } from "node:dns/promises"
-import type { LookupFunction } from "node:net"
 import { DeliveryFailed } from "@glacis/domain/firewall/notifications/courier"
 import { Effect } from "effect"
-import { EnvHttpProxyAgent } from "undici"
 import { type Allowance, destinationOf, isAddress, isListed, isPublicAddress } from "./address-guard.ts"
+import { sendRequest } from "./outbound.ts"
+import { OutboundError } from "./outbound-error.ts"
 import { basicAuth, webFailure } from "./web.ts"
 
 export interface GuardSettings {
@@ -38,41 +38,26 @@ export const vetUrl = Effect.fnUntraced(function* ({ offline, allowances }: Guar
   return addresses.every(permitted) ? addresses : yield* notPublic
 })
 
-/** A second lookup could give another answer than the one that was vetted. */
-const pinnedTo =
-  (addresses: ReadonlyArray<LookupAddress>): LookupFunction =>
-  (_host, { all }, answer) =>
-    all ? answer(null, [...addresses]) : answer(null, addresses[0]?.address ?? "", addresses[0]?.family)
-
 type Headers = Readonly<Record<string, string>>
 
-const postOnce = Effect.fnUntraced(function* (settings: GuardSettings, url: URL, headers: Headers, body: string) {
+const byName =
+  "The proxy was given the address that Glacis checked; it is given the name if GLACIS_OUTBOUND_ALLOW lists it"
+
+const postOnce = Effect.fnUntraced(function* (settings: GuardSettings, url: URL, own: Headers, body: string) {
   const addresses = yield* vetUrl(settings, url)
-  const agent = yield* Effect.acquireRelease(
-    Effect.sync(() => new EnvHttpProxyAgent(addresses ? { connect: { lookup: pinnedTo(addresses) } } : {})),
-    (dispatcher) => Effect.promise(() => dispatcher.destroy()),
-  )
+  const headers = { "content-type": "application/json", "user-agent": settings.userAgent, ...basicAuth(url), ...own }
   const response = yield* Effect.tryPromise({
-    try: (signal) =>
-      agent.request({
-        origin: url.origin,
-        path: url.pathname + url.search,
-        method: "POST",
-        headers: {
-          "content-type": "application/json",
-          "user-agent": settings.userAgent,
-          ...basicAuth(url),
-          ...headers,
-        },
-        body,
-        signal,
-      }),
-    // The origin alone: the path of a hook is often its secret.
-    catch: (error) => new DeliveryFailed({ detail: webFailure(url.origin, error).detail, final: false }),
+    try: (signal) => sendRequest(url, { method: "POST", headers, body, addresses, signal }),
+    catch: (error) => {
+      // The origin alone: the path of a hook is often its secret.
+      const { detail } = webFailure(url.origin, error)
+      const pinnedAtProxy = addresses !== undefined && error instanceof OutboundError && error.fault === "proxy"
+      return new DeliveryFailed({ detail: pinnedAtProxy ? `${detail}. ${byName}` : detail, final: false })
+    },
   })
-  response.body.on("error", () => undefined)
+  response.body.destroy()
   return { status: response.statusCode, location: response.headers.location }
-}, Effect.scoped)
+})
 
 /** Posts JSON to a URL that a caller supplied, and vets every hop. The answer's body is never read. */
 export const guardedPost = Effect.fnUntraced(function* (

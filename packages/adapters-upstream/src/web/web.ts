@@ -1,5 +1,6 @@
-import { Context, Data, Effect, Layer, Scope } from "effect"
-import type { Dispatcher } from "undici"
+import { Context, Data, Effect, Layer, type Scope } from "effect"
+import { type OutboundResponse, sendRequest } from "./outbound.ts"
+import { OutboundError } from "./outbound-error.ts"
 
 export class WebFailed extends Data.TaggedError("WebFailed")<{
   readonly detail: string
@@ -14,7 +15,7 @@ export interface WebSettings {
   readonly userAgent: string
 }
 
-export type WebResponse = Dispatcher.ResponseData
+export type WebResponse = OutboundResponse
 
 export interface WebRequest {
   readonly method: "GET" | "POST" | "DELETE"
@@ -38,7 +39,6 @@ export class Web extends Context.Service<
 >()("glacis/upstream/Web") {}
 
 const maxRedirects = 5
-const silenceMillis = 60_000
 
 /** Without its credentials and query, which may be secret. */
 export const describeUrl = (url: string): string => {
@@ -46,13 +46,11 @@ export const describeUrl = (url: string): string => {
   return origin + pathname
 }
 
-export const webFailure = (url: string, error: unknown): WebFailed => {
-  const { message, code } = error instanceof Error ? { code: undefined, ...error, message: error.message } : {}
-  return new WebFailed({
-    detail: `${describeUrl(url)}: ${message || code || error}`,
-    unreachable: /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$/.test(String(code)),
+export const webFailure = (url: string, error: unknown): WebFailed =>
+  new WebFailed({
+    detail: `${describeUrl(url)}: ${error instanceof Error ? error.message : error}`,
+    unreachable: error instanceof OutboundError && error.fault !== "transfer",
   })
-}
 
 export const basicAuth = ({ username, password }: URL): Readonly<Record<string, string>> =>
   username === ""
@@ -60,57 +58,41 @@ export const basicAuth = ({ username, password }: URL): Readonly<Record<string, 
     : { authorization: `Basic ${btoa(`${decodeURIComponent(username)}:${decodeURIComponent(password)}`)}` }
 
 export const webLayer = ({ offline, namedUrls, userAgent }: WebSettings): Layer.Layer<Web> =>
-  Layer.effect(
-    Web,
-    Effect.gen(function* () {
-      const scope = yield* Effect.scope
-      const named = new Set(namedUrls.map((url) => new URL(url).origin))
-      const mayContact = (url: string): boolean => !offline || named.has(new URL(url).origin)
+  Layer.sync(Web, () => {
+    const named = new Set(namedUrls.map((url) => new URL(url).origin))
+    const mayContact = (url: string): boolean => !offline || named.has(new URL(url).origin)
 
-      // Loaded on first use: most commands never call out.
-      const agent = yield* Effect.cached(
-        Effect.acquireRelease(
-          Effect.promise(() => import("./proxy-agent.ts").then(({ proxyAgent }) => proxyAgent(silenceMillis))),
-          (dispatcher) => Effect.promise(() => dispatcher.destroy()),
-        ).pipe(Effect.provideService(Scope.Scope, scope)),
+    const send = Effect.fnUntraced(function* (target: string, { method, headers, body }: WebRequest) {
+      const url = new URL(target)
+      if (!mayContact(url.href)) {
+        return yield* new WebFailed({ detail: `${url.origin} is not contacted while offline`, unreachable: true })
+      }
+      const request = { method, headers: { "user-agent": userAgent, ...basicAuth(url), ...headers }, body }
+      const response = yield* Effect.tryPromise({
+        try: (signal) => sendRequest(url, { ...request, signal }),
+        catch: (error) => webFailure(url.href, error),
+      })
+      // An answer that has arrived whole is drained, which frees its connection for the next request.
+      yield* Effect.addFinalizer(() =>
+        Effect.sync(() => (response.body.complete ? response.body.resume() : response.body.destroy())),
       )
+      return response
+    })
 
-      const send = Effect.fnUntraced(function* (target: string, { method, headers, body }: WebRequest) {
-        const url = new URL(target)
-        if (!mayContact(url.href)) {
-          return yield* new WebFailed({ detail: `${url.origin} is not contacted while offline`, unreachable: true })
-        }
-        const dispatcher = yield* agent
-        const request = { origin: url.origin, path: url.pathname + url.search, method, body: body ?? null }
-        const response = yield* Effect.tryPromise({
-          try: (signal) =>
-            dispatcher.request({
-              ...request,
-              signal,
-              headers: { "user-agent": userAgent, ...basicAuth(url), ...headers },
-            }),
-          catch: (error) => webFailure(url.href, error),
+    const get = Effect.fnUntraced(function* (first: string, headers: Readonly<Record<string, string>> = {}) {
+      let url = new URL(first)
+      for (let hop = 0; hop <= maxRedirects; hop++) {
+        const response = yield* send(url.href, {
+          method: "GET",
+          headers: url.origin === new URL(first).origin ? headers : {},
         })
-        response.body.on("error", () => undefined)
-        yield* Effect.addFinalizer(() => Effect.sync(() => response.body.destroy()))
-        return response
-      })
+        const { location } = response.headers
+        const redirected = [301, 302, 303, 307, 308].includes(response.statusCode)
+        if (!redirected || typeof location !== "string" || !URL.canParse(location, url.href)) return response
+        url = new URL(location, url)
+      }
+      return yield* new WebFailed({ detail: `${describeUrl(first)} redirects too often`, unreachable: true })
+    })
 
-      const get = Effect.fnUntraced(function* (first: string, headers: Readonly<Record<string, string>> = {}) {
-        let url = new URL(first)
-        for (let hop = 0; hop <= maxRedirects; hop++) {
-          const response = yield* send(url.href, {
-            method: "GET",
-            headers: url.origin === new URL(first).origin ? headers : {},
-          })
-          const { location } = response.headers
-          const redirected = [301, 302, 303, 307, 308].includes(response.statusCode)
-          if (!redirected || typeof location !== "string" || !URL.canParse(location, url.href)) return response
-          url = new URL(location, url)
-        }
-        return yield* new WebFailed({ detail: `${describeUrl(first)} redirects too often`, unreachable: true })
-      })
-
-      return { mayContact, send, get }
-    }),
-  )
+    return { mayContact, send, get }
+  })

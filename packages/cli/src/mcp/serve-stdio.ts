@@ -1,6 +1,6 @@
 import { answerThrough } from "@glacis/adapters-mcp/transport/relay"
 import { type Answerer, answerHere, serveLines } from "@glacis/adapters-mcp/transport/stdio"
-import { proxiedFetch } from "@glacis/adapters-upstream/web/proxy-agent"
+import { fetchText } from "@glacis/adapters-upstream/web/outbound"
 import { toolKeyKinds } from "@glacis/domain/access/tool-callers"
 import { runResearchWorkers } from "@glacis/domain/research/worker"
 import { Effect, Stream } from "effect"
@@ -36,7 +36,7 @@ const serveRemote = Effect.fnUntraced(function* (settings: Settings, server: str
     return yield* new CommandFailed({ detail })
   }
   const url = `${server.replace(/\/+$/, "")}/api/v1/mcp`
-  yield* serveWith(answerThrough({ url, key, fetch: proxiedFetch(60_000) }))
+  yield* serveWith(answerThrough({ url, key, fetch: fetchText }))
 })
 
 export const serveStdio = Effect.fnUntraced(function* (options: BackendOptions) {

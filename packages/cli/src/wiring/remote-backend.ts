@@ -1,5 +1,5 @@
 import { callApi } from "@glacis/adapters-http/api/client"
-import { lightFetch } from "@glacis/adapters-upstream/web/light-fetch"
+import { fetchText } from "@glacis/adapters-upstream/web/outbound"
 import { acceptsKind, type Policy } from "@glacis/domain/access/policy"
 import { Effect } from "effect"
 import { CommandFailed, notify } from "../terminal/output.ts"
@@ -19,7 +19,7 @@ const whatIsMissing = (policy: Policy, url: string): string => {
 export const remoteBackend = (url: string, held: ReadonlyArray<Credential>): Backend => {
   const client = {
     baseUrl: url,
-    fetch: lightFetch(60_000),
+    fetch: fetchText,
     onRetry: (detail: string, seconds: number) => notify(`${detail}; trying again in ${seconds} s`),
   }
   return {

@@ -3,9 +3,9 @@ import { slackText } from "@glacis/domain/firewall/approvals/slack-buttons"
 import { DeliveryFailed } from "@glacis/domain/firewall/notifications/courier"
 import { type VerdictNotice, wordingOf } from "@glacis/domain/firewall/notifications/notice"
 import { Text } from "@glacis/domain/text"
-import { Effect, Function as Functions, Record as Records, Redacted, Schema } from "effect"
+import { Effect, Record as Records, Redacted, Schema } from "effect"
 import { destinationOf, isListed } from "../../web/address-guard.ts"
-import { proxiedFetch } from "../../web/proxy-agent.ts"
+import { fetchText } from "../../web/outbound.ts"
 import type { NotificationSettings, SlackSettings } from "./settings.ts"
 
 const slackApi = "https://slack.com/api"
@@ -61,8 +61,6 @@ const User = Schema.Struct({
 
 const finalErrors = new Set(["channel_not_found", "is_archived", "invalid_blocks", "user_not_found"])
 
-const fetchFor = Functions.memoize((_: NotificationSettings) => proxiedFetch(15_000))
-
 const failure = (detail: string, final = false): DeliveryFailed =>
   new DeliveryFailed({ detail: `Slack: ${detail}`, final })
 
@@ -80,9 +78,9 @@ const callSlack = Effect.fnUntraced(function* (
   const form = Records.map(fields, (value) => (typeof value === "string" ? value : JSON.stringify(value)))
   const { status, text } = yield* Effect.tryPromise({
     try: async (signal) => {
-      const response = await fetchFor(settings)(`${(apiUrl ?? slackApi).replace(/\/+$/, "")}/${method}`, {
+      const response = await fetchText(`${(apiUrl ?? slackApi).replace(/\/+$/, "")}/${method}`, {
         method: "POST",
-        redirect: "error",
+        silenceMillis: 15_000,
         headers: {
           authorization: `Bearer ${Redacted.value(botToken)}`,
           "content-type": "application/x-www-form-urlencoded",
@@ -92,7 +90,7 @@ const callSlack = Effect.fnUntraced(function* (
       })
       return { status: response.status, text: await response.text() }
     },
-    catch: () => failure("cannot be reached"),
+    catch: (error) => failure(`cannot be reached: ${error instanceof Error ? error.message : error}`),
   })
   const answer = yield* Effect.mapError(Schema.decodeEffect(Schema.fromJsonString(Answer))(text), () =>
     failure(`answered ${status}`),

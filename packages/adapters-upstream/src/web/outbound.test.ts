@@ -1,8 +1,9 @@
 import { once } from "node:events"
-import { createServer } from "node:http"
-import { connect } from "node:net"
+import { createServer, request as forward } from "node:http"
+import { pipeline } from "node:stream"
+import { setTimeout } from "node:timers/promises"
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest"
-import { lightFetch } from "./light-fetch.ts"
+import { fetchText } from "./outbound.ts"
 
 const listen = async (server) => {
   await once(server.listen(0, "127.0.0.1"), "listening")
@@ -16,18 +17,17 @@ const listen = async (server) => {
 afterEach(() => vi.unstubAllEnvs())
 
 describe.each(["directly", "through a proxy"])("a call made %s", (way) => {
-  let tunnels = 0
+  let forwarded = 0
 
   beforeEach(async () => {
-    tunnels = 0
-    for (const name of ["HTTPS_PROXY", "HTTP_PROXY", "NO_PROXY"].flatMap((each) => [each, each.toLowerCase()]))
+    forwarded = 0
+    for (const name of ["ALL_PROXY", "HTTP_PROXY", "NO_PROXY"].flatMap((each) => [each, each.toLowerCase()]))
       vi.stubEnv(name, undefined)
     if (way === "directly") return
-    const proxy = createServer().on("connect", ({ url }, client) => {
-      tunnels++
-      const target = connect(Number(url.split(":")[1]), "127.0.0.1").on("error", () => client.destroy())
-      client.on("error", () => target.destroy()).write("HTTP/1.1 200 OK\r\n\r\n")
-      client.pipe(target).pipe(client)
+    const proxy = createServer((incoming, outgoing) => {
+      forwarded++
+      const relay = (reply) => pipeline(reply, outgoing.writeHead(reply.statusCode, reply.headers), () => undefined)
+      incoming.pipe(forward(incoming.url, { method: incoming.method }, relay).on("error", () => outgoing.destroy()))
     })
     vi.stubEnv("HTTP_PROXY", `http://127.0.0.1:${await listen(proxy)}`)
   })
@@ -35,14 +35,22 @@ describe.each(["directly", "through a proxy"])("a call made %s", (way) => {
   const call = async (answer, silenceMillis = 30_000) => {
     const url = `http://127.0.0.1:${await listen(createServer(answer))}/`
     const request = { method: "POST", headers: {}, body: "é", signal: new AbortController().signal }
-    const reply = await lightFetch(silenceMillis)(url, request)
+    const reply = await fetchText(url, { ...request, silenceMillis })
     return [reply.status, reply.headers.get("retry-after"), await reply.text()]
   }
 
   it("gives the status, headers and text", async () => {
     const echo = (request, response) => request.pipe(response.writeHead(429, { "Retry-After": "3" }))
     expect(await call(echo)).toEqual([429, "3", "é"])
-    expect(tunnels).toBe(way === "directly" ? 0 : 1)
+    expect(forwarded).toBe(way === "directly" ? 0 : 1)
+  })
+
+  it("waits for a reader that is slow, however long the answer's silence lasts meanwhile", async () => {
+    const url = `http://127.0.0.1:${await listen(createServer((_, response) => response.end("x".repeat(2 ** 20))))}/`
+    const request = { method: "GET", headers: {}, signal: new AbortController().signal, silenceMillis: 300 }
+    const reply = await fetchText(url, request)
+    await setTimeout(700)
+    expect((await reply.text()).length).toBe(2 ** 20)
   })
 
   it.each([

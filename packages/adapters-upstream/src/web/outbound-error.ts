@@ -1,0 +1,40 @@
+import { Predicate } from "effect"
+import type { OutboundProxy } from "./proxy-variables.ts"
+
+/** A request got no answer from its target. The message names the cause, and the setting that mends it. */
+export class OutboundError extends Error {
+  /** `host`: nothing answers at the address. `transfer`: the connection was made, and then broke or fell silent. */
+  readonly fault: "proxy" | "certificate" | "host" | "transfer"
+
+  constructor(fault: OutboundError["fault"], message: string) {
+    super(message)
+    this.fault = fault
+  }
+}
+
+const nameOf = ({ url, variable }: OutboundProxy): string => `the proxy ${url.host} (${variable})`
+
+export const refusedByProxy = (proxy: OutboundProxy, status: number): OutboundError => {
+  const remedy =
+    status === 407
+      ? `Give it a user and password, as ${proxy.variable}=http://user:password@${proxy.url.host}`
+      : "Have it admit this host, or list the host in NO_PROXY"
+  return new OutboundError("proxy", `${nameOf(proxy)} answered ${status}. ${remedy}`)
+}
+
+const unknownIssuer = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)/
+const noAnswer = /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E\w+UNREACH|ETIMEDOUT)$/
+
+/** `awaited` is the proxy, as long as it has not opened the way to the target. */
+export const explain = (error: Error, awaited: OutboundProxy | undefined): OutboundError => {
+  if (error instanceof OutboundError) return error
+  const code = Predicate.hasProperty(error, "code") ? String(error.code) : ""
+  const cause = error.message.trim() || code
+  if (unknownIssuer.test(code)) {
+    const remedy = "Name the file of your company's CA in NODE_EXTRA_CA_CERTS"
+    return new OutboundError("certificate", `its certificate is not trusted (${cause}). ${remedy}`)
+  }
+  if (code.includes("CERT_")) return new OutboundError("certificate", `its certificate is not valid (${cause})`)
+  if (awaited !== undefined) return new OutboundError("proxy", `${nameOf(awaited)} cannot be used: ${cause}`)
+  return new OutboundError(noAnswer.test(code) ? "host" : "transfer", cause)
+}
