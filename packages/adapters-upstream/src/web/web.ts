@@ -1,4 +1,4 @@
-import { Context, Data, Effect, Layer, type Scope } from "effect"
+import { Context, Data, Effect, Equal, Layer, type Scope } from "effect"
 import { type OutboundResponse, sendRequest } from "./outbound.ts"
 import { OutboundError } from "./outbound-error.ts"
 
@@ -72,6 +72,8 @@ export const webLayer = ({ offline, namedUrls, userAgent }: WebSettings): Layer.
         try: (signal) => sendRequest(url, { ...request, signal }),
         catch: (error) => webFailure(url.href, error),
       })
+      // Effect would otherwise hash a relayed body field by field, through its socket to every other connection.
+      Equal.byReferenceUnsafe(response.body)
       // An answer that has arrived whole is drained, which frees its connection for the next request.
       yield* Effect.addFinalizer(() =>
         Effect.sync(() => (response.body.complete ? response.body.resume() : response.body.destroy())),
