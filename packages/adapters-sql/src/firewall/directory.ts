@@ -2,6 +2,7 @@ import { Directory, type Named } from "@glacis/domain/firewall/directory"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
+import { toJson } from "../database/json.ts"
 import { equalIfGiven } from "../database/listing.ts"
 import { withinReach } from "./within-reach.ts"
 
@@ -18,8 +19,17 @@ export const directoryLayer = Layer.effect(
     Directory.of({
       named: (ids, orgId) =>
         orUnavailable(sql<Named>`
+          SELECT DISTINCT ON (id) id, kind, name FROM (
+            SELECT id, kind, name, org_id, false AS former FROM ${sql.literal(everyone)}
+            UNION ALL SELECT id, kind, name, org_id, true FROM former_name) ever
+          WHERE id = ANY(${ids}::text[]::uuid[]) AND ${equalIfGiven(sql, "org_id", orgId)} ORDER BY id, former`),
+
+      known: (orgId, idsOrNames) =>
+        orUnavailable(sql<Named>`
+          WITH asked AS (SELECT lower(jsonb_array_elements_text(${toJson(idsOrNames)})) AS text)
           SELECT id, kind, name FROM ${sql.literal(everyone)}
-          WHERE id = ANY(${ids}::text[]::uuid[]) AND ${equalIfGiven(sql, "org_id", orgId)}`),
+          WHERE org_id = ${orgId} AND (id::text IN (SELECT text FROM asked) OR present
+            AND lower(replace(name, '@' || org_id || '.invalid', '')) IN (SELECT text FROM asked))`),
 
       search: ({ kind, text, limit }, reach) =>
         orUnavailable(sql<Named>`

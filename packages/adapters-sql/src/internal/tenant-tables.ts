@@ -45,6 +45,14 @@ export const tenantTables = (
             WHERE org_id = ${source} AND lower(name) IN (SELECT lower(name) FROM team WHERE org_id = ${target})`,
       ],
     },
+    // After the users and teams, whose move has just left their names here.
+    former_name: {
+      rows: "former_names",
+      first: [
+        sql`DELETE FROM former_name WHERE org_id = ${source} AND id IN (SELECT id FROM app_user WHERE org_id = ${target})`,
+        targetWins("former_name", "id"),
+      ],
+    },
     internal_key: { rows: "internal_keys" },
     admin_log: { rows: "admin_log_entries" },
     usage_counter: { rows: "usage_counters", first: addedUp("usage_counter", ["day", "user_id", "name"], "used") },

@@ -23,6 +23,7 @@ import { modelKeys } from "./0021-model-keys.ts"
 import { campaigns } from "./0022-campaigns.ts"
 import { internalKeys } from "./0023-internal-keys.ts"
 import { bulkExport } from "./0024-export.ts"
+import { decisions } from "./0025-decisions.ts"
 
 /** In the order in which they run. */
 export const migrations: ReadonlyArray<Migration> = [
@@ -50,4 +51,5 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0022-campaigns", statements: campaigns },
   { name: "0023-internal-keys", statements: internalKeys },
   { name: "0024-export", statements: bulkExport },
+  { name: "0025-decisions", statements: decisions },
 ]

@@ -13,11 +13,15 @@ const Kind = Schema.Literals(["user", "team", "device", "organization"])
 const Named = OpenStruct({ id: Schema.String, kind: Kind, name: Schema.String })
 export type Named = typeof Named.Type
 
+export const withoutServiceDomain = (name: string): string => name.replace(/@[\da-f-]{36}\.invalid$/, "")
+
 export class Directory extends Context.Service<
   Directory,
   {
-    /** Without `orgId`, in every tenant. */
+    /** Without `orgId`, in every tenant. Users and teams that have left it keep their last name. */
     named(ids: ReadonlyArray<string>, orgId: string | undefined): Effect.Effect<ReadonlyArray<Named>, Unavailable>
+    /** The tenant's own that have one of these ids or names, in any letter case. A revoked device goes by id alone. */
+    known(orgId: string, idsOrNames: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<Named>, Unavailable>
     /** Those whose name holds the text, in order of name, without revoked devices. No reach is every tenant. */
     search(
       query: { readonly kind: Named["kind"]; readonly text: string; readonly limit: number },
@@ -25,6 +29,12 @@ export class Directory extends Context.Service<
     ): Effect.Effect<ReadonlyArray<Named>, Unavailable>
   }
 >()("glacis/firewall/Directory") {}
+
+/** What a log keeps of a user, a team or a device. A service account is not known by its made-up domain. */
+export const nameOf = Effect.fnUntraced(function* (orgId: string, id: string) {
+  const [found] = Schema.is(Uuid)(id) ? yield* (yield* Directory).named([id], orgId) : []
+  return found === undefined ? id : withoutServiceDomain(found.name)
+})
 
 const Names = OpenStruct({ items: Schema.Array(Named) })
 
