@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto"
 import type { FindingView } from "@glacis/domain/firewall/evaluation-result"
+import { kindOfGap } from "@glacis/domain/firewall/gaps"
 import type { ScanReport, ScanResult } from "@glacis/domain/firewall/scan"
 import { purlOfPackage } from "@glacis/domain/packages/purl"
 import { advisoryUrl } from "./json-report.ts"
@@ -9,6 +10,9 @@ const purlOf = ({ ecosystem, package: name, version }: ScanResult): string =>
 
 const properties = (values: Readonly<Record<string, string | undefined>>) =>
   Object.entries(values).flatMap(([name, value]) => (value ? [{ name: `glacis:${name}`, value }] : []))
+
+const uncheckedReason = ({ unchecked, gaps }: ScanResult): string | undefined =>
+  unchecked ?? gaps?.find((gap) => kindOfGap(gap) === "unchecked")?.reason
 
 const toComponent = (result: ScanResult) => ({
   type: "library",
@@ -20,7 +24,7 @@ const toComponent = (result: ScanResult) => ({
     action: result.action,
     reason: result.action === "allow" ? undefined : result.decided_by?.reason,
     safe_upgrade_version: result.safe_upgrade_version,
-    unchecked: result.unchecked,
+    unchecked: uncheckedReason(result),
   }),
 })
 
@@ -45,7 +49,7 @@ const toVulnerability = (result: ScanResult, finding: FindingView) => ({
 
 export const toCycloneDx = (report: ScanReport, toolVersion: string, timestamp: string): object => {
   const results = [...new Map(report.results.map((result) => [purlOf(result), result])).values()]
-  const judged = new Set(results.map((result) => `${result.package} ${result.unchecked}`))
+  const judged = new Set(results.map((result) => `${result.package} ${uncheckedReason(result)}`))
   const unread = report.unchecked.filter(({ name, reason }) => !judged.has(`${name} ${reason}`))
   return {
     bomFormat: "CycloneDX",
@@ -55,10 +59,16 @@ export const toCycloneDx = (report: ScanReport, toolVersion: string, timestamp: 
     metadata: {
       timestamp,
       tools: { components: [{ type: "application", name: "Glacis", version: toolVersion }] },
-      properties: properties({
-        data: report.summary.sample_data ? "sample data" : undefined,
-        stale_ecosystems: report.summary.stale_ecosystems.join(", "),
-      }),
+      properties: [
+        ...properties({
+          data: report.summary.sample_data ? "sample data" : undefined,
+          stale_ecosystems: report.summary.stale_ecosystems.join(", "),
+        }),
+        ...report.gaps.flatMap(({ code, file, reason }) =>
+          properties({ gap: [code, file, reason].filter(Boolean).join(": ") }),
+        ),
+        ...report.broken.flatMap(({ reason }) => properties({ broken_file: reason })),
+      ],
     },
     components: [
       ...results.map(toComponent),

@@ -1,8 +1,10 @@
 import type { ScanReport } from "@glacis/domain/firewall/scan"
 
-export const toJsonReport = ({ results, unchecked, summary }: ScanReport): object => ({
+export const toJsonReport = ({ results, unchecked, gaps, broken, summary }: ScanReport): object => ({
   results,
   unchecked: unchecked.map(({ name, file, reason }) => ({ name, file, reason })),
+  gaps,
+  broken,
   summary,
 })
 

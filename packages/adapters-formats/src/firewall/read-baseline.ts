@@ -8,6 +8,15 @@ import { UnreadableFile } from "../packages/read-lockfile.ts"
 
 const Text = Schema.String
 
+const Finding = Schema.Struct({
+  id: Text,
+  aliases: Schema.Array(Text),
+  actively_exploited: Schema.optionalKey(Schema.Boolean),
+})
+
+const idsOf = (findings: ReadonlyArray<typeof Finding.Type>): ReadonlyArray<string> =>
+  findings.flatMap(({ id, aliases }) => [id, ...aliases])
+
 const JsonReport = Schema.Struct({
   results: Schema.Array(
     Schema.Struct({
@@ -15,18 +24,23 @@ const JsonReport = Schema.Struct({
       package: Text,
       version: Text,
       action: Action,
-      findings: Schema.optionalKey(Schema.Array(Schema.Struct({ id: Text, aliases: Schema.Array(Text) }))),
+      on_known_facts: Schema.optionalKey(Schema.Struct({ action: Action })),
+      findings: Schema.optionalKey(Schema.Array(Finding)),
     }),
   ),
   unchecked: Schema.Array(Schema.Struct({ name: Text, reason: Text })),
 })
 
 const fromReport = ({ results, unchecked }: typeof JsonReport.Type): Baseline => ({
-  releases: results.map(({ ecosystem, package: name, version, action, findings = [] }) => ({
+  releases: results.map(({ ecosystem, package: name, version, action, on_known_facts, findings = [] }) => ({
     ecosystem,
     name,
     version,
-    judged: { action, advisories: findings.flatMap(({ id, aliases }) => [id, ...aliases]) },
+    judged: {
+      action: on_known_facts?.action ?? action,
+      advisories: idsOf(findings),
+      exploited: idsOf(findings.filter(({ actively_exploited }) => actively_exploited)),
+    },
   })),
   unchecked,
 })

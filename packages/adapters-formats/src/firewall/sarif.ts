@@ -2,7 +2,10 @@ import { createHash } from "node:crypto"
 import { severityBands } from "@glacis/domain/cve/severity"
 import type { Action } from "@glacis/domain/firewall/action"
 import type { FindingView } from "@glacis/domain/firewall/evaluation-result"
-import type { ScanReport, ScanResult } from "@glacis/domain/firewall/scan"
+import { kindOfGap } from "@glacis/domain/firewall/gaps"
+import { liesOutsideFiles } from "@glacis/domain/firewall/report-gaps"
+import { knownVerdict, type ScanReport, type ScanResult } from "@glacis/domain/firewall/scan"
+import { plural } from "@glacis/domain/text"
 import { advisoryUrl } from "./json-report.ts"
 
 const levels: Readonly<Record<Action, string>> = {
@@ -74,19 +77,28 @@ export const toSarif = (report: ScanReport, texts: ReadonlyMap<string, string>, 
   })
 
   const results = report.results.flatMap((result) => {
-    const { package: name, version, action, findings = [], decided_by, unchecked } = result
+    const { package: name, version, findings = [] } = result
+    const { action, decided_by } = knownVerdict(result)
     const messages = findings.map((finding) => ({ ruleId: finding.id, text: findingText(result, finding) }))
-    const onlyUnchecked = unchecked !== undefined && action === "warn"
-    if (messages.length === 0 && action !== "allow" && !onlyUnchecked) {
+    if (messages.length === 0 && action !== "allow") {
       messages.push({ ruleId: policyRule.id, text: `${name}@${version}: ${decided_by?.reason ?? action}` })
     }
     return result.files.flatMap((file) =>
       messages.map(({ ruleId, text }) => toResult(ruleId, levels[action], text, file, name, version)),
     )
   })
-  const notes = report.unchecked.map(({ name, file, reason }) =>
-    toResult(uncheckedRule.id, "note", `${name} was not checked: ${reason}`, file, name),
-  )
+  const ofEntries = report.unchecked.flatMap(({ name, file, reason, gap }) => {
+    if (gap !== undefined && liesOutsideFiles({ code: gap })) return []
+    const level = gap !== undefined && kindOfGap({ code: gap }) === "unchecked" ? "warning" : "note"
+    return [toResult(uncheckedRule.id, level, `${name} was not checked: ${reason}`, file, name)]
+  })
+  // Code scanning shows results alone, so a gap that belongs to no file is put at the top of the first.
+  const [firstFile = ""] = texts.keys()
+  const ofData = report.gaps.filter(liesOutsideFiles).map(({ code, reason, count, remedy = "" }) => {
+    const text = `The check of ${plural(count, "package")} is not conclusive: ${reason}. ${remedy}`.trim()
+    return toResult(uncheckedRule.id, "warning", text, firstFile, `${code} ${reason}`)
+  })
+  const ofBroken = report.broken.map(({ file, reason }) => toResult(uncheckedRule.id, "error", reason, file, ""))
   const findings = new Map(
     report.results.flatMap((result) => result.findings ?? []).map((finding) => [finding.id, finding]),
   )
@@ -97,7 +109,7 @@ export const toSarif = (report: ScanReport, texts: ReadonlyMap<string, string>, 
     runs: [
       {
         tool: { driver: { name: "Glacis", version: toolVersion, rules } },
-        results: [...results, ...notes],
+        results: [...results, ...ofEntries, ...ofData, ...ofBroken],
         properties: report.summary,
       },
     ],

@@ -33,12 +33,13 @@ const findingLine = (finding: FindingView): Markdown =>
 
 const resultText = (result: EvaluationResult): Markdown => {
   const { registry } = result.trust_context
+  const gaps = result.unchecked ? [result.unchecked] : (result.gaps?.map(({ reason }) => reason) ?? [])
   const unknown = new Set(result.unknown_conditions?.flatMap(({ conditions }) => conditions))
   return lines(
     sentences(
       md`${result.package} ${result.version} (${result.ecosystem}): ${verdicts[result.action]}.`,
       result.decided_by && md`Reason: ${result.decided_by.reason}.`,
-      result.unchecked && md`**Not checked**, so not known to be safe: ${result.unchecked}.`,
+      gaps.length && md`**Not checked**, so not known to be safe: ${gaps.join("; ")}.`,
       registry === "unknown_package" && md`**The registry has no such package.**`,
       registry === "unknown_version" && md`**The registry has no such version.**`,
       unknown.size && md`Facts that the rules lacked: ${series([...unknown])}.`,

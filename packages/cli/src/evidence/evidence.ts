@@ -51,5 +51,5 @@ export const evidence = Effect.fnUntraced(function* (options: EvidenceOptions) {
   yield* options.json ? printJson(report) : print(evidenceText(report, warning))
   if (warning === undefined) return
   yield* notify(`warning: ${warning}. Run \`glacis sync\`.`)
-  if (!options.allowStale) yield* exitWith(exitCodes.staleData)
+  if (!options.allowStale) yield* exitWith(exitCodes.notConclusive)
 }, Effect.scoped)

@@ -1,6 +1,8 @@
 import { toJsonReport } from "@glacis/adapters-formats/firewall/json-report"
+import { refuses } from "@glacis/domain/firewall/action"
 import type { FindingView } from "@glacis/domain/firewall/evaluation-result"
-import type { ScanResult } from "@glacis/domain/firewall/scan"
+import { kindOfGap } from "@glacis/domain/firewall/gaps"
+import { knownVerdict, type ScanResult } from "@glacis/domain/firewall/scan"
 import { Effect } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
 import { CommandFailed, print, printable, printJson } from "../terminal/output.ts"
@@ -32,7 +34,7 @@ const describeFinding = (finding: FindingView): ReadonlyArray<string> => {
   ]
 }
 
-const describeRelease = ({ trust_context: trust, unchecked }: ScanResult): ReadonlyArray<string> => {
+const describeRelease = ({ trust_context: trust, gaps = [] }: ScanResult): ReadonlyArray<string> => {
   const notes = [
     trust.registry === "unknown_package" && "not in the registry",
     trust.registry === "unknown_version" && "the registry has no such version",
@@ -44,12 +46,15 @@ const describeRelease = ({ trust_context: trust, unchecked }: ScanResult): Reado
   ].filter(Boolean)
   return [
     ...(notes.length > 0 ? [`Registry: ${notes.join(", ")}`] : []),
-    ...(unchecked ? [`Not checked: ${unchecked}`] : []),
+    ...gaps.map(({ reason }) => `Not checked: ${reason}`),
   ]
 }
 
+const notChecked = { text: "UNCHECKED", style: "yellow" } as const
+
 const describeResult = (result: ScanResult): string => {
-  const { text, style } = verdicts[result.action]
+  const isOpen = result.gaps?.some((gap) => kindOfGap(gap) === "unchecked") && !refuses(knownVerdict(result).action)
+  const { text, style } = isOpen ? notChecked : verdicts[result.action]
   const lines = [
     reasonOf(result),
     ...(result.findings?.flatMap(describeFinding) ?? []),

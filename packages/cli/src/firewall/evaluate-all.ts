@@ -1,18 +1,24 @@
 import { withDataQuality } from "@glacis/domain/firewall/data-quality"
 import { evaluateForDevice } from "@glacis/domain/firewall/devices/agent"
 import { evaluatePackages, maxPackagesPerEvaluation } from "@glacis/domain/firewall/evaluate"
-import { type Evaluation, type Inventory, toScanReport } from "@glacis/domain/firewall/scan"
-import type { PackageRef } from "@glacis/domain/packages/ecosystem"
+import type { PackageRequest } from "@glacis/domain/firewall/facts"
+import { type Evaluation, type Inventory, requestsOf, toScanReport } from "@glacis/domain/firewall/scan"
 import { getStatus } from "@glacis/domain/sync/status"
-import { Array as Arrays, Effect, Result } from "effect"
+import { Array as Arrays, Clock, Effect, Result } from "effect"
 import { type Backend, ServerDown } from "../wiring/port.ts"
 
-const answers = ({ results }: Evaluation, packages: ReadonlyArray<PackageRef>): boolean =>
+const answers = ({ results }: Evaluation, packages: ReadonlyArray<PackageRequest>): boolean =>
   results.length === packages.length &&
   packages.every(({ name, version }, index) => results[index]?.package === name && results[index].version === version)
 
-const evaluateBatch = (backend: Backend, batch: ReadonlyArray<PackageRef>) => {
-  const packages = batch.map(({ ecosystem, name, version }) => ({ ecosystem, name, version }))
+const evaluateBatch = (backend: Backend, batch: ReadonlyArray<PackageRequest>) => {
+  const packages = batch.map(({ ecosystem, name, version, target_kind, unpinned }) => ({
+    ecosystem,
+    name,
+    version,
+    ...(target_kind && { target_kind }),
+    ...(unpinned && { unpinned }),
+  }))
   return Effect.filterOrFail(
     backend.call(backend.server?.enrolled ? evaluateForDevice : evaluatePackages, { packages }, { repeatable: true }),
     (evaluation) => answers(evaluation, packages),
@@ -24,18 +30,27 @@ const evaluateBatch = (backend: Backend, batch: ReadonlyArray<PackageRef>) => {
 export const evaluateAll = Effect.fnUntraced(function* (backend: Backend, inventory: Inventory, failOpen = false) {
   const status = yield* Effect.cached(Effect.orElseSucceed(backend.call(getStatus, {}), () => undefined))
   const evaluations: Array<Evaluation> = []
-  for (const batch of Arrays.chunksOf(inventory.packages, maxPackagesPerEvaluation)) {
+  for (const batch of Arrays.chunksOf(requestsOf(inventory), maxPackagesPerEvaluation)) {
     const outcome = yield* Effect.result(evaluateBatch(backend, batch))
     if (Result.isSuccess(outcome)) {
       const evaluation = outcome.success
-      evaluations.push(evaluation.sample_data === undefined ? withDataQuality(evaluation, yield* status) : evaluation)
+      const namesGaps = evaluation.results.every(({ gaps }) => gaps !== undefined)
+      evaluations.push(
+        namesGaps ? evaluation : withDataQuality(evaluation, yield* status, yield* Clock.currentTimeMillis),
+      )
       continue
     }
     if (!failOpen || outcome.failure._tag !== "ServerDown") return yield* outcome.failure
     const outage = outcome.failure.detail
     const skipped = inventory.packages
       .slice(evaluations.length * maxPackagesPerEvaluation)
-      .map(({ name, files }) => ({ name, file: files[0] ?? "", reason: outage, local: false }))
+      .map(({ name, files }) => ({
+        name,
+        file: files[0] ?? "",
+        reason: outage,
+        local: false,
+        gap: "no_verdict" as const,
+      }))
     return {
       report: toScanReport({ ...inventory, unchecked: [...inventory.unchecked, ...skipped] }, evaluations),
       outage,

@@ -1,5 +1,12 @@
 import { getAgentStatus } from "@glacis/domain/firewall/devices/agent"
-import { exitCodeOf, type Inventory, type Strictness, toScanReport } from "@glacis/domain/firewall/scan"
+import {
+  exitCodeOf,
+  exitCodes,
+  type Inventory,
+  requestsOf,
+  type Strictness,
+  toScanReport,
+} from "@glacis/domain/firewall/scan"
 import { plural } from "@glacis/domain/text"
 import { Effect, type Scope } from "effect"
 import { Flag } from "effect/cli"
@@ -7,7 +14,8 @@ import { exitWith, notify } from "../terminal/output.ts"
 import { type BackendError, type BackendOptions, openBackend } from "../wiring/backend.ts"
 import { switchFlag } from "../wiring/flags.ts"
 import { evaluateAll } from "./evaluate-all.ts"
-import { admitsException, dataWarnings, exceptionCommand, type Judgement, registryWarnings } from "./verdict.ts"
+import { gapWarnings, inconclusiveText } from "./gap-text.ts"
+import { admitsException, exceptionCommand, type Judgement } from "./verdict.ts"
 
 export const strictnessFlags = {
   failOn: Flag.Literals("fail-on", ["block", "warn", "unchecked"]).pipe(
@@ -15,6 +23,7 @@ export const strictnessFlags = {
     Flag.atLeast(0),
   ),
   allowStale: switchFlag("allow-stale", "Exit with 0, not 3, on sample data or stale data"),
+  allowUnchecked: switchFlag("allow-unchecked", "Exit with 0, not 3, when some dependencies could not be checked"),
   failOpen: switchFlag("fail-open", "When the server is down, list its packages as unchecked instead of failing"),
 }
 
@@ -22,12 +31,13 @@ export const judge = Effect.fnUntraced(function* (
   inventory: Inventory,
   options: BackendOptions & { readonly failOpen?: boolean },
 ): Effect.fn.Return<Judgement, BackendError, Scope.Scope> {
-  if (inventory.packages.length === 0) return toScanReport(inventory, [])
+  const requests = requestsOf(inventory)
+  if (requests.length === 0) return toScanReport(inventory, [])
   const backend = yield* openBackend({ ...options, extended: true })
   const loadRefresh = Effect.promise(() => import("../sync/refresh.ts"))
-  yield* backend.ifLocal(Effect.flatMap(loadRefresh, ({ refreshFor }) => refreshFor(inventory.packages)))
+  yield* backend.ifLocal(Effect.flatMap(loadRefresh, ({ refreshFor }) => refreshFor(requests)))
   const { report, outage } = yield* evaluateAll(backend, inventory, options.failOpen)
-  const skipped = inventory.packages.length - report.results.length
+  const skipped = report.unchecked.filter(({ gap }) => gap === "no_verdict").length
   if (outage !== undefined)
     yield* notify(`warning: failing open, with ${plural(skipped, "package")} not checked. ${outage}`)
   if (!backend.server?.enrolled || !report.results.some(admitsException)) return report
@@ -39,11 +49,14 @@ const shownCommands = 10
 
 /** Warns about the data behind a report, says how to ask for what it refuses, and sets the exit code. */
 export const conclude = Effect.fnUntraced(function* (report: Judgement, strictness: Strictness) {
-  for (const warning of [...dataWarnings(report), ...registryWarnings(report)]) yield* notify(`warning: ${warning}`)
+  for (const warning of gapWarnings(report.gaps)) yield* notify(`warning: ${warning}`)
+  for (const { reason } of report.broken) yield* notify(`error: ${reason}`)
   const refused = report.results.filter((result) => admitsException(result) && !result.in_baseline)
   if (refused.length > 0) yield* notify("To ask for an exception:")
   for (const result of refused.slice(0, shownCommands))
     yield* notify(`  ${exceptionCommand(result, report.exceptionScope)}`)
   if (refused.length > shownCommands) yield* notify(`  and likewise for ${refused.length - shownCommands} more`)
-  yield* exitWith(exitCodeOf(report, strictness))
+  const exitCode = exitCodeOf(report, strictness)
+  if (exitCode === exitCodes.notConclusive) yield* notify(inconclusiveText(report.gaps, strictness))
+  yield* exitWith(exitCode)
 })

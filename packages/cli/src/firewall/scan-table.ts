@@ -1,12 +1,17 @@
-import type { ScanReport, ScanResult, Unchecked } from "@glacis/domain/firewall/scan"
+import { kindOfGap } from "@glacis/domain/firewall/gaps"
+import { liesOutsideFiles } from "@glacis/domain/firewall/report-gaps"
+import { knownVerdict, type ScanReport, type ScanResult, type Unchecked } from "@glacis/domain/firewall/scan"
 import { plural } from "@glacis/domain/text"
 import { Array as Arrays } from "effect"
 import { printable } from "../terminal/output.ts"
 import { type Cell, heading, styled, table } from "../terminal/table.ts"
 import { reasonOf, verdicts } from "./verdict.ts"
 
-const isNotable = ({ action, findings = [], unchecked }: ScanResult): boolean =>
-  findings.length > 0 || (action !== "allow" && !(action === "warn" && unchecked !== undefined))
+/** A rule that only restates a gap is said once, with the gap. */
+const asCounted = (result: ScanResult): ScanResult => ({ ...result, ...knownVerdict(result) })
+
+const isNotable = ({ action, findings = [], notes = [] }: ScanResult): boolean =>
+  findings.length > 0 || notes.length > 0 || action !== "allow"
 
 const explain = (result: ScanResult): string => {
   const [worst, ...others] = result.findings ?? []
@@ -21,29 +26,49 @@ const toRow = (result: ScanResult, withFile: boolean): ReadonlyArray<Cell> => [
   result.package,
   result.version,
   result.safe_upgrade_version || (result.findings?.length ? "no fix" : "-"),
-  explain(result),
+  [explain(result), ...(result.notes ?? [])].join("; "),
   ...(withFile ? [{ text: result.files.join(", "), style: "dim" } as const] : []),
 ]
 
-const listUnchecked = (unchecked: ReadonlyArray<Unchecked>): string => {
-  const groups = Arrays.groupBy(unchecked, ({ file, reason }) => `${file}: ${reason}`)
-  const lines = Object.entries(groups).map(
-    ([label, items]) => `  ${printable(label)}\n    ${printable(items.map(({ name }) => name).join(", "))}`,
-  )
-  return [styled("bold", "Not checked"), ...lines].join("\n")
+const describeGroup = (entries: Arrays.NonEmptyReadonlyArray<Unchecked>, gaps: ScanReport["gaps"]) => {
+  const [{ file, reason, inBaseline }] = entries
+  const gap = gaps.find((each) => each.file === file && each.reason === reason)
+  const names = entries.flatMap(({ name }) => (name === file ? [] : [name]))
+  const details = [
+    names.join(", "),
+    gap?.remedy,
+    gap?.ignore_line && `To leave the file out, in .glacisignore: ${gap.ignore_line}`,
+  ]
+  const advises = gap !== undefined && kindOfGap(gap) === "unchecked" && !inBaseline
+  return [
+    `  ${printable(`${file}: ${reason}`)}${inBaseline ? " (baseline)" : ""}`,
+    ...(advises ? details : details.slice(0, 1)).flatMap((line) => (line ? [`    ${printable(line)}`] : [])),
+  ]
+}
+
+/** Gaps of the feeds and registries are warnings of the whole command, so they are not listed by file. */
+const listUnchecked = ({ unchecked, gaps }: ScanReport): string | false => {
+  const inFiles = unchecked.filter(({ gap }) => gap === undefined || !liesOutsideFiles({ code: gap }))
+  const groups = Arrays.groupBy(inFiles, ({ file, reason, inBaseline }) => `${file}: ${reason} ${inBaseline}`)
+  const lines = Object.values(groups).flatMap((entries) => describeGroup(entries, gaps))
+  return lines.length > 0 && [styled("bold", "Not checked"), ...lines].join("\n")
 }
 
 const summaryLine = ({ results, summary }: ScanReport, fileCount: number): string =>
   `${plural(summary.total_packages, "package")} in ${plural(fileCount, "file")}: ${summary.blocked} blocked, ` +
   `${summary.require_approval} held for approval, ${summary.warned} warned, ${summary.unchecked} not checked; ` +
   (results.every(({ findings }) => findings) ? plural(summary.findings, "finding") : "the server sends no findings") +
+  (summary.excluded_files > 0 ? `; ${plural(summary.excluded_files, "file")} left out` : "") +
   (summary.sample_data ? " (sample data)" : "")
 
 export const scanTable = (report: ScanReport, fileCount: number): string => {
-  const rows = report.results.filter(isNotable).map((result) => toRow(result, fileCount > 1))
+  const rows = report.results
+    .map(asCounted)
+    .filter(isNotable)
+    .map((result) => toRow(result, fileCount > 1))
   return [
     rows.length > 0 && table([heading("VERDICT", "PACKAGE", "VERSION", "MOVE TO", "REASON"), ...rows]),
-    report.unchecked.length > 0 && listUnchecked(report.unchecked),
+    listUnchecked(report),
     summaryLine(report, fileCount),
   ]
     .filter(Boolean)

@@ -104,21 +104,31 @@ const precedence = (a: AllowlistEntry, b: AllowlistEntry): number =>
   blockFirst(a, b) ||
   compareText(a.id, b.id)
 
-/** Floors decide first, and block wins among them; then the narrowest scope, an exact version, and block. */
-export const decidingEntry = (
+const noEntries: ReadonlyArray<AllowlistEntry> = []
+
+/**
+ * Floors decide first, and block wins among them; then the narrowest scope, an exact version, and block. The first
+ * entry decides. An allow comes with those that follow it up to the next block, since what any of them accepts is accepted.
+ */
+export const decidingEntries = (
   index: EntryIndex,
   cascade: Cascade,
   facts: PackageFacts,
   now: number,
-): AllowlistEntry | undefined =>
-  index
-    .get(facts.knownEcosystem)
-    ?.get(facts.name)
-    ?.find((indexed) => {
-      const { entry } = indexed
-      const isLive = entry.expiresAt === null || entry.expiresAt > now
-      return isLive && inCascade(entry, cascade) && fits(indexed, facts) && survivesVerdict(entry, facts)
-    })?.entry
+): ReadonlyArray<AllowlistEntry> => {
+  const named = index.get(facts.knownEcosystem)?.get(facts.name)
+  if (named === undefined) return noEntries
+  const applying = named.flatMap((indexed) => {
+    const { entry } = indexed
+    const isLive = entry.expiresAt === null || entry.expiresAt > now
+    return isLive && inCascade(entry, cascade) && fits(indexed, facts) && survivesVerdict(entry, facts) ? [entry] : []
+  })
+  const firstBlock = applying.findIndex(({ verdict }) => verdict === "block")
+  return firstBlock < 0 ? applying : applying.slice(0, Math.max(firstBlock, 1))
+}
+
+export const decidingEntry = (...asked: Parameters<typeof decidingEntries>): AllowlistEntry | undefined =>
+  decidingEntries(...asked)[0]
 
 export const EntryOutcome = Schema.Literals(["decides", "outranked", "expired", "other_release", "void_for_malware"])
 

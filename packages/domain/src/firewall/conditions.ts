@@ -78,7 +78,10 @@ const packageTests: { readonly [Name in PackageCondition]: (wanted: Wanted[Name]
     },
     compromised_within_days: (limit) => (facts) =>
       ifKnown(facts.daysSinceCompromise, (days) => days !== null && days <= limit),
-    max_age_hours: (limit) => (facts) => ifKnown(facts.ageHours, (hours) => hours < limit),
+    max_age_hours: (limit) => (facts) =>
+      (facts.minAgeHours ?? Number.NEGATIVE_INFINITY) >= limit
+        ? false
+        : ifKnown(facts.ageHours, (hours) => hours !== null && hours < limit),
     max_ps_oss_score: (limit) => (facts) => ifKnown(facts.psOssScore, (score) => score <= limit),
     license_categories: (categories) => {
       const isWanted = anyWord(categories)
@@ -86,7 +89,9 @@ const packageTests: { readonly [Name in PackageCondition]: (wanted: Wanted[Name]
     },
     has_install_script: (wanted) => (facts) => ifKnown(facts.hasInstallScript, (has) => has === wanted),
     typosquat: (wanted) => (facts) => ifKnown(facts.typosquat, (is) => is === wanted),
-    unchecked: (wanted) => (facts) => (facts.unchecked !== null) === wanted,
+    // Stale data meets both: it must not switch off a rule that is meant for checked packages.
+    unchecked: (wanted) => (facts) =>
+      wanted ? facts.unchecked !== null || Boolean(facts.gaps?.length) : facts.unchecked === null,
     name_patterns: anyPattern,
     except_name_patterns: (patterns) => {
       const isExempt = anyPattern(patterns)

@@ -1,37 +1,48 @@
 import { Array as Arrays } from "effect"
-import { findEcosystem } from "../packages/ecosystem.ts"
-import { advisorySource, isStale } from "../sync/coverage.ts"
+import { type Ecosystem, findEcosystem } from "../packages/ecosystem.ts"
+import { advisorySource, type Freshness, isStale } from "../sync/coverage.ts"
 import type { SourceStatus } from "../sync/status.ts"
+import type { EvaluationResult } from "./evaluation-result.ts"
+import { advisoryGap, kevGap, noFeedGap, sampleGap } from "./feed-gaps.ts"
+import type { Gap } from "./gaps.ts"
 import type { Evaluation } from "./scan.ts"
 
 interface Status {
   readonly sample_data: boolean
-  readonly sources: ReadonlyArray<Pick<SourceStatus, "name" | "age_seconds">>
+  readonly sources: ReadonlyArray<Pick<SourceStatus, "name" | "state" | "age_seconds">>
+}
+
+const silent: Gap = { code: "not_synced", reason: "the server does not say what data it has" }
+
+const freshnessIn = ({ sources }: Status, source: string, now: number): Freshness => {
+  const { age_seconds = null, state } = sources.find(({ name }) => name === source) ?? {}
+  if (age_seconds === null) return { state: "missing" }
+  const asOf = now - age_seconds * 1000
+  return { state: state === "stale" || (state !== "ok" && isStale(asOf, now)) ? "stale" : "fresh", asOf }
 }
 
 /**
- * Without its extended fields, an evaluation does not say what data it rests on. This takes that from the server's
- * status; with no status either, no ecosystem counts as fresh.
+ * Without its extended fields, an evaluation does not name its gaps. This takes them from the server's status; with no
+ * status either, no ecosystem counts as loaded.
  */
-export const withDataQuality = (evaluation: Evaluation, status: Status | undefined): Evaluation => {
+export const withDataQuality = (evaluation: Evaluation, status: Status | undefined, now: number): Evaluation => {
   const sample = status?.sample_data ?? false
-  const secondsSinceSync = (name: string): number | undefined => {
-    const ecosystem = findEcosystem(name)
-    const source = ecosystem && status?.sources.find((candidate) => candidate.name === advisorySource(ecosystem))
-    return source?.age_seconds ?? undefined
+  const gapOf = (ecosystem: Ecosystem): Gap | undefined => {
+    if (status === undefined) return silent
+    return sample ? sampleGap : advisoryGap(ecosystem, freshnessIn(status, advisorySource(ecosystem), now))
   }
-  const whyUnchecked = (ecosystem: string): string | undefined => {
-    if (status === undefined) return "the server does not say what data it has"
-    if (sample) return "only sample data is loaded"
-    return secondsSinceSync(ecosystem) === undefined ? `the server has no ${ecosystem} advisories` : undefined
+  const kev = status === undefined || sample ? undefined : kevGap(freshnessIn(status, "kev", now))
+  const withGaps = (result: EvaluationResult): EvaluationResult => {
+    const ecosystem = findEcosystem(result.ecosystem)
+    const own = ecosystem === undefined ? noFeedGap(`the ${result.ecosystem} ecosystem`) : gapOf(ecosystem)
+    // The findings are hidden, so any release that a rule matches may be one that needed KEV.
+    const gaps = [own, result.matching_rules.length > 0 ? kev : undefined].filter((gap) => gap !== undefined)
+    return { ...result, gaps, ...(own !== undefined && own.code !== "stale_advisories" && { unchecked: own.reason }) }
   }
   const used = Arrays.dedupe(evaluation.results.flatMap(({ ecosystem }) => findEcosystem(ecosystem) ?? []))
   return {
-    results: evaluation.results.map((result) => {
-      const unchecked = whyUnchecked(result.ecosystem)
-      return unchecked === undefined ? result : { ...result, unchecked }
-    }),
+    results: evaluation.results.map(withGaps),
     sample_data: sample,
-    stale_ecosystems: sample ? [] : used.filter((name) => isStale(0, (secondsSinceSync(name) ?? Infinity) * 1000)),
+    stale_ecosystems: sample ? [] : used.filter((ecosystem) => gapOf(ecosystem) !== undefined),
   }
 }

@@ -1,10 +1,10 @@
 import { Effect } from "effect"
 import { memberOf } from "../access/caller.ts"
 import type { Call } from "../access/use-case.ts"
-import type { PackageRef } from "../packages/ecosystem.ts"
 import { raiseApprovals } from "./approvals/raise.ts"
 import { decisionDetail } from "./audit/decision-detail.ts"
 import { type AuditEntry, AuditLog } from "./audit-log.ts"
+import type { PackageRequest } from "./facts.ts"
 import { type Judged, type Judgement, judge, toEvaluation } from "./judge.ts"
 import { type BuildContext, type Occasion, sendAlerts, targetsOf } from "./notifications/alerts.ts"
 
@@ -59,7 +59,7 @@ export const actOn = Effect.fnUntraced(function* (
 
 /** Judges packages for a caller, and acts on the verdicts. */
 export const enforce = Effect.fnUntraced(function* (
-  packages: ReadonlyArray<PackageRef>,
+  packages: ReadonlyArray<PackageRequest>,
   call: Call,
   context?: BuildContext,
 ) {

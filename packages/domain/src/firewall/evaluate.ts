@@ -2,9 +2,10 @@ import { Effect, Schema } from "effect"
 import { useCase } from "../access/use-case.ts"
 import { extended, open } from "../access/visibility.ts"
 import { maxVersionLength } from "../packages/versions/version.ts"
-import { FilledText, Instant, Text } from "../text.ts"
+import { FilledText, Instant, Optional, Text } from "../text.ts"
 import { enforce } from "./enforce.ts"
 import { EvaluationResult } from "./evaluation-result.ts"
+import { TargetKind } from "./facts.ts"
 import { chargeCall } from "./seats/quota.ts"
 
 export const maxPackagesPerEvaluation = 500
@@ -13,6 +14,10 @@ export const PackageInput = Schema.Struct({
   ecosystem: FilledText(64),
   name: FilledText(512),
   version: Text(maxVersionLength),
+  target_kind: Optional(TargetKind),
+  unpinned: Optional(
+    Schema.Boolean.annotate({ description: "The version is a range, so only advisories for all versions match" }),
+  ),
 })
 
 export const evaluatePackages = useCase({

@@ -1,10 +1,11 @@
-import { Schema } from "effect"
+import { Schema, type Types } from "effect"
 import { extended, OpenStruct, open } from "../access/visibility.ts"
 import { Severity } from "../cve/severity.ts"
 import type { Finding } from "../packages/assess.ts"
 import { publicSummaryOf } from "../packages/finding-text.ts"
 import { Action } from "./action.ts"
 import type { Decision } from "./decide.ts"
+import { Gap } from "./gaps.ts"
 import type { Examined } from "./gather-facts.ts"
 import { Rule } from "./rule.ts"
 import { TrustContext, toTrustContext } from "./trust-context.ts"
@@ -26,13 +27,21 @@ export const FindingView = OpenStruct({
 })
 export type FindingView = typeof FindingView.Type
 
+const MatchingRules = Schema.Array(OpenStruct({ rule_id: Schema.String, name: Schema.String, priority: Schema.Int }))
+
+const DecidedBy = OpenStruct({
+  kind: Schema.Literals(["floor", "allowlist", "rule", "default"]),
+  id: Schema.optionalKey(Schema.String),
+  reason: Schema.String,
+})
+
 export const EvaluationResult = Schema.Struct({
   ...open({
     package: Schema.String,
     version: Schema.String,
     ecosystem: Schema.String,
     action: Action,
-    matching_rules: Schema.Array(OpenStruct({ rule_id: Schema.String, name: Schema.String, priority: Schema.Int })),
+    matching_rules: MatchingRules,
     mpi: OpenStruct({
       signals: Strings,
       confidence: Schema.Finite,
@@ -47,11 +56,10 @@ export const EvaluationResult = Schema.Struct({
     notifications: Strings,
   }),
   ...extended({
-    decided_by: OpenStruct({
-      kind: Schema.Literals(["floor", "allowlist", "rule", "default"]),
-      id: Schema.optionalKey(Schema.String),
-      reason: Schema.String,
-    }),
+    decided_by: DecidedBy,
+    gaps: Schema.Array(Gap),
+    /** Present when the action only restates a gap: the weaker verdict that the known facts alone give. */
+    on_known_facts: OpenStruct({ action: Action, decided_by: DecidedBy, matching_rules: MatchingRules }),
     findings: Schema.Array(FindingView),
     safe_upgrade_version: Schema.String,
     unknown_conditions: Schema.Array(
@@ -78,8 +86,8 @@ export const toFindingView = (finding: Finding): FindingView => ({
 
 export const toEvaluationResult = (examined: Examined, decision: Decision): EvaluationResult => {
   const { request, facts, safeUpgrade, registry } = examined
-  const { matchingRules } = decision
-  const result: EvaluationResult = {
+  const { matchingRules, onKnownFacts: known } = decision
+  const result: Types.Mutable<EvaluationResult> = {
     package: request.name,
     version: request.version,
     ecosystem: request.ecosystem,
@@ -93,10 +101,11 @@ export const toEvaluationResult = (examined: Examined, decision: Decision): Eval
       iocs: facts.malware?.iocs ?? {},
     },
     ps_oss_score: facts.psOssScore ?? null,
-    package_age_hours: facts.ageHours === undefined ? null : Math.floor(facts.ageHours * 100) / 100,
+    package_age_hours: typeof facts.ageHours === "number" ? Math.floor(facts.ageHours * 100) / 100 : null,
     trust_context: toTrustContext(registry, facts),
     notifications: matchingRules.length === 0 ? [] : [...new Set(matchingRules.flatMap((rule) => rule.notifications))],
     decided_by: decision.decidedBy,
+    gaps: decision.gaps,
     findings: facts.findings.map(toFindingView),
     safe_upgrade_version: safeUpgrade,
     unknown_conditions: decision.undecidable.map(({ rule, conditions }) => ({
@@ -105,5 +114,10 @@ export const toEvaluationResult = (examined: Examined, decision: Decision): Eval
       on_unknown: rule.on_unknown,
     })),
   }
-  return facts.unchecked === null ? result : { ...result, unchecked: facts.unchecked }
+  if (facts.unchecked !== null) result.unchecked = facts.unchecked
+  if (known !== undefined) {
+    const matching_rules = known.matchingRules.map(({ rule_id, name, priority }) => ({ rule_id, name, priority }))
+    result.on_known_facts = { action: known.action, decided_by: known.decidedBy, matching_rules }
+  }
+  return result
 }

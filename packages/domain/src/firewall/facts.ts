@@ -1,13 +1,21 @@
 import { Schema } from "effect"
 import type { Finding } from "../packages/assess.ts"
-import type { Ecosystem } from "../packages/ecosystem.ts"
+import type { Ecosystem, PackageRef } from "../packages/ecosystem.ts"
 import type { LicenseCategory } from "../packages/license.ts"
+import type { Gap } from "./gaps.ts"
 
 export const MalwareVerdict = Schema.Literals(["MALICIOUS", "SUSPECT", "CLEAN"])
 export type MalwareVerdict = typeof MalwareVerdict.Type
 
 export const TargetKind = Schema.Literals(["package", "agent_skill", "openvsx"])
 export type TargetKind = typeof TargetKind.Type
+
+/** What a caller asks about. */
+export interface PackageRequest extends PackageRef {
+  readonly target_kind?: TargetKind | null | undefined
+  /** The version is a range or a placeholder, so only advisories that cover all versions match. */
+  readonly unpinned?: boolean | null | undefined
+}
 
 export interface MalwareFacts {
   readonly verdict: MalwareVerdict
@@ -36,11 +44,22 @@ export interface PackageFacts {
   readonly malware: MalwareFacts | null
   /** Why no real data covers the package, if none does. */
   readonly unchecked: string | null
+  /** What the feeds lack for this release, whatever the rules ask. */
+  readonly gaps?: ReadonlyArray<Gap> | undefined
+  /** KEV is missing or stale. That is a gap once a rule needs it. */
+  readonly kevGap?: Gap | undefined
+  /** The age of the advisories, while they are stale. */
+  readonly staleForHours?: number | undefined
   /** Whether a catalogue of exploited CVEs is loaded. Without it "not exploited" would be a guess. */
   readonly exploitationKnown: boolean
   /** Null when no release of the package was ever reported as malware. */
   readonly daysSinceCompromise?: number | null | undefined
-  readonly ageHours?: number | undefined
+  /** By the registry's date. Null when age does not apply, since no registry can be asked about the release. */
+  readonly ageHours?: number | null | undefined
+  /** The release is known to be at least this old. That can prove it old enough, and never too young. */
+  readonly minAgeHours?: number | undefined
+  /** Why a fact is missing that the release's registry should give, if one is. */
+  readonly registryGap?: string | undefined
   readonly psOssScore?: number | undefined
   readonly licenseCategory?: LicenseCategory | undefined
   readonly hasInstallScript?: boolean | undefined

@@ -2,19 +2,21 @@ import { Duration, Effect, type Types } from "effect"
 import { Unavailable } from "../errors.ts"
 import { AdvisoryStore } from "../packages/advisory-store.ts"
 import { nothingFound, type PackageDossier } from "../packages/assess.ts"
-import { type Ecosystem, findEcosystem, normaliseName, type PackageRef } from "../packages/ecosystem.ts"
+import { conventions, Ecosystem, findEcosystem, normaliseName } from "../packages/ecosystem.ts"
 import { licenseCategory } from "../packages/license.ts"
 import { isPossibleName } from "../packages/possible-name.ts"
 import { type RegistryAnswer, RegistryFacts } from "../packages/registry-facts.ts"
+import { isExactVersion } from "../packages/versions/version.ts"
 import { condemnedVersions, type MalwareStanding, malwareOf } from "../research/malware-verdict.ts"
 import { type OwnVerdicts, VerdictStore } from "../research/verdict-store.ts"
 import { psOssScore } from "../scoring/ps-oss.ts"
-import { type Coverage, coversEcosystem } from "../sync/coverage.ts"
 import { SyncStore } from "../sync/sync-store.ts"
-import type { PackageFacts } from "./facts.ts"
+import type { PackageFacts, PackageRequest } from "./facts.ts"
+import { type FeedGaps, feedGapsOf, noFeedGap } from "./feed-gaps.ts"
+import { type Gap, noGaps } from "./gaps.ts"
 
 export interface Examined {
-  readonly request: PackageRef
+  readonly request: PackageRequest
   readonly facts: PackageFacts
   readonly safeUpgrade: string
   readonly registry: RegistryAnswer
@@ -25,18 +27,47 @@ export interface Examined {
   readonly own: OwnVerdicts | undefined
 }
 
-const whyUnchecked = (
-  coverage: Coverage,
-  asked: string,
-  ecosystem: Ecosystem | undefined,
-  name: string,
-  named: boolean,
-) => {
-  if (ecosystem === undefined) return `Glacis has no feed for the ${asked} ecosystem`
+/** A request, with its parts normalised. */
+interface Subject {
+  readonly request: PackageRequest
+  readonly ecosystem: Ecosystem | undefined
+  readonly name: string
+  readonly version: string
+}
+
+const isPackage = ({ target_kind }: PackageRequest): boolean => (target_kind ?? "package") === "package"
+
+/** What the feeds can say of a release. */
+type Covered = Pick<PackageFacts, "unchecked" | "gaps" | "kevGap" | "staleForHours" | "exploitationKnown">
+
+const millisPerHour = 3_600_000
+
+const uncovered = (gap: Gap): Covered => ({ unchecked: gap.reason, gaps: [gap], exploitationKnown: false })
+
+const versionGap: Gap = { code: "no_exact_version", reason: "has no exact version" }
+
+const coverOf = (subject: Subject, feeds: FeedGaps | undefined, isNamed: boolean, now: number): Covered => {
+  const { request, ecosystem, name, version } = subject
+  if (!isPackage(request)) return uncovered(noFeedGap(`the kind ${request.target_kind}`))
+  if (ecosystem === undefined || feeds === undefined) return uncovered(noFeedGap(`the ${request.ecosystem} ecosystem`))
   // No advisory can name it, so finding none says nothing about the package that was meant.
-  if (!named && !isPossibleName({ ecosystem, name })) return `no ${ecosystem} package can have this name`
-  if (coverage.sample) return named ? null : "only sample data is loaded, and it does not name this package"
-  return coversEcosystem(coverage, ecosystem) ? null : `${ecosystem} advisories are not synced yet`
+  if (!isNamed && !isPossibleName({ ecosystem, name }))
+    return uncovered({ code: "no_feed", reason: `no ${ecosystem} package can have this name` })
+  const { advisories, kev, staleSince } = feeds
+  const isExact = !request.unpinned && isExactVersion(conventions[ecosystem].versions, version)
+  const unchecked =
+    advisories?.code === "not_synced"
+      ? advisories.reason
+      : advisories?.code === "sample_data" && !isNamed
+        ? `${advisories.reason}, and it does not name this package`
+        : null
+  return {
+    unchecked,
+    gaps: advisories === undefined && isExact ? noGaps : [advisories ?? [], isExact ? [] : versionGap].flat(),
+    kevGap: kev,
+    staleForHours: staleSince === undefined ? undefined : Math.max(0, now - staleSince) / millisPerHour,
+    exploitationKnown: kev?.code !== "missing_kev",
+  }
 }
 
 const daysSinceCompromise = (
@@ -55,39 +86,44 @@ const daysSinceCompromise = (
   return dates.length === 0 ? undefined : Duration.toDays(Duration.millis(Math.max(0, now - Math.max(...dates))))
 }
 
-const millisPerHour = 3_600_000
+/** Age applies to a release that a registry lists, or may list. */
+const hasAge = ({ standing, unasked }: RegistryAnswer, { gaps = noGaps }: Covered): boolean =>
+  (standing === "listed" || standing === "unavailable") &&
+  !unasked &&
+  !gaps.some(({ code }) => code === "sample_data" || code === "no_exact_version" || code === "no_feed")
 
-/** A request, with its parts normalised. */
-interface Subject {
-  readonly request: PackageRef
-  readonly ecosystem: Ecosystem | undefined
-  readonly name: string
-  readonly version: string
-}
+const registryGaps = { silent: "the registry does not tell it", away: "the registry did not answer" }
 
-type Sources = Pick<Examined, "dossier" | "own" | "registry"> & Pick<PackageFacts, "unchecked" | "exploitationKnown">
+type Sources = Pick<Examined, "dossier" | "own" | "registry"> & { readonly cover: Covered }
 
 export const toExamined = (
   { request, ecosystem, name, version }: Subject,
-  { dossier, own, registry, unchecked, exploitationKnown }: Sources,
+  { dossier, own, registry, cover }: Sources,
   now: number,
   orgId: string | undefined,
 ): Examined => {
-  const { findings, safeUpgrade } = dossier?.assess(request.version, own && condemnedVersions(own)) ?? nothingFound
+  const { findings: all, safeUpgrade } = dossier?.assess(request.version, own && condemnedVersions(own)) ?? nothingFound
+  const findings = request.unpinned ? all.filter(({ undetermined }) => !undetermined) : all
+  const isDated = hasAge(registry, cover)
+  const undated = isDated ? undefined : null
   const { release, imitates } = registry
   const malware = malwareOf(version, findings, own, orgId)
   const facts: Types.Mutable<PackageFacts> = {
-    targetKind: "package",
+    targetKind: request.target_kind ?? "package",
     ecosystem: ecosystem ?? request.ecosystem.trim().toLowerCase(),
     knownEcosystem: ecosystem,
     name,
     version,
     findings,
     malware,
-    unchecked,
-    exploitationKnown,
-    daysSinceCompromise: daysSinceCompromise(dossier, own, unchecked === null, now),
-    ageHours: release?.publishedAt === undefined ? undefined : Math.max(0, now - release.publishedAt) / millisPerHour,
+    unchecked: cover.unchecked,
+    gaps: cover.gaps,
+    kevGap: cover.kevGap,
+    staleForHours: cover.staleForHours,
+    exploitationKnown: cover.exploitationKnown,
+    daysSinceCompromise: daysSinceCompromise(dossier, own, cover.unchecked === null, now),
+    registryGap: isDated ? registryGaps[registry.standing === "listed" ? "silent" : "away"] : undefined,
+    ageHours: release?.publishedAt === undefined ? undated : Math.max(0, now - release.publishedAt) / millisPerHour,
     licenseCategory: release?.license === undefined ? undefined : licenseCategory(release.license),
     hasInstallScript: release?.hasInstallScript,
     typosquat: imitates === undefined ? undefined : imitates !== null,
@@ -99,7 +135,7 @@ export const toExamined = (
 
 /** Looks up a whole batch at once. Fails, instead of calling everything clean, while no package data is loaded. */
 export const gatherFacts = Effect.fnUntraced(function* (
-  requests: ReadonlyArray<PackageRef>,
+  requests: ReadonlyArray<PackageRequest>,
   now: number,
   orgId?: string,
 ) {
@@ -112,15 +148,19 @@ export const gatherFacts = Effect.fnUntraced(function* (
     const ecosystem = findEcosystem(request.ecosystem)
     return { request, ecosystem, name: normaliseName(ecosystem, request.name), version: request.version.trim() }
   })
-  const dossiers = yield* advisories.dossiers(keys)
-  const ownVerdicts = yield* (yield* VerdictStore).find(keys)
-  const answers = yield* (yield* RegistryFacts).lookUp(keys)
-  const exploitationKnown = coverage.sample || coverage.syncedAt.has("kev")
+  // A skill or an extension may share its name with a package, and has nothing else in common with it.
+  const lookups = keys.map((key) => (isPackage(key.request) ? key : { ...key, ecosystem: undefined }))
+  const dossiers = yield* advisories.dossiers(lookups)
+  const ownVerdicts = yield* (yield* VerdictStore).find(lookups)
+  const answers = yield* (yield* RegistryFacts).lookUp(
+    lookups.map((key) => (key.request.unpinned ? { ...key, ecosystem: undefined } : key)),
+  )
+  const feeds = new Map(Ecosystem.literals.map((ecosystem) => [ecosystem, feedGapsOf(coverage, ecosystem, now)]))
   const examined = keys.map((key, index) => {
     const dossier = dossiers[index]
-    const unchecked = whyUnchecked(coverage, key.request.ecosystem, key.ecosystem, key.name, dossier !== undefined)
+    const cover = coverOf(key, key.ecosystem && feeds.get(key.ecosystem), dossier !== undefined, now)
     const registry: RegistryAnswer = answers[index] ?? { standing: "unavailable" }
-    return toExamined(key, { dossier, own: ownVerdicts[index], registry, unchecked, exploitationKnown }, now, orgId)
+    return toExamined(key, { dossier, own: ownVerdicts[index], registry, cover }, now, orgId)
   })
   return { examined, coverage }
 })

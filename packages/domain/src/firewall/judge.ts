@@ -1,12 +1,12 @@
 import { Clock, Effect } from "effect"
 import type { Member } from "../access/caller.ts"
-import type { PackageRef } from "../packages/ecosystem.ts"
 import { staleEcosystems } from "../sync/coverage.ts"
 import { toInstant } from "../text.ts"
 import type { Cascade } from "./cascade.ts"
 import { type Decision, decide, type FirewallPolicy } from "./decide.ts"
 import type { DeviceRef } from "./devices/device.ts"
 import { toEvaluationResult } from "./evaluation-result.ts"
+import type { PackageRequest } from "./facts.ts"
 import { type Examined, gatherFacts } from "./gather-facts.ts"
 import { PolicyStore } from "./policy-store.ts"
 
@@ -37,7 +37,7 @@ export const cascadeOf = ({ member, device }: Requester): Cascade =>
 /** Decides, under the tenant's policy or a draft of one, and leaves no trace. */
 export const judge = Effect.fnUntraced(function* (
   requester: Requester,
-  packages: ReadonlyArray<PackageRef>,
+  packages: ReadonlyArray<PackageRequest>,
   draft?: FirewallPolicy,
 ) {
   const at = yield* Clock.currentTimeMillis

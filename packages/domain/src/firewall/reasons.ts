@@ -19,13 +19,16 @@ const describeFinding = ({ id, malware, exploited, cvss, severity, undetermined 
 }
 
 const cause = ({ conditions }: Rule, { finding, unknown }: Fit, facts: PackageFacts): string | null | undefined => {
+  if (finding !== undefined && unknown.includes("min_cvss")) return `${finding.id} has no score that rules it out`
+  if (unknown.includes("max_age_hours"))
+    return `its age is unknown${facts.registryGap === undefined ? "" : `, since ${facts.registryGap}`}`
   if (unknown.length > 0) return `${unknown.join(" and ")} could not be checked`
   const cited = finding ?? (conditions.malware_verdicts && facts.findings.find(({ malware }) => malware))
   if (cited !== undefined) return describeFinding(cited)
   if (conditions.max_age_hours !== undefined) return `published ${facts.ageHours?.toFixed(1)} hours ago`
   if (conditions.typosquat && facts.imitates) return `the name resembles ${facts.imitates}`
   if (conditions.license_categories !== undefined) return `the licence category is ${facts.licenseCategory}`
-  return conditions.unchecked ? facts.unchecked : undefined
+  return conditions.unchecked ? (facts.unchecked ?? facts.gaps?.[0]?.reason) : undefined
 }
 
 export const ruleReason = (rule: Rule, fit: Fit, facts: PackageFacts): string => {

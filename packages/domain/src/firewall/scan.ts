@@ -1,29 +1,56 @@
 import { severityRank } from "../cve/severity.ts"
-import type { PackageRef } from "../packages/ecosystem.ts"
+import { conventions, findEcosystem, type PackageRef } from "../packages/ecosystem.ts"
+import { isExactVersion } from "../packages/versions/version.ts"
 import { compareText } from "../text.ts"
 import { type Action, strengthOf } from "./action.ts"
 import type { EvaluationResult } from "./evaluation-result.ts"
+import type { PackageRequest } from "./facts.ts"
+import { type GapCode, kindOfGap } from "./gaps.ts"
+import { type ReportGap, reportGaps } from "./report-gaps.ts"
 
+/** An entry or a whole file that gets no verdict from real data. */
 export interface Unchecked {
   readonly name: string
   readonly file: string
   readonly reason: string
-  /** The project's own code: listed, but no gap in the check. */
+  /** The project's own code. */
   readonly local: boolean
+  /** Absent for what is only listed: local code, or a file that merely has a lockfile's name. */
+  readonly gap?: GapCode | undefined
+  /** Of a registry package without an exact version. Advisories that cover all versions still match it. */
+  readonly ecosystem?: string | undefined
+  /** In place of the gap's usual remedy: the command that would make this file readable. */
+  readonly remedy?: string | undefined
+  /** Where the file's path is not relative to the folder of `.glacisignore`. */
+  readonly ignoreLine?: string | undefined
   readonly inBaseline?: boolean
+}
+
+interface Located {
+  readonly files: ReadonlyArray<string>
+  /** What a reader noticed about the entry, such as an address that names another package. */
+  readonly notes?: ReadonlyArray<string>
+}
+
+export interface BrokenFile {
+  readonly file: string
+  readonly reason: string
 }
 
 /** What a set of lockfiles holds. */
 export interface Inventory {
-  readonly packages: ReadonlyArray<PackageRef & { readonly files: ReadonlyArray<string> }>
+  readonly packages: ReadonlyArray<PackageRequest & Located>
   readonly unchecked: ReadonlyArray<Unchecked>
+  readonly broken?: ReadonlyArray<BrokenFile>
+  /** How many files the user left out. */
+  readonly excluded?: number
 }
 
-export type ScanResult = EvaluationResult & {
-  readonly files: ReadonlyArray<string>
-  /** Accepted earlier, so it is reported but fails nothing. */
-  readonly in_baseline?: boolean
-}
+export type ScanResult = EvaluationResult &
+  Located & {
+    /** Accepted earlier, so it is reported but fails nothing. */
+    readonly in_baseline?: boolean
+  }
 
 export interface Evaluation {
   readonly results: ReadonlyArray<EvaluationResult>
@@ -40,6 +67,7 @@ export interface ScanSummary {
   readonly clean: number
   readonly unchecked: number
   readonly findings: number
+  readonly excluded_files: number
   readonly sample_data: boolean
   readonly stale_ecosystems: ReadonlyArray<string>
 }
@@ -48,59 +76,112 @@ export interface ScanReport {
   /** Worst first. */
   readonly results: ReadonlyArray<ScanResult>
   readonly unchecked: ReadonlyArray<Unchecked>
+  readonly gaps: ReadonlyArray<ReportGap>
+  readonly broken: ReadonlyArray<BrokenFile>
   readonly summary: ScanSummary
 }
+
+const isPinned = ({ ecosystem, version }: PackageRef): boolean => {
+  const known = findEcosystem(ecosystem)
+  return known === undefined || isExactVersion(conventions[known].versions, version)
+}
+
+/** What to evaluate: the inventory's packages in their order, and then the entries that have no version. */
+export const requestsOf = ({ packages, unchecked }: Inventory): Inventory["packages"] => [
+  ...packages.map((request) => (isPinned(request) ? request : { ...request, unpinned: true })),
+  ...unchecked.flatMap(({ gap, ecosystem, name, file }) =>
+    gap === "no_exact_version" && ecosystem !== undefined
+      ? [{ ecosystem, name, version: "", unpinned: true, files: [file] }]
+      : [],
+  ),
+]
+
+/** The verdict that a report counts. A rule that only restates a gap is left to the report's gaps, which say it once. */
+export const knownVerdict = (result: EvaluationResult): Pick<EvaluationResult, "action" | "decided_by"> =>
+  result.on_known_facts ?? result
 
 const worstFinding = ({ findings }: ScanResult) => findings?.[0]
 
 const worstFirst = (a: ScanResult, b: ScanResult): number =>
-  strengthOf(b.action) - strengthOf(a.action) ||
+  strengthOf(knownVerdict(b).action) - strengthOf(knownVerdict(a).action) ||
   Number(worstFinding(b) !== undefined) - Number(worstFinding(a) !== undefined) ||
   severityRank(worstFinding(b)?.severity ?? null) - severityRank(worstFinding(a)?.severity ?? null) ||
   (worstFinding(b)?.cvss ?? 0) - (worstFinding(a)?.cvss ?? 0) ||
   compareText(a.package, b.package) ||
   compareText(a.version, b.version)
 
-/** `evaluations` answer the inventory's packages in their order, a batch at a time. */
+/** Why the result is listed as not checked, if it is. Stale data did check it. */
+const uncheckedEntryOf = ({ package: name, files, unchecked, gaps = [] }: ScanResult): Unchecked | undefined => {
+  const gap = gaps.find((each) => kindOfGap(each) === "unchecked") ?? (unchecked === undefined ? undefined : gaps[0])
+  const reason = unchecked ?? gap?.reason
+  // A server that names no gap has still not checked the package.
+  return reason === undefined
+    ? undefined
+    : { name, file: files[0] ?? "", reason, local: false, gap: gap?.code ?? "no_feed" }
+}
+
+/** Stale data would put the same warning on every result. */
+const withoutStaleWarning = (result: ScanResult): ScanResult => {
+  const { on_known_facts, ...rest } = result
+  return on_known_facts === undefined || uncheckedEntryOf(result) ? result : { ...rest, ...on_known_facts }
+}
+
+const isNotable = (result: ScanResult): boolean =>
+  knownVerdict(result).action !== "allow" || Boolean(result.findings?.length)
+
+/** `evaluations` answer `requestsOf(inventory)` in order, a batch at a time. */
 export const toScanReport = (inventory: Inventory, evaluations: ReadonlyArray<Evaluation>): ScanReport => {
-  const results = evaluations
+  const requests = requestsOf(inventory)
+  const answers = evaluations
     .flatMap((evaluation) => evaluation.results)
-    .map((result, index) => ({ ...result, files: inventory.packages[index]?.files ?? [] }))
-    .sort(worstFirst)
-  const uncovered = results.flatMap(({ package: name, files, unchecked: reason }) =>
-    reason === undefined ? [] : [{ name, file: files[0] ?? "", reason, local: false }],
-  )
-  const unchecked = [...inventory.unchecked, ...uncovered]
-  const count = (action: Action): number => results.filter((result) => result.action === action).length
+    .map((result, index) => {
+      const { files = [], notes } = requests[index] ?? {}
+      return withoutStaleWarning({ ...result, files, ...(notes && { notes }) })
+    })
+  const [ofPackages, ofEntries] = [
+    answers.slice(0, inventory.packages.length),
+    answers.slice(inventory.packages.length),
+  ]
+  const results = [...ofPackages, ...ofEntries.filter(isNotable)].sort(worstFirst)
+  const unchecked = [...inventory.unchecked, ...ofPackages.flatMap((result) => uncheckedEntryOf(result) ?? [])]
+  const count = (action: Action): number => results.filter((result) => knownVerdict(result).action === action).length
+  const isClean = (result: ScanResult): boolean =>
+    strengthOf(knownVerdict(result).action) < strengthOf("warn") && uncheckedEntryOf(result) === undefined
   const summary = {
     total_packages: results.length,
     blocked: count("block"),
     require_approval: count("require_approval"),
     warned: count("warn"),
-    clean: results.filter(({ action, unchecked: why }) => strengthOf(action) < strengthOf("warn") && !why).length,
+    clean: results.filter(isClean).length,
     unchecked: unchecked.length,
     findings: results.reduce((sum, { findings }) => sum + (findings?.length ?? 0), 0),
+    excluded_files: inventory.excluded ?? 0,
     sample_data: evaluations.some(({ sample_data }) => sample_data),
     stale_ecosystems: [...new Set(evaluations.flatMap(({ stale_ecosystems }) => stale_ecosystems ?? []))],
   }
-  return { results, unchecked, summary }
+  return { results, unchecked, gaps: reportGaps(answers, unchecked), broken: inventory.broken ?? [], summary }
 }
 
-export const exitCodes = { passed: 0, blocked: 1, couldNotRun: 2, staleData: 3, needsApproval: 78 } as const
+export const exitCodes = { passed: 0, blocked: 1, couldNotRun: 2, notConclusive: 3, needsApproval: 78 } as const
 
 export interface Strictness {
   readonly failOn: ReadonlyArray<"block" | "warn" | "unchecked">
   readonly allowStale: boolean
+  readonly allowUnchecked?: boolean
 }
 
-export const exitCodeOf = (report: ScanReport, { failOn, allowStale }: Strictness): number => {
-  const { results, summary, unchecked } = report
-  const actions = new Set(results.filter(({ in_baseline }) => !in_baseline).map(({ action }) => action))
+/** For any report with gaps. One that judges no packages, as evidence does, has no results. */
+export const exitCodeOf = (
+  { results, gaps, broken }: Pick<ScanReport, "results" | "gaps" | "broken">,
+  { failOn, allowStale, allowUnchecked = false }: Strictness,
+): number => {
+  if (broken.length > 0) return exitCodes.couldNotRun
+  const actions = new Set(results.flatMap((result) => (result.in_baseline ? [] : [knownVerdict(result).action])))
+  const kinds = new Set(gaps.flatMap((gap) => (gap.in_baseline ? [] : [kindOfGap(gap)])))
   if (actions.has("block")) return exitCodes.blocked
   if (failOn.includes("warn") && (actions.has("warn") || actions.has("require_approval"))) return exitCodes.blocked
-  if (failOn.includes("unchecked") && unchecked.some(({ local, inBaseline }) => !local && !inBaseline))
-    return exitCodes.blocked
+  if (failOn.includes("unchecked") && (kinds.has("unchecked") || kinds.has("listed"))) return exitCodes.blocked
   if (actions.has("require_approval")) return exitCodes.needsApproval
-  const stale = summary.sample_data || summary.stale_ecosystems.length > 0
-  return stale && !allowStale ? exitCodes.staleData : exitCodes.passed
+  const isOpen = (kinds.has("unchecked") && !allowUnchecked) || (kinds.has("stale") && !allowStale)
+  return isOpen ? exitCodes.notConclusive : exitCodes.passed
 }

@@ -8,6 +8,8 @@ export const Standing = Schema.Literals(["listed", "unknown_version", "unknown_p
 
 export interface RegistryAnswer {
   readonly standing: typeof Standing.Type
+  /** No registry is asked about it: its ecosystem has none, or Glacis is offline and none is named. */
+  readonly unasked?: boolean | undefined
   readonly listing?: Listing | undefined
   readonly release?: Release | undefined
   /** When the registry was last heard, in epoch milliseconds. */
@@ -31,7 +33,7 @@ const refreshAfterMillis = Duration.toMillis(Duration.days(1))
 const quietMillis = 60_000
 const maxQuiet = 50_000
 
-const unavailable: RegistryAnswer = { standing: "unavailable" }
+const unavailable: RegistryAnswer = { standing: "unavailable", unasked: true }
 const secret: RegistryAnswer = { standing: "private", imitates: null }
 
 const releaseIn = (stored: StoredListing | undefined, { ecosystem, version }: Askable): Release | undefined =>
@@ -112,6 +114,7 @@ const make = Effect.gen(function* () {
       const outdated = release === undefined && now - (entry?.fetchedAt ?? 0) > quietMillis
       return {
         standing: outdated ? "unavailable" : standingOf(entry, found),
+        unasked: release === undefined && !registries.mayAsk(question),
         listing: entry?.listing ?? undefined,
         release,
         fetchedAt: entry?.fetchedAt,

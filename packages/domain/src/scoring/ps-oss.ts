@@ -41,7 +41,7 @@ export const trustRisks = (severity: Component, exploitation: Component, traits:
     traits.daysSinceCompromise === null
       ? 0
       : ifKnown(traits.daysSinceCompromise, (days) => 1 - days / forgivenAfterDays),
-  age: ifKnown(traits.ageHours, (hours) => 1 - hours / settledAfterHours),
+  age: ifKnown(traits.ageHours ?? undefined, (hours) => 1 - hours / settledAfterHours),
   installScript: yesOrNo(traits.hasInstallScript),
   license: ifKnown(traits.licenseCategory, licenseRisk),
 })

@@ -17,8 +17,9 @@ const mayRaise = ({ flags, member }: Occasion): boolean =>
   hasApprovalAccess(member)
 
 const draftsFor = ({ member, device }: Occasion, item: Judged): ReadonlyArray<ApprovalDraft & { item: Judged }> => {
-  const { action, decidedBy } = item.decision
-  if (action !== "require_approval" || !decidedBy.id) return []
+  const { action, decidedBy, onKnownFacts } = item.decision
+  // A hold for want of a fact has nothing for a person to decide, and an outage would fill the queue with them.
+  if (action !== "require_approval" || onKnownFacts !== undefined || !decidedBy.id) return []
   const { ecosystem, name, version } = item.facts
   const requester = { org_id: member.orgId, user_id: member.userId, device_id: device?.id ?? null }
   const release = { ecosystem, package_name: name, package_version: version }

@@ -64,7 +64,7 @@ export const keptScreening = ({ rules, entries }: AgentPolicy) => {
         version,
       }
       const registry = toRegistryAnswer(offer, imitates)
-      const sources = { dossier, own: undefined, registry, unchecked: caveat, exploitationKnown: false }
+      const sources = { dossier, own: undefined, registry, cover: { unchecked: caveat, exploitationKnown: false } }
       const decision = decide(policy, cascade, toExamined(subject, sources, now, undefined).facts, now)
       return refuses(decision.action) ? [toRuling(offer, decision)] : []
     })

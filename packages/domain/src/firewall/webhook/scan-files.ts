@@ -4,10 +4,10 @@ import type { Call } from "../../access/use-case.ts"
 import { PublicUrl } from "../../public-url.ts"
 import { FilledText, Optional } from "../../text.ts"
 import { enforce } from "../enforce.ts"
-import { toScanReport } from "../scan.ts"
+import { requestsOf, toScanReport } from "../scan.ts"
 import { chargeCall } from "../seats/quota.ts"
 import { LockfileReader, ScanStore, type Upload } from "./ports.ts"
-import { type Origin, toStoredScan } from "./scan-view.ts"
+import { type Allowances, type Origin, toStoredScan } from "./scan-view.ts"
 
 export const maxUploadBytes = 32 * 2 ** 20
 const maxFiles = 500
@@ -43,14 +43,19 @@ export const addressOf = Effect.fnUntraced(function* (scanId: string) {
 })
 
 /** Reads uploaded files, enforces the caller's policy on their packages, and stores the report. */
-export const scanFiles = Effect.fnUntraced(function* (lockfiles: typeof Lockfiles.Type, origin: Origin, call: Call) {
+export const scanFiles = Effect.fnUntraced(function* (
+  lockfiles: typeof Lockfiles.Type,
+  origin: Origin,
+  call: Call,
+  allowed: Allowances = { allowStale: false, allowUnchecked: false },
+) {
   const member = yield* memberOf(call.caller)
   const inventory = yield* (yield* LockfileReader).read(lockfiles.map(toUpload))
   yield* chargeCall(call)
   // Audited at once, since the report and its callback must not come before that.
-  const evaluation = yield* enforce(inventory.packages, { ...call, beforeSending: undefined }, origin)
+  const evaluation = yield* enforce(requestsOf(inventory), { ...call, beforeSending: undefined }, origin)
   const report = toScanReport(inventory, [evaluation])
-  const scan = toStoredScan(report, origin, evaluation.evaluated_at)
+  const scan = toStoredScan(report, origin, evaluation.evaluated_at, allowed)
   const scanId = yield* (yield* ScanStore).save(member, scan)
   return { stored: { ...scan, ...(yield* addressOf(scanId)) }, report, texts: inventory.texts }
 })

@@ -1,19 +1,25 @@
 import { Schema, Struct } from "effect"
 import { extended, OpenStruct, open } from "../../access/visibility.ts"
 import { Instant } from "../../text.ts"
+import type { Action } from "../action.ts"
 import { EvaluationResult } from "../evaluation-result.ts"
-import { exitCodeOf, exitCodes, type ScanReport } from "../scan.ts"
+import { kindOfGap } from "../gaps.ts"
+import { ReportGap } from "../report-gaps.ts"
+import { exitCodeOf, exitCodes, knownVerdict, type ScanReport } from "../scan.ts"
 
 const Strings = Schema.Array(Schema.String)
 
-export const ScannedPackage = Schema.Struct({ ...EvaluationResult.fields, ...open({ files: Strings }) }).annotate({
+export const ScannedPackage = Schema.Struct({
+  ...EvaluationResult.fields,
+  ...open({ files: Strings, notes: Schema.optionalKey(Strings) }),
+}).annotate({
   identifier: "ScannedPackage",
 })
 
 const UncheckedList = Schema.Array(OpenStruct({ name: Schema.String, file: Schema.String, reason: Schema.String }))
 
 const outcome = open({
-  status: Schema.Literals(["passed", "blocked", "needs_approval", "stale_data"]),
+  status: Schema.Literals(["passed", "blocked", "needs_approval", "not_conclusive", "stale_data"]),
   summary: Schema.Struct({
     ...open({
       total_packages: Schema.Int,
@@ -32,7 +38,13 @@ const outcome = open({
 
 const address = open({ scan_id: Schema.String, report_url: Schema.String })
 
-export const ScanReply = Schema.Struct({ ...address, ...outcome, ...extended({ unchecked: UncheckedList }) })
+const Gaps = Schema.Array(ReportGap)
+
+export const ScanReply = Schema.Struct({
+  ...address,
+  ...outcome,
+  ...extended({ unchecked: UncheckedList, gaps: Gaps }),
+})
 
 const Origin = OpenStruct({
   source: Schema.String,
@@ -46,34 +58,50 @@ export type Origin = typeof Origin.Type
 const StoredScan = Schema.Struct({
   ...Origin.fields,
   ...outcome,
-  ...open({ created_at: Instant, unchecked: UncheckedList }),
+  ...open({ created_at: Instant, unchecked: UncheckedList, gaps: Schema.optionalKey(Gaps) }),
 })
 export type StoredScan = typeof StoredScan.Type
 
 export const ScanView = Schema.Struct({ ...address, ...StoredScan.fields })
 
 export const ScanHeading = Schema.Struct(
-  Struct.omit(ScanView.fields, ["report_url", "blocked_packages", "warnings", "unchecked"]),
+  Struct.omit(ScanView.fields, ["report_url", "blocked_packages", "warnings", "unchecked", "gaps"]),
 )
 export type ScanHeading = typeof ScanHeading.Type
 
-const statuses = new Map<number, StoredScan["status"]>([
-  [exitCodes.passed, "passed"],
-  [exitCodes.needsApproval, "needs_approval"],
-  [exitCodes.staleData, "stale_data"],
-])
+/** The gaps that the caller accepts. */
+export interface Allowances {
+  readonly allowStale: boolean
+  readonly allowUnchecked: boolean
+}
 
-export const toStoredScan = (report: ScanReport, origin: Origin, createdAt: string): StoredScan => {
-  const { results, summary, unchecked } = report
-  const exitCode = exitCodeOf(report, { failOn: [], allowStale: false })
+const statusOf = ({ gaps }: ScanReport, exitCode: number, { allowUnchecked }: Allowances): StoredScan["status"] => {
+  if (exitCode === exitCodes.passed) return "passed"
+  if (exitCode === exitCodes.blocked) return "blocked"
+  if (exitCode === exitCodes.needsApproval) return "needs_approval"
+  const isUnchecked = !allowUnchecked && gaps.some((gap) => kindOfGap(gap) === "unchecked")
+  return isUnchecked || exitCode === exitCodes.couldNotRun ? "not_conclusive" : "stale_data"
+}
+
+export const toStoredScan = (
+  report: ScanReport,
+  origin: Origin,
+  createdAt: string,
+  allowed: Allowances,
+): StoredScan => {
+  const { results, summary, unchecked, gaps } = report
+  const exitCode = exitCodeOf(report, { failOn: [], ...allowed })
+  const withAction = (...actions: ReadonlyArray<Action>) =>
+    results.filter((result) => actions.includes(knownVerdict(result).action))
   return {
     ...origin,
     created_at: createdAt,
-    status: statuses.get(exitCode) ?? "blocked",
+    status: statusOf(report, exitCode, allowed),
     exit_code: exitCode,
     summary: { ...summary, warned: summary.warned + summary.require_approval },
-    blocked_packages: results.filter(({ action }) => action === "block"),
-    warnings: results.filter(({ action }) => action === "warn" || action === "require_approval"),
+    blocked_packages: withAction("block"),
+    warnings: withAction("warn", "require_approval"),
     unchecked,
+    gaps,
   }
 }

@@ -18,13 +18,17 @@ export const scanWebhook = useCase({
     ref: Optional(Text(512)),
     lockfiles: Lockfiles,
     callback_url: Optional(CallbackUrl),
+    allow_stale: Optional(Schema.Boolean),
+    allow_unchecked: Optional(Schema.Boolean),
   }),
   output: ScanReply,
-  run: Effect.fnUntraced(function* ({ source, event_type, repository, ref, lockfiles, callback_url }, call) {
+  run: Effect.fnUntraced(function* (input, call) {
+    const { source, event_type, repository, ref, lockfiles, callback_url } = input
     const { orgId } = yield* memberOf(call.caller)
     if (callback_url) yield* vetCallback(callback_url)
     const origin = { source: source ?? "", event_type: event_type ?? "", repository: repository ?? "", ref: ref ?? "" }
-    const { stored } = yield* scanFiles(lockfiles, origin, call)
+    const allowed = { allowStale: input.allow_stale === true, allowUnchecked: input.allow_unchecked === true }
+    const { stored } = yield* scanFiles(lockfiles, origin, call, allowed)
     const viewer = { audience: call.caller.audience, flags: call.flags }
     if (callback_url) yield* sendCallback(orgId, callback_url, project(ScanReply, viewer, stored))
     return stored

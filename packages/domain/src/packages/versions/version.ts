@@ -10,12 +10,12 @@ export interface Version {
 
 const canonical = (scheme: VersionScheme, text: string): string => scheme.canonical?.(text.trim()) ?? text.trim()
 
+export const isExactVersion = (scheme: VersionScheme, text: string): boolean =>
+  text.length <= maxVersionLength && scheme.isWellFormed(canonical(scheme, text))
+
 /** Gives nothing for a tag, a range or a branch: guessing their place could call a package clean. */
-export const readVersion = (scheme: VersionScheme, text: string): Version | undefined => {
-  if (text.length > maxVersionLength) return undefined
-  const spelt = canonical(scheme, text)
-  return scheme.isWellFormed(spelt) ? { text, parsed: scheme.parse(spelt) } : undefined
-}
+export const readVersion = (scheme: VersionScheme, text: string): Version | undefined =>
+  isExactVersion(scheme, text) ? { text, parsed: scheme.parse(canonical(scheme, text)) } : undefined
 
 export const sameVersion = (scheme: VersionScheme | undefined, a: string, b: string): boolean => {
   if (a === b) return true
