@@ -8,14 +8,14 @@ import type { ItemOf } from "../api/operations.ts"
 import { useApi } from "../api/queries.ts"
 import { usePaging } from "../design/address.ts"
 import { Tag } from "../design/badges.tsx"
+import { changedFields } from "../design/changes.ts"
 import type { Column } from "../design/data-table.tsx"
 import { Dialog } from "../design/dialog.tsx"
-import { Choice, FieldRow, NumberField, TextField } from "../design/fields.tsx"
+import { Choice, FieldRow, NumberField, TextField, useFields } from "../design/fields.tsx"
 import { Confirm, Form } from "../design/form.tsx"
 import { counted, unknown, words } from "../design/format.ts"
 import { actionsColumn, Listing, Panel, pageInput, RowTitle } from "../design/listing.tsx"
 import { Page } from "../design/page.tsx"
-import { Empty } from "../design/states.tsx"
 import { PageLink } from "../design/text.tsx"
 import { BundleField, tierOptions } from "./grants.tsx"
 import { useHoldsRole } from "./tenant.tsx"
@@ -56,13 +56,16 @@ const NewOrganizationForm = (): ReactNode => {
 }
 
 const EditOrganizationForm = ({ stored }: { readonly stored: Organization }): ReactNode => {
-  const [edited, set] = useSetState(stored)
-  const { id, name, tier, global_intel_tier: bundle, global_intel_seats: seats } = edited
+  const [edited, , set, start] = useFields(stored)
+  const { id, global_intel_tier: bundle, global_intel_seats: seats } = edited
   const save = async (): Promise<void> => {
-    if (name !== stored.name || tier !== stored.tier) await api("updateOrganization", { id, name, tier })
-    if (bundle === stored.global_intel_tier && seats === stored.global_intel_seats) return
-    if (bundle === null) await api("withdrawOrganizationBundle", { id })
-    else await api("grantOrganizationBundle", { id, tier: bundle, seats: seats ?? undefined })
+    const { name, tier, ...licence } = changedFields(start, edited)
+    if (name !== undefined || tier !== undefined) await api("updateOrganization", { id, name, tier })
+    if (Object.keys(licence).length === 0) return
+    // A grant sets the tier and the seats together.
+    const { global_intel_tier, global_intel_seats } = { ...(await api("getOrganization", { id })), ...licence }
+    if (global_intel_tier === null) await api("withdrawOrganizationBundle", { id })
+    else await api("grantOrganizationBundle", { id, tier: global_intel_tier, seats: global_intel_seats ?? undefined })
   }
   return (
     <Form submit="Save" run={save}>
@@ -100,7 +103,7 @@ const Actions = ({ stored }: { readonly stored: Organization }): ReactNode => {
           submit="Remove"
           run={() => api("removeOrganization", { id })}
         >
-          Its teams, rules and allowlist go with it.
+          Its teams, rules and allowlist go with it, and its internal keys are revoked.
         </Confirm>
       )}
     </>
@@ -142,7 +145,7 @@ export default function OrganizationsPage(): ReactNode {
           paging={paging}
           columns={columns}
           keyOf={({ id }) => id}
-          empty={<Empty title="Nothing on this page">Go back to the first.</Empty>}
+          empty={null}
         />
       </Panel>
     </Page>

@@ -1,7 +1,7 @@
 import { createContext, use } from "react"
-import { ApiError, api, learnAddresses } from "../api/client.ts"
+import { api, endedSession, learnAddresses } from "../api/client.ts"
 import type { OperationName, ReplyOf } from "../api/operations.ts"
-import { queryClient } from "../api/queries.ts"
+import { queryClient, sessionKey } from "../api/queries.ts"
 
 export interface Session {
   /** Absent for a visitor who has not signed in. */
@@ -16,7 +16,7 @@ const listOperations = (): Promise<ReplyOf<"listOperations">> => api("listOperat
 
 /** The server drops the cookie of an ended session as it refuses it, so a second try is a visitor's. */
 const asVisitor = (error: unknown): Promise<ReplyOf<"listOperations">> =>
-  error instanceof ApiError && error.status === 401 ? listOperations() : Promise.reject(error)
+  endedSession(error) ? listOperations() : Promise.reject(error)
 
 export const loadSession = async (): Promise<Session> => {
   const operations = await listOperations().catch(asVisitor)
@@ -30,6 +30,14 @@ export const loadSession = async (): Promise<Session> => {
 
 /** Nothing that one account has read may be shown to the next. */
 export const restartSession = (): Promise<void> => queryClient.resetQueries()
+
+/** After a sign-in on top of an open page. The page goes on only if the account is the one that had it open. */
+export const resumeSession = async (userId: string): Promise<void> => {
+  const session = await loadSession()
+  if (session.user?.id !== userId) return restartSession()
+  queryClient.setQueryData(sessionKey, session)
+  await queryClient.invalidateQueries()
+}
 
 export const SessionContext = createContext<Session>({ refusalOf: () => undefined, can: () => false })
 

@@ -27,11 +27,11 @@ const NewTeamForm = (): ReactNode => {
 }
 
 const EditTeamForm = ({ team }: { readonly team: Team }): ReactNode => {
-  const [{ id, name, global_intel_tier: tier }, field, set] = useFields(team)
+  const [{ id, name, global_intel_tier: tier }, field, set, start] = useFields(team)
   const save = async (): Promise<void> => {
-    if (tier !== team.global_intel_tier)
+    if (tier !== start.global_intel_tier)
       await (tier === null ? api("withdrawTeamBundle", { id }) : api("grantTeamBundle", { id, tier }))
-    if (name !== team.name) await api("renameTeam", { id, name })
+    if (name !== start.name) await api("renameTeam", { id, name })
   }
   return (
     <Form submit="Save" run={save}>

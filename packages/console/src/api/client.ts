@@ -1,13 +1,5 @@
-import type { Linkage } from "@glacis/domain/firewall/allowlist/linkage"
 import type { Given, InputOf, ItemOf, OperationName, ReplyOf } from "./operations.ts"
-
-interface Problem {
-  readonly detail?: string
-  /** The malicious gate's word for `detail`. */
-  readonly message?: string
-  readonly errors?: ReadonlyArray<{ readonly path: string; readonly message: string }>
-  readonly linkage?: Linkage
-}
+import { describeProblem, type Problem } from "./problem.ts"
 
 /** A call that did not succeed. Its status is 0 when no answer came. */
 export class ApiError extends Error {
@@ -15,11 +7,13 @@ export class ApiError extends Error {
   readonly problem: Problem
 
   constructor(status: number, problem: Problem) {
-    super(problem.detail ?? problem.message ?? `The server answered ${status}`)
+    super(describeProblem(problem) ?? `The server answered ${status}`)
     this.status = status
     this.problem = problem
   }
 }
+
+export const endedSession = (error: unknown): boolean => error instanceof ApiError && error.status === 401
 
 type Address = Pick<ItemOf<"listOperations">, "method" | "path">
 

@@ -8,13 +8,13 @@ import {
   useMutation,
   useQuery,
 } from "@tanstack/react-query"
-import { ApiError, api } from "./client.ts"
+import { api, endedSession } from "./client.ts"
 import type { Given, InputOf, OperationName, ReplyOf } from "./operations.ts"
 
 export const sessionKey = ["session"]
 
 const recheckSession = (error: Error): void => {
-  if (error instanceof ApiError && error.status === 401) void queryClient.invalidateQueries({ queryKey: sessionKey })
+  if (endedSession(error)) void queryClient.invalidateQueries({ queryKey: sessionKey })
 }
 
 export const queryClient: QueryClient = new QueryClient({
@@ -37,11 +37,24 @@ export const useApi = <Name extends OperationName>(
 ): UseQueryResult<ReplyOf<Name>> =>
   useQuery({ queryKey: [name, input], queryFn: ({ signal }) => api(name, input, signal), ...options })
 
-/** Writes through a use case. After a success, everything on screen is read again. */
-export const useAction = <Name extends OperationName>(
-  name: Name,
-): UseMutationResult<ReplyOf<Name>, Error, Given<InputOf<Name>>> =>
-  useMutation({
+interface Action<Input> extends Pick<UseMutationResult, "error" | "isPending"> {
+  readonly mutate: (input: Input) => void
+}
+
+/**
+ * Writes through a use case, and then reads everything on screen again. Until that is done the same write is not sent
+ * a second time, as a double click would have it.
+ */
+export const useAction = <Name extends OperationName>(name: Name): Action<Given<InputOf<Name>>> => {
+  const { error, isPending, mutate } = useMutation({
+    mutationKey: [name],
     mutationFn: (input: Given<InputOf<Name>>) => api(name, input),
-    onSuccess: () => void queryClient.invalidateQueries(),
+    onSuccess: () => queryClient.invalidateQueries(),
   })
+  const isUnderWay = (input: unknown): boolean =>
+    queryClient.isMutating({
+      mutationKey: [name],
+      predicate: ({ state }) => JSON.stringify(state.variables) === JSON.stringify(input),
+    }) > 0
+  return { error, isPending, mutate: (input) => isUnderWay(input) || mutate(input) }
+}

@@ -1,4 +1,4 @@
-import { useSearchParams } from "react-router"
+import { type NavigateOptions, useSearchParams } from "react-router"
 import type { Paging } from "./data-table.tsx"
 
 interface Filters {
@@ -6,7 +6,7 @@ interface Filters {
   /** The value, if it is one of these. */
   readonly oneOf: <Value extends string>(name: string, values: ReadonlyArray<Value>) => Value | undefined
   /** An empty value drops its filter. A change of filters goes back to the first page. */
-  readonly set: (changes: Readonly<Record<string, string | null | undefined>>) => void
+  readonly set: (changes: Readonly<Record<string, string | null | undefined>>, options?: NavigateOptions) => void
 }
 
 /** Filters live in the address, so that a view can be linked to and the back button works. */
@@ -15,7 +15,7 @@ export const useFilters = (): Filters => {
   return {
     get: (name) => parameters.get(name) || undefined,
     oneOf: (name, values) => values.find((value) => value === parameters.get(name)),
-    set: (changes) => {
+    set: (changes, options) => {
       // The router's own copy lags behind two changes in quick succession.
       const next = new URLSearchParams(location.search)
       next.delete("page")
@@ -23,7 +23,7 @@ export const useFilters = (): Filters => {
         if (value) next.set(name, value)
         else next.delete(name)
       }
-      setParameters(next, { preventScrollReset: true })
+      setParameters(next, { preventScrollReset: true, ...options })
     },
   }
 }
@@ -35,6 +35,6 @@ export const usePaging = (limit = 20, name = "page"): Paging => {
   return {
     limit,
     offset: (page - 1) * limit,
-    goTo: (next) => set({ page: get("page"), [name]: next === 1 ? null : String(next) }),
+    goTo: (next, options) => set({ page: get("page"), [name]: next === 1 ? null : String(next) }, options),
   }
 }

@@ -1,10 +1,17 @@
 import { ActionIcon, Button, Modal } from "@mantine/core"
 import { useDisclosure } from "@mantine/hooks"
 import type { LucideIcon } from "lucide-react"
-import { createContext, type ReactNode } from "react"
+import { createContext, type ReactNode, use, useState } from "react"
+
+interface OpenDialog extends Pick<DialogProps, "onWritten"> {
+  readonly close: () => void
+}
 
 /** Undefined outside a dialog. */
-export const CloseDialog = createContext<(() => void) | undefined>(undefined)
+export const DialogContext = createContext<OpenDialog | undefined>(undefined)
+
+/** True while the page is kept out of sight, when its dialogs must leave the keyboard alone. */
+export const PageHidden = createContext(false)
 
 export interface DialogProps {
   readonly title: string
@@ -15,6 +22,8 @@ export interface DialogProps {
   readonly look?: "primary" | "plain" | "row"
   readonly disabled?: boolean
   readonly wide?: boolean
+  /** Told when the form in it has succeeded. */
+  readonly onWritten?: (() => void) | undefined
   /** Mounted anew each time that the dialog opens. */
   readonly children: ReactNode
 }
@@ -26,9 +35,12 @@ export const Dialog = ({
   look = "row",
   disabled = false,
   wide,
+  onWritten,
   children,
 }: DialogProps): ReactNode => {
-  const [opened, { open, close }] = useDisclosure()
+  const [openings, setOpenings] = useState(0)
+  const [opened, { open, close }] = useDisclosure(false, { onOpen: () => setOpenings(openings + 1) })
+  const hidden = use(PageHidden)
   const icon = Icon && <Icon size={look === "row" ? 14 : 16} />
   return (
     <>
@@ -55,9 +67,13 @@ export const Dialog = ({
         size={wide ? "xl" : "lg"}
         // A stray click must not cost what was typed, or a secret that is shown once.
         closeOnClickOutside={false}
+        closeOnEscape={!hidden}
+        trapFocus={!hidden}
         styles={{ title: { fontWeight: 620, minWidth: 0 }, content: { overflowWrap: "anywhere" } }}
       >
-        <CloseDialog value={close}>{children}</CloseDialog>
+        <DialogContext key={openings} value={{ close, onWritten }}>
+          {children}
+        </DialogContext>
       </Modal>
     </>
   )

@@ -1,6 +1,6 @@
 import { Checkbox, NativeSelect, SimpleGrid, Textarea, TextInput, type TextInputProps } from "@mantine/core"
 import { useSetState } from "@mantine/hooks"
-import type { ReactNode } from "react"
+import { type ReactNode, useState } from "react"
 import { words } from "./format.ts"
 
 export interface FieldProps<Value> {
@@ -14,16 +14,17 @@ export interface FieldProps<Value> {
 
 type Bind<Values> = <Name extends keyof Values>(name: Name) => Pick<FieldProps<Values[Name]>, "value" | "onChange">
 
-/** A form's values, the props that tie a field to one of them, and a way to change several at once. */
+/** A form's values, the props that tie a field to one of them, a way to change several at once, and its first values. */
 export const useFields = <Values extends object>(
   initial: Values,
-): readonly [Values, Bind<Values>, (change: Partial<Values>) => void] => {
+): readonly [Values, Bind<Values>, (change: Partial<Values>) => void, Values] => {
+  const [start] = useState(initial)
   const [values, set] = useSetState(initial)
   const field: Bind<Values> = (name) => ({
     value: values[name],
     onChange: (value) => set((before) => ({ ...before, [name]: value })),
   })
-  return [values, field, set]
+  return [values, field, set, start]
 }
 
 /** With descriptions below, the inputs of a row line up. */

@@ -1,9 +1,10 @@
 import { Button, Group, Stack, Text } from "@mantine/core"
 import { useMutation } from "@tanstack/react-query"
-import { type ReactNode, use } from "react"
+import { type ReactNode, use, useEffect, useRef } from "react"
+import { endedSession } from "../api/client.ts"
 import { queryClient } from "../api/queries.ts"
-import { CloseDialog, Dialog, type DialogProps } from "./dialog.tsx"
-import { ActionError } from "./states.tsx"
+import { Dialog, DialogContext, type DialogProps } from "./dialog.tsx"
+import { ActionError, Notice } from "./states.tsx"
 
 export interface FormProps<Reply> {
   /** The button's text. */
@@ -17,6 +18,20 @@ export interface FormProps<Reply> {
   readonly children: ReactNode
 }
 
+/** It can hold a secret that is shown once, so neither a second Enter nor the second click of two may dismiss it. */
+const Result = ({ onDone, children }: { readonly onDone: () => void; readonly children: ReactNode }): ReactNode => {
+  const focused = useRef<HTMLDivElement>(null)
+  useEffect(() => focused.current?.focus(), [])
+  return (
+    <Stack ref={focused} tabIndex={-1} style={{ outline: "none" }}>
+      {children}
+      <Button ml="auto" onClick={({ detail: clicks }) => clicks <= 1 && onDone()}>
+        Done
+      </Button>
+    </Stack>
+  )
+}
+
 /** A write. A refusal leaves the fields as they are; after a success, everything on screen is read again. */
 export const Form = <Reply,>({
   submit,
@@ -27,40 +42,47 @@ export const Form = <Reply,>({
   onSuccess,
   children,
 }: FormProps<Reply>): ReactNode => {
-  const close = use(CloseDialog)
+  const { close, onWritten } = use(DialogContext) ?? {}
+  // Stays set after a success, because the form is still there while its dialog fades or the next page loads.
+  const sent = useRef(false)
   const write = useMutation({
     mutationFn: () => run(),
     gcTime: 0,
+    onError: () => {
+      sent.current = false
+    },
     onSuccess: (reply) => {
       void queryClient.invalidateQueries()
       onSuccess?.(reply)
+      onWritten?.()
       if (!result?.(reply)) close?.()
     },
   })
-  const shown = write.isSuccess && result?.(write.data)
-  if (shown) {
-    return (
-      <Stack>
-        {shown}
-        <Button ml="auto" autoFocus onClick={close ?? write.reset}>
-          Done
-        </Button>
-      </Stack>
-    )
+  const startOver = (): void => {
+    sent.current = false
+    write.reset()
   }
+  const shown = write.isSuccess && result?.(write.data)
+  if (shown) return <Result onDone={close ?? startOver}>{shown}</Result>
   return (
     <form
       onSubmit={(event) => {
         event.preventDefault()
+        if (sent.current) return
+        sent.current = true
         write.mutate()
       }}
     >
       <Stack gap="sm">
         {children}
-        <ActionError error={write.error} />
+        {endedSession(write.error) ? (
+          <Notice tone="caution">Nothing was saved, because your session had ended. Send it again.</Notice>
+        ) : (
+          <ActionError error={write.error} />
+        )}
         <Group justify="flex-end" gap="xs" mt={4}>
           {close && (
-            <Button variant="default" onClick={close}>
+            <Button variant="default" disabled={write.isPending} onClick={close}>
               Cancel
             </Button>
           )}

@@ -2,9 +2,9 @@ import { Box, Group, Paper } from "@mantine/core"
 import type { UseQueryResult } from "@tanstack/react-query"
 import type { ReactNode } from "react"
 import { Tag, type Tone } from "./badges.tsx"
-import { type Column, DataTable, Pager, type Paging } from "./data-table.tsx"
+import { type Column, DataTable, isPastTheEnd, Pager, type Paging } from "./data-table.tsx"
 import { words } from "./format.ts"
-import { Loaded } from "./states.tsx"
+import { Loaded, Loading } from "./states.tsx"
 
 interface Props<Row> {
   readonly label: string
@@ -24,7 +24,7 @@ export const Listing = <Row,>({ query, paging, ...table }: Props<Row>): ReactNod
   <Loaded query={query}>
     {({ items, total, total_capped = false }) => (
       <>
-        <DataTable {...table} rows={items} />
+        {isPastTheEnd(paging, total) ? <Loading /> : <DataTable {...table} rows={items} />}
         <Pager paging={paging} total={total} capped={total_capped} />
       </>
     )}
@@ -43,13 +43,6 @@ export const Panel = ({ children }: { readonly children: ReactNode }): ReactNode
 /** A name that users chose, which wraps wherever it must. */
 export const RowTitle = ({ children }: { readonly children: ReactNode }): ReactNode => (
   <Box fw={550} className="breaks">
-    {children}
-  </Box>
-)
-
-/** Stands in for a column that is left out at phone width. */
-export const OnPhone = ({ children }: { readonly children: ReactNode }): ReactNode => (
-  <Box hiddenFrom="sm" fz="xs" mt={4} className="breaks">
     {children}
   </Box>
 )

@@ -2,7 +2,7 @@ import { Box, Button, Group, Skeleton, Stack, Text, ThemeIcon } from "@mantine/c
 import type { UseQueryResult } from "@tanstack/react-query"
 import { CircleAlert, Inbox, Info, type LucideIcon } from "lucide-react"
 import type { ReactNode } from "react"
-import { ApiError } from "../api/client.ts"
+import { ApiError, endedSession } from "../api/client.ts"
 import { colorOf, type Tone } from "./badges.tsx"
 import { WithCode } from "./text.tsx"
 
@@ -119,8 +119,12 @@ interface LoadedProps<Data> {
   readonly children: (data: Data) => ReactNode
 }
 
-/** A failure wins over older data, which could pass for the present state. */
+/**
+ * A failure wins over older data, which could pass for the present state. When the session has ended the shell hides
+ * the page, so the data stays, and with it any form that was begun on it.
+ */
 export const Loaded = <Data,>({ query, children }: LoadedProps<Data>): ReactNode => {
+  if (query.isRefetchError && endedSession(query.error)) return children(query.data)
   if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />
   return query.isPending ? <Loading /> : children(query.data)
 }

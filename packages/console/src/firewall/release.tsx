@@ -1,5 +1,4 @@
 import type { Scope } from "@glacis/domain/firewall/cascade"
-import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import { Group, Text } from "@mantine/core"
 import { Building2, Laptop, type LucideIcon, User, Users } from "lucide-react"
 import type { ReactNode } from "react"
@@ -8,17 +7,6 @@ import { useSession } from "../access/session.ts"
 import { useAddress, useHoldsRole } from "../access/tenant.tsx"
 import { RowTitle } from "../design/listing.tsx"
 import { PageLink } from "../design/text.tsx"
-
-export const ecosystems: ReadonlyArray<Ecosystem> = [
-  "npm",
-  "PyPI",
-  "Go",
-  "crates.io",
-  "Maven",
-  "RubyGems",
-  "NuGet",
-  "Packagist",
-]
 
 export interface Release {
   /** Null is every ecosystem. */

@@ -5,7 +5,7 @@ import { useSession } from "../access/session.ts"
 import { pages, sections } from "./pages.ts"
 
 /** Lists only the pages that the caller may open. */
-export const Navigation = ({ onPick }: { readonly onPick: () => void }): ReactNode => {
+export const Navigation = (): ReactNode => {
   const { can } = useSession()
   const entries = pages.flatMap(({ path, title, needs, menu }) =>
     menu !== undefined && can(needs) ? [{ path, title, section: menu[0], Icon: menu[1] }] : [],
@@ -20,14 +20,7 @@ export const Navigation = ({ onPick }: { readonly onPick: () => void }): ReactNo
         {entries
           .filter(({ section }) => section === name)
           .map(({ path, title, Icon }) => (
-            <NavLink
-              key={path}
-              component={RouterLink}
-              to={path}
-              label={title}
-              leftSection={<Icon size={16} />}
-              onClick={onPick}
-            />
+            <NavLink key={path} component={RouterLink} to={path} label={title} leftSection={<Icon size={16} />} />
           ))}
       </Box>
     ))

@@ -1,7 +1,7 @@
 import { Clock, Duration, Effect, Schema } from "effect"
 import { Conflict } from "../errors.ts"
 import { intBetween } from "../paging.ts"
-import { FilledText, Instant, toInstant, Uuid } from "../text.ts"
+import { FilledText, Instant, plural, toInstant, Uuid } from "../text.ts"
 import { AccountStore } from "./account-store.ts"
 import { audited } from "./admin-log.ts"
 import { forbidIf, forManagers, grantRefusal } from "./authority.ts"
@@ -32,7 +32,7 @@ const MintedKey = OpenStruct({
 
 const capRefusal = (key: NewKey, cap: number | null, held: Holdings): string | undefined => {
   if (key.usesIssuance && held.issuedOnce) return "The registered tier is issued one key, once"
-  if (cap !== null && held.activeKeys >= cap) return `Your tier allows ${cap} active keys. Revoke one first.`
+  if (cap !== null && held.activeKeys >= cap) return `Your tier allows ${plural(cap, "active key")}. Revoke one first.`
   if (key.bundleTier !== null && held.freeBundleSeats === 0) return "Every seat of the organisation's bundle is taken"
   return undefined
 }

@@ -2,10 +2,12 @@ import { useSetState } from "@mantine/hooks"
 import { type ReactNode, useState } from "react"
 import { api } from "../../api/client.ts"
 import type { ReplyOf } from "../../api/operations.ts"
+import { changedFields, mergedList } from "../../design/changes.ts"
 import { CheckField, FieldRow, TextField, useFields } from "../../design/fields.tsx"
 import { Form } from "../../design/form.tsx"
 import { BundleField } from "../grants.tsx"
 import { Picker } from "../names.tsx"
+import { useSession } from "../session.ts"
 import { useHoldsRole } from "../tenant.tsx"
 import { type Placement, PlacementFields } from "./placement-fields.tsx"
 
@@ -22,10 +24,17 @@ interface Change extends Partial<Placement> {
 export const EditUserForm = ({ user }: OfUser): ReactNode => {
   const [change, set] = useSetState<Change>({})
   const [password, setPassword] = useState("")
+  const [start] = useState(user)
   const moves = useHoldsRole("global_admin")
-  const shown = { ...user, ...change }
+  const isSelf = useSession().user?.id === user.id
+  const shown = { ...start, ...change }
+  const save = async (): Promise<unknown> => {
+    const { id } = user
+    const teams = change.teams && mergedList(start.teams, change.teams, (await api("getUser", { id })).teams)
+    return api("updateUser", { id, ...change, teams, password: password || undefined })
+  }
   return (
-    <Form submit="Save" run={() => api("updateUser", { id: user.id, ...change, password: password || undefined })}>
+    <Form submit="Save" run={save}>
       {!user.service_account && (
         <FieldRow>
           <TextField
@@ -40,6 +49,8 @@ export const EditUserForm = ({ user }: OfUser): ReactNode => {
             type="password"
             autoComplete="new-password"
             placeholder="Unchanged"
+            disabled={isSelf}
+            description={isSelf ? "Change your own under Account and usage." : undefined}
             minLength={8}
             value={password}
             onChange={setPassword}
@@ -61,7 +72,7 @@ export const EditUserForm = ({ user }: OfUser): ReactNode => {
       <PlacementFields value={shown} onChange={set} />
       <CheckField
         label="Disabled"
-        description="Ends their sessions, and revokes their keys and devices for good."
+        description="Ends their sessions, and revokes their keys, devices and enrollment tokens for good."
         value={shown.disabled}
         onChange={(disabled) => set({ disabled })}
       />
@@ -70,23 +81,25 @@ export const EditUserForm = ({ user }: OfUser): ReactNode => {
 }
 
 export const UserBundleForm = ({ user: { id, global_intel_tier, global_intel_expires_at } }: OfUser): ReactNode => {
-  const [{ tier, ends }, field, set] = useFields({ tier: global_intel_tier, ends: global_intel_expires_at })
+  const [licence, field, set, start] = useFields({ global_intel_tier, global_intel_expires_at })
+  const save = async (): Promise<unknown> => {
+    // A grant sets the tier and the end together.
+    const wanted = { ...(await api("getUser", { id })), ...changedFields(start, licence) }
+    return wanted.global_intel_tier === null
+      ? api("withdrawUserBundle", { id })
+      : api("grantUserBundle", { id, tier: wanted.global_intel_tier, expires_at: wanted.global_intel_expires_at })
+  }
   return (
-    <Form
-      submit="Save"
-      run={() =>
-        tier === null ? api("withdrawUserBundle", { id }) : api("grantUserBundle", { id, tier, expires_at: ends })
-      }
-    >
+    <Form submit="Save" run={save}>
       <FieldRow>
-        <BundleField {...field("tier")} />
+        <BundleField {...field("global_intel_tier")} />
         <TextField
           label="Ends on"
-          description="Blank is never."
+          description="It holds to the end of that day, in UTC. Blank is never."
           type="date"
-          disabled={tier === null}
-          value={ends?.slice(0, 10) ?? ""}
-          onChange={(date) => set({ ends: date || null })}
+          disabled={licence.global_intel_tier === null}
+          value={licence.global_intel_expires_at?.slice(0, 10) ?? ""}
+          onChange={(date) => set({ global_intel_expires_at: date || null })}
         />
       </FieldRow>
     </Form>

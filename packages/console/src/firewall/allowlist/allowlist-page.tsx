@@ -14,7 +14,7 @@ import { Dialog } from "../../design/dialog.tsx"
 import { ChoiceFilter, FilterBar, TextFilter } from "../../design/filter-bar.tsx"
 import { Confirm } from "../../design/form.tsx"
 import { day } from "../../design/format.ts"
-import { actionsColumn, Listing, OnPhone, Panel, pageInput } from "../../design/listing.tsx"
+import { actionsColumn, Listing, Panel, pageInput } from "../../design/listing.tsx"
 import { saveFile } from "../../design/save-file.ts"
 import { ActionError, Empty } from "../../design/states.tsx"
 import { Detail, TimeAgo } from "../../design/text.tsx"
@@ -57,9 +57,6 @@ const columns: ReadonlyArray<Column<Entry>> = [
           device={entry.scope === "endpoint" ? entry.scope_ref : null}
         />
         <Detail>{entry.target_kind !== "package" && entry.target_kind}</Detail>
-        <OnPhone>
-          <ScopeName {...entry} />
-        </OnPhone>
       </>
     ),
   },

@@ -88,7 +88,6 @@ export default function ApprovalsPage(): ReactNode {
           query={useApi("listApprovals", { status, org_id: useTenant(), ...pageInput(paging) })}
           paging={paging}
           columns={columns}
-          asker={asker}
           approveForm={(approval) => <ApproveForm approval={approval} />}
           empty={
             <Empty icon={CircleCheck} title={`No ${status ?? ""} approvals`}>

@@ -10,7 +10,7 @@ import { Tag, type Tone, verdicts } from "../../design/badges.tsx"
 import type { Column } from "../../design/data-table.tsx"
 import { ChoiceFilter, FilterBar, TextFilter } from "../../design/filter-bar.tsx"
 import { moment, unknown } from "../../design/format.ts"
-import { Listing, OnPhone, Panel, pageInput } from "../../design/listing.tsx"
+import { Listing, Panel, pageInput } from "../../design/listing.tsx"
 import { Empty } from "../../design/states.tsx"
 import { Detail } from "../../design/text.tsx"
 import { ReleaseName, ScopeName } from "../release.tsx"
@@ -34,7 +34,6 @@ const release = (row: Row): ReactNode => (
   <>
     <ReleaseName release={row} user={row.user_id} device={row.build_context?.device_id} />
     <Detail>{row.reason ?? (row.matching_rules?.map(({ name }) => name).join(", ") || row.reason_category)}</Detail>
-    <OnPhone>{moment(row.created_at)}</OnPhone>
   </>
 )
 

@@ -9,7 +9,8 @@ import { Dialog } from "../../design/dialog.tsx"
 import { NoteField } from "../../design/fields.tsx"
 import { Form } from "../../design/form.tsx"
 import { words } from "../../design/format.ts"
-import { Listing, OnPhone, StatusTag } from "../../design/listing.tsx"
+import { Listing, StatusTag } from "../../design/listing.tsx"
+import { useSelection } from "../../design/selection.ts"
 import { Detail, TimeAgo } from "../../design/text.tsx"
 import { ReleaseName, releaseLabel } from "../release.tsx"
 import { BulkForm } from "./bulk-form.tsx"
@@ -67,9 +68,8 @@ interface Props<Row> {
   readonly queue: Queue
   readonly query: UseQueryResult<{ readonly items: ReadonlyArray<Row>; readonly total: number }>
   readonly paging: Paging
-  /** Between the package and the decision. They are left out at phone width, where `asker` stands in. */
+  /** Between the package and the decision. */
   readonly columns: ReadonlyArray<Column<Row>>
-  readonly asker: (row: Row) => ReactNode
   readonly approveForm: (row: Row) => ReactNode
   readonly empty: ReactNode
 }
@@ -77,14 +77,13 @@ interface Props<Row> {
 export const PetitionTable = <Row extends Petition & { readonly device_id?: string | null }>({
   queue,
   columns,
-  asker,
   approveForm,
   ...listing
 }: Props<Row>): ReactNode => {
   const mayDecide = useMayDecide()
-  const [ticked, setTicked] = useState<ReadonlyArray<string>>([])
+  const { chosen, has, tick } = useSelection<Row>()
   const open = listing.query.data?.items.filter(mayDecide) ?? []
-  const chosen = open.filter(({ id }) => ticked.includes(id))
+  const wholePage = open.every(has)
 
   const request = (row: Row): ReactNode => (
     <Group gap="sm" wrap="nowrap" align="flex-start">
@@ -92,26 +91,23 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
         <Checkbox
           mt={1}
           aria-label={`Select ${releaseLabel(row)}`}
-          checked={ticked.includes(row.id)}
-          onChange={({ target }) =>
-            setTicked(target.checked ? [...ticked, row.id] : ticked.filter((id) => id !== row.id))
-          }
+          checked={has(row)}
+          onChange={({ target }) => tick([row], target.checked)}
         />
       )}
       <div>
         <ReleaseName release={row} user={row.user_id} device={row.device_id} />
         <Detail>{row.reason}</Detail>
-        <OnPhone>{asker(row)}</OnPhone>
       </div>
     </Group>
   )
   const decision = (row: Row): ReactNode =>
     mayDecide(row) ? (
       <Group gap={6} miw={{ sm: 134 }}>
-        <Dialog title={`Approve ${releaseLabel(row)}`} button="Approve">
+        <Dialog title={`Approve ${releaseLabel(row)}`} button="Approve" onWritten={() => tick([row], false)}>
           {approveForm(row)}
         </Dialog>
-        <Dialog title={`Reject ${releaseLabel(row)}`} button="Reject">
+        <Dialog title={`Reject ${releaseLabel(row)}`} button="Reject" onWritten={() => tick([row], false)}>
           <RejectForm queue={queue} petition={row} />
         </Dialog>
       </Group>
@@ -122,17 +118,28 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
   return (
     <>
       {/* Hidden, not removed: a bulk decision that empties the list still has its report to show. */}
-      <Group gap="xs" px={{ base: 4, sm: "xs" }} py={6} mih={38} display={open.length > 1 ? "flex" : "none"}>
+      <Group
+        gap="xs"
+        px={{ base: 4, sm: "xs" }}
+        py={6}
+        mih={38}
+        display={open.length > 1 || chosen.length > 0 ? "flex" : "none"}
+      >
         <Checkbox
           mr={{ sm: "xs" }}
           label={chosen.length === 0 ? "Select all" : `${chosen.length} selected`}
-          checked={chosen.length > 0 && chosen.length === open.length}
-          indeterminate={chosen.length > 0 && chosen.length < open.length}
-          onChange={() => setTicked(chosen.length === 0 ? open.map(({ id }) => id) : [])}
+          checked={chosen.length > 0 && wholePage}
+          indeterminate={chosen.length > 0 && !wholePage}
+          onChange={() => (wholePage ? tick(chosen, false) : tick(open, true))}
         />
         <Group gap={6} display={chosen.length > 0 ? "flex" : "none"}>
           {(["approve", "reject"] as const).map((verb) => (
-            <Dialog key={verb} title={`${words(verb)} the selected requests`} button={`${words(verb)} selected`}>
+            <Dialog
+              key={verb}
+              title={`${words(verb)} the selected requests`}
+              button={`${words(verb)} selected`}
+              onWritten={() => tick(chosen, false)}
+            >
               <BulkForm queue={queue} verb={verb} chosen={chosen} />
             </Dialog>
           ))}

@@ -94,7 +94,6 @@ export default function ExceptionsPage(): ReactNode {
           query={useApi("listExceptions", { ...filters, ...pageInput(paging) })}
           paging={paging}
           columns={columns}
-          asker={({ user_id }) => <Name id={user_id} />}
           approveForm={(request) => <ApproveForm request={request} />}
           empty={
             <Empty icon={CircleCheck} title={`No ${status ?? ""} requests`}>

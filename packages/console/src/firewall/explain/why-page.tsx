@@ -6,7 +6,7 @@ import { type ReactNode, useState } from "react"
 import { useLocation } from "react-router"
 import { Name, Picker } from "../../access/names.tsx"
 import { TenantPage, useHoldsRole, useTenant } from "../../access/tenant.tsx"
-import { useApi } from "../../api/queries.ts"
+import { queryClient, useApi } from "../../api/queries.ts"
 import { useFilters } from "../../design/address.ts"
 import { VerdictBadge } from "../../design/badges.tsx"
 import { FieldRow } from "../../design/fields.tsx"
@@ -33,6 +33,8 @@ const QuestionForm = ({ release: asked, ...whom }: Question): ReactNode => {
     <form
       onSubmit={(event) => {
         event.preventDefault()
+        // An earlier answer to the same question must not pass for this one.
+        void queryClient.resetQueries({ queryKey: ["explainDecision"] })
         filters.set({ ...tidyRelease(release), ...whose })
       }}
     >

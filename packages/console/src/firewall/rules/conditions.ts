@@ -1,5 +1,5 @@
 import type { Conditions } from "@glacis/domain/firewall/rule"
-import { ecosystems } from "../release.tsx"
+import { ecosystems } from "../ecosystems.ts"
 
 export type ConditionName = keyof Conditions
 

@@ -7,6 +7,7 @@ import { useAddress, useTenant } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
 import { useApi } from "../../api/queries.ts"
 import { useFilters } from "../../design/address.ts"
+import { changedFields, mergedList } from "../../design/changes.ts"
 import { CheckField, Choice, FieldRow, NoteField, NumberField, TextField, useFields } from "../../design/fields.tsx"
 import { Form } from "../../design/form.tsx"
 import { Page, Section } from "../../design/page.tsx"
@@ -14,7 +15,7 @@ import { Empty, Loaded, Loading } from "../../design/states.tsx"
 import { PageLink } from "../../design/text.tsx"
 import { ConditionFields } from "./condition-fields.tsx"
 import { RulePreview } from "./rule-preview.tsx"
-import { ruleActions, useRules } from "./rules.ts"
+import { mostRules, ruleActions, useRules } from "./rules.ts"
 
 const blank: RuleDraft = {
   name: "",
@@ -33,14 +34,22 @@ interface Props {
   readonly stored: ReadonlyArray<Rule>
 }
 
-const Editor = ({ start, ruleId, stored }: Props): ReactNode => {
-  const [draft, field, set] = useFields(start)
+const Editor = ({ start: opened, ruleId, stored }: Props): ReactNode => {
+  const [draft, field, set, start] = useFields(opened)
   const [org_id, address, navigate] = [useTenant(), useAddress(), useNavigate()]
-  const save = (): Promise<Rule> => {
+  const save = async (): Promise<Rule> => {
     const rule = { ...draft, notifications: draft.notifications.map((line) => line.trim()).filter(Boolean) }
-    return ruleId === undefined
-      ? api("createRule", { ...rule, org_id })
-      : api("updateRule", { ...rule, rule_id: ruleId })
+    if (ruleId === undefined) return api("createRule", { ...rule, org_id })
+    // The server replaces conditions and targets whole, so the changes go on top of what it has now.
+    const { items } = await api("listRules", { limit: mostRules, org_id })
+    const present = items.find(({ rule_id }) => rule_id === ruleId) ?? start
+    const { conditions, notifications, ...change } = changedFields(start, rule)
+    return api("updateRule", {
+      ...change,
+      conditions: conditions && { ...present.conditions, ...changedFields(start.conditions, conditions) },
+      notifications: notifications && mergedList(start.notifications, notifications, present.notifications),
+      rule_id: ruleId,
+    })
   }
   return (
     <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: "start" }}>

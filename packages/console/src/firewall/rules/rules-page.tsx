@@ -11,7 +11,7 @@ import { usePaging } from "../../design/address.ts"
 import { type Column, DataTable, Pager } from "../../design/data-table.tsx"
 import { Confirm } from "../../design/form.tsx"
 import { counted, unknown } from "../../design/format.ts"
-import { actionsColumn, OnPhone, Panel, RowTitle } from "../../design/listing.tsx"
+import { actionsColumn, Panel, RowTitle } from "../../design/listing.tsx"
 import { ActionError, Empty, Loaded } from "../../design/states.tsx"
 import { Detail, PageLink } from "../../design/text.tsx"
 import { ActionTag } from "./action-tag.tsx"
@@ -76,13 +76,11 @@ export default function RulesPage(): ReactNode {
     },
     {
       title: "Rule",
-      cell: ({ rule_id, name, conditions, action }) => (
+      main: true,
+      cell: ({ rule_id, name, conditions }) => (
         <>
           <RowTitle>{writes ? <PageLink to={address(`/rules/${rule_id}`)}>{name}</PageLink> : name}</RowTitle>
           <Detail>{describeConditions(conditions)}</Detail>
-          <OnPhone>
-            <ActionTag action={action} />
-          </OnPhone>
         </>
       ),
     },

@@ -14,6 +14,8 @@ export const ruleActions: Options<Action> = [
   ["allow", "Allow"],
 ]
 
-/** All of them: a tenant has no more than this. */
+/** A tenant has no more than this, so one page holds them all. */
+export const mostRules = 1000
+
 export const useRules = (): UseQueryResult<ReplyOf<"listRules">> =>
-  useApi("listRules", { limit: 1000, org_id: useTenant() })
+  useApi("listRules", { limit: mostRules, org_id: useTenant() })

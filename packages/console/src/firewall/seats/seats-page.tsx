@@ -6,6 +6,7 @@ import { TenantPage, useTenantId } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
 import type { ReplyOf } from "../../api/operations.ts"
 import { useApi } from "../../api/queries.ts"
+import { changedFields } from "../../design/changes.ts"
 import { Dialog } from "../../design/dialog.tsx"
 import { CheckField, FieldRow, NumberField, useFields } from "../../design/fields.tsx"
 import { Figure, Figures } from "../../design/figures.tsx"
@@ -18,9 +19,9 @@ type License = ReplyOf<"getFirewallLicense">
 
 const TermsForm = ({ license, quota }: License): ReactNode => {
   const { tenant_id: id, purchased_seats, suspended } = license
-  const [terms, field] = useFields({ purchased_seats, endpoint_topup: quota.endpoint_topup, suspended })
+  const [terms, field, , start] = useFields({ purchased_seats, endpoint_topup: quota.endpoint_topup, suspended })
   return (
-    <Form submit="Save" run={() => api("changeFirewallLicense", { id, ...terms })}>
+    <Form submit="Save" run={() => api("changeFirewallLicense", { id, ...changedFields(start, terms) })}>
       <FieldRow>
         <NumberField label="Extra seats" required min={0} {...field("purchased_seats")} />
         <NumberField label="Extra devices" required min={0} {...field("endpoint_topup")} />
