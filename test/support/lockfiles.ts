@@ -13,7 +13,10 @@ export const samples = [
         "libs/util": { name: "util", version: "1.0.0" },
         "node_modules/util": { resolved: "libs/util", link: true },
         "node_modules/nick": { name: "real", version: "1.0.0" },
-        "node_modules/a/node_modules/@s/b": { version: "2.0.0", resolved: "https://mirror.example/b-2.0.0.tgz" },
+        "node_modules/a/node_modules/@s/b": {
+          version: "2.0.0",
+          resolved: "https://mirror.example/npm/@s/b/-/b-2.0.0.tgz",
+        },
         "node_modules/fork": { version: "1.0.0", resolved: git },
       },
     }),
@@ -46,7 +49,7 @@ export const samples = [
       '"own@file:./own":',
       '  version "0.0.0"',
     ),
-    ["@s/a 1.2.0", "@s/a 1.2.0", "real 1.0.0", "local own", "dangling lost"],
+    ["@s/a 1.2.0", "real 1.0.0", "local own", "unchecked lost"],
   ],
   [
     "yarn.lock",
@@ -133,6 +136,7 @@ export const samples = [
       'name = "a"',
       'version = "1.0"',
       'source = { registry = "https://pypi.example" }',
+      'wheels = [{ url = "https://pypi.example/packages/00/a-1.0-py3-none-any.whl", hash = "sha256:00" }]',
       "[[package]]",
       'name = "app"',
       'source = { editable = "." }',
@@ -157,7 +161,7 @@ export const samples = [
       "replace example.com/b => example.com/fork v2.0.0",
       "replace example.com/c v1.0.0 => ../c",
     ),
-    ["example.com/a 1.0.0", "example.com/fork 2.0.0", "local example.com/c", "stdlib 1.21.99"],
+    ["example.com/a 1.0.0", "example.com/fork 2.0.0", "local example.com/c", "unchecked stdlib"],
   ],
   [
     "Cargo.lock",
@@ -211,6 +215,20 @@ export const samples = [
       ],
     }),
     ["unchecked blob", "example.com/Acme/x v1.0.0"],
+  ],
+  [
+    "sbom.json",
+    json({
+      predicate: {
+        bomFormat: "CycloneDX",
+        metadata: { component: { type: "library", purl: "pkg:npm/root@1.0.0" } },
+        components: [
+          { purl: "pkg:npm/a@%5E1.0.0" },
+          { purl: "pkg:npm/b@1.0.0?download_url=https://npm.example/c/-/c-2.0.0.tgz" },
+        ],
+      },
+    }),
+    ["root 1.0.0", "unchecked a", "c 2.0.0"],
   ],
   [
     "app.spdx.json",

@@ -1,8 +1,9 @@
 import { entriesOf, maybeMap } from "@glacis/domain/lenient"
-import { Schema } from "effect"
-import { type ParseError, parse, printParseErrorCode } from "jsonc-parser"
-import { npmEntry, splitSpecifier } from "./npm-specifier.ts"
+import { Predicate, Schema } from "effect"
+import { parse } from "jsonc-parser"
+import { npmEntries, splitSpecifier } from "./npm-specifier.ts"
 import type { Reader } from "./reader.ts"
+import { checkJsonSyntax } from "./syntax-errors.ts"
 
 const decodeLockfile = Schema.decodeUnknownSync(
   Schema.Struct({
@@ -11,17 +12,22 @@ const decodeLockfile = Schema.decodeUnknownSync(
   }),
 )
 
+const syntax = { allowTrailingComma: true }
+
+const textOf = (value: unknown): string | undefined => (Predicate.isString(value) ? value : undefined)
+
 export const bunLock: Reader = {
   format: "bun.lock",
   paths: /(^|\/)bun\.lock$/i,
   recognises: ({ text }) => /^\s*\{\s*"lockfileVersion":[^{]*"workspaces":/.test(text),
   read: ({ text }) => {
-    const errors: Array<ParseError> = []
-    const document: unknown = parse(text, errors, { allowTrailingComma: true })
-    if (errors[0] !== undefined)
-      throw new Error(`${printParseErrorCode(errors[0].error)} at offset ${errors[0].offset}`)
-    return entriesOf(decodeLockfile(document).packages).map(([, [resolution]]) =>
-      npmEntry(...splitSpecifier(resolution)),
+    checkJsonSyntax(text, syntax)
+    // A registry's package is [name@version, its tarball or "" for the default registry, dependencies, integrity].
+    return entriesOf(decodeLockfile(parse(text, [], syntax)).packages).flatMap(
+      ([, [resolution, tarball, , integrity]]) => {
+        const [name, version] = splitSpecifier(resolution)
+        return npmEntries({ name, version, address: textOf(tarball), integrity: textOf(integrity) })
+      },
     )
   },
 }

@@ -1,17 +1,17 @@
-import { dangling, type Entry, local, notFromRegistry, type Reader, release, unchecked } from "./reader.ts"
+import { dangling, type Entry, local, notFromRegistry, type Reader, release, unreadable } from "./reader.ts"
 
 const sourceSections = ["GEM", "GIT", "PATH", "PLUGIN SOURCE"]
 
 const toEntry = (section: string, remote: string, line: string): Entry => {
   // What follows a hyphen is the platform, as in `1.13.0-x86_64-linux`.
   const [, name, version] = /^(\S+) \(([^-)]+)(?:-[^)]*)?\)$/.exec(line) ?? []
-  if (name === undefined) return unchecked(line, "the line cannot be read")
+  if (name === undefined) return unreadable(line)
   if (section === "PATH") return local(name)
   return section === "GEM" ? release("RubyGems", name, version) : notFromRegistry(name, remote)
 }
 
 const read = ({ text }: { readonly text: string }): ReadonlyArray<Entry> => {
-  if (!/^ +specs:/m.test(text)) throw new Error("it has no specs section")
+  if (!/^ +specs:|^DEPENDENCIES\n(?! )/m.test(text)) throw new Error("it has no specs section")
   const entries: Array<Entry> = []
   const named: Array<string> = []
   let [section, remote] = ["", ""]

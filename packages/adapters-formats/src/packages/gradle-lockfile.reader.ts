@@ -1,4 +1,4 @@
-import { type Entry, type Reader, release, unchecked } from "./reader.ts"
+import { type Entry, type Reader, release, unreadable } from "./reader.ts"
 
 const coordinates = /^([^\s:=]+:[^\s:=]+):([^\s:=]+)(=|$)/
 
@@ -6,7 +6,7 @@ const isGenerated = (text: string): boolean => text.includes("# This is a Gradle
 
 const toEntry = (line: string): Entry => {
   const [, name, version] = coordinates.exec(line) ?? []
-  return name === undefined ? unchecked(line.slice(0, 200), "the line cannot be read") : release("Maven", name, version)
+  return name === undefined ? unreadable(line) : release("Maven", name, version)
 }
 
 export const gradleLockfile: Reader = {

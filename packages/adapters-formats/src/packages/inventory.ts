@@ -1,11 +1,10 @@
 import { posix } from "node:path"
-import type { Inventory } from "@glacis/domain/firewall/scan"
 import { plural } from "@glacis/domain/text"
 import { Effect, Result } from "effect"
-import { type Lockfile, readLockfile, UnreadableFile } from "./read-lockfile.ts"
+import { type Lockfile, readLockfileWithCompanion, UnreadableFile } from "./read-lockfile.ts"
 import type { Reader } from "./reader.ts"
 import { requirements } from "./requirements.reader.ts"
-import { Tally } from "./tally.ts"
+import { type TalliedInventory, Tally } from "./tally.ts"
 
 export interface InputFile {
   readonly path: string
@@ -17,7 +16,7 @@ export interface InputFile {
 /** Gives nothing for a file that is out of reach. */
 export type OpenFile = (path: string) => Effect.Effect<Uint8Array | undefined, UnreadableFile>
 
-export interface ReadInventory extends Inventory {
+export interface ReadInventory extends TalliedInventory {
   /** Of each file that was read, by its path. */
   readonly texts: ReadonlyMap<string, string>
 }
@@ -55,7 +54,7 @@ export const readFiles = Effect.fnUntraced(function* (
   })
 
   for (const { path, bytes, fallback } of pending) {
-    const read = readLockfile(path, bytes, fallback, mostPackages)
+    const read = yield* Effect.result(readLockfileWithCompanion(path, bytes, openIncluded, fallback, mostPackages))
     if (Result.isFailure(read)) {
       failures.set(path, read.failure)
       continue

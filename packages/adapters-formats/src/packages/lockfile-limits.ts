@@ -16,7 +16,7 @@ const mayBeLonger = /(files|relationships)"\s*:\s*$/i
 
 export const tooManyEntries = (most: number): string => `has more than the limit of ${plural(most, "entry", "entries")}`
 
-export const opensAsJson = (text: string): boolean => /^\s*\{/.test(text)
+export const opensAsJson = (text: string): boolean => /^\s*(\{|\[\s*[{\]"])/.test(text)
 
 export const hasMoreEntries = (text: string, most: number, reader: Reader | undefined): boolean => {
   if (reader?.entryMark === undefined) return false

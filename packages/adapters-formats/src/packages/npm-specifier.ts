@@ -1,4 +1,5 @@
-import { type Entry, local, notFromRegistry, release } from "./reader.ts"
+import { askedByAddress, pathOf, type Release, servedEntry, unknownAddress } from "./addresses.ts"
+import { type Download, type Entry, local, release } from "./reader.ts"
 
 /** Splits `name@rest`, where the name may have a scope and the rest may hold `@` too. */
 export const splitSpecifier = (text: string): readonly [name: string, rest: string] => {
@@ -7,20 +8,66 @@ export const splitSpecifier = (text: string): readonly [name: string, rest: stri
 }
 
 export const isLocalSource = (source: string): boolean =>
-  /^(file|link|portal|workspace|root):/.test(source) && !/\.(tgz|tar\.gz)($|[#:])/.test(source)
+  /^((file|link|portal|workspace|root):|\.{1,2}\/)/.test(source) && !/\.(tgz|tar|tar\.gz)($|[#:])/.test(source)
 
-/** Any other URL is a registry's tarball, perhaps on a company mirror. */
-export const isOffRegistry = (source: string): boolean =>
-  /^(git(\+\w+)?|ssh|github|gitlab|bitbucket|gist|file|exec):|^git@|^https?:\/\/codeload\.github\.com\/|\.git(#|$)/.test(
-    source,
-  )
+/** Whether a manifest's specifier is a repository, a URL or a path, and not a range, a tag or an alias. */
+export const isAddress = (specifier: string): boolean =>
+  !/^(npm|jsr|catalog):/.test(specifier) && /[:/]|\.tgz$/.test(specifier)
 
-/** Reads what stands in the place of a version: a version, an alias of another package, a path or a URL. */
-export const npmEntry = (writtenName: string, written: string): Entry => {
-  const [name, version] = /^npm:.+@/.test(written)
-    ? splitSpecifier(written.slice("npm:".length))
-    : [writtenName, written]
-  if (isLocalSource(version)) return local(name)
-  const bare = version.replace(/^npm:/, "")
-  return /[:/]/.test(bare) ? notFromRegistry(name, version) : release("npm", name, bare)
+/** Gives the package behind an alias such as `npm:real@1.0.0`, and any other as it is. */
+export const unaliased = (name: string, specifier: string): readonly [name: string, specifier: string] =>
+  /^npm:(.+@|@|[a-z][\w.-]*$)/i.test(specifier)
+    ? splitSpecifier(specifier.slice("npm:".length))
+    : [name, specifier.replace(/^npm:/, "")]
+
+const packageName = "(?<name>(?:@[^/]+/)?(?<base>[^/@]+))"
+const version = String.raw`(?<version>v?\d+\.\d+\.\d+[^/]*)`
+
+/** How registries lay out their tarballs. */
+const layouts = [
+  // npm, and nearly every mirror. Some repeat the scope or the version before the file, and cnpm says `download`.
+  String.raw`/${packageName}/(?:-|download)/(?:@[^/]+/|\d[^/]*/)?\k<base>-${version}\.tgz$`,
+  // The npmmirror CDN
+  String.raw`/${packageName}/${version}/\k<base>-\k<version>\.tgz$`,
+  // GitHub Packages
+  String.raw`^/download/${packageName}/${version}/[\da-f]+$`,
+  // JSR
+  String.raw`^/~/\d+/${packageName}/${version}\.tgz$`,
+].map((layout) => new RegExp(layout))
+
+const longestPath = 1024
+
+/** The release that an address is a registry's download of. */
+export const npmReleaseAt = (address: string): Release | undefined => {
+  const path = pathOf(address)
+  if (path.length > longestPath) return undefined
+  for (const layout of layouts) {
+    const { name, version } = layout.exec(path)?.groups ?? {}
+    if (name && version) return { ecosystem: "npm", name, version }
+  }
+  return undefined
+}
+
+/** One entry of a lockfile of any of npm's clients. */
+export interface NpmPin extends Download {
+  readonly name: string
+  /** Or what stands in its place: an alias of another package, a path or a URL. */
+  readonly version: string
+  /** Whether a manifest asks for it by git, URL or path. By default, whether such a thing stands for its version. */
+  readonly isAskedByAddress?: boolean
+}
+
+export const npmEntries = (pin: NpmPin): ReadonlyArray<Entry> => {
+  const [name, version] = unaliased(pin.name, pin.version)
+  const address = pin.address || (isAddress(version) ? version : undefined)
+  const { integrity, isAskedByAddress = isAddress(version) } = pin
+  if (address === undefined) {
+    const entry = release("npm", name, version)
+    return [entry.kind === "package" && integrity ? { ...entry, downloads: [{ integrity }] } : entry]
+  }
+  if (isLocalSource(address)) return [local(name)]
+  const served = npmReleaseAt(address)
+  if (isAskedByAddress) return askedByAddress(name, served, { address, integrity })
+  const claimed: Release = { ecosystem: "npm", name, version: isAddress(version) ? "" : version }
+  return [served ? servedEntry(claimed, served, [{ address, integrity }]) : unknownAddress(claimed, address)]
 }

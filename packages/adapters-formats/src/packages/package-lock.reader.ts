@@ -1,48 +1,89 @@
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
-import { isLocalSource, isOffRegistry, npmEntry } from "./npm-specifier.ts"
-import { type Entry, local, notFromRegistry, type Reader } from "./reader.ts"
+import { manifestBeside, namesAskedByAddress } from "./npm-manifest.ts"
+import { isAddress, isLocalSource, npmEntries, npmReleaseAt, splitSpecifier } from "./npm-specifier.ts"
+import { type Content, type Entry, local, type Reader } from "./reader.ts"
+
+const Anything = Schema.optional(Schema.Unknown)
 
 const Node = Schema.Struct({
   name: maybe(Schema.String),
   version: maybe(Schema.String),
-  resolved: Schema.optional(Schema.Unknown),
+  resolved: Anything,
+  integrity: maybe(Schema.String),
+  from: maybe(Schema.String),
   link: maybe(Schema.Boolean),
   dependencies: maybeMap(Schema.Unknown),
+  devDependencies: Anything,
+  optionalDependencies: Anything,
+  peerDependencies: Anything,
 })
+type Node = typeof Node.Type
 
 const decodeLockfile = Schema.decodeUnknownSync(
   Schema.Struct({ packages: maybeMap(Node), dependencies: maybeMap(Schema.Unknown) }),
 )
 const decodeNode = Schema.decodeUnknownSync(Node)
 
-const toEntry = (name: string, { version, resolved, link }: typeof Node.Type): Entry => {
-  const source = Predicate.isString(resolved) ? resolved : ""
-  if (link || isLocalSource(source)) return local(name)
-  return isOffRegistry(source) ? notFromRegistry(name, source) : npmEntry(name, version ?? "")
-}
+const addressOf = ({ resolved }: Node): string | undefined => (Predicate.isString(resolved) ? resolved : undefined)
+
+const toEntries = (name: string, node: Node, isAskedByAddress: boolean): ReadonlyArray<Entry> =>
+  node.link
+    ? [local(name)]
+    : npmEntries({
+        name,
+        version: node.version ?? "",
+        address: addressOf(node),
+        integrity: node.integrity ?? undefined,
+        isAskedByAddress,
+      })
 
 const installFolder = /^(?:.*\/)?node_modules\//
 
-function* read({ json }: { readonly json: unknown }): Generator<Entry> {
-  const { packages, dependencies } = decodeLockfile(json)
-  for (const [path, node] of entriesOf(packages)) {
+const hasOddAddress = (node: Node): boolean => {
+  const address = addressOf(node)
+  return !node.link && !!address && !isLocalSource(address) && npmReleaseAt(address) === undefined
+}
+
+/** Versions 2 and 3 list folders. */
+const readFolders = (folders: ReadonlyArray<[string, Node]>, content: Content): ReadonlyArray<Entry> => {
+  // npm goes by package.json and not by the lockfile's copy of it, which lacks the overrides and may be forged.
+  const manifest = folders.some(([, node]) => hasOddAddress(node)) ? manifestBeside(content) : undefined
+  const asked = new Set(folders.flatMap(([path, node]) => namesAskedByAddress(path === "" ? (manifest ?? node) : node)))
+  return folders.flatMap(([path, node]) => {
     // The other paths are the root and its workspaces, which their links already list.
-    if (installFolder.test(path)) yield toEntry(node.name ?? path.replace(installFolder, ""), node)
-  }
-  if (entriesOf(packages).length > 0) return
-  const pending = entriesOf(dependencies)
+    if (!installFolder.test(path)) return []
+    const folder = path.replace(installFolder, "")
+    return toEntries(node.name ?? folder, node, asked.has(folder))
+  })
+}
+
+/** Version 1 is a tree. What was asked for stands in `version`, or in the oldest files in `from`. */
+function* readTree(pending: Array<[string, unknown]>): Generator<Entry> {
   for (const [name, raw] of pending) {
     const node = decodeNode(raw)
-    yield toEntry(name, node)
+    const from = node.from?.startsWith(`${name}@`) ? splitSpecifier(node.from)[1] : (node.from ?? "")
+    // Those files also put a registry's own tarball into `from`.
+    yield* toEntries(name, node, isAddress(node.version ?? "") || (isAddress(from) && hasOddAddress(node)))
     for (const nested of entriesOf(node.dependencies)) pending.push(nested)
   }
 }
+
+/** Before npm 5, a shrinkwrap had no `lockfileVersion`. */
+const isOldShrinkwrap = (json: unknown): boolean =>
+  Predicate.isObject(json) &&
+  Predicate.isObject(json.dependencies) &&
+  Object.values(json.dependencies).some((node) => Predicate.hasProperty(node, "from") && "version" in node)
 
 export const packageLock: Reader = {
   format: "package-lock.json",
   paths: /(^|\/)(package-lock|npm-shrinkwrap)\.json$/i,
   needsMarker: true,
-  recognises: ({ json }) => Predicate.hasProperty(json, "lockfileVersion") && !("workspaces" in json),
-  read,
+  recognises: ({ json }) =>
+    (Predicate.hasProperty(json, "lockfileVersion") && !("workspaces" in json)) || isOldShrinkwrap(json),
+  read: (content) => {
+    const { packages, dependencies } = decodeLockfile(content.json)
+    const folders = entriesOf(packages)
+    return folders.length > 0 ? readFolders(folders, content) : readTree(entriesOf(dependencies))
+  },
 }

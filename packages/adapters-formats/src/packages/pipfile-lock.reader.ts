@@ -1,20 +1,24 @@
 import { maybe } from "@glacis/domain/lenient"
-import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Predicate, Schema } from "effect"
-import { type Entry, local, notFromRegistry, type Reader, release, unchecked } from "./reader.ts"
+import { isLocalFolder, pypiName, pythonAddressEntries } from "./python-addresses.ts"
+import { type Entry, local, notFromRegistry, notPinned, type Reader, release } from "./reader.ts"
 
 const Text = maybe(Schema.String)
-const Package = Schema.Struct({ version: Text, git: Text, file: Text, path: Text })
+const Package = Schema.Struct({ version: Text, git: Text, hg: Text, svn: Text, bzr: Text, file: Text, path: Text })
 
 const decodeObject = Schema.decodeUnknownSync(Schema.Record(Schema.String, Schema.Unknown))
 const decodeGroup = Schema.decodeUnknownSync(Schema.Record(Schema.String, Package))
 
-const toEntry = ([name, { version, git, file, path }]: readonly [string, typeof Package.Type]): Entry => {
-  if (path) return local(name)
-  const elsewhere = git ?? file
-  if (elsewhere) return notFromRegistry(name, elsewhere)
+const toEntries = ([name, { version, file, path, ...from }]: readonly [
+  string,
+  typeof Package.Type,
+]): ReadonlyArray<Entry> => {
+  const repository = from.git ?? from.hg ?? from.svn ?? from.bzr
+  if (repository) return [notFromRegistry(name, repository)]
+  const address = file ?? path
+  if (address) return isLocalFolder(address) ? [local(name)] : pythonAddressEntries(pypiName(name), address)
   const pin = /^===?([^*]+)$/.exec(version ?? "")?.[1]
-  return pin ? release("PyPI", normaliseName("PyPI", name), pin) : unchecked(name, "is not pinned to one version")
+  return [pin ? release("PyPI", pypiName(name), pin) : notPinned("PyPI", pypiName(name), version ?? "")]
 }
 
 export const pipfileLock: Reader = {
@@ -25,6 +29,6 @@ export const pipfileLock: Reader = {
     // Beside `default` and `develop`, a project may have groups of its own.
     const { _meta, ...groups } = decodeObject(json)
     if (groups.default === undefined) throw new Error("it has no default group")
-    return Object.values(groups).flatMap((group) => Object.entries(decodeGroup(group)).map(toEntry))
+    return Object.values(groups).flatMap((group) => Object.entries(decodeGroup(group)).flatMap(toEntries))
   },
 }

@@ -1,8 +1,8 @@
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
 import { FAILSAFE_SCHEMA, loadAll } from "js-yaml"
-import { isLocalSource, isOffRegistry, npmEntry, splitSpecifier } from "./npm-specifier.ts"
-import { dangling, type Entry, local, notFromRegistry, type Reader } from "./reader.ts"
+import { isAddress, isLocalSource, npmEntries, splitSpecifier } from "./npm-specifier.ts"
+import { dangling, type Entry, local, type Reader } from "./reader.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
 
 const Pins = maybeMap(Schema.Union([Schema.String, Schema.Struct({ version: Schema.String })]))
@@ -15,6 +15,7 @@ const Package = Schema.Struct({
   resolution: maybe(
     Schema.Struct({
       tarball: maybe(Schema.String),
+      integrity: maybe(Schema.String),
       repo: maybe(Schema.String),
       directory: maybe(Schema.String),
     }),
@@ -37,31 +38,43 @@ const splitKey = (key: string, major: number): readonly [name: string, version: 
   return [name, version]
 }
 
-const toEntry = (
-  key: string,
-  { name: ownName, version: ownVersion, resolution }: typeof Package.Type,
-  major: number,
-): Entry => {
+/** Old files give a registry's tarball as a path below that registry. */
+const absolute = (tarball: string): string => (tarball.includes(":") ? tarball : `https://registry.invalid/${tarball}`)
+
+/** Before version 9, the key of what was asked for by git, URL or path does not open with a slash. */
+const isAskedByAddress = (key: string, major: number, address: string | undefined): boolean =>
+  major >= 7
+    ? isAddress(splitSpecifier(key.replace(/\(.*$/, ""))[1])
+    : address !== undefined && !key.startsWith("/") && !/^[^/@]+\/(@[^/]+\/)?[^/@]+[@/]\d+\.\d+\.\d+/.test(key)
+
+const toEntries = (key: string, details: typeof Package.Type, major: number): ReadonlyArray<Entry> => {
+  const { directory, repo, tarball, integrity } = details.resolution ?? {}
   const [keyName, keyVersion] = splitKey(key, major)
-  const name = ownName ?? keyName
-  if (resolution?.directory || isLocalSource(key)) return local(name)
-  const source = resolution?.repo ?? (isOffRegistry(resolution?.tarball ?? "") ? resolution?.tarball : undefined)
-  return source ? notFromRegistry(name, source) : npmEntry(name, ownVersion ?? keyVersion)
+  const name = details.name ?? keyName
+  if (directory || isLocalSource(key)) return [local(name)]
+  const address = repo ?? (tarball ? absolute(tarball) : undefined)
+  return npmEntries({
+    name,
+    version: address === undefined && isAddress(keyVersion) ? keyVersion : (details.version ?? keyVersion),
+    address,
+    integrity: integrity ?? undefined,
+    isAskedByAddress: isAskedByAddress(key, major, address),
+  })
 }
 
 const readDocument = (document: unknown): ReadonlyArray<Entry> => {
   const lockfile = decodeLockfile(document)
   const major = Number.parseInt(lockfile.lockfileVersion, 10)
-  const entries = entriesOf(lockfile.packages).map(([key, details]) => toEntry(key, details, major))
+  const packages = entriesOf(lockfile.packages)
   const pins = [lockfile, ...Object.values(lockfile.importers ?? {}), ...Object.values(lockfile.packages ?? {})]
     .flatMap((owner) => [owner?.dependencies, owner?.devDependencies, owner?.optionalDependencies].flatMap(entriesOf))
     .map(([name, pin]) => ({ name, version: Predicate.isString(pin) ? pin : pin.version }))
   return [
-    ...entries,
+    ...packages.flatMap(([key, details]) => toEntries(key, details, major)),
     ...pins.filter(({ version }) => version.startsWith("link:")).map(({ name }) => local(name)),
     ...dangling(
       pins.filter(({ version }) => /^\d+\./.test(version)).map(({ name }) => name),
-      entries.flatMap((entry) => ("name" in entry ? entry.name : [])),
+      packages.map(([key, { name }]) => name ?? splitKey(key, major)[0]),
     ),
   ]
 }

@@ -1,7 +1,7 @@
 import { entriesOf, maybe, maybeList, maybeMap } from "@glacis/domain/lenient"
-import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Schema } from "effect"
 import { parse } from "smol-toml"
+import { pypiName, pythonAddressEntries } from "./python-addresses.ts"
 import { dangling, type Entry, local, notFromRegistry, type Reader, release } from "./reader.ts"
 
 const Package = Schema.Struct({
@@ -15,12 +15,12 @@ const decodeLockfile = Schema.decodeUnknownSync(
   Schema.Struct({ package: maybeList(Package), metadata: maybeMap(Schema.Unknown) }),
 )
 
-const pypiName = (name: string): string => normaliseName("PyPI", name)
-
-const toEntry = ({ name, version, source }: typeof Package.Type): Entry => {
-  if (source?.type === "directory") return local(name)
-  if (["git", "url", "file"].includes(source?.type ?? "")) return notFromRegistry(name, source?.url ?? "elsewhere")
-  return release("PyPI", pypiName(name), version)
+const toEntries = ({ name, version, source }: typeof Package.Type): ReadonlyArray<Entry> => {
+  if (source?.type === "directory") return [local(name)]
+  if (source?.type === "git") return [notFromRegistry(name, source.url ?? "git")]
+  if (source?.type === "url" || source?.type === "file")
+    return pythonAddressEntries(pypiName(name), source.url ?? "a file")
+  return [release("PyPI", pypiName(name), version)]
 }
 
 export const poetryLock: Reader = {
@@ -38,6 +38,6 @@ export const poetryLock: Reader = {
       named.map(([name]) => pypiName(name)),
       packages.map(({ name }) => pypiName(name)),
     )
-    return [...packages.map(toEntry), ...gaps]
+    return [...packages.flatMap(toEntries), ...gaps]
   },
 }

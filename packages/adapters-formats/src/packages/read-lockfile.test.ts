@@ -32,7 +32,7 @@ describe.each(samples)("%s", (path, text, expected) => {
 it.each([
   ["package-lock.json", '{"lockfileVersion": 3, "packa', "cut short"],
   ["package-lock.json", "{}", "is no package-lock.json"],
-  ["yarn.lock", "", "is empty"],
+  ["bom.json", "", "is empty"],
   [
     "yarn.lock",
     lines("a@1:", '  version "1.0.0"', "  dependencies:", '    b "1"', '    c "1"', '    d "1"'),

@@ -1,4 +1,5 @@
-import { Data, Iterable, Result } from "effect"
+import { posix } from "node:path"
+import { Data, Effect, Iterable, Result } from "effect"
 import { decode } from "whatwg-encoding"
 import {
   excessOf,
@@ -10,7 +11,7 @@ import {
 } from "./lockfile-limits.ts"
 import type { Content, Entry, Reader } from "./reader.ts"
 import { jsonReaders, readers } from "./readers.ts"
-import { requirements } from "./requirements.reader.ts"
+import { checkJsonSyntax, messageOf } from "./syntax-errors.ts"
 
 /** A file written by hand may lack an entry or two; a file that lost its end lacks many. */
 const danglingWhenCutShort = 3
@@ -18,26 +19,25 @@ const danglingWhenCutShort = 3
 export class UnreadableFile extends Data.TaggedError("UnreadableFile")<{
   readonly detail: string
   readonly hasTooManyEntries?: boolean
+  /**
+   * "foreign": it has at most a lockfile's name, and declares nothing. "unsupported": it lists packages in a form that
+   * no reader knows. Otherwise it is broken.
+   */
+  readonly kind?: "foreign" | "unsupported" | "broken"
 }> {}
 
 export interface Lockfile {
   readonly format: string
   readonly text: string
   readonly entries: ReadonlyArray<Entry>
+  /** The name of a file beside this one that would tell more. */
+  readonly companion: string | undefined
 }
 
 export const tooLarge = (path: string): UnreadableFile =>
   new UnreadableFile({ detail: `${path} is larger than the limit of ${maxLockfileBytes / 2 ** 20} MiB` })
 
 export const looksLikeLockfile = (path: string): boolean => readers.some(({ paths }) => paths.test(path))
-
-const messageOf = (error: unknown): string =>
-  (error instanceof Error ? error.message : String(error))
-    .split("\n")
-    .slice(0, 2)
-    .join(" ")
-    .replace(/\s+/g, " ")
-    .slice(0, 200)
 
 const chooseReader = (path: string, content: Content, fallback: Reader | undefined): Reader | undefined =>
   readers.find((reader) => reader.paths.test(path) && reader.recognises(content)) ??
@@ -49,8 +49,8 @@ const chooseReader = (path: string, content: Content, fallback: Reader | undefin
 const withPlainLineEnds = (text: string): string =>
   text.replace(/\r\n?/g, "\n").replace(/(?<![^\S\n])[^\S\n]+(?=\n|$)/g, "")
 
-const refusal = (path: string, cause: string, mostEntries: number): UnreadableFile =>
-  new UnreadableFile({ detail: `${path} ${cause}`, hasTooManyEntries: cause === tooManyEntries(mostEntries) })
+const refusal = (path: string, cause: string, mostEntries: number, kind: UnreadableFile["kind"] = "broken") =>
+  new UnreadableFile({ detail: `${path} ${cause}`, hasTooManyEntries: cause === tooManyEntries(mostEntries), kind })
 
 /** Gives a file's text, unless it is plainly past a limit. Quick, whatever the file holds. */
 export const screenLockfile = (
@@ -70,30 +70,63 @@ export const screenLockfile = (
   return cause === undefined ? Result.succeed(text) : Result.fail(refusal(path, cause, mostEntries))
 }
 
+/** Package URLs, or the marks of the SBOM standards and of the scanners' own formats. */
+const listsPackages =
+  /"pkg:[a-z]+\/|spdx\.org\/rdf|cyclonedx\.org\/schema|"(specVersion|SPDXID|artifacts|ArtifactName)"/
+
+const jsonFault = (text: string): string => {
+  const checked = Result.try(() => checkJsonSyntax(text, { disallowComments: true }))
+  return Result.isFailure(checked) ? messageOf(checked.failure) : "it is no object"
+}
+
+/** The reader for a file, or why there is none. */
+const identify = (
+  path: string,
+  content: Content,
+  fallback: Reader | undefined,
+): Result.Result<Reader, readonly [cause: string, kind?: UnreadableFile["kind"]]> => {
+  const { text, json } = content
+  const reader = chooseReader(path, content, fallback)
+  const isEmpty = text.trim() === ""
+  const isMarked = reader?.recognises(content) === true
+  if (json === undefined && !isEmpty && (reader === undefined ? opensAsJson(text) : jsonReaders.includes(reader))) {
+    return Result.fail([`is cut short or is not valid JSON: ${jsonFault(text)}`])
+  }
+  if (reader === undefined || (!isMarked && reader !== fallback && reader.isForeign?.(content))) {
+    if (listsPackages.test(text))
+      return Result.fail(["lists packages, but is not a lockfile or SBOM that Glacis reads", "unsupported"])
+    return Result.fail([isEmpty ? "is empty" : "is not a lockfile or SBOM that Glacis reads", "foreign"])
+  }
+  if (isEmpty) return reader.mayBeEmpty ? Result.succeed(reader) : Result.fail(["is empty"])
+  return reader.needsMarker && !isMarked ? Result.fail([`is no ${reader.format}`]) : Result.succeed(reader)
+}
+
 /** Goes by content first, then by name. `fallback` is for a file that another includes. */
 export const readLockfile = (
   path: string,
   bytes: Uint8Array,
   fallback?: Reader,
   mostEntries = maxLockfileEntries,
+  companionText?: string,
 ): Result.Result<Lockfile, UnreadableFile> => {
-  const refuse = (cause: string) => Result.fail(refusal(path, cause, mostEntries))
+  const refuse = (cause: string, kind?: UnreadableFile["kind"]) => Result.fail(refusal(path, cause, mostEntries, kind))
   const screened = screenLockfile(path, bytes, mostEntries)
   if (Result.isFailure(screened)) return Result.fail(screened.failure)
   const text = withPlainLineEnds(screened.success)
   if (/^<{7} /m.test(text) && /^>{7} /m.test(text)) return refuse("has an unresolved merge conflict")
 
-  const json = opensAsJson(text) ? Result.try((): unknown => JSON.parse(text)) : Result.fail("it does not start with {")
-  const content = { text, json: Result.getOrUndefined(json) }
-  const reader = chooseReader(path, content, fallback)
-  // Projects do keep an empty requirements file; any other empty file is a failed export.
-  if (text.trim() === "" && reader !== requirements) return refuse("is empty")
-  if (Result.isFailure(json) && (reader === undefined ? opensAsJson(text) : jsonReaders.includes(reader))) {
-    return refuse(`is cut short or is not valid JSON: ${messageOf(json.failure)}`)
+  let companion: string | undefined
+  const content: Content = {
+    text,
+    json: opensAsJson(text) ? Result.getOrUndefined(Result.try((): unknown => JSON.parse(text))) : undefined,
+    companion: (name) => {
+      companion = name
+      return companionText
+    },
   }
-  if (reader === undefined) return refuse("is not a lockfile or SBOM that Glacis reads")
-  if (reader.needsMarker && !reader.recognises(content)) return refuse(`is no ${reader.format}`)
-
+  const identified = identify(path, content, fallback)
+  if (Result.isFailure(identified)) return refuse(...identified.failure)
+  const reader = identified.success
   if (hasMoreEntries(text, mostEntries, reader)) return refuse(tooManyEntries(mostEntries))
 
   const entries = Result.try(() => [...Iterable.take(reader.read(content), mostEntries + 1)])
@@ -106,5 +139,22 @@ export const readLockfile = (
       `is cut short: it has no entry for ${gaps.length} of the dependencies it names, such as ${gaps[0]?.name}`,
     )
   }
-  return Result.succeed({ format: reader.format, text, entries: entries.success })
+  return Result.succeed({ format: reader.format, text, entries: entries.success, companion })
 }
+
+/** Reads a file, with the one beside it where that tells more. `open` gives nothing for a file that is out of reach. */
+export const readLockfileWithCompanion = Effect.fnUntraced(function* (
+  path: string,
+  bytes: Uint8Array,
+  open: (path: string) => Effect.Effect<Uint8Array | undefined, UnreadableFile>,
+  fallback?: Reader,
+  mostEntries = maxLockfileEntries,
+) {
+  const alone = yield* Effect.fromResult(readLockfile(path, bytes, fallback, mostEntries))
+  if (alone.companion === undefined) return alone
+  const companionPath = posix.join(posix.dirname(path), alone.companion)
+  const companion = yield* open(companionPath)
+  if (companion === undefined) return alone
+  const text = yield* Effect.fromResult(screenLockfile(companionPath, companion, maxLockfileEntries))
+  return yield* Effect.fromResult(readLockfile(path, bytes, fallback, mostEntries, withPlainLineEnds(text)))
+})

@@ -1,11 +1,36 @@
-import type { PackageRef } from "@glacis/domain/packages/ecosystem"
+import type { GapCode } from "@glacis/domain/firewall/gaps"
+import { findEcosystem, type PackageRef } from "@glacis/domain/packages/ecosystem"
+import { namesOneRelease } from "@glacis/domain/packages/exact-version"
+
+/** Where a file says that a release is fetched from, and the hash that it expects, both as written. */
+export interface Download {
+  readonly address?: string | undefined
+  readonly integrity?: string | undefined
+}
+
+export interface PackageEntry extends PackageRef {
+  readonly kind: "package"
+  readonly notes?: ReadonlyArray<string>
+  readonly downloads?: ReadonlyArray<Download>
+}
+
+export interface UncheckedEntry {
+  readonly kind: "unchecked"
+  readonly name: string
+  readonly reason: string
+  readonly gap: GapCode
+  /** With these, the advisories that apply whatever else is unknown can still be asked for. */
+  readonly ecosystem?: string
+  readonly version?: string
+  readonly remedy?: string
+}
 
 /** What a reader makes of one entry of a file. Nothing in the file is dropped without one. */
 export type Entry =
-  | ({ readonly kind: "package" } & PackageRef)
-  | { readonly kind: "unchecked"; readonly name: string; readonly reason: string }
+  | PackageEntry
+  | UncheckedEntry
   /** The project's own code, which no advisory for a registry package describes. */
-  | { readonly kind: "local"; readonly name: string }
+  | { readonly kind: "local"; readonly name: string; readonly reason?: string }
   /** A dependency that the file names but has no entry for. Several of them mean that it was cut short. */
   | { readonly kind: "dangling"; readonly name: string }
   | { readonly kind: "include"; readonly path: string }
@@ -15,6 +40,11 @@ export interface Content {
   readonly text: string
   /** Undefined unless the text is JSON. */
   readonly json: unknown
+  /**
+   * The text of a file beside this one, if it is at hand. Ask only when the answer matters: the first reading gives
+   * nothing, and makes the caller fetch that file for a second one.
+   */
+  readonly companion: (name: string) => string | undefined
 }
 
 export interface Reader {
@@ -26,22 +56,65 @@ export interface Reader {
   readonly recognises: (content: Content) => boolean
   /** The name alone is not enough: without its marker, an empty or foreign file would read as free of packages. */
   readonly needsMarker?: true
+  /** Projects do keep such a file with nothing in it. Any other empty file is a failed export. */
+  readonly mayBeEmpty?: true
+  /** Whether a file that has the format's name, but not its marker, is something else altogether. */
+  readonly isForeign?: (content: Content) => boolean
   /** Throws, with a message for the user, when the file is broken. */
   readonly read: (content: Content) => Iterable<Entry>
 }
 
-export const unchecked = (name: string, reason: string): Entry => ({ kind: "unchecked", name, reason })
-
 export const local = (name: string): Entry => ({ kind: "local", name })
 
-export const notFromRegistry = (name: string, source: string): Entry =>
-  // A URL may carry a token, which must not end up in a report.
-  unchecked(name, `comes from ${source.replace(/\/\/[^/@\s]*@/, "//").slice(0, 200)}, not from a registry`)
+export const unreadable = (name: string, reason = "the line cannot be read"): Entry => ({
+  kind: "unchecked",
+  name: name.slice(0, 200),
+  reason,
+  gap: "unreadable_entry",
+})
 
-export const release = (ecosystem: string, name: string, version: string | null | undefined): Entry =>
-  version ? { kind: "package", ecosystem, name, version } : unchecked(name, "has no version")
+/** A URL may carry a token, before its host or in its query, which must not end up in a report. */
+export const withoutSecrets = (address: string): string =>
+  address
+    .slice(0, 2000)
+    .replace(/\/\/[^/\s]*@/, "//")
+    .replace(/(:\/\/[^?\s]*)\?[^#\s]*/, "$1")
+    .slice(0, 200)
 
-export const dangling = (named: Iterable<string>, present: Iterable<string>): ReadonlyArray<Entry> => {
+/** For what a manifest itself asks for by git, URL or path. */
+export const notFromRegistry = (name: string, source: string): Entry => ({
+  kind: "unchecked",
+  name,
+  reason: `comes from ${withoutSecrets(source)}, not from a registry`,
+  gap: "not_from_registry",
+})
+
+export const notPinned = (ecosystem: string, name: string, written: string): Entry => ({
+  kind: "unchecked",
+  name,
+  reason: `is not pinned to one version${written && ` (${written.slice(0, 100)})`}`,
+  gap: "no_exact_version",
+  ecosystem,
+})
+
+const placeholder = /^(unknown|noassertion|none|null|undefined|unspecified|n\/a|-|)$/i
+
+/** A package, if `written` is one version. */
+export const release = (ecosystem: string, name: string, written: string | null | undefined): Entry => {
+  const version = written?.trim() ?? ""
+  if (placeholder.test(version)) {
+    return { kind: "unchecked", name, reason: "has no version", gap: "no_exact_version", ecosystem }
+  }
+  const known = findEcosystem(ecosystem)
+  return known === undefined || namesOneRelease(known, version)
+    ? { kind: "package", ecosystem, name, version }
+    : notPinned(ecosystem, name, version)
+}
+
+export const dangling = (
+  named: Iterable<string>,
+  present: Iterable<string>,
+): ReadonlyArray<Entry & { readonly name: string }> => {
   const known = new Set(present)
   return [...new Set(named)].filter((name) => !known.has(name)).map((name) => ({ kind: "dangling", name }))
 }

@@ -1,25 +1,53 @@
 import { maybe, maybeList } from "@glacis/domain/lenient"
-import { Predicate, Schema } from "effect"
-import type { Reader } from "./reader.ts"
-import { componentEntry } from "./sbom-component.ts"
+import { Schema } from "effect"
+import type { Entry, Reader } from "./reader.ts"
+import { componentEntries } from "./sbom-component.ts"
+import { documentsIn } from "./sbom-wrappers.ts"
+
+const Text = maybe(Schema.String)
 
 const Package = Schema.Struct({
-  name: maybe(Schema.String),
-  versionInfo: maybe(Schema.String),
-  externalRefs: maybeList(Schema.Struct({ referenceType: Schema.String, referenceLocator: Schema.String })),
+  SPDXID: Text,
+  name: Text,
+  versionInfo: Text,
+  primaryPackagePurpose: Text,
+  downloadLocation: Text,
+  externalRefs: maybeList(Schema.Struct({ referenceType: Text, referenceLocator: Text })),
 })
 
 const decodeDocument = Schema.decodeUnknownSync(
-  Schema.Struct({ spdxVersion: Schema.String, packages: maybeList(Package) }),
+  Schema.Struct({
+    spdxVersion: Schema.String,
+    documentDescribes: maybeList(Schema.String),
+    packages: maybeList(Package),
+    relationships: maybeList(Schema.Struct({ spdxElementId: Text, relationshipType: Text, relatedSpdxElement: Text })),
+  }),
 )
+
+const readDocument = (document: unknown): ReadonlyArray<Entry> => {
+  const { documentDescribes, packages, relationships } = decodeDocument(document)
+  const described = new Set<unknown>(documentDescribes)
+  for (const { spdxElementId, relationshipType, relatedSpdxElement } of relationships ?? []) {
+    if (relationshipType === "DESCRIBES") described.add(relatedSpdxElement)
+    if (relationshipType === "DESCRIBED_BY") described.add(spdxElementId)
+  }
+  return componentEntries(
+    (packages ?? []).map((one) => ({
+      name: one.name,
+      version: one.versionInfo,
+      purl: one.externalRefs?.find(({ referenceType }) => /purl$/i.test(referenceType ?? ""))?.referenceLocator,
+      type: one.primaryPackagePurpose,
+      address: one.downloadLocation,
+      isRoot: !!one.SPDXID && described.has(one.SPDXID),
+    })),
+  )
+}
 
 export const spdx: Reader = {
   format: "SPDX JSON",
   paths: /(^|[/._-])spdx\.json$/i,
-  recognises: ({ json }) => Predicate.hasProperty(json, "spdxVersion"),
-  read: ({ json }) =>
-    (decodeDocument(json).packages ?? []).map(({ name, versionInfo, externalRefs }) => {
-      const purl = externalRefs?.find(({ referenceType }) => /purl$/i.test(referenceType))?.referenceLocator
-      return componentEntry(name, versionInfo, purl)
-    }),
+  needsMarker: true,
+  recognises: ({ json }) => documentsIn(json, "spdxVersion").length > 0,
+  isForeign: ({ json }) => json !== undefined,
+  read: ({ json }) => documentsIn(json, "spdxVersion").flatMap(readDocument),
 }

@@ -2,50 +2,74 @@ import { PackageInput } from "@glacis/domain/firewall/evaluate"
 import type { Inventory, Unchecked } from "@glacis/domain/firewall/scan"
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
 import { Schema } from "effect"
-import type { Entry } from "./reader.ts"
+import type { Download, Entry, UncheckedEntry } from "./reader.ts"
+
+export interface TalliedInventory extends Inventory {
+  /** Kept apart from the packages, which go to servers and into reports: an address may hold a token. */
+  readonly downloads: ReadonlyArray<PackageRef & Download & { readonly file: string }>
+}
 
 const canBeEvaluated = Schema.is(PackageInput)
 
-const reasonOf = (entry: Entry): string => {
-  if (entry.kind === "unchecked") return entry.reason
-  if (entry.kind === "local") return "is local to the project"
-  if (entry.kind === "include") return "is included, but the file is not available"
-  return entry.kind === "dangling"
-    ? "is named as a dependency, but has no entry"
-    : "has a name or version past the limits"
+type Listing = Pick<UncheckedEntry, "name" | "reason"> &
+  Partial<Pick<UncheckedEntry, "gap" | "ecosystem" | "version" | "remedy">>
+
+const listingOf = (entry: Entry): Listing => {
+  switch (entry.kind) {
+    case "local":
+      return { name: entry.name, reason: entry.reason ?? "is local to the project" }
+    case "include":
+      return { name: entry.path, reason: "is included, but the file is not available", gap: "unread_dependencies" }
+    case "dangling":
+      return { name: entry.name, reason: "is named as a dependency, but has no entry", gap: "unreadable_entry" }
+    case "package":
+      return { name: entry.name, reason: "has a name or version past the limits", gap: "unreadable_entry" }
+    case "unchecked": {
+      const { kind: _, ecosystem, version, ...rest } = entry
+      const canBeAskedAbout =
+        ecosystem !== undefined && canBeEvaluated({ ecosystem, name: entry.name, version: version || "0" })
+      return canBeAskedAbout ? { ...rest, ecosystem, ...(version && { version }) } : rest
+    }
+  }
 }
 
 /** Merges the entries of files into distinct packages, and what cannot be checked. */
 export class Tally {
-  readonly #packages = new Map<string, PackageRef & { readonly files: Set<string> }>()
+  readonly #packages = new Map<string, PackageRef & { readonly files: Set<string>; notes?: Set<string> }>()
   readonly #unchecked = new Map<string, Unchecked>()
+  readonly #downloads: Array<TalliedInventory["downloads"][number]> = []
 
   /** An include comes here only if its file is out of reach. */
-  add(path: string, entry: Entry): void {
+  add(file: string, entry: Entry): void {
     if (entry.kind === "package" && canBeEvaluated(entry)) {
-      const { ecosystem, name, version } = entry
+      const { ecosystem, name, version, notes = [], downloads = [] } = entry
       const key = JSON.stringify([ecosystem, name, version])
       const found = this.#packages.get(key) ?? { ecosystem, name, version, files: new Set<string>() }
-      found.files.add(path)
+      found.files.add(file)
+      for (const note of notes) found.notes = (found.notes ?? new Set()).add(note)
+      for (const { address, integrity } of downloads)
+        this.#downloads.push({ ecosystem, name, version, file, address, integrity })
       this.#packages.set(key, found)
       return
     }
-    const item = {
-      name: (entry.kind === "include" ? entry.path : entry.name).slice(0, 512),
-      file: path,
-      reason: reasonOf(entry),
-    }
-    this.#unchecked.set(JSON.stringify(item), { ...item, local: entry.kind === "local" })
+    const { name, ...rest } = listingOf(entry)
+    const item = { name: name.slice(0, 512), file, ...rest, local: entry.kind === "local" }
+    this.#unchecked.set(JSON.stringify(item), item)
   }
 
   get size(): number {
     return this.#packages.size + this.#unchecked.size
   }
 
-  toInventory(): Inventory {
+  toInventory(): TalliedInventory {
     return {
-      packages: [...this.#packages.values()].map(({ files, ...ref }) => ({ ...ref, files: [...files] })),
+      packages: [...this.#packages.values()].map(({ files, notes, ...ref }) => ({
+        ...ref,
+        files: [...files],
+        ...(notes && { notes: [...notes] }),
+      })),
       unchecked: [...this.#unchecked.values()],
+      downloads: this.#downloads,
     }
   }
 }

@@ -1,22 +1,48 @@
 import { maybe, maybeList, maybeMap } from "@glacis/domain/lenient"
-import { normaliseName } from "@glacis/domain/packages/ecosystem"
-import { Schema } from "effect"
+import { Array as Arrays, Schema } from "effect"
 import { parse } from "smol-toml"
+import { isSameRelease, pathOf, type Release, servedEntry, unknownAddress } from "./addresses.ts"
+import { pypiName, pythonAddressEntries, releaseOfFile } from "./python-addresses.ts"
 import { dangling, type Entry, local, notFromRegistry, type Reader, release } from "./reader.ts"
+
+const File = Schema.Struct({ url: maybe(Schema.String), hash: maybe(Schema.String) })
 
 const Package = Schema.Struct({
   name: Schema.String,
   version: maybe(Schema.String),
   source: maybeMap(Schema.String),
+  sdist: maybe(File),
+  wheels: maybeList(File),
   dependencies: maybeList(Schema.Struct({ name: Schema.String })),
 })
 
-const decodeLockfile = Schema.decodeUnknownSync(Schema.Struct({ package: Schema.Array(Package) }))
+const decodeLockfile = Schema.decodeUnknownSync(
+  Schema.Struct({ version: maybe(Schema.Int), package: maybeList(Package) }),
+)
 
-const toEntry = ({ name, version, source }: typeof Package.Type): Entry => {
-  if (source?.editable ?? source?.virtual ?? source?.directory) return local(name)
-  const elsewhere = source?.git ?? source?.url ?? source?.path
-  return elsewhere ? notFromRegistry(name, elsewhere) : release("PyPI", normaliseName("PyPI", name), version)
+/** uv installs whichever of a release's files fits the machine, so each of them counts. */
+const entriesOfFiles = (claimed: Release, files: ReadonlyArray<typeof File.Type>): ReadonlyArray<Entry> => {
+  const downloads = files.flatMap(({ url, hash }) => (url ? { address: url, integrity: hash ?? undefined } : []))
+  if (downloads.length === 0) return [release("PyPI", claimed.name, claimed.version)]
+  const servedAt = (address: string): Release | undefined => {
+    const served = releaseOfFile(pathOf(address))
+    return served && isSameRelease(served, claimed) ? claimed : served
+  }
+  const byRelease = Arrays.groupBy(downloads, ({ address }) => JSON.stringify(servedAt(address) ?? address))
+  return Object.values(byRelease).map((group) => {
+    const served = servedAt(group[0].address)
+    return served ? servedEntry(claimed, served, group) : unknownAddress(claimed, group[0].address)
+  })
+}
+
+const toEntries = ({ name, version, source, sdist, wheels }: typeof Package.Type): ReadonlyArray<Entry> => {
+  if (source?.editable ?? source?.virtual ?? source?.directory) return [local(name)]
+  const files = [...(sdist ? [sdist] : []), ...(wheels ?? [])]
+  if (source?.git) return [notFromRegistry(name, source.git)]
+  const asked = source?.url ?? source?.path
+  if (!asked) return entriesOfFiles({ ecosystem: "PyPI", name: pypiName(name), version: version ?? "" }, files)
+  const addresses = new Set([asked, ...files.flatMap(({ url }) => url ?? [])])
+  return [...addresses].flatMap((address) => pythonAddressEntries(pypiName(name), address))
 }
 
 export const uvLock: Reader = {
@@ -25,10 +51,12 @@ export const uvLock: Reader = {
   entryMark: /^\[\[package\]\]/,
   recognises: ({ text }) => /^\[\[package\]\]/m.test(text) && /^source = \{/m.test(text),
   read: ({ text }) => {
-    const packages = decodeLockfile(parse(text)).package
+    const lockfile = decodeLockfile(parse(text))
+    if (!lockfile.package && !lockfile.version) throw new Error("it has neither packages nor a version")
+    const packages = lockfile.package ?? []
     const named = packages.flatMap(({ dependencies }) => dependencies?.map(({ name }) => name) ?? [])
     return [
-      ...packages.map(toEntry),
+      ...packages.flatMap(toEntries),
       ...dangling(
         named,
         packages.map(({ name }) => name),

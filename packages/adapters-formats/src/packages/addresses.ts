@@ -1,0 +1,67 @@
+import { conventions, type Ecosystem, normaliseName } from "@glacis/domain/packages/ecosystem"
+import { sameVersion } from "@glacis/domain/packages/versions/version"
+import { Result } from "effect"
+import { type Download, type Entry, notFromRegistry, release, withoutSecrets } from "./reader.ts"
+
+// An installer fetches the address in a lockfile, whatever name and version stand beside it.
+
+export interface Release {
+  readonly ecosystem: Ecosystem
+  readonly name: string
+  readonly version: string
+}
+
+/** The path that a server would see. Empty for what is no web address, or hides a step upwards behind escapes. */
+export const pathOf = (address: string): string => {
+  const url = URL.parse(address)
+  if (url === null || !/^https?:$/.test(url.protocol)) return ""
+  const path = Result.getOrElse(
+    Result.try(() => decodeURIComponent(url.pathname)),
+    () => "",
+  )
+  return /(^|\/)\.\.(\/|$)|[\\?#]/.test(path) ? "" : path
+}
+
+export const isSameRelease = (a: Release, b: Release): boolean =>
+  (a.name === b.name || normaliseName(a.ecosystem, a.name) === normaliseName(a.ecosystem, b.name)) &&
+  sameVersion(conventions[a.ecosystem].versions, a.version, b.version)
+
+const label = ({ name, version }: Release): string => (version === "" ? name : `${name}@${version}`).slice(0, 300)
+
+/** The entry for `served`, which an installer gets where the file promises `claimed`. */
+export const servedEntry = (claimed: Release, served: Release, downloads: ReadonlyArray<Download>): Entry => {
+  const isAsClaimed = isSameRelease(claimed, served)
+  const { ecosystem, name, version } = isAsClaimed ? claimed : served
+  const entry = release(ecosystem, name, version)
+  if (entry.kind !== "package") return entry
+  if (isAsClaimed) return { ...entry, downloads }
+  return {
+    ...entry,
+    downloads,
+    notes: [`the file calls it ${label(claimed)}, but its address is that of ${label(served)}`],
+  }
+}
+
+export const unknownAddress = (claimed: Release, address: string): Entry => ({
+  kind: "unchecked",
+  ...claimed,
+  reason: `would be fetched from ${withoutSecrets(address)}, which is no registry's download of any package`,
+  gap: "unknown_address",
+})
+
+const publicRegistries = /^https:\/\/(registry\.x\.(example|com)|registry\.yarnpkg\.com|files\.pythonhosted\.org)\//i
+
+/**
+ * For an address that a manifest asks for. One that looks like a registry's download is judged as that release, but
+ * only a public registry's is known to be it.
+ */
+export const askedByAddress = (
+  name: string,
+  served: Release | undefined,
+  download: Download & { readonly address: string },
+): ReadonlyArray<Entry> => {
+  const listed = notFromRegistry(name, download.address)
+  if (served === undefined) return [listed]
+  const judged = servedEntry({ ...served, name: name || served.name }, served, [download])
+  return publicRegistries.test(download.address) ? [judged] : [judged, listed]
+}
