@@ -83,4 +83,6 @@ export interface CveSignals {
   readonly cvss: number | null
   readonly epss: number | null
   readonly exploited: boolean
+  /** The day of its entry in KEV or of its first sighting, whichever came first. */
+  readonly exploitedSince?: string | null
 }

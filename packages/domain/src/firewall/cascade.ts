@@ -8,6 +8,12 @@ import { mayBeMalware, type PackageFacts, type TargetKind } from "./facts.ts"
 export const Scope = Schema.Literals(["endpoint", "user", "team", "org"])
 export type Scope = typeof Scope.Type
 
+/** The ids of the advisories that an allow knew, and of the CVEs among them that were being exploited. */
+export interface Accepted {
+  readonly findings: ReadonlyArray<string>
+  readonly exploited: ReadonlyArray<string>
+}
+
 export interface AllowlistEntry {
   readonly id: string
   readonly targetKind: TargetKind
@@ -24,6 +30,8 @@ export interface AllowlistEntry {
   readonly maliciousOverrideAck: boolean
   /** In epoch milliseconds. */
   readonly expiresAt: number | null
+  /** An allow that kept no list accepts what is dated `before` its creation. Without either, it accepts everything. */
+  readonly accepted?: Accepted | { readonly before: number } | null
 }
 
 /** Whose scopes apply, beside the organisation's. */
