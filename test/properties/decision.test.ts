@@ -1,5 +1,5 @@
 import { compilePolicy, decide } from "@glacis/domain/firewall/decide"
-import { matchesGlob } from "@glacis/domain/firewall/glob"
+import { compileGlob } from "@glacis/domain/firewall/glob"
 import fc from "fast-check"
 import { expect, it } from "vitest"
 
@@ -20,6 +20,12 @@ const anEntry = record({
   overridable: oneOf(true, true, true, false),
   maliciousOverrideAck: boolean(),
   expiresAt: oneOf(null, null, now + 1, now),
+  accepted: oneOf(
+    { findings: [], exploited: [] },
+    { findings: ["A"], exploited: [] },
+    { findings: ["A", "B"], exploited: ["A"] },
+    { findings: ["A", "B"], exploited: ["A", "B"] },
+  ),
 })
 
 const aRule = record({
@@ -43,7 +49,9 @@ const aRule = record({
 const someFacts = record({
   verdict: oneOf(null, "MALICIOUS", "SUSPECT", "CLEAN"),
   ageHours: oneOf(undefined, 1, 100),
-  findings: array(record({ id: oneOf("A"), cvss: oneOf(3, 7, 9.8), exploited: boolean() }), { maxLength: 3 }),
+  findings: array(record({ id: oneOf("A", "B"), aliases: oneOf([]), cvss: oneOf(3, 7, 9.8), exploited: boolean() }), {
+    maxLength: 3,
+  }),
 }).map(({ verdict, ...rest }) => ({
   targetKind: "package",
   ecosystem: "PyPI",
@@ -81,7 +89,18 @@ const ruleMatches = ({ enabled, on_unknown, conditions: c }, { malware, ageHours
       ({ cvss, exploited }) => cvss >= (c.min_cvss ?? 0) && exploited === (c.actively_exploited ?? exploited),
     ))
 
-/** The five steps of the cascade, written the slow and obvious way. */
+/** Under allows, a rule still decides through age that none of them saw, or through a finding that none accepted. */
+const outlives = (rule, allows, facts) => {
+  const { max_age_hours, min_cvss, actively_exploited } = rule.conditions
+  if (max_age_hours !== undefined && allows.every(({ version }) => version === null)) return true
+  const knows = (what, { id }) => allows.some(({ accepted }) => accepted[what].includes(id))
+  const findings = facts.findings.filter(
+    (finding) => !knows("findings", finding) || (actively_exploited && !knows("exploited", finding)),
+  )
+  return (min_cvss ?? actively_exploited) !== undefined && ruleMatches(rule, { ...facts, findings })
+}
+
+/** The steps of the cascade, written the slow and obvious way. */
 const naiveAction = ({ rules, entries, facts }) => {
   const verdict = facts.malware?.verdict
   const live = entries
@@ -98,11 +117,14 @@ const naiveAction = ({ rules, entries, facts }) => {
       live.filter((entry) => entry.scope === scope),
     ]),
   ]
-  const deciding = groups.find((group) => group.length > 0)
-  if (deciding) return deciding.some((entry) => entry.verdict === "block") ? "block" : "allow"
-  return (
-    actions.findLast((action) => rules.some((rule) => rule.action === action && ruleMatches(rule, facts))) ?? "allow"
+  const blocking = groups.findIndex((group) => group.some((entry) => entry.verdict === "block"))
+  // Within a group, block wins; but an exact allow and the allows of narrower scopes come before it.
+  const allows = (blocking < 0 ? groups : groups.slice(0, blocking)).flat()
+  if (blocking >= 0 && allows.length === 0) return "block"
+  const deciding = rules.filter(
+    (rule) => ruleMatches(rule, facts) && (allows.length === 0 || outlives(rule, allows, facts)),
   )
+  return actions.findLast((action) => deciding.some((rule) => rule.action === action)) ?? "allow"
 }
 
 it("agrees with a naive model, and lists the matching rules even when an entry decides", () => {
@@ -166,7 +188,7 @@ it("never lets a wildcard allow admit malware", () => {
 it("matches globs as the equivalent regular expression does", () => {
   const over = (...characters) => fc.string({ unit: oneOf(...characters), maxLength: 7 })
   const property = fc.property(over("a", "/", "*", "?"), over("a", "b", "/"), (pattern, text) => {
-    expect(matchesGlob(pattern, text)).toBe(
+    expect(compileGlob(pattern)(text)).toBe(
       new RegExp(`^${pattern.replaceAll("?", ".").replaceAll("*", ".*")}$`).test(text),
     )
   })

@@ -42,6 +42,10 @@ export default {
   "GET /api/v1/firewall/agent/policy": inEndpointMode(agentKeys),
   "GET /api/v1/firewall/agent/status": inEndpointMode(agentKeys),
   "POST /api/v1/firewall/agent/heartbeat": inEndpointMode(agentKeys),
+  "POST /api/v1/firewall/agent/check": {
+    admits: agentKeys,
+    flags: [endpointMode, "enable_supply_chain_firewall", "enable_firewall_rules_engine"],
+  },
   "POST /api/v1/firewall/agent/evaluate": {
     admits: agentKeys,
     flags: [endpointMode, "enable_supply_chain_firewall", "enable_firewall_rules_engine"],

@@ -6,4 +6,9 @@ export default {
     flags: ["enable_supply_chain_firewall", "enable_firewall_rules_engine"],
     whenOff: 503,
   },
+  "POST /api/v1/firewall/check": {
+    admits: [...sessions, ...firewallKeys],
+    flags: ["enable_supply_chain_firewall", "enable_firewall_rules_engine"],
+    whenOff: 503,
+  },
 }

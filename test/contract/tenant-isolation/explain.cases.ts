@@ -7,7 +7,16 @@ const kinds = ["user", "team", "device", "organization"]
 
 const idsOf = ({ admin, team, device, org }) => [admin.id, team, device.device_id, org.id]
 
+const lookAtTheirs = ({ mark }, as) => ({
+  status: 200,
+  as,
+  body: { packages: [{ ecosystem: "npm", name: `held-${mark}`, version: "1.0.0" }] },
+  check: ({ results }) => expect(results[0].action).toBe("allow"),
+})
+
 export const cases = {
+  "POST /check": ({ theirs }) => [lookAtTheirs(theirs)],
+  "POST /agent/check": ({ ours, theirs }) => [lookAtTheirs(theirs, ours.device.api_key)],
   "GET /explain": ({ theirs }) => {
     const release = { ecosystem: "npm", name: `listed-${theirs.mark}`, version: "1.0.0" }
     return [

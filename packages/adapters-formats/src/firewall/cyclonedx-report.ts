@@ -24,11 +24,15 @@ const toComponent = (result: ScanResult) => ({
     action: result.action,
     reason: result.action === "allow" ? undefined : result.decided_by?.reason,
     safe_upgrade_version: result.safe_upgrade_version,
+    recommended_version: result.recommended_version,
     unchecked: uncheckedReason(result),
   }),
 })
 
 const osv = (id: string) => ({ name: "OSV", url: advisoryUrl(id) })
+
+const isClearedByAdvice = (result: ScanResult, { id }: FindingView): boolean =>
+  Boolean(result.recommended_version) && !result.recommended_version_leaves?.includes(id)
 
 const toVulnerability = (result: ScanResult, finding: FindingView) => ({
   id: finding.id,
@@ -38,7 +42,9 @@ const toVulnerability = (result: ScanResult, finding: FindingView) => ({
     { severity: finding.severity?.toLowerCase() ?? "unknown", ...(finding.cvss !== null && { score: finding.cvss }) },
   ],
   description: finding.summary,
-  ...(finding.fixed_version !== null && { recommendation: `Upgrade ${result.package} to ${finding.fixed_version}` }),
+  ...(isClearedByAdvice(result, finding) && {
+    recommendation: `Upgrade ${result.package} to ${result.recommended_version}`,
+  }),
   affects: [
     {
       ref: purlOf(result),

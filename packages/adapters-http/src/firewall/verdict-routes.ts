@@ -1,15 +1,18 @@
-import { evaluateForDevice } from "@glacis/domain/firewall/devices/agent"
+import { evaluateForDevice, lookForDevice } from "@glacis/domain/firewall/devices/agent"
 import { evaluatePackages } from "@glacis/domain/firewall/evaluate"
+import { lookAtPackages } from "@glacis/domain/firewall/look"
 import { admitOffers } from "@glacis/domain/firewall/proxy/admit-offers"
 import { screenOffers } from "@glacis/domain/firewall/proxy/screen-offers"
 import { kibibytes, route } from "../api/route.ts"
 
 const evaluation = { bodyLimit: kibibytes(1024), failure: "Evaluation failed" }
 
-/** All that `scan` and `run` ask a server as a rule. They find these without loading every other use case. */
+/** All that `scan`, `check` and `run` ask a server as a rule. They find these without loading every other use case. */
 export const verdictRoutes = {
   evaluate: route("POST", "/api/v1/firewall/evaluate", evaluatePackages, evaluation),
   evaluateForDevice: route("POST", "/api/v1/firewall/agent/evaluate", evaluateForDevice, evaluation),
+  look: route("POST", "/api/v1/firewall/check", lookAtPackages, evaluation),
+  lookForDevice: route("POST", "/api/v1/firewall/agent/check", lookForDevice, evaluation),
   screen: route("POST", "/api/v1/firewall/proxy/screen", screenOffers, { bodyLimit: kibibytes(16_384) }),
   admit: route("POST", "/api/v1/firewall/proxy/admit", admitOffers),
 }

@@ -1,4 +1,5 @@
 import type { Action } from "@glacis/domain/firewall/action"
+import { adviceOn } from "@glacis/domain/firewall/advice"
 import { checkPackages } from "@glacis/domain/firewall/check-packages"
 import type { EvaluationResult, FindingView } from "@glacis/domain/firewall/evaluation-result"
 import {
@@ -43,7 +44,7 @@ const resultText = (result: EvaluationResult): Markdown => {
       registry === "unknown_package" && md`**The registry has no such package.**`,
       registry === "unknown_version" && md`**The registry has no such version.**`,
       unknown.size && md`Facts that the rules lacked: ${series([...unknown])}.`,
-      result.safe_upgrade_version && md`Safe version: ${result.safe_upgrade_version}.`,
+      ...adviceOn(result).map((advice) => md`${advice}`),
     ),
     bullets(firstOf(result.findings ?? [], 3, findingLine)),
   )
@@ -54,7 +55,7 @@ export const firewallTools = [
     description:
       "Ask the organisation's package firewall whether exact versions may be installed. Call it before you add or " +
       "upgrade a dependency. Gives each one's verdict, the reason, its malware and vulnerability findings, and a " +
-      "safe version. Refusals are logged, and a held package asks for approval.",
+      "version to move to. Refusals are logged, and a held package asks for approval.",
     hints: {
       packages: "Each with its ecosystem (npm, PyPI, Maven, Go, crates.io and others), its name and one exact version",
     },

@@ -1,15 +1,16 @@
 import { toJsonReport } from "@glacis/adapters-formats/firewall/json-report"
 import { refuses } from "@glacis/domain/firewall/action"
+import { adviceOn } from "@glacis/domain/firewall/advice"
 import type { FindingView } from "@glacis/domain/firewall/evaluation-result"
 import { kindOfGap } from "@glacis/domain/firewall/gaps"
 import { knownVerdict, type ScanResult } from "@glacis/domain/firewall/scan"
-import { Effect } from "effect"
+import { Effect, Option } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
 import { CommandFailed, print, printable, printJson } from "../terminal/output.ts"
 import { styled } from "../terminal/table.ts"
 import { jsonFlag, operatorFlags } from "../wiring/flags.ts"
 import { conclude, judge, strictnessFlags } from "./judge.ts"
-import { readPurl } from "./policy-input.ts"
+import { kindFlag, readPurl } from "./policy-input.ts"
 import { reasonOf, verdicts } from "./verdict.ts"
 
 const toPackage = Effect.fnUntraced(function* (purl: string) {
@@ -59,7 +60,7 @@ const describeResult = (result: ScanResult): string => {
     reasonOf(result),
     ...(result.findings?.flatMap(describeFinding) ?? []),
     ...describeRelease(result),
-    ...(result.safe_upgrade_version ? [`Move to ${result.safe_upgrade_version}`] : []),
+    ...adviceOn(result).slice(0, 1),
   ]
   const title = printable(`${result.package}@${result.version} (${result.ecosystem})`)
   return [`${styled(style, text)} ${title}`, ...lines.map((line) => `  ${printable(line)}`)].join("\n")
@@ -75,10 +76,13 @@ export const checkCommand = Command.make(
       Flag.withDescription("How to print"),
       Flag.withDefault("table"),
     ),
+    kind: kindFlag,
     json: jsonFlag,
   },
   Effect.fnUntraced(function* (options) {
-    const report = yield* judge({ packages: yield* Effect.forEach(options.purls, toPackage), unchecked: [] }, options)
+    const named = yield* Effect.forEach(options.purls, toPackage)
+    const packages = named.map((release) => ({ ...release, target_kind: Option.getOrUndefined(options.kind) }))
+    const report = yield* judge({ packages, unchecked: [] }, options, "look")
     const asJson = options.json || options.format === "json"
     yield* asJson ? printJson(toJsonReport(report)) : print(report.results.map(describeResult).join("\n\n"))
     yield* conclude(report, options)

@@ -1,3 +1,4 @@
+import { compromiseAdvice, isBlockedMalware } from "@glacis/domain/firewall/advice"
 import { getAgentStatus } from "@glacis/domain/firewall/devices/agent"
 import {
   exitCodeOf,
@@ -13,7 +14,7 @@ import { Flag } from "effect/cli"
 import { exitWith, notify } from "../terminal/output.ts"
 import { type BackendError, type BackendOptions, openBackend } from "../wiring/backend.ts"
 import { switchFlag } from "../wiring/flags.ts"
-import { evaluateAll } from "./evaluate-all.ts"
+import { evaluateAll, type Purpose } from "./evaluate-all.ts"
 import { gapWarnings, inconclusiveText } from "./gap-text.ts"
 import { admitsException, exceptionCommand, type Judgement } from "./verdict.ts"
 
@@ -30,13 +31,14 @@ export const strictnessFlags = {
 export const judge = Effect.fnUntraced(function* (
   inventory: Inventory,
   options: BackendOptions & { readonly failOpen?: boolean },
+  purpose?: Purpose,
 ): Effect.fn.Return<Judgement, BackendError, Scope.Scope> {
   const requests = requestsOf(inventory)
   if (requests.length === 0) return toScanReport(inventory, [])
   const backend = yield* openBackend({ ...options, extended: true })
   const loadRefresh = Effect.promise(() => import("../sync/refresh.ts"))
   yield* backend.ifLocal(Effect.flatMap(loadRefresh, ({ refreshFor }) => refreshFor(requests)))
-  const { report, outage } = yield* evaluateAll(backend, inventory, options.failOpen)
+  const { report, outage } = yield* evaluateAll(backend, inventory, options.failOpen, purpose)
   const skipped = report.unchecked.filter(({ gap }) => gap === "no_verdict").length
   if (outage !== undefined)
     yield* notify(`warning: failing open, with ${plural(skipped, "package")} not checked. ${outage}`)
@@ -51,6 +53,7 @@ const shownCommands = 10
 export const conclude = Effect.fnUntraced(function* (report: Judgement, strictness: Strictness) {
   for (const warning of gapWarnings(report.gaps)) yield* notify(`warning: ${warning}`)
   for (const { reason } of report.broken) yield* notify(`error: ${reason}`)
+  if (report.results.some(isBlockedMalware)) yield* notify(`Malware was found. ${compromiseAdvice}`)
   const refused = report.results.filter((result) => admitsException(result) && !result.in_baseline)
   if (refused.length > 0) yield* notify("To ask for an exception:")
   for (const result of refused.slice(0, shownCommands))

@@ -7,5 +7,12 @@ it.each([
   [{}, "the server sends no findings"],
 ])("sums up an allowed result with %j as %s", (extended, ending) => {
   const results = [{ package: "a", version: "1.0.0", action: "allow", ...extended }]
-  expect(scanTable(toScanReport({ packages: [], unchecked: [] }, [{ results }]), 1).split("; ")[1]).toBe(ending)
+  expect(
+    scanTable(
+      toScanReport({ packages: [{ ecosystem: "npm", name: "a", version: "1.0.0", files: [] }], unchecked: [] }, [
+        { results },
+      ]),
+      1,
+    ).split("; ")[1],
+  ).toBe(ending)
 })

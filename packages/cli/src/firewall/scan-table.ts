@@ -1,3 +1,4 @@
+import { isBlockedMalware } from "@glacis/domain/firewall/advice"
 import { kindOfGap } from "@glacis/domain/firewall/gaps"
 import { liesOutsideFiles } from "@glacis/domain/firewall/report-gaps"
 import { knownVerdict, type ScanReport, type ScanResult, type Unchecked } from "@glacis/domain/firewall/scan"
@@ -21,11 +22,17 @@ const explain = (result: ScanResult): string => {
   return `${worst.id} (${rating}${worst.undetermined ? ", version match undetermined" : ""})${more}`
 }
 
+const moveTo = (result: ScanResult): string => {
+  const { recommended_version: version, recommended_version_leaves: leaves = [], findings = [] } = result
+  if (version) return leaves.length === 0 ? version : `${version} (leaves ${leaves.length})`
+  return isBlockedMalware(result) ? "remove it" : findings.length > 0 ? "no fix" : "-"
+}
+
 const toRow = (result: ScanResult, withFile: boolean): ReadonlyArray<Cell> => [
   result.in_baseline ? { text: `${verdicts[result.action].text} (baseline)`, style: "dim" } : verdicts[result.action],
   result.package,
   result.version,
-  result.safe_upgrade_version || (result.findings?.length ? "no fix" : "-"),
+  moveTo(result),
   [explain(result), ...(result.notes ?? [])].join("; "),
   ...(withFile ? [{ text: result.files.join(", "), style: "dim" } as const] : []),
 ]

@@ -1,4 +1,5 @@
 import { type Action, refuses } from "@glacis/domain/firewall/action"
+import { isBlockedMalware } from "@glacis/domain/firewall/advice"
 import type { EvaluationResult } from "@glacis/domain/firewall/evaluation-result"
 import { commandToRequest } from "@glacis/domain/firewall/exceptions/exception-command"
 import { isFeedGap } from "@glacis/domain/firewall/gaps"
@@ -18,10 +19,10 @@ export const verdicts: Readonly<Record<Action, { readonly text: string; readonly
 export const reasonOf = ({ decided_by, matching_rules }: EvaluationResult): string =>
   decided_by?.reason ?? (matching_rules.map(({ name }) => name).join(", ") || "No rule matches")
 
-/** No exception outranks a floor, and a hold for want of a fact needs the fact. */
+/** No exception outranks a floor, malware is to be removed, and a hold for want of a fact needs the fact. */
 export const admitsException = (result: EvaluationResult): boolean => {
   const { action, decided_by } = knownVerdict(result)
-  return refuses(action) && decided_by?.kind !== "floor"
+  return refuses(action) && decided_by?.kind !== "floor" && !isBlockedMalware(result)
 }
 
 export interface Judgement extends ScanReport {

@@ -14,6 +14,7 @@ import { FilledText } from "../text.ts"
 import { Action } from "./action.ts"
 import { FindingView, toFindingView } from "./evaluation-result.ts"
 import { type Judged, judge } from "./judge.ts"
+import { type Recommendation, recommendationFields } from "./recommend.ts"
 import { TrustContext, toTrustContext } from "./trust-context.ts"
 
 /** Looking installs nothing, so it writes no audit entry, raises no approval and is no firewall call. */
@@ -34,10 +35,14 @@ const ReleaseVerdict = OpenStruct({
   severity: Schema.NullOr(Severity),
   malicious: Schema.Boolean,
   safe_upgrade_version: Schema.String,
+  ...recommendationFields,
   trust_context: TrustContext,
 }).annotate({ identifier: "ReleaseVerdict" })
 
-const toVerdict = ({ facts, decision, safeUpgrade, registry }: Judged): typeof ReleaseVerdict.Type => ({
+const toVerdict = (
+  { facts, decision, safeUpgrade, registry }: Judged,
+  advice: Recommendation,
+): typeof ReleaseVerdict.Type => ({
   version: facts.version,
   action: decision.action,
   reason: decision.decidedBy.reason,
@@ -46,6 +51,7 @@ const toVerdict = ({ facts, decision, safeUpgrade, registry }: Judged): typeof R
   severity: worstSeverity(facts.findings.map(({ severity }) => severity)),
   malicious: facts.malware?.verdict === "MALICIOUS",
   safe_upgrade_version: safeUpgrade,
+  ...advice,
   trust_context: toTrustContext(registry, facts),
 })
 
@@ -72,10 +78,10 @@ export const describePackage = useCase({
     const { identity, examined } = yield* examinePurl(purl, caller)
     const { facts, dossier } = examined
     const releases = identity.version === "" || flagRefusal(policy, flags) !== undefined ? [] : [identity]
-    const { judged } = yield* judge({ member: yield* memberOf(caller) }, releases)
+    const { judged, recommend } = yield* judge({ member: yield* memberOf(caller) }, releases)
     return {
       ...identity,
-      verdict: judged.map(toVerdict)[0] ?? null,
+      verdict: judged.map((item) => toVerdict(item, recommend(item)))[0] ?? null,
       findings: facts.findings.map((finding) => ({
         ...toFindingView(finding),
         summary: publicSummaryOf(finding),
@@ -105,8 +111,8 @@ export const listReleaseVerdicts = useCase({
       page,
     )
     const releases = items.map((version) => ({ ...Struct.pick(identity, ["ecosystem", "name"]), version }))
-    const { judged } = yield* judge({ member: yield* memberOf(caller) }, releases)
+    const { judged, recommend } = yield* judge({ member: yield* memberOf(caller) }, releases)
     const known_from = listing === undefined ? ("advisories" as const) : ("registry" as const)
-    return { known_from, items: judged.map(toVerdict), total }
+    return { known_from, items: judged.map((item) => toVerdict(item, recommend(item))), total }
   }),
 })

@@ -1,8 +1,8 @@
 import { severityBands } from "../cve/severity.ts"
 import type { Finding } from "../packages/assess.ts"
-import { Ecosystem, findEcosystem, normaliseName } from "../packages/ecosystem.ts"
+import { type Ecosystem, findEcosystem, normaliseName } from "../packages/ecosystem.ts"
 import { mayBeMalware, type PackageFacts } from "./facts.ts"
-import { compileGlob } from "./glob.ts"
+import { compileGlobs } from "./glob.ts"
 import type { Conditions } from "./rule.ts"
 
 /** Undefined when the fact is unknown. */
@@ -39,14 +39,15 @@ const anyOrBelow = (wanted: ReadonlyArray<string>): ((ids: ReadonlyArray<string>
 export const ecosystemsOf = (names: ReadonlyArray<string>): ReadonlySet<string> =>
   new Set(names.map((name) => findEcosystem(name) ?? name.trim().toLowerCase()))
 
+/** Patterns are spelt as each ecosystem spells names, and compiled when a package of it first comes. */
 const anyPattern = (patterns: ReadonlyArray<string>): ((facts: PackageFacts) => boolean) => {
-  const spelt = new Map(
-    [...Ecosystem.literals, undefined].map((ecosystem) => [
-      ecosystem,
-      patterns.map((pattern) => compileGlob(normaliseName(ecosystem, pattern))),
-    ]),
-  )
-  return ({ knownEcosystem, name }) => spelt.get(knownEcosystem)?.some((matches) => matches(name)) ?? false
+  const compiled = new Map<Ecosystem | undefined, (name: string) => boolean>()
+  return ({ knownEcosystem: ecosystem, name }) => {
+    const matches =
+      compiled.get(ecosystem) ?? compileGlobs(patterns.map((pattern) => normaliseName(ecosystem, pattern)))
+    compiled.set(ecosystem, matches)
+    return matches(name)
+  }
 }
 
 const packageTests: { readonly [Name in PackageCondition]: (wanted: Wanted[Name]) => (facts: PackageFacts) => Truth } =

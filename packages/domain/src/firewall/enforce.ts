@@ -66,5 +66,5 @@ export const enforce = Effect.fnUntraced(function* (
   const occasion = yield* occasionOf(call, context)
   const judgement = yield* judge(occasion, packages)
   const approval_ids = yield* actOn(occasion, judgement, call.beforeSending)
-  return { ...toEvaluation(judgement), approval_ids, cache_ttl_seconds: 300 }
+  return { ...toEvaluation(judgement, call.caller), approval_ids, cache_ttl_seconds: 300 }
 })

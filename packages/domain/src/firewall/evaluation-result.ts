@@ -7,6 +7,7 @@ import { Action } from "./action.ts"
 import type { Decision } from "./decide.ts"
 import { Gap } from "./gaps.ts"
 import type { Examined } from "./gather-facts.ts"
+import { type Recommendation, recommendationFields } from "./recommend.ts"
 import { Rule } from "./rule.ts"
 import { TrustContext, toTrustContext } from "./trust-context.ts"
 
@@ -62,6 +63,7 @@ export const EvaluationResult = Schema.Struct({
     on_known_facts: OpenStruct({ action: Action, decided_by: DecidedBy, matching_rules: MatchingRules }),
     findings: Schema.Array(FindingView),
     safe_upgrade_version: Schema.String,
+    ...recommendationFields,
     unknown_conditions: Schema.Array(
       OpenStruct({ rule_id: Schema.String, conditions: Strings, on_unknown: Rule.fields.on_unknown }),
     ),
@@ -84,7 +86,11 @@ export const toFindingView = (finding: Finding): FindingView => ({
   evidence: finding.evidence,
 })
 
-export const toEvaluationResult = (examined: Examined, decision: Decision): EvaluationResult => {
+export const toEvaluationResult = (
+  examined: Examined,
+  decision: Decision,
+  advice: Recommendation,
+): EvaluationResult => {
   const { request, facts, safeUpgrade, registry } = examined
   const { matchingRules, onKnownFacts: known } = decision
   const result: Types.Mutable<EvaluationResult> = {
@@ -108,6 +114,8 @@ export const toEvaluationResult = (examined: Examined, decision: Decision): Eval
     gaps: decision.gaps,
     findings: facts.findings.map(toFindingView),
     safe_upgrade_version: safeUpgrade,
+    recommended_version: advice.recommended_version,
+    recommended_version_leaves: advice.recommended_version_leaves,
     unknown_conditions: decision.undecidable.map(({ rule, conditions }) => ({
       rule_id: rule.rule_id,
       conditions,

@@ -5,6 +5,7 @@ import { nothingFound, type PackageDossier } from "../packages/assess.ts"
 import { conventions, Ecosystem, findEcosystem, normaliseName } from "../packages/ecosystem.ts"
 import { licenseCategory } from "../packages/license.ts"
 import { isPossibleName } from "../packages/possible-name.ts"
+import type { Release } from "../packages/registry.ts"
 import { type RegistryAnswer, RegistryFacts } from "../packages/registry-facts.ts"
 import { isExactVersion } from "../packages/versions/version.ts"
 import { condemnedVersions, type MalwareStanding, malwareOf } from "../research/malware-verdict.ts"
@@ -25,6 +26,8 @@ export interface Examined {
   /** What the feeds and this instance know of all the package's releases. */
   readonly dossier: PackageDossier | undefined
   readonly own: OwnVerdicts | undefined
+  /** The facts of another release of the same package. */
+  readonly factsAt: (version: string, release: Release | undefined) => PackageFacts
 }
 
 /** A request, with its parts normalised. */
@@ -130,7 +133,12 @@ export const toExamined = (
     imitates,
   }
   facts.psOssScore = psOssScore(facts)
-  return { request, facts, safeUpgrade, registry, malware, dossier, own }
+  const factsAt: Examined["factsAt"] = (other, itsRelease) => {
+    const subject = { request: { ...request, version: other }, ecosystem, name, version: other }
+    return toExamined(subject, { dossier, own, registry: { ...registry, release: itsRelease }, cover }, now, orgId)
+      .facts
+  }
+  return { request, facts, safeUpgrade, registry, malware, dossier, own, factsAt }
 }
 
 /** Looks up a whole batch at once. Fails, instead of calling everything clean, while no package data is loaded. */

@@ -1,11 +1,13 @@
 import type { CveSignals } from "../cve/cve.ts"
 import { type Severity, severityOfScore, severityRank, worstSeverity } from "../cve/severity.ts"
 import type { ReportTrace } from "../intel/campaign.ts"
+import { memoised } from "../memoised.ts"
 import { compareText } from "../text.ts"
 import type { PackageAdvisory } from "./advisory.ts"
 import { groupByAlias } from "./aliases.ts"
 import { conventions, type Ecosystem } from "./ecosystem.ts"
 import { compileMatcher, type Matcher } from "./ranges.ts"
+import { type Upgrades, upgradesOf } from "./upgrades.ts"
 import type { VersionScheme } from "./versions/scheme.ts"
 import { readVersion, type Version } from "./versions/version.ts"
 
@@ -18,6 +20,9 @@ export interface Finding {
   readonly cvss: number | null
   readonly epss: number | null
   readonly exploited: boolean
+  /** The earliest dates that its records and CVEs give. */
+  readonly published?: string | undefined
+  readonly exploitedSince?: string | undefined
   readonly malware: boolean
   readonly fixedVersion: string | null
   /** No record could be compared with the version, so the finding may not apply. */
@@ -41,6 +46,7 @@ export interface PackageDossier {
   readonly signals: ReadonlyMap<string, CveSignals>
   /** `condemned` are versions known to be malicious on other grounds than these advisories. None is advised. */
   readonly assess: (version: string, condemned?: ReadonlyArray<string>) => Assessment
+  readonly upgrades: Upgrades
 }
 
 interface Compiled {
@@ -57,6 +63,9 @@ export const nothingFound: Assessment = { findings: [], safeUpgrade: "" }
 
 export const highest = (values: ReadonlyArray<number | null>): number | null =>
   values.reduce((max, value) => (value !== null && (max === null || value > max) ? value : max), null)
+
+const earliest = (dates: ReadonlyArray<string | null | undefined>): string | undefined =>
+  dates.flatMap((date) => date ?? []).sort(compareText)[0]
 
 /** The lowest fixed version above `current` that none of `avoiding` matches. */
 const lowestFix = (
@@ -95,6 +104,8 @@ const toFinding = (
     cvss,
     epss: highest(cves.map(({ epss }) => epss)),
     exploited: cves.some(({ exploited }) => exploited),
+    published: earliest(records.map(({ published }) => published)),
+    exploitedSince: earliest(cves.map(({ exploitedSince }) => exploitedSince)),
     malware,
     fixedVersion: fixedVersion ?? null,
     undetermined,
@@ -138,18 +149,16 @@ export const compileDossier = (
     return { findings, safeUpgrade: (allFixed && lowestFix(scheme, version, hits, unsafe)) || "" }
   }
 
-  const remembered = new Map<string, Assessment>()
+  const rememberedAssessment = memoised(rememberedVersions, (text) => assess(text, []))
   return {
     advisories,
     signals,
-    assess: (text, condemned = []) => {
-      if (condemned.length > 0) return assess(text, condemned)
-      const known = remembered.get(text)
-      if (known !== undefined) return known
-      if (remembered.size >= rememberedVersions) remembered.clear()
-      const assessment = assess(text, condemned)
-      remembered.set(text, assessment)
-      return assessment
-    },
+    upgrades: upgradesOf(scheme, {
+      fixes: compiled.flatMap(({ matcher }) => matcher.fixes),
+      isClean: (version) =>
+        compiled.every(({ matcher }) => matcher.match(version.text, version).outcome === "unaffected"),
+      findingsOf: (text) => rememberedAssessment(text).findings,
+    }),
+    assess: (text, condemned = []) => (condemned.length > 0 ? assess(text, condemned) : rememberedAssessment(text)),
   }
 }

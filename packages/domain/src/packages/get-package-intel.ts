@@ -4,6 +4,8 @@ import { useCase } from "../access/use-case.ts"
 import { extended, OpenStruct, open, visibleFrom } from "../access/visibility.ts"
 import { PackageInput } from "../firewall/evaluate.ts"
 import { FindingView, toFindingView } from "../firewall/evaluation-result.ts"
+import { recommenderFor } from "../firewall/judge.ts"
+import { recommendationFields } from "../firewall/recommend.ts"
 import { TrustContext, toTrustContext } from "../firewall/trust-context.ts"
 import { campaignSummaries } from "../intel/campaigns.ts"
 import { PublicUrl } from "../public-url.ts"
@@ -87,6 +89,7 @@ export const getPackageIntel = useCase({
     ),
     ...extended({
       safe_upgrade_version: Schema.String,
+      ...recommendationFields,
       trust_context: TrustContext,
       sample_data: Schema.Boolean,
       unchecked: Schema.String,
@@ -111,6 +114,7 @@ export const getPackageIntel = useCase({
       campaigns: campaignSummaries(dossier, yield* Clock.currentTimeMillis),
       detail_url: `${yield* PublicUrl}/packages/${encodeURIComponent(identity.purl)}`,
       safe_upgrade_version: examined.safeUpgrade,
+      ...(yield* recommenderFor(caller))(examined),
       trust_context: toTrustContext(examined.registry, facts),
       sample_data: coverage.sample,
       ...(unchecked !== null && { unchecked }),

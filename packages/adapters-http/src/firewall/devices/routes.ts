@@ -24,4 +24,5 @@ export const deviceRoutes = [
   route("GET", "/api/v1/firewall/agent/status", getAgentStatus),
   route("POST", "/api/v1/firewall/agent/heartbeat", sendHeartbeat),
   verdictRoutes.evaluateForDevice,
+  verdictRoutes.lookForDevice,
 ]

@@ -8,6 +8,8 @@ import { Optional, Text } from "../../text.ts"
 import { EffectiveEntry } from "../allowlist/entry.ts"
 import { liveEntries, scopesOf } from "../allowlist/live-entries.ts"
 import { evaluatePackages } from "../evaluate.ts"
+import { lookAtPackages } from "../look.ts"
+import { maskTargets } from "../notifications/mask-targets.ts"
 import { PolicyStore } from "../policy-store.ts"
 import { Rule } from "../rule.ts"
 import { Device } from "./device.ts"
@@ -30,7 +32,7 @@ const policyFor = Effect.fnUntraced(function* ({ org_id, device_id, team_id }: D
     scopesOf({ deviceId: device_id, teamIds: team_id === null ? [] : [team_id] }),
   )
   const content = JSON.stringify([rules, entries.map(({ entry_id }) => entry_id)])
-  return { version: (yield* Secrets).digest(content), rules, entries }
+  return { version: (yield* Secrets).digest(content), rules: rules.map(maskTargets), entries }
 })
 
 const statusOf = Effect.fnUntraced(function* (caller: Caller) {
@@ -83,4 +85,11 @@ export const evaluateForDevice = useCase({
     flags: [...policy.flags, ...(evaluatePackages.policy.flags ?? [])],
     usage: ["firewall_calls"],
   },
+})
+
+export const lookForDevice = useCase({
+  ...lookAtPackages,
+  name: "lookForDevice",
+  summary: "Show this device's verdicts on packages, without acting on them",
+  policy: evaluateForDevice.policy,
 })

@@ -7,9 +7,11 @@ import { NotFound, Refused, type Unavailable } from "../../errors.ts"
 import { PageOf, pageFields, pageOf } from "../../paging.ts"
 import { plural, Uuid } from "../../text.ts"
 import { administers } from "../authority.ts"
+import { targetsFor } from "../notifications/mask-targets.ts"
 import { PolicyStore } from "../policy-store.ts"
 import { Rule } from "../rule.ts"
 import { actingIn, tenantField } from "../tenant.ts"
+import { checkPatternBudget } from "./pattern-limits.ts"
 import { maxRules, RuleInput, ruleFields, ruleReaders, ruleWriters } from "./rule-input.ts"
 
 export const listRules = useCase({
@@ -20,7 +22,8 @@ export const listRules = useCase({
   output: PageOf(Rule),
   run: Effect.fnUntraced(function* (query, { caller }) {
     const { orgId } = yield* actingIn(caller, query.org_id)
-    return pageOf(yield* (yield* PolicyStore).rules(orgId), query)
+    const rules = yield* (yield* PolicyStore).rules(orgId)
+    return pageOf(rules.map(targetsFor(caller)), query)
   }),
 })
 
@@ -49,6 +52,8 @@ export const createRule = useCase({
   output: Rule,
   run: Effect.fnUntraced(function* ({ org_id, ...draft }, { caller }) {
     const { orgId } = yield* actingIn(caller, org_id)
+    const rules = yield* (yield* PolicyStore).rules(orgId)
+    yield* checkPatternBudget(rules, [...rules, draft])
     const orElse = new Refused({ detail: `An organisation has at most ${plural(maxRules, "rule")}` })
     return yield* logged(
       caller,
@@ -73,6 +78,11 @@ export const updateRule = useCase({
   output: Rule,
   run: Effect.fnUntraced(function* ({ rule_id, ...changes }, { caller }) {
     const orgId = yield* administeredTenantOf(rule_id, caller)
+    const rules = yield* (yield* PolicyStore).rules(orgId)
+    yield* checkPatternBudget(
+      rules,
+      rules.map((rule) => (rule.rule_id === rule_id.toLowerCase() ? { ...rule, ...changes } : rule)),
+    )
     const write = (yield* PolicyStore).updateRule(orgId, rule_id, changes)
     return yield* logged(caller, { verb: "update", orgId, orElse: ruleNotFound() }, write)
   }),

@@ -8,6 +8,7 @@ import { EvaluationResult, toEvaluationResult } from "../evaluation-result.ts"
 import { cascadeOf, judge } from "../judge.ts"
 import { PolicyStore } from "../policy-store.ts"
 import { actingIn, tenantField } from "../tenant.ts"
+import { checkPatternBudget } from "./pattern-limits.ts"
 import { maxRules, RuleInput, ruleWriters } from "./rule-input.ts"
 
 export const previewRules = useCase({
@@ -25,14 +26,15 @@ export const previewRules = useCase({
   }),
   run: Effect.fnUntraced(function* ({ rules, packages, org_id }, { caller }) {
     const member = yield* actingIn(caller, org_id)
+    yield* checkPatternBudget([], rules)
     const stored = yield* (yield* PolicyStore).policy(member.orgId)
     const numbered = rules.map((rule, index) => ({ ...rule, rule_id: `draft-${index}` }))
-    const { judged, at } = yield* judge({ member }, packages, {
+    const { judged, at, recommend } = yield* judge({ member }, packages, {
       ...compilePolicy(numbered, []),
       entries: stored.entries,
     })
     const results = judged.map((item) => ({
-      ...toEvaluationResult(item, item.decision),
+      ...toEvaluationResult(item, item.decision, recommend(item)),
       current_action: decide(stored, cascadeOf({ member }), item.facts, at).action,
     }))
     return { results, changed: results.filter(({ action, current_action }) => action !== current_action).length }

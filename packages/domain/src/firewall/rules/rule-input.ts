@@ -5,6 +5,7 @@ import { intBetween } from "../../paging.ts"
 import { FilledText } from "../../text.ts"
 import { Action } from "../action.ts"
 import { Conditions, Rule } from "../rule.ts"
+import { slowPatternIn } from "./pattern-limits.ts"
 
 export const ruleReaders: Policy = {
   flags: ["enable_supply_chain_firewall", "enable_firewall_rules_engine"],
@@ -25,6 +26,7 @@ const KnownConditions = Schema.StructWithRest(Conditions, [Schema.Record(Schema.
     const [issue] = ecosystems.flatMap((name) => misnamedEcosystem(name) ?? [])
     return issue === undefined || { path: ["ecosystems"], issue }
   }),
+  Schema.makeFilter((conditions: Conditions) => slowPatternIn(conditions) ?? true),
 )
 
 export const ruleFields = {

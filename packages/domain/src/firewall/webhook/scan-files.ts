@@ -4,6 +4,7 @@ import type { Call } from "../../access/use-case.ts"
 import { PublicUrl } from "../../public-url.ts"
 import { FilledText, Optional } from "../../text.ts"
 import { enforce } from "../enforce.ts"
+import { maskTargets } from "../notifications/mask-targets.ts"
 import { requestsOf, toScanReport } from "../scan.ts"
 import { chargeCall } from "../seats/quota.ts"
 import { LockfileReader, ScanStore, type Upload } from "./ports.ts"
@@ -54,7 +55,8 @@ export const scanFiles = Effect.fnUntraced(function* (
   yield* chargeCall(call)
   // Audited at once, since the report and its callback must not come before that.
   const evaluation = yield* enforce(requestsOf(inventory), { ...call, beforeSending: undefined }, origin)
-  const report = toScanReport(inventory, [evaluation])
+  // Everyone in the tenant can open the report, and a callback takes it outside.
+  const report = toScanReport(inventory, [{ ...evaluation, results: evaluation.results.map(maskTargets) }])
   const scan = toStoredScan(report, origin, evaluation.evaluated_at, allowed)
   const scanId = yield* (yield* ScanStore).save(member, scan)
   return { stored: { ...scan, ...(yield* addressOf(scanId)) }, report, texts: inventory.texts }

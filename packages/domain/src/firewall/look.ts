@@ -1,0 +1,18 @@
+import { Effect } from "effect"
+import { useCase } from "../access/use-case.ts"
+import { occasionOf } from "./enforce.ts"
+import { evaluatePackages } from "./evaluate.ts"
+import { judge, toEvaluation } from "./judge.ts"
+import { chargeCall } from "./seats/quota.ts"
+
+/** Looking installs nothing, so it writes no audit row, raises no approval and sends no alert. */
+export const lookAtPackages = useCase({
+  ...evaluatePackages,
+  name: "lookAtPackages",
+  summary: "Show the verdicts on packages, without acting on them",
+  run: Effect.fnUntraced(function* ({ packages }, call) {
+    yield* chargeCall(call)
+    const judgement = yield* judge(yield* occasionOf(call), packages)
+    return { ...toEvaluation(judgement, call.caller), approval_ids: [], cache_ttl_seconds: 0 }
+  }),
+})

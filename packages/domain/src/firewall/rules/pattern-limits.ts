@@ -1,0 +1,54 @@
+import { Effect } from "effect"
+import { Refused } from "../../errors.ts"
+import { plural } from "../../text.ts"
+import { hasWildcard, innerParts } from "../glob.ts"
+import type { Conditions, Rule } from "../rule.ts"
+
+// Every tenant's calls share a process, so what one tenant's patterns may cost a call is bounded.
+
+const maxWildcardPatterns = 2000
+const maxSearchingPatterns = 200
+
+/** A part with `?` is tried at each place of the name, so its length multiplies the work. */
+const maxSearchedWildcardPart = 16
+
+type Draft = Pick<Rule, "conditions">
+
+const patternsOf = ({ name_patterns = [], except_name_patterns = [] }: Conditions): ReadonlyArray<string> => [
+  ...name_patterns,
+  ...except_name_patterns,
+]
+
+export const slowPatternIn = (conditions: Conditions): string | undefined => {
+  const slow = patternsOf(conditions).find((pattern) =>
+    innerParts(pattern).some((part) => part.includes("?") && part.length > maxSearchedWildcardPart),
+  )
+  const limit = plural(maxSearchedWildcardPart, "character")
+  return slow && `In ${slow.slice(0, 64)}, the text between two stars holds a ?, and so may have at most ${limit}`
+}
+
+const budgets = [
+  { most: maxWildcardPatterns, what: "with * or ?", counts: hasWildcard },
+  {
+    most: maxSearchingPatterns,
+    what: "with text between two stars",
+    counts: (pattern: string) => innerParts(pattern).length > 0,
+  },
+]
+
+/** Refuses a change that takes the tenant past a limit. One that is past it already may still edit its rules down. */
+export const checkPatternBudget = (
+  before: ReadonlyArray<Draft>,
+  after: ReadonlyArray<Draft>,
+): Effect.Effect<void, Refused> => {
+  const passed = budgets.find(({ most, counts }) => {
+    const countIn = (rules: ReadonlyArray<Draft>): number =>
+      rules.flatMap(({ conditions }) => patternsOf(conditions)).filter(counts).length
+    return countIn(after) > Math.max(most, countIn(before))
+  })
+  if (passed === undefined) return Effect.void
+  const limit = `${plural(passed.most, "name pattern")} ${passed.what}`
+  return Effect.fail(
+    new Refused({ detail: `An organisation's rules hold at most ${limit}. Plain names do not count.` }),
+  )
+}
