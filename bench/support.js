@@ -71,7 +71,11 @@ export const start = (command, args, env = {}) => {
 }
 
 export const startGlacis = (args, env) =>
-  start(process.execPath, [resolve("dist/glacis.js"), ...args], { GLACIS_OFFLINE: "true", ...env })
+  start(process.execPath, [resolve("dist/glacis.js"), ...args], {
+    GLACIS_OFFLINE: "true",
+    GLACIS_STALE_AFTER_DAYS: "36500",
+    ...env,
+  })
 
 export const glacis = async (args, env) => {
   const result = await startGlacis(args, env).ended

@@ -15,7 +15,7 @@ const contentsOf = ({ datasets }) =>
 
 it("feeds an empty instance, which then holds the same records and reaches the same verdicts", async () => {
   const connected = embeddedDatabase()
-  const gapped = { GLACIS_OFFLINE: "true", GLACIS_DATA_DIR: join(scratchFolder(), "data") }
+  const gapped = { ...connected, GLACIS_DATA_DIR: join(scratchFolder(), "data") }
   const folder = scratchFolder()
   const manifest = (await succeed(["admin", "export", "build", "--json", "--to", folder], connected)).json()
   expect(manifest.datasets.filter(({ snapshot }) => snapshot.records < 1000)).toEqual([])

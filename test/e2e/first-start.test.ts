@@ -2,7 +2,7 @@ import { loadCommands } from "@glacis/cli/commands"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { glacis, serve } from "../support/cli.ts"
 import { freshDatabase, scratchFolder } from "../support/database.ts"
-import { osvRecord, osvZip, standardFeeds } from "../support/records.ts"
+import { currentFeeds, osvRecord, osvZip } from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
 
 let database
@@ -50,7 +50,7 @@ it("refuses the sample in production", async () => {
 it("keeps the sample through a failed sync, and loses it to the first real one", async () => {
   expect((await glacis(["sync", "--from", scratchFolder({ "osv/npm/all.zip": "no zip" })], database)).code).toBe(2)
   expect((await server.succeed("GET", "/api/v1/status")).sample_data).toBe(true)
-  await glacis(["sync", "--from", scratchFolder(await standardFeeds())], database)
+  await glacis(["sync", "--from", scratchFolder(await currentFeeds())], database)
   await expect
     .poll(() => server.evaluate(key, "npm chalk 5.6.1"), { timeout: 2000 })
     .toMatchObject([{ action: "allow", findings: [] }])

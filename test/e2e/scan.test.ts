@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { glacis } from "../support/cli.ts"
 import { scratchFolder } from "../support/database.ts"
-import { osvRecord, osvZip, packageLock, standardFeeds } from "../support/records.ts"
+import { currentFeeds, osvRecord, osvZip, packageLock } from "../support/records.ts"
 import { cycloneDxErrors, sarifErrors } from "../support/schemas.ts"
 import { startUpstream } from "../support/upstream.ts"
 
@@ -22,7 +22,7 @@ beforeAll(async () => {
     "node_modules/dep/package-lock.json": packageLock({ exploited: "1.0.0" }),
     "README.md": "Nothing to see here.\n",
   })
-  const feeds = scratchFolder({ ...(await standardFeeds()), "osv/notes.txt": "" })
+  const feeds = scratchFolder({ ...(await currentFeeds()), "osv/notes.txt": "" })
   expect(await run("sync", "--from", feeds)).toMatchObject({ code: 0, stderr: "skipped osv/notes.txt\n" })
   expect((await app.request("GET", "/api/v1/cves/CVE-2024-0002")).status).toBe(200)
 })

@@ -3,11 +3,11 @@ import { once } from "node:events"
 import { cpSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it, onTestFinished } from "vitest"
-import { packageLock, standardFeeds } from "../support/records.ts"
+import { currentFeeds, packageLock } from "../support/records.ts"
 import { folderWith, npm, packedTarball } from "./npm.ts"
 
 it("compiles the embedding example against the packed types, and runs it", async () => {
-  const home = folderWith(await standardFeeds())
+  const home = folderWith(await currentFeeds())
   const project = join(home, "service")
   cpSync("examples/embed", project, { recursive: true })
   npm(project, "install", "--include=dev", packedTarball())

@@ -1,7 +1,7 @@
 import { join, resolve } from "node:path"
 import { expect, it } from "vitest"
 import { glacis, serve } from "../support/cli.ts"
-import { packageLock, standardFeeds } from "../support/records.ts"
+import { currentFeeds, packageLock } from "../support/records.ts"
 import { folderWith, npm, packedTarball } from "./npm.ts"
 
 const sources = { tarball: packedTarball, "git URL": () => `git+file://${resolve(".")}` }
@@ -9,7 +9,7 @@ const sources = { tarball: packedTarball, "git URL": () => `git+file://${resolve
 it.each(Object.keys(sources))("installs from a %s, and then syncs, scans, checks and serves", async (kind) => {
   const home = folderWith()
   npm(home, "install", "--global", "--prefix", join(home, "prefix"), sources[kind]())
-  const work = folderWith({ ...(await standardFeeds()), "package-lock.json": packageLock({ evil: "1.0.1" }) })
+  const work = folderWith({ ...(await currentFeeds()), "package-lock.json": packageLock({ evil: "1.0.1" }) })
   const environment = { GLACIS_OFFLINE: "true", GLACIS_DATA_DIR: join(home, "data") }
   const installed = { cwd: work, command: join(home, "prefix/bin/glacis") }
   const codes = []

@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs"
+import { join } from "node:path"
 import { pathToFileURL } from "node:url"
 import { serverLayer } from "@glacis/adapters-http/server/server"
 import { Revisions } from "@glacis/adapters-sql/database/revisions"
@@ -46,9 +48,11 @@ export const startApp = async (variables = {}, database = undefined) => {
     return result
   }
 
-  const loadFolder = async (folder) => {
+  /** Fixtures bear fixed dates, so they count as fetched just now, unless they are an export or `asDated` is set. */
+  const loadFolder = async (folder, { asDated = existsSync(join(folder, "manifest.json")) } = {}) => {
     const { work } = await run(planFolder(folder, sources, sources, "test"))
-    return thenDerive(Effect.forEach(work, ([source, job]) => runSync(source, job)))
+    const dated = (sync) => (asDated ? sync : { ...sync, complete: (dataDate) => sync.complete(dataDate) })
+    return thenDerive(Effect.forEach(work, ([source, job]) => runSync(source, (sync) => job(dated(sync)))))
   }
 
   return {
@@ -61,7 +65,7 @@ export const startApp = async (variables = {}, database = undefined) => {
     /** Writes behind the product's back, and tells the caches of the topic. */
     change: (topic, ...statement) => run(Revisions.use(({ changing }) => changing(topic, sql(...statement)))),
     /** As `sync --from` does, with files given by relative path. */
-    load: (files) => loadFolder(scratchFolder(files)),
+    load: (files, options) => loadFolder(scratchFolder(files), options),
     loadFolder,
     pull: (name) => {
       const source = sources.find((candidate) => candidate.name === name)

@@ -12,5 +12,7 @@ export default ({ provide }) => {
   execFileSync(process.execPath, ["dist/glacis.js", "sync", "--from", corpus("feeds")], { env, stdio: "pipe" })
   provide("scratch", scratch)
   provide("template", template)
+  // The corpus is a copy of one day, and tests judge by it as if that were today.
+  provide("templateSettings", { GLACIS_STALE_AFTER_DAYS: "36500" })
   return () => rmSync(scratch, { recursive: true, force: true })
 }

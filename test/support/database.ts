@@ -24,7 +24,7 @@ const common = { GLACIS_OFFLINE: "true", GLACIS_FEED_BACKOFF_MS: "5" }
 export const embeddedDatabase = () => {
   const dataDir = scratchFolder()
   cpSync(inject("template"), dataDir, { recursive: true })
-  return { ...common, GLACIS_DATA_DIR: dataDir }
+  return { ...common, ...inject("templateSettings"), GLACIS_DATA_DIR: dataDir }
 }
 
 /** The settings for a new database on the engine under test. */

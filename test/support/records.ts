@@ -80,22 +80,27 @@ export const epssFile = (scores, day = "2025-06-01") =>
   )
 
 /** One package for each starter verdict: evil@1.0.1 is blocked, exploited@1.0.0 held, risky@1.0.0 warned. */
-export const standardFeeds = async () => ({
+export const standardFeeds = async ({ modified = "2025-01-01T00:00:00Z", kevDate = undefined } = {}) => ({
   "osv/npm/all.zip": await osvZip([
-    osvRecord("MAL-2025-1", "npm", "evil", { versions: ["1.0.1"], published: "2025-01-01T00:00:00Z" }),
+    osvRecord("MAL-2025-1", "npm", "evil", { versions: ["1.0.1"], published: "2025-01-01T00:00:00Z", modified }),
     osvRecord("GHSA-exploited", "npm", "exploited", { fixed: "2.0.0", aliases: ["CVE-2024-0001"] }),
     osvRecord("GHSA-risky", "npm", "risky", { fixed: "1.5.0", severity: [{ type: "CVSS_V3", score: critical }] }),
   ]),
   "osv/PyPI/all.zip": await osvZip([
     osvRecord("GHSA-my-lib", "PyPI", "My.Lib", { fixed: "2.0", aliases: ["CVE-2024-0002"] }),
-    osvRecord("PYSEC-2024-1", "PyPI", "my-lib", { fixed: "2.0", aliases: ["CVE-2024-0002"] }),
+    osvRecord("PYSEC-2024-1", "PyPI", "my-lib", { fixed: "2.0", aliases: ["CVE-2024-0002"], modified }),
   ]),
   "nvd/nvdcve-2.0-2024.json.gz": gzipSync(
     nvdPage([nvdRecord("CVE-2024-0001"), nvdRecord("CVE-2024-0002", { score: 5.3 })]),
   ),
-  "kev/known_exploited_vulnerabilities.json": kevCatalogue(["CVE-2024-0001", "CVE-2024-0009"]),
+  "kev/known_exploited_vulnerabilities.json": kevCatalogue(["CVE-2024-0001", "CVE-2024-0009"], kevDate),
   "epss/epss_scores-2025-06-01.csv.gz": epssFile({ "CVE-2024-0001": 0.9, "CVE-2024-0002": "6e-05" }),
 })
+
+export const daysAgo = (days) => new Date(Date.now() - days * 86_400_000).toISOString()
+
+/** The standard feeds as files of that age, for `glacis sync --from`, which goes by their dates. */
+export const currentFeeds = (days = 0) => standardFeeds({ modified: daysAgo(days), kevDate: daysAgo(days) })
 
 /** A package-lock.json for releases given as `{name: version}`. */
 export const packageLock = (releases) =>

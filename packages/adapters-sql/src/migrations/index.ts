@@ -24,6 +24,7 @@ import { campaigns } from "./0022-campaigns.ts"
 import { internalKeys } from "./0023-internal-keys.ts"
 import { bulkExport } from "./0024-export.ts"
 import { decisions } from "./0025-decisions.ts"
+import { dataAges } from "./0026-data-ages.ts"
 
 /** In the order in which they run. */
 export const migrations: ReadonlyArray<Migration> = [
@@ -52,4 +53,5 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0023-internal-keys", statements: internalKeys },
   { name: "0024-export", statements: bulkExport },
   { name: "0025-decisions", statements: decisions },
+  { name: "0026-data-ages", statements: dataAges },
 ]

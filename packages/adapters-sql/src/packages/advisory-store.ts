@@ -1,6 +1,6 @@
 import type { CveSignals } from "@glacis/domain/cve/cve"
 import type { PackageAdvisory } from "@glacis/domain/packages/advisory"
-import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
+import { AdvisoryStore, type OwnRecord } from "@glacis/domain/packages/advisory-store"
 import { compileDossier, type PackageDossier } from "@glacis/domain/packages/assess"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import { Effect, Layer } from "effect"
@@ -79,7 +79,7 @@ export const advisoryStoreLayer = Layer.effect(
         const times = new Map<string, number>()
         for (let after: string | undefined = ""; after !== undefined; ) {
           const page: ReadonlyArray<{ id: string; modified: Date }> = yield* sql<{ id: string; modified: Date }>`
-            SELECT id, modified FROM advisory WHERE id > ${after} AND ${ecosystem} = ANY(ecosystems)
+            SELECT id, modified FROM advisory WHERE id > ${after} AND ${ecosystem} = ANY(ecosystems) AND NOT own
             ORDER BY id LIMIT ${stampsPerPage}`
           for (const { id, modified } of page) times.set(id, modified.getTime())
           after = page[stampsPerPage - 1]?.id
@@ -98,6 +98,22 @@ export const advisoryStoreLayer = Layer.effect(
             ]),
           ),
         ),
+
+      ownRecords: sql<Omit<OwnRecord, "modified"> & { modified: Date }>`
+        SELECT id, modified, ecosystems,
+          ARRAY(SELECT name::text FROM advisory_package WHERE advisory_id = id ORDER BY name) AS packages
+        FROM advisory WHERE own AND ecosystems <> '{}' ORDER BY id`.pipe(
+        Effect.map((rows) => rows.map((row) => ({ ...row, modified: row.modified.toISOString() }))),
+        orUnavailable,
+      ),
+
+      ownCounts: sql<{ ecosystem: Ecosystem; count: number }>`
+        SELECT ecosystem, count(*)::int FROM advisory, unnest(ecosystems) AS ecosystem WHERE own GROUP BY 1`.pipe(
+        Effect.map((rows) => new Map(rows.map(({ ecosystem, count }) => [ecosystem, count]))),
+        orUnavailable,
+      ),
+
+      adopt: (ids) => Effect.asVoid(orUnavailable(sql`UPDATE advisory SET own = true WHERE id = ANY(${ids})`)),
 
       count: (ecosystem) => countOf(sql`SELECT count(*) FROM advisory WHERE ${ecosystem} = ANY(ecosystems)`),
     })

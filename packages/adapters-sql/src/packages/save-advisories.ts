@@ -1,6 +1,7 @@
 import { createHash } from "node:crypto"
 import { isCveId } from "@glacis/domain/cve/cve"
 import type { Advisory } from "@glacis/domain/packages/advisory"
+import type { Origin } from "@glacis/domain/packages/advisory-store"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
@@ -33,25 +34,30 @@ export const advisorySaver = Effect.gen(function* () {
   const supersedes = (incoming: string) =>
     sql.literal(`${incoming}.modified >= advisory.modified AND ${incoming}.digest <> advisory.digest`)
 
-  return Effect.fnUntraced(function* (batch: ReadonlyArray<Advisory>) {
+  return Effect.fnUntraced(function* (batch: ReadonlyArray<Advisory>, origin: Origin = "upstream") {
     const advisories = newestById(batch)
     const headers = toJson(
       advisories.map((advisory) => {
         const { id, modified, ecosystems } = advisory
-        return { id, modified, ecosystems, digest: digestOf(advisory) }
+        return { id, modified, ecosystems, digest: digestOf(advisory), own: origin === "operator" }
       }),
     )
     const incoming = sql`jsonb_populate_recordset(NULL::advisory, ${headers})`
     const [anyNews] = yield* sql`
       SELECT 1 FROM ${incoming} AS incoming
-      WHERE coalesce((SELECT ${supersedes("incoming")} FROM advisory WHERE id = incoming.id), true) LIMIT 1`
+      WHERE coalesce((SELECT ${supersedes("incoming")} OR own AND NOT incoming.own FROM advisory WHERE id = incoming.id), true)
+      LIMIT 1`
     if (anyNews === undefined) return 0
 
     const write = Effect.gen(function* () {
+      if (origin === "upstream") {
+        yield* sql`UPDATE advisory SET own = false WHERE own AND id = ANY(${advisories.map(({ id }) => id)})`
+      }
       const rows = yield* sql<{ id: string; replaced: boolean }>`
         INSERT INTO advisory SELECT * FROM ${incoming} ORDER BY id
         ON CONFLICT (id) DO UPDATE
-        SET modified = excluded.modified, digest = excluded.digest, ecosystems = excluded.ecosystems
+        SET modified = excluded.modified, digest = excluded.digest, ecosystems = excluded.ecosystems,
+          own = excluded.own AND (advisory.own OR advisory.ecosystems = '{}')
         WHERE ${supersedes("excluded")} RETURNING id, xmax <> 0 AS replaced`
       // During a first sync there are no statistics yet, and a needless delete would scan the growing table.
       const replaced = rows.flatMap(({ id, replaced }) => (replaced ? id : []))

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto"
 import { Unavailable } from "@glacis/domain/errors"
+import { clockSkewMillis } from "@glacis/domain/sync/data-age"
 import type { Lease } from "@glacis/domain/sync/sync-store"
 import { Clock, Effect } from "effect"
 import { SqlClient, type Statement } from "effect/sql"
@@ -7,6 +8,13 @@ import { orUnavailable } from "../database/errors.ts"
 import { toJson } from "../database/json.ts"
 import { Revisions } from "../database/revisions.ts"
 import { firstRow } from "../database/rows.ts"
+
+interface HeldRow {
+  readonly cursor: Array<[string, string]>
+  readonly dataDate: Date | null
+  readonly succeededAt: Date | null
+  readonly fromFiles: boolean
+}
 
 /**
  * Leases go by the database's clock, which all replicas share.
@@ -20,15 +28,19 @@ export const sourceLeaser = Effect.gen(function* () {
   return Effect.fnUntraced(function* (name: string, notTriedSince?: number) {
     const leaseId = randomUUID()
     const startedAt = new Date(yield* Clock.currentTimeMillis)
-    const due = notTriedSince === undefined ? sql`true` : sql`source.attempted_at <= ${new Date(notTriedSince)}`
-    const held = yield* firstRow(sql<{ cursor: Array<[string, string]>; dataDate: Date | null }>`
+    const future = new Date(startedAt.getTime() + clockSkewMillis)
+    const due =
+      notTriedSince === undefined
+        ? sql`true`
+        : sql`(source.attempted_at <= ${new Date(notTriedSince)} OR source.attempted_at > ${future})`
+    const held = yield* firstRow(sql<HeldRow>`
       INSERT INTO source (name, attempted_at, lease_id, lease_until, step)
       VALUES (${name}, ${startedAt}, ${leaseId}, ${leaseEnd}, 'starting')
       ON CONFLICT (name) DO UPDATE SET attempted_at = excluded.attempted_at, lease_id = excluded.lease_id,
         lease_until = excluded.lease_until, step = excluded.step, fraction = NULL,
         generation = source.generation + (source.lease_id IS NOT NULL)::int
       WHERE (source.lease_id IS NULL OR source.lease_until < clock_timestamp()) AND ${due}
-      RETURNING cursor, data_date`)
+      RETURNING cursor, data_date, succeeded_at, from_files`)
     if (held === undefined) return undefined
 
     const update = (assignments: Statement.Fragment): Effect.Effect<void, Unavailable> =>
@@ -43,14 +55,19 @@ export const sourceLeaser = Effect.gen(function* () {
     return {
       cursor: new Map(held.cursor),
       dataDate: held.dataDate?.toISOString() ?? null,
+      age: held.succeededAt === null ? undefined : { asOf: held.succeededAt.getTime(), fromFiles: held.fromFiles },
       renew: (step, fraction) => update(sql`lease_until = ${leaseEnd}, step = ${step}, fraction = ${fraction}`),
       saveCursor: (cursor) => update(sql`cursor = ${toJson([...cursor])}`),
-      finish: Effect.fnUntraced(function* ({ records, rejected, dataDate, complete, syncedAt, mayHaveChanged, error }) {
-        const succeededAt = complete ? new Date(syncedAt ?? (yield* Clock.currentTimeMillis)) : null
+      finish: Effect.fnUntraced(function* ({ records, rejected, dataDate, complete, age, mayHaveChanged, error }) {
+        const now = new Date(yield* Clock.currentTimeMillis)
+        const succeededAt = complete ? new Date(age?.asOf ?? now) : null
         const outcome = sql`
           lease_id = NULL, records = ${records}, rejected = ${rejected}, data_date = ${dataDate},
           error = ${error?.replaceAll("\0", "").slice(0, 1000) ?? null},
           generation = generation + (${mayHaveChanged}::boolean OR ${complete}::boolean AND succeeded_at IS NULL)::int,
+          failing_since = CASE WHEN ${error !== null}::boolean THEN least(failing_since, ${now})
+            WHEN NOT ${complete}::boolean THEN failing_since END,
+          from_files = CASE WHEN ${complete}::boolean THEN ${age?.fromFiles ?? false}::boolean ELSE from_files END,
           succeeded_at = coalesce(${succeededAt}, succeeded_at)`
         yield* changing("sources", update(outcome))
       }),

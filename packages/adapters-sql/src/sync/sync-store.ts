@@ -1,7 +1,8 @@
 import { CveStore } from "@glacis/domain/cve/cve-store"
 import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
 import type { Coverage } from "@glacis/domain/sync/coverage"
-import { type SampleData, type SourceState, SyncStore } from "@glacis/domain/sync/sync-store"
+import { StaleAfterDays } from "@glacis/domain/sync/data-age"
+import { coverageOf, type SampleData, type SourceState, SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect, Layer, Stream } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
@@ -23,7 +24,8 @@ export const syncStoreLayer = Layer.effect(
     const isSample = Effect.map(orUnavailable(sql`SELECT 1 FROM sample_data`), (rows) => rows.length > 0)
 
     const states = sql<StateRow>`
-      SELECT name, records, rejected, data_date, generation, error,
+      SELECT name, records, rejected, data_date, generation, error, from_files,
+        (extract(epoch FROM failing_since) * 1000)::float8 AS failing_since,
         (extract(epoch FROM attempted_at) * 1000)::float8 AS attempted_at,
         (extract(epoch FROM succeeded_at) * 1000)::float8 AS succeeded_at,
         CASE WHEN lease_id IS NOT NULL
@@ -36,12 +38,8 @@ export const syncStoreLayer = Layer.effect(
       orUnavailable,
     )
 
-    const loadCoverage = Effect.zipWith(states, isSample, (byName, sample): Coverage => {
-      const synced = [...byName].flatMap(([name, { succeededAt }]) =>
-        succeededAt ? [[name, succeededAt] as const] : [],
-      )
-      return { sample, syncedAt: new Map(synced) }
-    })
+    const limitOverride = yield* StaleAfterDays
+    const loadCoverage = Effect.zipWith(states, isSample, (byName, sample) => coverageOf(byName, sample, limitOverride))
 
     const loadSample = Effect.fnUntraced(function* (sample: SampleData) {
       const claimed = yield* sql`

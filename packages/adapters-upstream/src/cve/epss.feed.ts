@@ -24,7 +24,7 @@ const load = Effect.fnUntraced(function* (run: SyncRun, file: string) {
   // The earliest files have their date in the name alone.
   const date = instantOf(/score_date:([^,]+)/.exec(firstLine)?.[1] ?? /\d{4}-\d\d-\d\d/.exec(basename(file))?.[0])
   if (date === undefined) return yield* unreadable(file)("it names no score date")
-  if (date === run.dataDate()) return run.complete()
+  if (date === run.dataDate()) return run.complete(date)
   const records = Stream.filter(
     linesOf(file, (fraction) => run.progress("importing", fraction)),
     isRow,

@@ -1,8 +1,10 @@
 import { basename } from "node:path"
 import { sourcesOfLine } from "@glacis/domain/export/dataset"
 import type { Freshness } from "@glacis/domain/export/snapshot-store"
+import { isInFuture } from "@glacis/domain/sync/data-age"
 import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"
 import { Clock, Effect, Result, Stream } from "effect"
+import { unknownOriginsKey } from "../packages/osv-removal.ts"
 import { bytesOf, parseJson } from "../sync/files.ts"
 import { loaders, type Records } from "./loaders.ts"
 
@@ -50,8 +52,9 @@ export const loadSnapshot = Effect.fnUntraced(function* (
   source: string,
   { synced_at, data_date, records }: Freshness,
 ) {
-  const syncedAt = synced_at === null ? 0 : Math.min(Date.parse(synced_at), yield* Clock.currentTimeMillis)
-  const knownSyncedAt = Number(run.cursor.get(syncedKey) ?? 0)
+  const syncedAt = synced_at === null ? 0 : Date.parse(synced_at)
+  const lastSyncedAt = Number(run.cursor.get(syncedKey) ?? 0)
+  const knownSyncedAt = isInFuture(lastSyncedAt, yield* Clock.currentTimeMillis) ? 0 : lastSyncedAt
   if (run.cursor.get(digestKey) !== file.digest) {
     const knownDate = run.dataDate()
     const isSameAge = data_date === null || knownDate === null || data_date === knownDate
@@ -60,7 +63,9 @@ export const loadSnapshot = Effect.fnUntraced(function* (
     }
     const load = loaders.get(source) ?? (yield* Effect.die(`No loader for ${source}`))
     // The snapshot may remove what a file or a download brought, so none of those counts as loaded any more.
-    for (const key of [...run.cursor.keys()]) if (key !== syncedKey) yield* run.setCursor(key, undefined)
+    for (const key of [...run.cursor.keys()]) {
+      if (key !== syncedKey && key !== unknownOriginsKey) yield* run.setCursor(key, undefined)
+    }
     yield* load(run, recordsIn(run, file, source, records))
     yield* run.setCursor(digestKey, file.digest)
   }
@@ -69,5 +74,5 @@ export const loadSnapshot = Effect.fnUntraced(function* (
   }
   const latest = Math.max(syncedAt, knownSyncedAt)
   yield* run.setCursor(syncedKey, String(latest))
-  run.complete(data_date ?? undefined, latest)
+  run.complete(data_date ?? undefined, { asOf: latest, fromFiles: true })
 })

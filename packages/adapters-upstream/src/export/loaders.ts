@@ -4,6 +4,7 @@ import type { Unavailable } from "@glacis/domain/errors"
 import { ExploitIndex, type Listed } from "@glacis/domain/exploitation/exploit"
 import { ActivityStore, ExploitationStore, type Listing } from "@glacis/domain/exploitation/exploitation-store"
 import { ActorSource } from "@glacis/domain/exploitation/threat-actor"
+import type { Advisory } from "@glacis/domain/packages/advisory"
 import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
 import { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import { advisorySource } from "@glacis/domain/sync/coverage"
@@ -11,6 +12,7 @@ import { FeedFailed, type SyncError, type SyncRun } from "@glacis/domain/sync/so
 import { Array as Arrays, Effect, Predicate, type Stream } from "effect"
 import { readNvdRecord } from "../cve/nvd-record.ts"
 import { readOsvRecord } from "../packages/osv-record.ts"
+import { removeUncarried } from "../packages/osv-removal.ts"
 import type { FeedServices } from "../sync/feed.ts"
 import { saveInBatches } from "../sync/ingest.ts"
 import {
@@ -54,20 +56,16 @@ const mirror = Effect.fnUntraced(function* <Item extends { readonly id: string }
   run.tally({ changed: gone.size })
 })
 
-const advisoriesOf =
-  (ecosystem: Ecosystem): Loader =>
-  (run, records) =>
-    AdvisoryStore.use((store) =>
-      mirror(
-        run,
-        records((line) => readOsvRecord(field(line, "osv"), ecosystem)),
-        {
-          stored: Effect.map(store.modifiedTimes(ecosystem), (times) => times.keys()),
-          save: store.save,
-          remove: (ids) => store.remove(ecosystem, ids),
-        },
-      ),
-    )
+const advisoriesOf = (ecosystem: Ecosystem): Loader =>
+  Effect.fnUntraced(function* (run, records) {
+    const { save } = yield* AdvisoryStore
+    const carried = new Set<string>()
+    yield* saveInBatches(run, (batch: ReadonlyArray<Advisory>) => {
+      for (const { id } of batch) carried.add(id)
+      return save(batch)
+    })(records((line) => readOsvRecord(field(line, "osv"), ecosystem)))
+    yield* removeUncarried(run, ecosystem, "the snapshot", (id) => carried.has(id))
+  })
 
 const listed =
   <Item extends Listed>(

@@ -1,5 +1,5 @@
 import type { Advisory } from "@glacis/domain/packages/advisory"
-import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
+import { AdvisoryStore, type Origin } from "@glacis/domain/packages/advisory-store"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import type { FeedFailed, SyncError, SyncRun } from "@glacis/domain/sync/source"
 import { Clock, Effect, Stream } from "effect"
@@ -35,9 +35,14 @@ export interface Imported {
 export const importAdvisories = Effect.fnUntraced(function* (
   run: SyncRun,
   documents: Stream.Stream<unknown, SyncError>,
-  options: { readonly carriedBy?: Ecosystem; readonly keep?: (advisory: Advisory) => boolean },
+  options: {
+    readonly carriedBy?: Ecosystem | undefined
+    readonly origin?: Origin
+    readonly keep?: (advisory: Advisory) => boolean
+  },
 ): Effect.fn.Return<Imported, SyncError, AdvisoryStore> {
   const latest = latestBefore(yield* Clock.currentTimeMillis)
+  const { save } = yield* AdvisoryStore
   const count = yield* documents.pipe(
     understood(run, (document) => readOsvRecord(document, options.carriedBy)),
     Stream.filter((advisory) => options.keep?.(advisory) ?? true),
@@ -45,7 +50,7 @@ export const importAdvisories = Effect.fnUntraced(function* (
       latest.see(advisory.modified)
       return advisory
     }),
-    saveInBatches(run, (yield* AdvisoryStore).save),
+    saveInBatches(run, (batch) => save(batch, options.origin)),
   )
   return { count, dataDate: latest.get() }
 })

@@ -1,19 +1,17 @@
 import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
-import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"
-import { Array as Arrays, Effect, Stream } from "effect"
+import type { FeedFailed, SyncRun } from "@glacis/domain/sync/source"
+import { Effect, Stream } from "effect"
 import { instantOf } from "../sync/dates.ts"
 import { download, downloadFile } from "../sync/download.ts"
 import { below, pullFile } from "../sync/feed.ts"
 import { linesOf, parseJson, textOf } from "../sync/files.ts"
 import { noRecords } from "../sync/ingest.ts"
 import { documentsIn, importAdvisories } from "./osv-import.ts"
+import { removeUncarried } from "./osv-removal.ts"
 
 /** Past this many changes the archive is the cheaper download. */
 const mostSingleFetches = 1000
-
-/** The share of an ecosystem's records that may vanish at once. More looks like a broken export. */
-const mostRemoved = 0.5
 
 type Index = ReadonlyMap<string, number>
 
@@ -34,7 +32,6 @@ const pullArchive = (run: SyncRun, base: string, ecosystem: Ecosystem, index?: I
     run,
     below(base, "all.zip"),
     Effect.fnUntraced(function* (file) {
-      const store = yield* AdvisoryStore
       const carried = new Set<string>()
       const documents = documentsIn(run, file, (id) => carried.add(id))
       const { count, dataDate } = yield* importAdvisories(run, documents, {
@@ -42,15 +39,7 @@ const pullArchive = (run: SyncRun, base: string, ecosystem: Ecosystem, index?: I
         keep: ({ id }) => Boolean(carried.add(id)),
       })
       if (count === 0) return yield* noRecords(file)
-      const stored = [...(yield* store.modifiedTimes(ecosystem)).keys()]
-      const gone = stored.filter((id) => !carried.has(id) && !index?.has(id))
-      if (gone.length > stored.length * mostRemoved) {
-        return yield* new FeedFailed({
-          detail: `all.zip lacks ${gone.length} of ${stored.length} records; they were kept`,
-        })
-      }
-      for (const ids of Arrays.chunksOf(gone, 500)) yield* store.remove(ecosystem, ids)
-      run.tally({ changed: gone.length })
+      yield* removeUncarried(run, ecosystem, "all.zip", (id) => carried.has(id) || index?.has(id) === true)
       run.complete(dataDate)
       yield* run.setCursor("archive", "loaded")
     }),

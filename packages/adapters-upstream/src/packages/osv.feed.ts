@@ -1,7 +1,8 @@
+import { basename } from "node:path"
 import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
 import { Ecosystem, findEcosystem } from "@glacis/domain/packages/ecosystem"
 import { advisorySource } from "@glacis/domain/sync/coverage"
-import type { SyncRun } from "@glacis/domain/sync/source"
+import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"
 import { Duration, Effect } from "effect"
 import { below, type Feed } from "../sync/feed.ts"
 import { noRecords } from "../sync/ingest.ts"
@@ -11,22 +12,31 @@ import { pullEcosystem } from "./osv-pull.ts"
 const folderEcosystem = (path: string): Ecosystem | undefined =>
   path.includes("/") ? findEcosystem(path.slice(0, path.indexOf("/"))) : undefined
 
-const loadOwnFile = Effect.fnUntraced(function* (run: SyncRun, file: string, ecosystem: Ecosystem) {
-  const { count, dataDate } = yield* importAdvisories(run, documentsIn(run, file), { carriedBy: ecosystem })
-  if (count > 0) run.complete(dataDate)
-  else if (/\.zip$/i.test(file)) return yield* noRecords(file)
-})
+const exportWords = new RegExp(`${Ecosystem.literals.join("|")}|all|osv|export|latest|copy|[^a-z]`, "gi")
 
-/** A stray record vouches for no ecosystem, and one ecosystem's archive names a few packages of the others. */
-const loadStrayFile = Effect.fnUntraced(function* (run: SyncRun, file: string, ecosystem: Ecosystem) {
-  let isExport = false
-  const { dataDate } = yield* importAdvisories(run, documentsIn(run, file), {
+/**
+ * Nothing inside an archive says that it is a whole ecosystem, so its name must: `all.zip` as OSV has it, or as people
+ * save it, such as `npm.zip` or `all (1).zip`. Any other file holds single records.
+ */
+export const isExport = (path: string): boolean =>
+  /\.zip$/i.test(path) && basename(path).slice(0, -".zip".length).replace(exportWords, "") === ""
+
+const load = Effect.fnUntraced(function* (run: SyncRun, file: string, path: string, ecosystem: Ecosystem) {
+  const isInOwnFolder = folderEcosystem(path) === ecosystem
+  // One ecosystem's archive names a few packages of the others, and vouches for none of those.
+  let isOfEcosystem = isInOwnFolder
+  const { count, dataDate } = yield* importAdvisories(run, documentsIn(run, file), {
+    carriedBy: isInOwnFolder ? ecosystem : undefined,
+    origin: isExport(path) ? "upstream" : "operator",
     keep: ({ ecosystems }) => {
-      isExport ||= /\.zip$/i.test(file) && ecosystems.join() === ecosystem
-      return ecosystems.includes(ecosystem) || ecosystems.length === 0
+      isOfEcosystem ||= ecosystems.join() === ecosystem
+      return isInOwnFolder || ecosystems.includes(ecosystem) || ecosystems.length === 0
     },
   })
-  if (isExport) run.complete(dataDate)
+  if (isInOwnFolder && count === 0 && /\.zip$/i.test(file)) return yield* noRecords(file)
+  if (!isOfEcosystem || !isExport(path)) return
+  if (dataDate !== undefined) return run.complete(dataDate)
+  return yield* new FeedFailed({ detail: `every record of ${path} is dated in the future; check this machine's clock` })
 })
 
 export const osvFeeds: ReadonlyArray<Feed> = Ecosystem.literals.map((ecosystem) => ({
@@ -39,6 +49,6 @@ export const osvFeeds: ReadonlyArray<Feed> = Ecosystem.literals.map((ecosystem) 
   defaultUrl: "https://storage.googleapis.com/osv-vulnerabilities",
   pull: (run, { url }) => pullEcosystem(run, below(url, ecosystem), ecosystem),
   recognises: (path) => /\.(zip|json)$/i.test(path) && (folderEcosystem(path) ?? ecosystem) === ecosystem,
-  load: (run, file, path) => (folderEcosystem(path) === ecosystem ? loadOwnFile : loadStrayFile)(run, file, ecosystem),
+  load: (run, file, path) => load(run, file, path, ecosystem),
   count: AdvisoryStore.use((store) => store.count(ecosystem)),
 }))

@@ -47,7 +47,7 @@ interface Snapshot<Raw, Item> {
 /** For a feed that comes whole: the newest copy replaces the stored one, and an empty copy is a fault. */
 export const saveSnapshot = Effect.fnUntraced(function* <Raw, Item>(run: SyncRun, snapshot: Snapshot<Raw, Item>) {
   const { file, date, records, decode, replace } = snapshot
-  if (date < (run.dataDate() ?? "")) return run.complete()
+  if (date < (run.dataDate() ?? "")) return run.complete(date)
   const firstReadable = yield* Stream.runHead(Stream.filter(records, (raw) => decode(raw) !== undefined))
   if (firstReadable._tag === "None") return yield* noRecords(file)
   yield* run.beforeWrite

@@ -1,15 +1,18 @@
 import { createHash } from "node:crypto"
 import { createReadStream } from "node:fs"
 import { join } from "node:path"
+import { isInFuture } from "@glacis/domain/sync/data-age"
 import type { SyncError, SyncRun } from "@glacis/domain/sync/source"
-import { Effect, Option, Schema } from "effect"
+import { Clock, Effect, Option, Schema } from "effect"
 import { unreadable } from "./files.ts"
 
 const cursorKey = "folder"
 
 const Loaded = Schema.fromJsonString(
-  Schema.Struct({ digest: Schema.String, complete: Schema.Boolean, rejected: Schema.Int }),
+  Schema.Struct({ digest: Schema.String, asOf: Schema.NullOr(Schema.Finite), rejected: Schema.Int }),
 )
+
+type Load = (run: SyncRun) => Effect.Effect<void, SyncError>
 
 export interface Files {
   readonly folder: string
@@ -26,30 +29,38 @@ const digestOf = async ({ folder, paths, release }: Files): Promise<string> => {
   return hash.digest("base64")
 }
 
-/** Spares a source the very files that it last loaded without a fault, and reports what that run did. */
-export const unlessLoaded = Effect.fnUntraced(function* (
-  run: SyncRun,
-  files: Files,
-  load: (run: SyncRun) => Effect.Effect<void, SyncError>,
-) {
-  const digest = yield* Effect.tryPromise({ try: () => digestOf(files), catch: unreadable(files.folder) })
-  const last = Option.getOrUndefined(Schema.decodeUnknownOption(Loaded)(run.cursor.get(cursorKey)))
-  if (last?.digest === digest) {
-    run.tally({ rejected: last.rejected })
-    return last.complete ? run.complete() : undefined
-  }
+const loadAndRemember = Effect.fnUntraced(function* (run: SyncRun, digest: string, load: Load) {
   yield* run.setCursor(cursorKey, undefined)
-  const loaded = { digest, complete: false, rejected: 0 }
+  let [complete, rejected, date] = [false, 0, ""]
   yield* load({
     ...run,
-    complete: (...dates) => {
-      loaded.complete = true
-      run.complete(...dates)
+    complete: (dataDate = "") => {
+      complete = true
+      if (dataDate > date) date = dataDate
+      run.complete(dataDate || undefined)
     },
     tally: (counts) => {
-      loaded.rejected += counts.rejected ?? 0
+      rejected += counts.rejected ?? 0
       run.tally(counts)
     },
   })
+  // Some indexes bear no date at all.
+  const asOf = date === "" ? yield* Clock.currentTimeMillis : Date.parse(date)
+  const loaded = { digest, rejected, asOf: complete ? asOf : null }
   yield* run.setCursor(cursorKey, JSON.stringify(loaded))
+  return loaded
+})
+
+/**
+ * Spares a source the very files that it last loaded without a fault, and reports what that run did.
+ * Files are as old as their newest date, whenever they are loaded, and never make younger data older.
+ */
+export const unlessLoaded = Effect.fnUntraced(function* (run: SyncRun, files: Files, load: Load) {
+  const digest = yield* Effect.tryPromise({ try: () => digestOf(files), catch: unreadable(files.folder) })
+  const last = Option.getOrUndefined(Schema.decodeUnknownOption(Loaded)(run.cursor.get(cursorKey)))
+  const isRepeat = last?.digest === digest && !isInFuture(last.asOf ?? 0, yield* Clock.currentTimeMillis)
+  if (isRepeat) run.tally({ rejected: last.rejected })
+  const { asOf } = isRepeat ? last : yield* loadAndRemember(run, digest, load)
+  if (asOf === null) return
+  run.complete(undefined, run.earlierAge && run.earlierAge.asOf >= asOf ? run.earlierAge : { asOf, fromFiles: true })
 })

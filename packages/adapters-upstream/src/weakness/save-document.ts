@@ -25,7 +25,7 @@ export const saveDocument = Effect.fnUntraced(function* <Name extends DocumentNa
   const store = yield* WeaknessStore
   const stored = yield* store.read(name)
   const storedDate = stored === undefined ? undefined : replaces(stored)?.date
-  if ((date ?? "") < (storedDate ?? "")) return run.complete()
+  if ((date ?? "") < (storedDate ?? "")) return run.complete(storedDate ?? undefined)
   const changed = yield* store.write(name, document(stored))
   run.tally({ read: records, changed: changed ? records : 0 })
   run.complete(date ?? undefined)

@@ -12,6 +12,7 @@ import { PostureOverride } from "@glacis/domain/firewall/allowlist/posture"
 import { BlockTimeout } from "@glacis/domain/intel/block-timeout"
 import { registryFactsLayer } from "@glacis/domain/packages/registry-facts"
 import { PublicUrl } from "@glacis/domain/public-url"
+import { StaleAfterDays } from "@glacis/domain/sync/data-age"
 import { Duration, Effect, Layer } from "effect"
 import { signerLayer } from "../export/wiring.ts"
 import { indexesLayer, upstreamsOf } from "../firewall/proxy/wiring.ts"
@@ -47,6 +48,7 @@ export const appLayer = (settings: Settings, workerFile = builtWorker) => {
         Layer.succeed(PostureOverride, settings.environment.ALLOWLIST_MALICIOUS_GATE_POSTURE?.trim() || undefined),
         Layer.unwrap(Effect.map(readNotificationSettings(settings), notificationsLayer)),
         Layer.succeed(FeedBackoff, Duration.millis(settings.feedBackoffMillis)),
+        Layer.succeed(StaleAfterDays, settings.staleAfterDays),
         Layer.succeed(FeedStall, Duration.millis(settings.feedStallMillis)),
         Layer.succeed(BlockTimeout, settings.blockTimeoutMillis),
         Layer.succeed(CurrentLimits, settings.limits),

@@ -31,6 +31,10 @@ export const numberSetting = setting("a number that is not negative", (text) =>
 
 export const countSetting = setting("a whole number", (text) => (/^\d{1,9}$/.test(text) ? Number(text) : undefined))
 
+const daysSetting = setting("a whole number of days, 1 or more", (text) =>
+  /^\d{1,6}$/.test(text) && Number(text) > 0 ? Number(text) : undefined,
+)
+
 export const urlSetting = setting("an http or https URL", (text) =>
   /^https?:/i.test(text) && URL.canParse(text) ? text : undefined,
 )
@@ -156,6 +160,7 @@ export const readSettings = Effect.fnUntraced(function* (environment: Environmen
       blockTimeoutMillis.most,
     ),
     feedBackoffMillis: (yield* numberSetting(environment, "GLACIS_FEED_BACKOFF_MS")) ?? 1000,
+    staleAfterDays: yield* daysSetting(environment, "GLACIS_STALE_AFTER_DAYS"),
     feedStallMillis: (yield* countSetting(environment, "GLACIS_FEED_STALL_MS")) || 60_000,
     namedUrls: [...feeds]
       .map(([name, value]) => (name.endsWith("_URL") ? value : undefined))

@@ -3,6 +3,7 @@ import { FlagStore } from "../access/flags.ts"
 import { flagRefusal } from "../access/policy.ts"
 import { InternalKeyStore } from "../internal/key-store.ts"
 import { InternalSettings } from "../internal/settings.ts"
+import { isInFuture } from "../sync/data-age.ts"
 import { type Derivation, derive, derivedSource } from "../sync/derivation.ts"
 import { type SourceState, SyncStore } from "../sync/sync-store.ts"
 import { toInstant } from "../text.ts"
@@ -56,8 +57,14 @@ export const nextBuildAt = (state: SourceState | undefined): number => {
 
 export const buildDue = Effect.gen(function* () {
   for (const build of yield* wantedBuilds) {
-    const states = yield* (yield* SyncStore).states
-    if (nextBuildAt(states.get(derivedSource(build.name))) > (yield* Clock.currentTimeMillis)) continue
+    const state = (yield* (yield* SyncStore).states).get(derivedSource(build.name))
+    const now = yield* Clock.currentTimeMillis
+    if (
+      nextBuildAt(state) > now &&
+      !isInFuture(state?.succeededAt ?? 0, now) &&
+      !isInFuture(state?.attemptedAt ?? 0, now)
+    )
+      continue
     const outcome = yield* derive(build)
     if (typeof outcome === "string") continue
     yield* outcome.error === null

@@ -1,11 +1,14 @@
 import { Duration } from "effect"
 import { Ecosystem } from "../packages/ecosystem.ts"
+import { isInFuture } from "./data-age.ts"
 
 /** What the loaded data can vouch for. */
 export interface Coverage {
   readonly sample: boolean
-  /** When each source was last synced whole, in epoch milliseconds. A half-loaded source is not here. */
+  /** When each source was last fetched whole, or the date of its files. A half-loaded source is not here. */
   readonly syncedAt: ReadonlyMap<string, number>
+  /** A source that is not here has the usual limit. Times are in epoch milliseconds. */
+  readonly ageing?: ReadonlyMap<string, { readonly limitDays: number; readonly dataDate: number }>
 }
 
 /** Whether finding nothing in a source means something. The sample stands in for NVD and KEV. */
@@ -24,20 +27,44 @@ export const coversEcosystem = ({ syncedAt }: Coverage, ecosystem: Ecosystem): b
 
 export const staleAfterDays = 7
 
-export const isStale = (syncedAt: number, now: number): boolean =>
-  now - syncedAt > Duration.toMillis(Duration.days(staleAfterDays))
+/** A week can pass without a new record in these, so that their files look older than they are. */
+const quietSources = new Set([
+  "kev",
+  ...Ecosystem.literals.filter((name) => !["npm", "PyPI", "Maven", "Go"].includes(name)).map(advisorySource),
+])
+const quietFilesStaleAfterDays = 30
+
+/** The newest edition of one of these may be years old, so its date does not tell whether there is a newer one. */
+const catalogues = new Set(["cwe", "capec", "attack", "attack-mappings"])
+
+/** Infinity for data that does not go stale. */
+export const staleAfterDaysOf = (source: string, fromFiles: boolean, override: number | undefined): number => {
+  if (fromFiles && catalogues.has(source)) return Infinity
+  return override ?? (fromFiles && quietSources.has(source) ? quietFilesStaleAfterDays : staleAfterDays)
+}
+
+export const isStale = (syncedAt: number, now: number, limitDays = staleAfterDays): boolean =>
+  isInFuture(syncedAt, now) || now - syncedAt > Duration.toMillis(Duration.days(limitDays))
 
 /** `asOf` is the moment up to which the data can vouch, in epoch milliseconds. */
 export type Freshness = { readonly state: "missing" } | { readonly state: "fresh" | "stale"; readonly asOf: number }
 
-export const freshnessOf = ({ syncedAt }: Coverage, source: string, now: number): Freshness => {
+export const freshnessOf = ({ syncedAt, ageing }: Coverage, source: string, now: number): Freshness => {
   const asOf = syncedAt.get(source)
-  return asOf === undefined ? { state: "missing" } : { state: isStale(asOf, now) ? "stale" : "fresh", asOf }
+  if (asOf === undefined) return { state: "missing" }
+  const { limitDays, dataDate = 0 } = ageing?.get(source) ?? {}
+  if (isInFuture(asOf, now)) return { state: "stale", asOf: isInFuture(dataDate, now) ? 0 : dataDate }
+  return { state: isStale(asOf, now, limitDays) ? "stale" : "fresh", asOf }
 }
 
 /** One that was never synced is stale too. Sample data is reported as such instead. */
-export const staleEcosystems = ({ sample, syncedAt }: Coverage, now: number): ReadonlyArray<Ecosystem> =>
-  sample ? [] : Ecosystem.literals.filter((ecosystem) => isStale(syncedAt.get(advisorySource(ecosystem)) ?? 0, now))
+export const staleEcosystems = (coverage: Coverage, now: number): ReadonlyArray<Ecosystem> =>
+  coverage.sample
+    ? []
+    : Ecosystem.literals.filter((name) => freshnessOf(coverage, advisorySource(name), now).state !== "fresh")
+
+/** The sources that verdicts rest on. */
+export const verdictSources: ReadonlyArray<string> = [...sourceNames.values(), "kev"]
 
 /** Starts every text of the sample. */
 export const sampleLabel = "[Sample data] "

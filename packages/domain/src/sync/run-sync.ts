@@ -1,6 +1,7 @@
-import { Cause, Effect, Exit, Option } from "effect"
+import { Cause, Clock, Effect, Exit, Option } from "effect"
 import type { Unavailable } from "../errors.ts"
 import { inBackground } from "./background.ts"
+import { type DataAge, isInFuture } from "./data-age.ts"
 import type { Source, SyncError, SyncRun, Tally } from "./source.ts"
 import { type Lease, SyncStore } from "./sync-store.ts"
 
@@ -32,8 +33,12 @@ const runLeased = Effect.fnUntraced(function* (
   const store = yield* SyncStore
   const cursor = new Map(lease.cursor)
   const tally = { read: 0, changed: 0, rejected: 0 }
-  let [dataDate, complete, wrote] = [lease.dataDate, false, false]
-  let syncedAt: number | undefined
+  const now = yield* Clock.currentTimeMillis
+  // A date in the future would make all real data look older than what is stored, and so keep it out.
+  const isPossible = (date: string | null): boolean => date !== null && !isInFuture(Date.parse(date), now)
+  let dataDate = isPossible(lease.dataDate) ? lease.dataDate : null
+  let [complete, wrote] = [false, false]
+  let age: DataAge | undefined
   let position: [step: string, fraction: number | null] = ["starting", null]
 
   const run: SyncRun = {
@@ -45,9 +50,10 @@ const runLeased = Effect.fnUntraced(function* (
         return lease.saveCursor(cursor)
       }),
     dataDate: () => dataDate,
-    complete: (date, asOf) => {
+    earlierAge: lease.age && !isInFuture(lease.age.asOf, now) ? lease.age : undefined,
+    complete: (date, ageOfData) => {
       complete = true
-      syncedAt = asOf
+      age = ageOfData
       if (date !== undefined && (dataDate === null || date > dataDate)) dataDate = date
     },
     beforeWrite: yield* Effect.cached(Effect.tap(store.removeSample, () => Effect.sync(() => (wrote = true)))),
@@ -69,7 +75,7 @@ const runLeased = Effect.fnUntraced(function* (
   // A write that was cut off may have committed without being counted.
   const mayHaveChanged = tally.changed > 0 || (wrote && error !== null)
   complete &&= error === null
-  yield* lease.finish({ records, rejected: tally.rejected, dataDate, complete, syncedAt, mayHaveChanged, error })
+  yield* lease.finish({ records, rejected: tally.rejected, dataDate, complete, age, mayHaveChanged, error })
   return { source: source.name, records, error, ...tally } satisfies SyncReport
 }, Effect.uninterruptible)
 

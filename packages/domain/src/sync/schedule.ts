@@ -1,4 +1,6 @@
 import { Clock, Duration, Effect } from "effect"
+import { type Freshness, freshnessOf } from "./coverage.ts"
+import { isInFuture } from "./data-age.ts"
 import { derive, derivedSource } from "./derivation.ts"
 import { derivations } from "./derivations.ts"
 import { runSync, type SyncOptions, type SyncReport } from "./run-sync.ts"
@@ -8,9 +10,16 @@ import { type SourceState, SyncStore } from "./sync-store.ts"
 const retryAfter = Duration.minutes(5)
 
 /** After a failure or a killed run, the next try comes sooner than the source's interval. */
-const pauseAfter = (source: Source, state: SourceState | undefined): number => {
+const pauseAfter = (source: Source, state: SourceState | undefined, freshness: Freshness): number => {
   if (state?.run?.alive === false) return 0
-  return Duration.toMillis(state?.error ? Duration.min(source.every, retryAfter) : source.every)
+  if (state?.error) return Duration.toMillis(Duration.min(source.every, retryAfter))
+  // A load of old files or of single records counts as a try, and must not put off the fetch.
+  return freshness.state === "fresh" ? Duration.toMillis(source.every) : 0
+}
+
+const wasTriedSince = (state: SourceState | undefined, since: number, now: number): boolean => {
+  const attemptedAt = state?.attemptedAt ?? 0
+  return attemptedAt > since && !isInFuture(attemptedAt, now)
 }
 
 /** Syncs those of the sources that are due and may be contacted, one after another. */
@@ -19,12 +28,16 @@ export const syncDue = Effect.fn("syncDue")(function* (
   onProgress?: (source: Source) => NonNullable<SyncOptions["onProgress"]>,
 ) {
   const store = yield* SyncStore
-  const states = yield* store.states
+  const startedAt = yield* Clock.currentTimeMillis
+  const [states, coverage] = [yield* store.states, yield* store.coverage]
   const reports: Array<SyncReport> = []
   for (const source of sources.filter(({ barred }) => barred === undefined)) {
     const state = states.get(source.name)
-    const notTriedSince = (yield* Clock.currentTimeMillis) - pauseAfter(source, state)
-    if ((state?.attemptedAt ?? 0) > notTriedSince) continue
+    const now = yield* Clock.currentTimeMillis
+    const pause = pauseAfter(source, state, freshnessOf(coverage, source.name, now))
+    if (wasTriedSince(state, now - pause, now)) continue
+    // A try that another process makes after the states were read is not repeated.
+    const notTriedSince = Math.min(now - pause, startedAt)
     const options = { notTriedSince, ...(onProgress && { onProgress: onProgress(source) }) }
     const report = yield* runSync(source, source.pull, options)
     if (report !== undefined) reports.push(report)
@@ -39,8 +52,8 @@ export const deriveDue = Effect.gen(function* () {
   const reports: Array<SyncReport> = []
   for (const derivation of derivations) {
     const state = states.get(derivedSource(derivation.name))
-    const retryAt = state?.error ? (state.attemptedAt ?? 0) + Duration.toMillis(retryAfter) : 0
-    if (retryAt > (yield* Clock.currentTimeMillis)) continue
+    const now = yield* Clock.currentTimeMillis
+    if (state?.error && wasTriedSince(state, now - Duration.toMillis(retryAfter), now)) continue
     const outcome = yield* derive(derivation)
     if (typeof outcome !== "string") reports.push(outcome)
   }

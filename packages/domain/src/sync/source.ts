@@ -1,5 +1,6 @@
 import { Context, Data, type Duration, type Effect } from "effect"
 import type { Unavailable } from "../errors.ts"
+import type { DataAge } from "./data-age.ts"
 
 /** A feed could not be fetched or read. The detail is shown to the operator. */
 export class FeedFailed extends Data.TaggedError("FeedFailed")<{ readonly detail: string }> {}
@@ -15,9 +16,11 @@ export interface SyncRun {
   readonly dataDate: () => string | null
   /**
    * Says that the source is now loaded whole. A run that never says so vouches for nothing.
-   * `syncedAt` is for a copy from another instance, which is only as fresh as it was there.
+   * Without an `age`, the data is current.
    */
-  readonly complete: (dataDate?: string, syncedAt?: number) => void
+  readonly complete: (dataDate?: string, age?: DataAge) => void
+  /** The age of the data that was there when the run began, if it is known. */
+  readonly earlierAge: DataAge | undefined
   /** Call before each write. The first real record removes the sample data. */
   readonly beforeWrite: Effect.Effect<void, Unavailable>
   readonly tally: (counts: Partial<Tally>) => void

@@ -1,12 +1,14 @@
 import { Clock, Effect, Schema } from "effect"
 import { useCase } from "../access/use-case.ts"
 import { OpenStruct } from "../access/visibility.ts"
+import { AdvisoryStore } from "../packages/advisory-store.ts"
 import { Instant, toInstant } from "../text.ts"
-import { isStale } from "./coverage.ts"
+import { advisorySource, type Coverage, freshnessOf } from "./coverage.ts"
+import { isInFuture, StaleAfterDays } from "./data-age.ts"
 import { derivedSource } from "./derivation.ts"
 import { derivations } from "./derivations.ts"
 import { type Source, Sources } from "./source.ts"
-import { type SourceState, SyncStore } from "./sync-store.ts"
+import { coverageOf, type SourceState, SyncStore } from "./sync-store.ts"
 
 const State = Schema.Literals(["never_synced", "syncing", "ok", "stale", "failed"])
 
@@ -19,6 +21,12 @@ const SourceStatus = OpenStruct({
   data_date: Schema.NullOr(Instant),
   last_success: Schema.NullOr(Instant),
   age_seconds: Schema.NullOr(Schema.Int),
+  /** Says what `state` hides while a sync runs or after one has failed. */
+  freshness: Schema.Literals(["missing", "fresh", "stale"]),
+  stale_after_days: Schema.NullOr(Schema.Int),
+  from_files: Schema.Boolean,
+  own_records: Schema.Int,
+  failing_since: Schema.NullOr(Instant),
   last_attempt: Schema.NullOr(Instant),
   last_error: Schema.NullOr(Schema.String),
   progress: Schema.NullOr(OpenStruct({ step: Schema.String, fraction: Schema.NullOr(Schema.Finite) })),
@@ -39,37 +47,65 @@ const DerivedStatus = OpenStruct({
 const errorOf = (state: SourceState | undefined): string | null =>
   state?.run?.alive === false ? "the last sync was cut off before it finished" : (state?.error ?? null)
 
-const stateOf = (state: SourceState | undefined, now: number): SourceStatus["state"] => {
+const stateOf = (state: SourceState | undefined, isStale: boolean): SourceStatus["state"] => {
   if (state?.run?.alive) return "syncing"
   if (errorOf(state) !== null) return "failed"
   if (state === undefined || state.succeededAt === null) return "never_synced"
-  return isStale(state.succeededAt, now) ? "stale" : "ok"
+  return isStale ? "stale" : "ok"
 }
 
-const toStatus = (source: Source, state: SourceState | undefined, now: number): SourceStatus => ({
-  name: source.name,
-  title: source.title,
-  state: stateOf(state, now),
-  records: state?.records ?? 0,
-  rejected_records: state?.rejected ?? 0,
-  data_date: state?.dataDate ?? null,
-  last_success: state?.succeededAt ? toInstant(state.succeededAt) : null,
-  age_seconds: state?.succeededAt ? Math.max(0, Math.round((now - state.succeededAt) / 1000)) : null,
-  last_attempt: state?.attemptedAt ? toInstant(state.attemptedAt) : null,
-  last_error: errorOf(state),
-  progress: state?.run?.alive ? state.run : null,
-  licence: source.licence,
-  notice: source.notice ?? null,
-  turned_off: source.turnedOff ?? null,
-})
+const instantOrNull = (time: number | null | undefined): string | null => (time == null ? null : toInstant(time))
+
+const toStatus = (
+  source: Source,
+  state: SourceState | undefined,
+  { coverage, ownRecords, now }: { coverage: Coverage; ownRecords: number; now: number },
+): SourceStatus => {
+  const freshness = freshnessOf(coverage, source.name, now).state
+  const asOf = state?.succeededAt ?? null
+  const limitDays = coverage.ageing?.get(source.name)?.limitDays ?? Infinity
+  return {
+    name: source.name,
+    title: source.title,
+    state: stateOf(state, freshness === "stale"),
+    records: state?.records ?? 0,
+    rejected_records: state?.rejected ?? 0,
+    data_date: state?.dataDate ?? null,
+    last_success: instantOrNull(asOf),
+    age_seconds: asOf === null || isInFuture(asOf, now) ? null : Math.max(0, Math.round((now - asOf) / 1000)),
+    freshness,
+    stale_after_days: Number.isFinite(limitDays) ? limitDays : null,
+    from_files: state?.fromFiles ?? false,
+    own_records: ownRecords,
+    failing_since: instantOrNull(state?.failingSince),
+    last_attempt: instantOrNull(state?.attemptedAt),
+    last_error: errorOf(state),
+    progress: state?.run?.alive ? state.run : null,
+    licence: source.licence,
+    notice: source.notice ?? null,
+    turned_off: source.turnedOff ?? null,
+  }
+}
 
 /** Derived data is as fresh as its sources are, so its own age means nothing. */
 const toDerivedStatus = (name: string, state: SourceState | undefined): typeof DerivedStatus.Type => ({
   name,
-  state: stateOf(state, state?.succeededAt ?? 0),
+  state: stateOf(state, false),
   records: state?.records ?? 0,
-  last_success: state?.succeededAt ? toInstant(state.succeededAt) : null,
+  last_success: instantOrNull(state?.succeededAt),
   last_error: errorOf(state),
+})
+
+export const sourceStatuses = Effect.gen(function* () {
+  const states = yield* (yield* SyncStore).states
+  // Not the cached coverage, which can be a moment behind the states.
+  const coverage = coverageOf(states, false, yield* StaleAfterDays)
+  const own = yield* (yield* AdvisoryStore).ownCounts
+  const now = yield* Clock.currentTimeMillis
+  const ownBySource = new Map([...own].map(([ecosystem, count]) => [advisorySource(ecosystem), count]))
+  return (yield* Sources).map((source) =>
+    toStatus(source, states.get(source.name), { coverage, ownRecords: ownBySource.get(source.name) ?? 0, now }),
+  )
 })
 
 export const getStatus = useCase({
@@ -85,10 +121,9 @@ export const getStatus = useCase({
   run: Effect.fnUntraced(function* () {
     const store = yield* SyncStore
     const states = yield* store.states
-    const now = yield* Clock.currentTimeMillis
     return {
       sample_data: (yield* store.coverage).sample,
-      sources: (yield* Sources).map((source) => toStatus(source, states.get(source.name), now)),
+      sources: yield* sourceStatuses,
       derived: derivations.map(({ name }) => toDerivedStatus(name, states.get(derivedSource(name)))),
     }
   }),

@@ -2,7 +2,8 @@ import { Context, type Effect } from "effect"
 import type { ImportedCve, KevEntry } from "../cve/cve.ts"
 import type { Unavailable } from "../errors.ts"
 import type { Advisory } from "../packages/advisory.ts"
-import type { Coverage } from "./coverage.ts"
+import { type Coverage, staleAfterDaysOf } from "./coverage.ts"
+import type { DataAge } from "./data-age.ts"
 
 /** Times are in epoch milliseconds. */
 export interface SourceState {
@@ -13,10 +14,31 @@ export interface SourceState {
   /** Goes up whenever its records may have changed. Zero while it has none. */
   readonly generation: number
   readonly attemptedAt: number | null
+  /** The time of the last whole fetch, or the date of the files, whichever is later. */
   readonly succeededAt: number | null
+  readonly fromFiles: boolean
+  /** The first failure since the source was last loaded whole. */
+  readonly failingSince: number | null
   readonly error: string | null
   /** Set from the start of a run to its end. A run whose lease has lapsed was killed. */
   readonly run: { readonly alive: boolean; readonly step: string; readonly fraction: number | null } | null
+}
+
+export const coverageOf = (
+  states: ReadonlyMap<string, SourceState>,
+  sample: boolean,
+  limitOverride: number | undefined,
+): Coverage => {
+  const all = [...states.values()]
+  const ageingOf = ({ name, fromFiles, dataDate }: SourceState) => ({
+    limitDays: staleAfterDaysOf(name, fromFiles, limitOverride),
+    dataDate: dataDate === null ? 0 : Date.parse(dataDate),
+  })
+  return {
+    sample,
+    syncedAt: new Map(all.flatMap(({ name, succeededAt }) => (succeededAt === null ? [] : [[name, succeededAt]]))),
+    ageing: new Map(all.map((state) => [state.name, ageingOf(state)])),
+  }
 }
 
 export interface RunOutcome {
@@ -24,8 +46,8 @@ export interface RunOutcome {
   readonly rejected: number
   readonly dataDate: string | null
   readonly complete: boolean
-  /** When the data was last known to be current, unless that is now. */
-  readonly syncedAt?: number | undefined
+  /** Absent when the data is current. */
+  readonly age?: DataAge | undefined
   readonly mayHaveChanged: boolean
   readonly error: string | null
 }
@@ -34,6 +56,7 @@ export interface RunOutcome {
 export interface Lease {
   readonly cursor: ReadonlyMap<string, string>
   readonly dataDate: string | null
+  readonly age: DataAge | undefined
   /** Fails once another process has taken over. */
   readonly renew: (step: string, fraction: number | null) => Effect.Effect<void, Unavailable>
   readonly saveCursor: (cursor: ReadonlyMap<string, string>) => Effect.Effect<void, Unavailable>
@@ -52,7 +75,7 @@ export class SyncStore extends Context.Service<
     readonly coverage: Effect.Effect<Coverage, Unavailable>
     readonly states: Effect.Effect<ReadonlyMap<string, SourceState>, Unavailable>
     cursorOf(source: string): Effect.Effect<ReadonlyMap<string, string>, Unavailable>
-    /** Gives nothing while another run holds the source, or when one began after `notTriedSince`. */
+    /** Gives nothing while another run holds the source, or when one began between `notTriedSince` and now. */
     acquire(source: string, notTriedSince?: number): Effect.Effect<Lease | undefined, Unavailable>
     /** Does nothing unless the database holds no feed data at all. */
     loadSample(sample: SampleData): Effect.Effect<void, Unavailable>
