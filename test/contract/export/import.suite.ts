@@ -103,11 +103,12 @@ describe("an air-gapped instance", () => {
     expect(await actionOf("npm own 1.0.0")).toBe("block")
   })
 
-  it("follows what its exporter adds and removes, and takes no older export", async () => {
+  it("follows what its exporter adds and removes, keeps its own records, and takes no older export", async () => {
     await app.load({ "osv/npm/new.json": JSON.stringify(osvRecord("MAL-new", "npm", "other")) })
     const later = await exported()
     expect(errorsOf(await gapped.load(later))).toEqual([])
-    expect([await actionOf("npm other 1.0.0"), await actionOf("npm own 1.0.0")]).toEqual(["block", "allow"])
+    expect([await actionOf("npm other 1.0.0"), await actionOf("npm own 1.0.0")]).toEqual(["block", "block"])
+    await gapped.run(AdvisoryStore.use((store) => store.remove("npm", ["MAL-own"])))
     expect(errorsOf(await gapped.load(files))).toContainEqual(expect.stringMatching(/^osv-npm: .* is older than/))
     expect(await actionOf("npm other 1.0.0")).toBe("block")
 

@@ -13,6 +13,7 @@ export interface SnapshotFile {
   readonly path: string
   readonly isGzipped: boolean
   readonly digest: string
+  readonly watermark: string
 }
 
 /** Unlike a feed's, no record may be skipped: the exporter could read it, and it may be the one that matters. */
@@ -43,7 +44,7 @@ const recordsIn =
     )
   }
 
-const [digestKey, syncedKey] = ["snapshot:digest", "snapshot:synced"]
+const [digestKey, syncedKey, builtKey] = ["snapshot:digest", "snapshot:synced", "snapshot:built"]
 
 /** Loads one source from a snapshot. It then counts as synced when the exporter synced it, and not now. */
 export const loadSnapshot = Effect.fnUntraced(function* (
@@ -53,12 +54,18 @@ export const loadSnapshot = Effect.fnUntraced(function* (
   { synced_at, data_date, records }: Freshness,
 ) {
   const syncedAt = synced_at === null ? 0 : Date.parse(synced_at)
-  const lastSyncedAt = Number(run.cursor.get(syncedKey) ?? 0)
-  const knownSyncedAt = isInFuture(lastSyncedAt, yield* Clock.currentTimeMillis) ? 0 : lastSyncedAt
+  const now = yield* Clock.currentTimeMillis
+  const knownTime = (key: string): number => {
+    const time = Number(run.cursor.get(key) ?? 0)
+    return isInFuture(time, now) ? 0 : time
+  }
+  const [knownSyncedAt, builtAt] = [knownTime(syncedKey), Date.parse(file.watermark)]
   if (run.cursor.get(digestKey) !== file.digest) {
     const knownDate = run.dataDate()
     const isSameAge = data_date === null || knownDate === null || data_date === knownDate
-    if (isSameAge ? syncedAt < knownSyncedAt : data_date < knownDate) {
+    // The exporter's own records change a snapshot without making its source any younger.
+    const isEarlier = syncedAt === knownSyncedAt ? builtAt < knownTime(builtKey) : syncedAt < knownSyncedAt
+    if (isSameAge ? isEarlier : data_date < knownDate) {
       return yield* new FeedFailed({ detail: `${basename(file.path)} is older than what is loaded, which was kept` })
     }
     const load = loaders.get(source) ?? (yield* Effect.die(`No loader for ${source}`))
@@ -68,6 +75,7 @@ export const loadSnapshot = Effect.fnUntraced(function* (
     }
     yield* load(run, recordsIn(run, file, source, records))
     yield* run.setCursor(digestKey, file.digest)
+    yield* run.setCursor(builtKey, String(builtAt))
   }
   if (synced_at === null) {
     return yield* new FeedFailed({ detail: "the exporting instance had not loaded it to its end" })

@@ -52,12 +52,12 @@ const readManifest = Effect.fnUntraced(function* (file: string) {
 const findFile = Effect.fnUntraced(function* (
   directory: string,
   names: ReadonlyArray<string>,
-  { sha256, sha256_uncompressed: digest, snapshot_id }: NonNullable<ManifestEntry["snapshot"]>,
+  { sha256, sha256_uncompressed: digest, snapshot_id, watermark }: NonNullable<ManifestEntry["snapshot"]>,
 ): Effect.fn.Return<SnapshotFile & { readonly name: string }, FeedFailed> {
   for (const name of names) {
     const path = join(directory, name)
     const found = yield* digestOf(path, { isGzipped: false })
-    if (found === sha256 || found === digest) return { name, path, isGzipped: found === sha256, digest }
+    if (found === sha256 || found === digest) return { name, path, isGzipped: found === sha256, digest, watermark }
   }
   return yield* refused(
     names.length === 0
