@@ -9,8 +9,10 @@ import { Effect, Redacted } from "effect"
 import { scratchFolder } from "../../support/database.ts"
 import { freePort } from "./sockets.ts"
 
-/** PostgreSQL refuses to run as root. */
-const account = process.getuid() === 0 ? { uid: 65_534, gid: 65_534 } : {}
+/** PostgreSQL and PgBouncer refuse to run as root. */
+export const account = process.getuid() === 0 ? { uid: 65_534, gid: 65_534 } : {}
+
+export const program = (name) => join(process.env.GLACIS_TEST_POSTGRES_BIN ?? "", name)
 
 export const query = (url, text) =>
   PgClient.PgClient.use((sql) => sql.unsafe(text)).pipe(
@@ -19,11 +21,11 @@ export const query = (url, text) =>
   )
 
 /** A server of the test's own, from the programs in `GLACIS_TEST_POSTGRES_BIN` or else on the path. */
-export const startPostgres = async () => {
-  const folder = mkdtempSync(join(tmpdir(), "glacis-postgres-"))
+export const startPostgres = async (parent = tmpdir()) => {
+  const folder = mkdtempSync(join(parent, "glacis-postgres-"))
   chmodSync(folder, 0o777)
-  const run = (program, ...args) =>
-    promisify(execFile)(join(process.env.GLACIS_TEST_POSTGRES_BIN ?? "", program), ["-D", "data", ...args], {
+  const run = (name, ...args) =>
+    promisify(execFile)(program(name), ["-D", "data", ...args], {
       ...account,
       cwd: folder,
     })
@@ -37,6 +39,7 @@ export const startPostgres = async () => {
 
   return {
     port,
+    folder,
     start,
     halt,
     /** No process of it can write any more, until it is started anew. */

@@ -1,0 +1,73 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs"
+import { homedir } from "node:os"
+import { join } from "node:path"
+import type { ConnectionOptions } from "node:tls"
+
+type Environment = Readonly<Record<string, string | undefined>>
+
+/** `false` is a connection in the clear. */
+export type Transport = ConnectionOptions | false
+
+const modes = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"]
+const versions = ["TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"] as const
+
+/** A parameter of the URL, or else its variable: `sslmode` has PGSSLMODE. Of several in the URL the last counts. */
+const parametersOf =
+  ({ searchParams }: URL, environment: Environment) =>
+  (name: string): string | undefined =>
+    searchParams.getAll(name).at(-1) || environment[`PG${name.replaceAll("_", "").toUpperCase()}`] || undefined
+
+type Parameters = ReturnType<typeof parametersOf>
+
+const oneOf = <Value extends string>(parameter: Parameters, name: string, values: ReadonlyArray<Value>) => {
+  const given = parameter(name)
+  const value = values.find((each) => each.toLowerCase() === given?.toLowerCase())
+  if (given !== undefined && value === undefined) throw new Error(`${name} must be one of ${values.join(", ")}`)
+  return value
+}
+
+const modeOf = (url: URL, parameter: Parameters): string => {
+  const trustsSystem = parameter("sslrootcert") === "system"
+  const inOlderWords = url.searchParams.get("ssl") === "true" || parameter("requiressl") === "1"
+  const mode =
+    oneOf(parameter, "sslmode", modes) ?? (trustsSystem ? "verify-full" : inOlderWords ? "require" : "prefer")
+  if (trustsSystem && mode !== "verify-full") throw new Error("sslrootcert=system needs sslmode=verify-full")
+  // The driver cannot bind a password to the channel. Only a verified certificate keeps out an impostor as well.
+  return parameter("channel_binding") === "require" ? "verify-full" : mode
+}
+
+const tlsOptions = (mode: string, parameter: Parameters, home: string): ConnectionOptions => {
+  // Unlike libpq, this refuses a named file that is missing: a slip of the pen must not turn verification off.
+  const file = (name: string, usual: string): Buffer | undefined => {
+    const path = parameter(name) ?? join(home, ".postgresql", usual)
+    return parameter(name) !== undefined || existsSync(path) ? readFileSync(path) : undefined
+  }
+  const ca = parameter("sslrootcert") === "system" ? undefined : file("sslrootcert", "root.crt")
+  const cert = parameter("sslcertmode") === "disable" ? undefined : file("sslcert", "postgresql.crt")
+  const crlFolder = parameter("sslcrldir")
+  const inCrlFolder = crlFolder ? readdirSync(crlFolder).map((name) => readFileSync(join(crlFolder, name))) : []
+  return {
+    ca,
+    cert,
+    key: cert && file("sslkey", "postgresql.key"),
+    passphrase: parameter("sslpassword"),
+    crl: [file("sslcrl", "root.crl") ?? [], inCrlFolder].flat(),
+    minVersion: oneOf(parameter, "ssl_min_protocol_version", versions) ?? "TLSv1.2",
+    maxVersion: oneOf(parameter, "ssl_max_protocol_version", versions) ?? "TLSv1.3",
+    rejectUnauthorized: ca !== undefined || mode.startsWith("verify-"),
+    // A public CA vouches for anyone's host, so without a CA of one's own the name always counts.
+    ...(ca !== undefined && mode !== "verify-full" && { checkServerIdentity: () => undefined }),
+    ...(parameter("sslsni") === "0" && { servername: "" }),
+  }
+}
+
+/** The ways to connect that libpq would try, in its order. Throws on a parameter or a file that cannot be used. */
+export const transportsFor = (url: URL, environment: Environment): ReadonlyArray<Transport> => {
+  const parameter = parametersOf(url, environment)
+  const mode = modeOf(url, parameter)
+  const isUnixSocket = (url.searchParams.get("host") ?? decodeURIComponent(url.hostname)).startsWith("/")
+  if (mode === "disable" || isUnixSocket) return [false]
+  const tls = tlsOptions(mode, parameter, environment.HOME ?? homedir())
+  if (mode === "allow") return [false, tls]
+  return mode === "prefer" ? [tls, false] : [tls]
+}
