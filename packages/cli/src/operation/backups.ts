@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto"
 import { existsSync } from "node:fs"
-import { clientLayer } from "@glacis/adapters-sql/database/client"
+import { clientLayer, type DatabaseLocation } from "@glacis/adapters-sql/database/client"
+import { copyDataDirectory } from "@glacis/adapters-sql/embedded/copy"
 import { backUp } from "@glacis/adapters-sql/operation/backup"
 import { holdsGlacis, restore } from "@glacis/adapters-sql/operation/restore"
+import type { Unavailable } from "@glacis/domain/errors"
 import { plural } from "@glacis/domain/text"
-import { Effect, Redacted } from "effect"
+import { Effect, Redacted, type Scope } from "effect"
 import { CommandFailed, print } from "../terminal/output.ts"
 import { databaseOf } from "../wiring/database.ts"
 import { secretOf } from "../wiring/secret.ts"
@@ -17,16 +19,24 @@ interface Options extends Overrides {
 
 const digestOf = (secret: string): string => createHash("sha256").update(`glacis-backup:${secret}`).digest("hex")
 
+/** PostgreSQL keeps a snapshot for the backup beside its other work. The embedded engine needs a copy for that. */
+const sourceOf = (database: DatabaseLocation): Effect.Effect<DatabaseLocation, Unavailable, Scope.Scope> =>
+  "url" in database
+    ? Effect.succeed(database)
+    : Effect.map(copyDataDirectory(database.dataDir), (dataDir) => ({ ...database, dataDir }))
+
 export const backUpTo = Effect.fnUntraced(function* (options: Options) {
   const settings = yield* readSettings(process.env, options)
   if (existsSync(options.file)) return yield* new CommandFailed({ detail: `${options.file} exists already` })
-  const rows = yield* Effect.gen(function* () {
-    if (!(yield* holdsGlacis))
-      return yield* new CommandFailed({ detail: "The database is new: there is nothing to back up" })
-    const secret = Redacted.value(yield* secretOf(settings))
-    const kept = { secret_digest: digestOf(secret), ...(settings.secret === undefined && { secret }) }
-    return yield* writeBackup(options.file, (write) => backUp(kept, write))
-  }).pipe(Effect.provide(clientLayer(databaseOf(settings))))
+  const database = databaseOf(settings)
+  if (!(yield* Effect.provide(holdsGlacis, clientLayer(database)))) {
+    return yield* new CommandFailed({ detail: "The database is new: there is nothing to back up" })
+  }
+  const secret = Redacted.value(yield* secretOf(settings))
+  const kept = { secret_digest: digestOf(secret), ...(settings.secret === undefined && { secret }) }
+  const rows = yield* writeBackup(options.file, (write) =>
+    Effect.flatMap(sourceOf(database), (source) => Effect.provide(backUp(kept, write), clientLayer(source))),
+  )
   yield* print(`Wrote ${plural(rows, "row")} to ${options.file}`)
 })
 
