@@ -289,6 +289,16 @@ it.each([
   await withListener(
     {},
     async (api) => expect(await Promise.all(paths.map((path) => statusOf(headers, api, path)))).toEqual(statuses),
-    { plane },
+    { plane, trustedProxyHops: 0 },
   )
+})
+
+it.each([
+  ["on loopback", {}, 200],
+  ["on every address", { host: "0.0.0.0" }, 404],
+  ["behind a proxy", { trustedProxyHops: 1 }, 404],
+  ["in production", { production: true }, 404],
+])("a listener %s answers a call for metrics without a token as it should", async (_, settings, status) => {
+  const check = async (api) => expect(await statusOf({}, api, "/metrics")).toBe(status)
+  await withListener({}, check, { trustedProxyHops: 0, ...settings })
 })

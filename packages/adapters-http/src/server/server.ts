@@ -38,8 +38,11 @@ export interface ServerSettings extends SharedRegistrySettings {
   readonly consoleFolder?: URL
 }
 
+/** A proxy in front makes a loopback listener as public as itself. */
+const isPrivate = ({ production, host, trustedProxyHops }: Omit<ServerSettings, "metricsToken">): boolean =>
+  !production && trustedProxyHops === 0 && /^(localhost|127(\.\d+){3}|::1)$/i.test(host)
+
 const routesLayer = ({
-  production,
   metricsToken,
   consoleFolder = new URL("./console/", import.meta.url),
   ...settings
@@ -51,7 +54,9 @@ const routesLayer = ({
       yield* router.add("GET", plainPurlPath, plainPurlHandler)
       yield* router.add(graphqlRoute.method, graphqlRoute.path, graphqlHandler)
       yield* router.add(snapshotRoute.method, snapshotRoute.path, snapshotHandler)
-      if (!production || metricsToken !== undefined) yield* router.add("GET", "/metrics", metricsHandler(metricsToken))
+      if (metricsToken !== undefined || isPrivate(settings)) {
+        yield* router.add("GET", "/metrics", metricsHandler(metricsToken))
+      }
       yield* router.add("*", registryPath, sharedRegistry(settings))
       for (const path of toolPaths) yield* router.add("*", path, toolHandler(path))
       yield* router.add("POST", slackPath, slackHandler)
