@@ -32,6 +32,7 @@ import { productStoreLayer } from "./intel/product-store.ts"
 import { internalStoresLayer } from "./internal/stores.ts"
 import { lifecycleStoreLayer } from "./lifecycle/lifecycle-store.ts"
 import { migrations } from "./migrations/index.ts"
+import { storageCheckLayer } from "./operation/storage-check.ts"
 import { advisoryStoreLayer } from "./packages/advisory-store.ts"
 import { packageDirectoryLayer } from "./packages/directory.ts"
 import { listingStoreLayer } from "./packages/listing-store.ts"
@@ -59,6 +60,7 @@ export const storesLayer = ({ database, secret, flags }: StoreSettings) =>
         accessStoresLayer,
         flagStoreLayer(flags),
         secretsLayer(secret),
+        storageCheckLayer,
         internalStoresLayer(secret),
         researchStoresLayer(secret),
 

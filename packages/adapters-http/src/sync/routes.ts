@@ -1,4 +1,5 @@
-import { getReadiness, getStatus } from "@glacis/domain/sync/status"
+import { getReadiness } from "@glacis/domain/sync/readiness"
+import { getStatus } from "@glacis/domain/sync/status"
 import { route } from "../api/route.ts"
 
 export const syncRoutes = [route("GET", "/api/v1/status", getStatus), route("GET", "/readyz", getReadiness)]

@@ -21,8 +21,12 @@ export const orUnavailable = <A, E, R>(
       if (isOtherError(error)) return Effect.fail(error)
       return isOutage(error) ? unavailable(error) : Effect.die(error)
     }),
-    // The driver makes a defect of a rollback that fails, as each does on a lost connection.
-    Effect.catchDefect((defect) => (isOutage(defect) ? unavailable(defect) : Effect.die(defect))),
+    // The driver makes a defect of a rollback that fails, as each does on a lost connection. Any handler on the way
+    // here has then made a defect of the error that led to the rollback, too.
+    Effect.catchCause((cause) => {
+      const outage = cause.reasons.filter(Cause.isDieReason).find(({ defect }) => isOutage(defect))
+      return outage === undefined ? Effect.failCause(cause) : unavailable(outage.defect)
+    }),
   )
 
 const patienceSeconds = 20

@@ -1,0 +1,18 @@
+import { Context, Effect, Schema } from "effect"
+import { useCase } from "../access/use-case.ts"
+import { OpenStruct } from "../access/visibility.ts"
+import type { Unavailable } from "../errors.ts"
+
+/** Fails unless the database answers and has room to write: no verdict is given without its audit row. */
+export class StorageCheck extends Context.Service<StorageCheck, { readonly run: Effect.Effect<void, Unavailable> }>()(
+  "glacis/sync/StorageCheck",
+) {}
+
+export const getReadiness = useCase({
+  name: "getReadiness",
+  summary: "Answer once the database does, and can be written to",
+  policy: { accepts: "anyone" },
+  input: Schema.Struct({}),
+  output: OpenStruct({ status: Schema.Literal("ready") }),
+  run: () => StorageCheck.use(({ run }) => Effect.as(run, { status: "ready" as const })),
+})
