@@ -15,6 +15,8 @@ from_conda() {
 # PostgreSQL refuses to run as root.
 as_database_user() { if [ "$(id -u)" = 0 ]; then (cd / && runuser -u nobody -- "$@"); else "$@"; fi; }
 
+free_port() { node -e 'const s = net.createServer().listen(0, () => { console.log(String(s.address().port)); s.close() })'; }
+
 start_postgres() {
   if from_conda postgres postgresql; then
     postgres_bin=$work/postgres/bin
@@ -22,15 +24,36 @@ start_postgres() {
     from_debian postgresql
     postgres_bin=$(dirname "$(ls /usr/lib/postgresql/*/bin/initdb | tail -1)")
   fi
-  local port
-  port=$(node -e 'const s = net.createServer().listen(0, () => { console.log(String(s.address().port)); s.close() })')
+  postgres_port=$(free_port)
   mkdir -m 777 "$work/pg"
   as_database_user "$postgres_bin/initdb" -D "$work/pg/data" -U glacis -A trust -E UTF8 --no-sync >/dev/null
   as_database_user "$postgres_bin/pg_ctl" -D "$work/pg/data" -l "$work/pg/log" -w start \
-    -o "-p $port -k $work/pg -c listen_addresses=127.0.0.1 -c max_connections=200"
-  postgres_url=postgres://glacis@127.0.0.1:$port/postgres
+    -o "-p $postgres_port -k $work/pg -c listen_addresses=127.0.0.1 -c max_connections=200"
+}
+
+# Debian's, since it keeps no prepared statements. Each test has its own database, so idle connections must go soon.
+start_pgbouncer() {
+  command -v pgbouncer >/dev/null || from_debian pgbouncer
+  pgbouncer_port=$(free_port)
+  echo '"glacis" ""' >"$work/pg/users.txt"
+  cat >"$work/pg/pgbouncer.ini" <<END
+[databases]
+* = host=127.0.0.1 port=$postgres_port
+[pgbouncer]
+pool_mode = transaction
+server_idle_timeout = 3
+listen_addr = 127.0.0.1
+listen_port = $pgbouncer_port
+unix_socket_dir =
+auth_type = trust
+auth_file = $work/pg/users.txt
+logfile = $work/pg/pgbouncer.log
+pidfile = $work/pg/pgbouncer.pid
+END
+  as_database_user pgbouncer --daemon --quiet "$work/pg/pgbouncer.ini"
 }
 
 stop_postgres() {
-  if [ -n "${postgres_url:-}" ]; then as_database_user "$postgres_bin/pg_ctl" -D "$work/pg/data" -m immediate stop; fi
+  if [ -f "$work/pg/pgbouncer.pid" ]; then kill "$(cat "$work/pg/pgbouncer.pid")"; fi
+  if [ -f "$work/pg/data/postmaster.pid" ]; then as_database_user "$postgres_bin/pg_ctl" -D "$work/pg/data" -m immediate stop; fi
 }
