@@ -18,7 +18,8 @@ const fetchedDate = `(SELECT min(modified) FROM (
 
 /** A load of files used to count as a sync at that moment, and so did a single OSV record. */
 export const dataAges: ReadonlyArray<string> = [
-  `ALTER TABLE source ADD from_files boolean NOT NULL DEFAULT false, ADD failing_since timestamptz`,
+  `ALTER TABLE source ADD from_files boolean NOT NULL DEFAULT false, ADD failing_since timestamptz,
+     ADD reported_trouble text`,
   `ALTER TABLE advisory ADD own boolean NOT NULL DEFAULT false`,
   `CREATE INDEX ON advisory (id) WHERE own`,
 

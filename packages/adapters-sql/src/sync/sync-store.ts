@@ -6,6 +6,7 @@ import { coverageOf, type SampleData, type SourceState, SyncStore } from "@glaci
 import { Effect, Layer, Stream } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
+import { toJson } from "../database/json.ts"
 import { maintainer } from "../database/maintain.ts"
 import { Revisions } from "../database/revisions.ts"
 import { firstRow } from "../database/rows.ts"
@@ -66,6 +67,14 @@ export const syncStoreLayer = Layer.effect(
           Effect.map((row) => new Map(row?.cursor)),
         ),
       acquire: yield* sourceLeaser,
+      reportTroubles: (troubles, tell) =>
+        sql<{ name: string }>`
+          UPDATE source SET reported_trouble = found.value FROM jsonb_each_text(${toJson(Object.fromEntries(troubles))}) AS found
+          WHERE name = found.key AND reported_trouble IS DISTINCT FROM found.value RETURNING name`.pipe(
+          Effect.flatMap((rows) => (rows.length === 0 ? Effect.void : tell(new Set(rows.map(({ name }) => name))))),
+          sql.withTransaction,
+          orUnavailable,
+        ),
       loadSample: (sample) => changing("sources", loadSample(sample)),
       removeSample: Effect.asVoid(Effect.when(changing("sources", removeSample), isSample)),
       maintain: yield* maintainer,

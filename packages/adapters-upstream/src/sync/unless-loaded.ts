@@ -12,6 +12,14 @@ const Loaded = Schema.fromJsonString(
   Schema.Struct({ digest: Schema.String, asOf: Schema.NullOr(Schema.Finite), rejected: Schema.Int }),
 )
 
+/** After this, files that were loaded before are read again. */
+export const forgetFiles = (run: SyncRun): Effect.Effect<void, SyncError> =>
+  Effect.forEach(
+    [...run.cursor.keys()].filter((key) => key === cursorKey || key.startsWith("loaded:")),
+    (key) => run.setCursor(key, undefined),
+    { discard: true },
+  )
+
 type Load = (run: SyncRun) => Effect.Effect<void, SyncError>
 
 export interface Files {

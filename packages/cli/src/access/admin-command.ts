@@ -4,6 +4,7 @@ import { Command, Flag } from "effect/cli"
 import { exportCommand } from "../export/export-command.ts"
 import { internalKeysCommand } from "../internal/key-commands.ts"
 import { backupCommand, restoreCommand } from "../operation/backup-commands.ts"
+import { recordsCommand } from "../sync/records-command.ts"
 import { adminFlags, administer, columns } from "./administer.ts"
 import { bundleCommand } from "./bundle-command.ts"
 import { flagsCommand } from "./flag-commands.ts"
@@ -45,6 +46,7 @@ export const adminCommand = Command.make("admin").pipe(
     bundleCommand,
     flagsCommand,
     logCommand,
+    recordsCommand,
     exportCommand,
     backupCommand,
     restoreCommand,

@@ -4,6 +4,7 @@ import { getStatus } from "@glacis/domain/sync/status"
 import { plural } from "@glacis/domain/text"
 import { Effect } from "effect"
 import { Command } from "effect/cli"
+import { checkData } from "../sync/data-checks.ts"
 import { exitWith, print, printJson } from "../terminal/output.ts"
 import { table } from "../terminal/table.ts"
 import { type Backend, type BackendError, openBackend } from "../wiring/backend.ts"
@@ -11,7 +12,6 @@ import { configPath } from "../wiring/config-file.ts"
 import { jsonFlag, operatorFlags, switchFlag } from "../wiring/flags.ts"
 import type { Overrides } from "../wiring/settings.ts"
 import { evaluateAll } from "./evaluate-all.ts"
-import { dataWarnings } from "./verdict.ts"
 
 interface Check {
   readonly check: string
@@ -45,7 +45,6 @@ const checkFirewall = Effect.fnUntraced(function* (
     backend.server === undefined ? "the operator" : backend.server.enrolled ? "this device" : "your credential"
   return [
     { check: "firewall", state: "ok", detail: `gives verdicts to ${caller}` },
-    ...dataWarnings(report).map((detail): Check => ({ check: "data", state: "warning", detail })),
     report.results[0]?.trust_context.registry === undefined
       ? { check: "registry", state: "warning", detail: "no facts from npm, so ages and licences are unknown" }
       : { check: "registry", state: "ok", detail: "has facts from npm" },
@@ -55,13 +54,14 @@ const checkFirewall = Effect.fnUntraced(function* (
 const checkBackend = Effect.fnUntraced(function* (
   backend: Backend,
 ): Effect.fn.Return<ReadonlyArray<Check>, BackendError> {
+  // First, since a local verdict fetches the feeds that are due.
+  const firewall = yield* Effect.catch(checkFirewall(backend), failed("firewall"))
   const { sources } = yield* backend.call(getStatus, {})
   const synced = plural(sources.filter(({ last_success }) => last_success !== null).length, "source")
-  const ailing = sources.filter(({ state }) => state === "failed" || state === "stale")
   return [
     { check: "backend", state: "ok", detail: `${backend.server?.url ?? "the local database"}, with ${synced} synced` },
-    ...ailing.map(({ name, last_error }): Check => ({ check: name, state: "warning", detail: last_error ?? "stale" })),
-    ...(yield* Effect.catch(checkFirewall(backend), failed("firewall"))),
+    ...checkData(sources),
+    ...firewall,
   ]
 })
 

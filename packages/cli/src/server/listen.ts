@@ -1,5 +1,6 @@
 import { type ServerSettings, serverLayer } from "@glacis/adapters-http/server/server"
 import { FlagStore } from "@glacis/domain/access/flags"
+import { InternalKeyStore } from "@glacis/domain/internal/key-store"
 import { InternalSettings, modeOf } from "@glacis/domain/internal/settings"
 import { PublicUrl } from "@glacis/domain/public-url"
 import { Context, Effect, Layer } from "effect"
@@ -28,6 +29,7 @@ const warnIfUnrestricted = Effect.gen(function* () {
   const { enabled } = yield* (yield* FlagStore).current
   const [isUnset, monitors] = [settings.system.ips.length === 0, modeOf(settings) === "monitor"]
   if (!enabled.has("int_api_enabled") || !(isUnset || monitors)) return
+  if (settings.sharedKey === undefined && !(yield* (yield* InternalKeyStore).anyLive)) return
   const why = monitors ? "INT_IP_ALLOWLIST_MODE is monitor" : "INT_IP_ALLOWLIST is not set"
   yield* Effect.logWarning(`The internal plane takes its keys from any address: ${why}`)
 })

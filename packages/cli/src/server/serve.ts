@@ -5,12 +5,14 @@ import { tracesLayer } from "@glacis/adapters-upstream/web/traces"
 import { AccountStore } from "@glacis/domain/access/account-store"
 import { ensureFirstAdmin } from "@glacis/domain/access/first-admin"
 import { keepBuildingExports } from "@glacis/domain/export/build"
+import { keepWatchingFeeds } from "@glacis/domain/firewall/notifications/feed-alerts"
 import { keepDelivering } from "@glacis/domain/firewall/notifications/worker"
 import { runResearchWorkers } from "@glacis/domain/research/worker"
 import { inBackground } from "@glacis/domain/sync/background"
 import { deriveDue, syncOnSchedule } from "@glacis/domain/sync/schedule"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect, Layer, Option } from "effect"
+import { readAlertTargets } from "../sync/alert-targets.ts"
 import { CommandFailed, exitWith, print } from "../terminal/output.ts"
 import { appLayer } from "../wiring/app.ts"
 import {
@@ -23,6 +25,7 @@ import {
   urlSetting,
 } from "../wiring/settings.ts"
 import { version } from "../wiring/version.ts"
+import { commandLine } from "./command-line.ts"
 import { listen } from "./listen.ts"
 import { logsLayer } from "./logs.ts"
 
@@ -43,11 +46,14 @@ const announceFirstAdmin = Effect.fnUntraced(function* (environment: Environment
   yield* print(`Admin sign-in\n  e-mail:   ${admin.email}\n  password: ${shown}\n`)
 })
 
-const announceAddress = Effect.fnUntraced(function* (url: string) {
+const announceAddress = Effect.fnUntraced(function* (url: string, { dataDir }: Overrides) {
   const { sample } = yield* (yield* SyncStore).coverage
   yield* print(`Glacis ${version} is listening on ${url}`)
   if (sample) yield* print("It holds sample data only, until the first sync replaces it.")
-  yield* print(`Try: curl ${url}/api/v1/cves/CVE-2021-44228\n     glacis check pkg:npm/chalk@5.6.1`)
+  const database = Option.isSome(dataDir) ? ["--data-dir", dataDir.value] : []
+  yield* print(
+    `Try: curl ${url}/api/v1/cves/CVE-2021-44228\n     ${commandLine(["check", "pkg:npm/chalk@5.6.1", ...database])}`,
+  )
 })
 
 const ownUrl = (host: string, port: number): string => {
@@ -60,7 +66,8 @@ const traceCollector = Effect.fnUntraced(function* (environment: Environment) {
   return forTraces ?? (yield* urlSetting(environment, "OTEL_EXPORTER_OTLP_ENDPOINT"))
 })
 
-const keepWorking = Effect.fnUntraced(function* (auditDays: number) {
+const keepWorking = Effect.fnUntraced(function* (auditDays: number, alertTargets: ReadonlyArray<string>) {
+  if (alertTargets.length > 0) yield* Effect.forkScoped(keepWatchingFeeds(alertTargets))
   yield* Effect.forkScoped(keepDelivering)
   yield* Effect.forkScoped(keepDeletingExpired({ auditDays }))
   yield* Effect.forkScoped(runResearchWorkers)
@@ -82,6 +89,7 @@ export const serve = Effect.fnUntraced(
 
     const publicUrlAt = (bound: number): string => settings.publicUrl ?? ownUrl(host, bound)
     const auditDays = (yield* countSetting(process.env, "GLACIS_AUDIT_RETENTION_DAYS")) ?? 365
+    const alertTargets = yield* readAlertTargets(process.env)
     const collector = yield* traceCollector(process.env)
     const namedUrls = collector === undefined ? settings.namedUrls : [...settings.namedUrls, collector]
     const traces = collector === undefined ? Layer.empty : tracesLayer(process.env, version)
@@ -90,8 +98,8 @@ export const serve = Effect.fnUntraced(
       if (sample) yield* Effect.andThen((yield* SyncStore).loadSample(sampleData), deriveDue)
       yield* announceFirstAdmin(process.env)
       const { url, server } = yield* listen({ ...settings, host, port, publicUrlAt, version }, process.env)
-      yield* announceAddress(url)
-      yield* inBackground(Effect.provideContext(keepWorking(auditDays), server))
+      yield* announceAddress(url, options)
+      yield* inBackground(Effect.provideContext(keepWorking(auditDays, alertTargets), server))
     }).pipe(Effect.provideContext(app))
   },
   Effect.scoped,

@@ -1,7 +1,6 @@
-import { staleAfterDays } from "@glacis/domain/sync/coverage"
-import { getStatus, type SourceStatus } from "@glacis/domain/sync/status"
+import { describeStaleness, getStatus, type SourceStatus } from "@glacis/domain/sync/status"
 import { plural } from "@glacis/domain/text"
-import { Duration, Effect, Predicate } from "effect"
+import { Effect, Predicate } from "effect"
 import { Command } from "effect/cli"
 import { print, printable, printJson } from "../terminal/output.ts"
 import { type Cell, heading, type Style, table } from "../terminal/table.ts"
@@ -16,20 +15,18 @@ const stateStyles: Readonly<Record<SourceStatus["state"], Style>> = {
   never_synced: "dim",
 }
 
-/** Old files that were loaded today count as fresh. Other sources, such as catalogues, are old by nature. */
-const ageNote = ({ name, data_date, last_success }: SourceStatus): string | undefined => {
-  if (!name.startsWith("osv-") || data_date === null || last_success === null) return undefined
-  const days = Math.floor(Duration.toDays(Date.parse(last_success) - Date.parse(data_date)))
-  return days > staleAfterDays ? `its data was ${plural(days, "day")} old when synced` : undefined
-}
-
 const noteOf = (source: SourceStatus): string => {
-  const { progress, last_error, rejected_records, turned_off } = source
+  const { progress, last_error, rejected_records, own_records, turned_off, freshness } = source
   if (progress !== null)
     return `${progress.step}${progress.fraction === null ? "" : ` ${Math.floor(progress.fraction * 100)}%`}`
-  if (turned_off !== null) return `not fetched: ${turned_off}`
-  const skipped = rejected_records > 0 ? `bad records skipped: ${rejected_records}` : undefined
-  return last_error ?? [ageNote(source), skipped].filter(Predicate.isNotUndefined).join("; ")
+  return [
+    turned_off === null ? last_error : `not fetched: ${turned_off}`,
+    freshness === "stale" && describeStaleness(source),
+    own_records > 0 && `${plural(own_records, "record")} of your own`,
+    rejected_records > 0 && `bad records skipped: ${rejected_records}`,
+  ]
+    .filter(Predicate.isString)
+    .join("; ")
 }
 
 const toRow = (source: SourceStatus): ReadonlyArray<Cell> => [
@@ -49,7 +46,7 @@ export const statusCommand = Command.make(
     if (options.json) return yield* printJson(status)
     if (status.sample_data) yield* print("Only sample data is loaded. `glacis sync` replaces it.\n")
     yield* print(
-      table([heading("SOURCE", "STATE", "RECORDS", "DATA DATE", "LAST SUCCESS"), ...status.sources.map(toRow)]),
+      table([heading("SOURCE", "STATE", "RECORDS", "DATA DATE", "CURRENT AS OF"), ...status.sources.map(toRow)]),
     )
     for (const { name, last_error } of status.derived) {
       if (last_error !== null) yield* print(printable(`\nCould not compute ${name}: ${last_error}`))

@@ -8,6 +8,7 @@ import { type Derivation, derive } from "@glacis/domain/sync/derivation"
 import { derivations } from "@glacis/domain/sync/derivations"
 import { runSync, type SyncReport } from "@glacis/domain/sync/run-sync"
 import { type Source, Sources } from "@glacis/domain/sync/source"
+import { describeStaleness, sourceStatuses } from "@glacis/domain/sync/status"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { plural } from "@glacis/domain/text"
 import { Effect, Option } from "effect"
@@ -77,6 +78,18 @@ const announce = Effect.fnUntraced(function* (report: SyncReport) {
 const runWhenFree = <R>(...turn: Parameters<typeof whenFree<R>>) =>
   Effect.flatMap(whenFree(...turn), (outcome) => (outcome === "current" ? Effect.void : announce(outcome)))
 
+/** A sync can end well and still leave verdicts without current data. */
+const warnOfAge = Effect.fnUntraced(function* (synced: ReadonlyArray<Source>) {
+  for (const source of yield* sourceStatuses) {
+    const { name, essential, freshness, own_records, last_error } = source
+    if (!essential || last_error !== null || !synced.some((candidate) => candidate.name === name)) continue
+    if (freshness === "stale") yield* notify(`warning: ${name} is stale: ${describeStaleness(source)}`)
+    if (freshness === "missing" && own_records > 0) {
+      yield* notify(`warning: ${name} has single records only. Its packages are unchecked until its all.zip is loaded.`)
+    }
+  }
+})
+
 const runAll = Effect.fnUntraced(function* (work: Work) {
   const { maintain } = yield* SyncStore
   for (const [source, job] of work) {
@@ -88,6 +101,7 @@ const runAll = Effect.fnUntraced(function* (work: Work) {
     yield* runWhenFree(derivation.name, derive(derivation, { onProgress: progressOf(derivation.name) }))
   }
   yield* maintain
+  yield* warnOfAge([...work.keys()])
 })
 
 export const sync = Effect.fnUntraced(function* (options: SyncOptions) {

@@ -1,6 +1,6 @@
 import { Array as Arrays } from "effect"
 import { type Ecosystem, findEcosystem } from "../packages/ecosystem.ts"
-import { advisorySource, type Freshness, isStale } from "../sync/coverage.ts"
+import { advisorySource, type Freshness } from "../sync/coverage.ts"
 import type { SourceStatus } from "../sync/status.ts"
 import type { EvaluationResult } from "./evaluation-result.ts"
 import { advisoryGap, kevGap, noFeedGap, sampleGap } from "./feed-gaps.ts"
@@ -9,16 +9,17 @@ import type { Evaluation } from "./scan.ts"
 
 interface Status {
   readonly sample_data: boolean
-  readonly sources: ReadonlyArray<Pick<SourceStatus, "name" | "state" | "age_seconds">>
+  readonly sources: ReadonlyArray<Pick<SourceStatus, "name" | "freshness" | "age_seconds" | "data_date">>
 }
 
 const silent: Gap = { code: "not_synced", reason: "the server does not say what data it has" }
 
 const freshnessIn = ({ sources }: Status, source: string, now: number): Freshness => {
-  const { age_seconds = null, state } = sources.find(({ name }) => name === source) ?? {}
-  if (age_seconds === null) return { state: "missing" }
-  const asOf = now - age_seconds * 1000
-  return { state: state === "stale" || (state !== "ok" && isStale(asOf, now)) ? "stale" : "fresh", asOf }
+  const { freshness = "missing", age_seconds, data_date } = sources.find(({ name }) => name === source) ?? {}
+  if (freshness === "missing") return { state: "missing" }
+  // A source that is dated in the future has no age.
+  const asOf = age_seconds == null ? Date.parse(data_date ?? "") || 0 : now - age_seconds * 1000
+  return { state: freshness, asOf }
 }
 
 /**

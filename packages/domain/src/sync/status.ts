@@ -2,8 +2,8 @@ import { Clock, Effect, Schema } from "effect"
 import { useCase } from "../access/use-case.ts"
 import { OpenStruct } from "../access/visibility.ts"
 import { AdvisoryStore } from "../packages/advisory-store.ts"
-import { Instant, toInstant } from "../text.ts"
-import { advisorySource, type Coverage, freshnessOf } from "./coverage.ts"
+import { Instant, plural, toInstant } from "../text.ts"
+import { advisorySource, type Coverage, freshnessOf, verdictSources } from "./coverage.ts"
 import { isInFuture, StaleAfterDays } from "./data-age.ts"
 import { derivedSource } from "./derivation.ts"
 import { derivations } from "./derivations.ts"
@@ -25,6 +25,8 @@ const SourceStatus = OpenStruct({
   freshness: Schema.Literals(["missing", "fresh", "stale"]),
   stale_after_days: Schema.NullOr(Schema.Int),
   from_files: Schema.Boolean,
+  /** Whether verdicts rest on it. */
+  essential: Schema.Boolean,
   own_records: Schema.Int,
   failing_since: Schema.NullOr(Instant),
   last_attempt: Schema.NullOr(Instant),
@@ -35,6 +37,19 @@ const SourceStatus = OpenStruct({
   turned_off: Schema.NullOr(Schema.String),
 })
 export type SourceStatus = typeof SourceStatus.Type
+
+/** Why a source is stale, in words. */
+export const describeStaleness = ({
+  last_success,
+  age_seconds,
+  from_files,
+  stale_after_days,
+}: SourceStatus): string => {
+  const day = last_success?.slice(0, 10)
+  if (age_seconds === null) return `it is dated ${day}, in the future; check the clock`
+  const age = `${plural(Math.floor(age_seconds / 86_400), "day")} ago; the limit is ${stale_after_days}`
+  return `${from_files ? "its files are of" : "it was last fetched on"} ${day}, ${age}`
+}
 
 const DerivedStatus = OpenStruct({
   name: Schema.String,
@@ -76,6 +91,7 @@ const toStatus = (
     freshness,
     stale_after_days: Number.isFinite(limitDays) ? limitDays : null,
     from_files: state?.fromFiles ?? false,
+    essential: verdictSources.includes(source.name),
     own_records: ownRecords,
     failing_since: instantOrNull(state?.failingSince),
     last_attempt: instantOrNull(state?.attemptedAt),

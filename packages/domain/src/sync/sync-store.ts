@@ -77,6 +77,14 @@ export class SyncStore extends Context.Service<
     cursorOf(source: string): Effect.Effect<ReadonlyMap<string, string>, Unavailable>
     /** Gives nothing while another run holds the source, or when one began between `notTriedSince` and now. */
     acquire(source: string, notTriedSince?: number): Effect.Effect<Lease | undefined, Unavailable>
+    /**
+     * Records each source's trouble, null for none, and in the same transaction runs `tell` with the sources for which
+     * that is news. Of several replicas, one hears the news.
+     */
+    reportTroubles(
+      troubles: ReadonlyMap<string, string | null>,
+      tell: (sources: ReadonlySet<string>) => Effect.Effect<void, Unavailable>,
+    ): Effect.Effect<void, Unavailable>
     /** Does nothing unless the database holds no feed data at all. */
     loadSample(sample: SampleData): Effect.Effect<void, Unavailable>
     readonly removeSample: Effect.Effect<void, Unavailable>

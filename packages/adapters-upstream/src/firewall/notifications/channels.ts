@@ -4,6 +4,7 @@ import type { ClaimedMessage } from "@glacis/domain/firewall/notifications/outbo
 import type { Target } from "@glacis/domain/firewall/notifications/target"
 import { Clock, Effect } from "effect"
 import { Webhook } from "standardwebhooks"
+import { parseAllowance } from "../../web/address-guard.ts"
 import { guardedPost, vetUrl } from "../../web/guarded-post.ts"
 import { sendMail } from "./email.ts"
 import type { NotificationSettings } from "./settings.ts"
@@ -31,7 +32,9 @@ const postSigned = Effect.fnUntraced(function* (
     "webhook-timestamp": String(seconds),
     "webhook-signature": new Webhook(secret).sign(message.id, new Date(seconds * 1000), body),
   }
-  yield* guardedPost(settings, url, headers, body)
+  // The operator named this target, so it may be an internal one. That opens its address to no tenant's rule.
+  const named = message.notice.type === "feeds.alert" ? parseAllowance(new URL(url).origin) : undefined
+  yield* guardedPost(named ? { ...settings, allowances: [named] } : settings, url, headers, body)
 })
 
 export const deliver = (

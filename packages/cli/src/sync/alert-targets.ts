@@ -1,0 +1,23 @@
+import { parseTarget } from "@glacis/domain/firewall/notifications/target"
+import { Effect } from "effect"
+import { CommandFailed } from "../terminal/output.ts"
+import { type Environment, setting } from "../wiring/settings.ts"
+
+const targetsSetting = setting("a list of URLs, slack:#channel or mailto:address", (text) => {
+  const targets = text.split(/\s*[\s,;]\s*(?<!:\s*)/).filter(Boolean)
+  return targets.every((target) => parseTarget(target) !== undefined) ? targets : undefined
+})
+
+const neededSettings = { email: "GLACIS_SMTP_URL", slack: "GLACIS_SLACK_BOT_TOKEN", webhook: undefined }
+
+/** An alert that cannot be sent would only show when it is needed, so such a target stops the start. */
+export const readAlertTargets = Effect.fnUntraced(function* (environment: Environment) {
+  const targets = (yield* targetsSetting(environment, "GLACIS_FEED_ALERTS")) ?? []
+  for (const target of targets) {
+    const needed = neededSettings[parseTarget(target)?.kind ?? "webhook"]
+    if (needed !== undefined && !environment[needed]?.trim()) {
+      return yield* new CommandFailed({ detail: `GLACIS_FEED_ALERTS names ${target}, which needs ${needed}` })
+    }
+  }
+  return targets
+})

@@ -1,0 +1,67 @@
+import { forgetFiles } from "@glacis/adapters-upstream/sync/unless-loaded"
+import { AdvisoryStore, type OwnRecord } from "@glacis/domain/packages/advisory-store"
+import { advisorySource } from "@glacis/domain/sync/coverage"
+import { runSync } from "@glacis/domain/sync/run-sync"
+import { deriveDue } from "@glacis/domain/sync/schedule"
+import type { SyncRun } from "@glacis/domain/sync/source"
+import { Array as Arrays, Effect } from "effect"
+import { columns } from "../access/administer.ts"
+import { CommandFailed, print, printable, printJson } from "../terminal/output.ts"
+import { appLayer } from "../wiring/app.ts"
+import { type Overrides, readSettings } from "../wiring/settings.ts"
+import { whenFree } from "./when-free.ts"
+
+interface Options extends Overrides {
+  readonly json: boolean
+}
+
+const rows = columns<OwnRecord>({
+  ID: ({ id }) => id,
+  ECOSYSTEM: ({ ecosystems }) => ecosystems.join(" "),
+  PACKAGES: ({ packages }) => packages.join(" "),
+  MODIFIED: ({ modified }) => modified.slice(0, 10),
+})
+
+export const listOwnRecords = Effect.fnUntraced(function* (options: Options) {
+  const app = appLayer(yield* readSettings(process.env, options))
+  const items = yield* Effect.provide(
+    AdvisoryStore.use(({ ownRecords }) => ownRecords),
+    app,
+  )
+  yield* options.json ? printJson({ items, total: items.length }) : print(rows.page({ items }))
+})
+
+/** Removes nothing unless every id is one of the operator's. */
+const removeAll = Effect.fnUntraced(function* (ids: ReadonlyArray<string>) {
+  const store = yield* AdvisoryStore
+  const own = yield* store.ownRecords
+  const chosen: Array<OwnRecord> = []
+  for (const id of Arrays.dedupe(ids)) {
+    const record = own.find((it) => it.id === id) ?? own.find((it) => it.id.toLowerCase() === id.toLowerCase())
+    if (record === undefined) {
+      return yield* new CommandFailed({ detail: `${id} is none of your own records. Nothing was removed.` })
+    }
+    chosen.push(record)
+  }
+  for (const ecosystem of new Set(chosen.flatMap(({ ecosystems }) => ecosystems))) {
+    const held = chosen.flatMap(({ id, ecosystems }) => (ecosystems.includes(ecosystem) ? id : []))
+    const remove = Effect.fnUntraced(function* (run: SyncRun) {
+      yield* forgetFiles(run)
+      yield* store.remove(ecosystem, held)
+      run.tally({ changed: held.length })
+    })
+    // As a run of the source, so that its count, and the data that is computed from it, follow.
+    const name = advisorySource(ecosystem)
+    const outcome = yield* whenFree(name, runSync({ name, count: store.count(ecosystem) }, remove))
+    if (outcome !== "current" && outcome.error !== null) return yield* new CommandFailed({ detail: outcome.error })
+  }
+  yield* deriveDue
+  return chosen.map(({ id }) => id)
+})
+
+export const removeOwnRecords = Effect.fnUntraced(function* (
+  options: Options & { readonly ids: ReadonlyArray<string> },
+) {
+  const removed = yield* Effect.provide(removeAll(options.ids), appLayer(yield* readSettings(process.env, options)))
+  yield* options.json ? printJson({ removed }) : print(printable(`Removed ${removed.join(", ")}`))
+})
