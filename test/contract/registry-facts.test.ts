@@ -2,7 +2,7 @@ import { gzipSync } from "node:zlib"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { standardFeeds } from "../support/records.ts"
-import { packument, pypiProject } from "../support/registry.ts"
+import { packument } from "../support/registry.ts"
 import { startUpstream } from "../support/upstream.ts"
 
 let app
@@ -61,27 +61,41 @@ it("asks once for racing calls, and again only for a version that it has not see
 })
 
 it("answers from the database, and renews a listing that is a day old", async () => {
-  const listing = JSON.stringify({ releases: [{ version: "1.0.0", license: "ISC" }], tags: {} })
-  await app.sql("INSERT INTO registry_listing VALUES ('npm', 'kept', $1::json, now() - interval '25 hours')", listing)
+  const listing = JSON.stringify({ releases: [{ version: "1.0.0", license: "ISC", publishedAt: 1e12 }], tags: {} })
+  await app.sql(
+    "INSERT INTO registry_listing VALUES ('npm', 'kept', $1::json, now() - interval '25 hours', $2)",
+    listing,
+    `${registry.url}/npm`,
+  )
   registry.files.set("/npm/kept", packument({ "1.0.0": { deprecated: "Gone" } }))
   expect((await judge("npm kept 1.0.0")).trust_context.license).toBe("ISC")
   await expect.poll(async () => (await judge("npm kept 1.0.0")).trust_context.deprecated).toBe("Gone")
 })
 
 it("gives each PyPI release its own licence, and finds 1.0 as 1.0.0", async () => {
-  const releases = { "1.0": { filename: "demo-1.0.tar.gz" }, 1.5: { yanked: true }, "2.0": {}, "3.0rc1": {} }
-  registry.files.set("/pypi/re-licensed/json", pypiProject(releases, { license_expression: "MIT" }))
+  const file = (name, more) => ({
+    filename: `re_licensed-${name}`,
+    url: name,
+    "upload-time": "2020-01-01T00:00:00Z",
+    ...more,
+  })
+  const wheels = [
+    file("1.5-py3-none-any.whl", { yanked: true }),
+    file("2.0-py3-none-any.whl"),
+    file("3.0rc1-py3-none-any.whl"),
+  ]
+  registry.files.set("/simple/re-licensed/", JSON.stringify({ files: [file("1.0.tar.gz"), ...wheels] }))
   const classifiers = ["License :: OSI Approved :: GNU General Public License v3 (GPLv3)"]
   registry.files.set("/pypi/re-licensed/1.0/json", JSON.stringify({ info: { classifiers } }))
   const old = { license_category: "copyleft", has_install_script: true, latest_stable: "2.0" }
   expect((await judge("PyPI Re_Licensed 1.0.0")).trust_context).toMatchObject(old)
   expect((await judge("PyPI re-licensed 1.5")).trust_context.deprecated).toBe("yanked")
   expect((await judge("PyPI re-licensed 1.0")).trust_context).toMatchObject(old)
-  expect(timesAsked("/pypi/re-licensed/1.0/json")).toBe(1)
+  expect([timesAsked("/pypi/re-licensed/1.0/json"), timesAsked("/pypi/re-licensed/json")]).toEqual([1, 0])
 })
 
 it("takes the age from a mirror that has the simple index alone", async () => {
-  const files = [{ filename: "plain-1.0-py3-none-any.whl", "upload-time": new Date().toISOString() }]
+  const files = [{ filename: "plain-1.0-py3-none-any.whl", url: "a", "upload-time": new Date().toISOString() }]
   registry.files.set("/simple/plain/", JSON.stringify({ files }))
   const { action, trust_context } = await judge("PyPI plain 1.0")
   expect([action, trust_context.license_category]).toEqual(["require_approval", undefined])

@@ -45,7 +45,12 @@ export class Unavailable extends Data.TaggedError("Unavailable")<
 export class NotImplemented extends Data.TaggedError("NotImplemented")<Detail> {}
 
 /** A service that Glacis relies on answered, but not as it should. */
-export class BadUpstream extends Data.TaggedError("BadUpstream")<Detail> {}
+export class BadUpstream extends Data.TaggedError("BadUpstream")<
+  Detail & { readonly status?: number; readonly unreachable?: boolean; readonly pauseSeconds?: number }
+> {}
+
+/** The service wants other credentials, so asking it again is of no use. */
+export const isDenied = ({ status }: BadUpstream): boolean => status === 401 || status === 403
 
 export type DomainError =
   | BadUpstream

@@ -4,6 +4,10 @@ const proxying = { admits: [...sessions, ...agentKeys, ...firewallKeys], flags: 
 
 export default {
   "GET /api/v1/firewall/agent/malware": { admits: agentKeys, flags: ["enable_firewall_endpoint_mode"] },
+  "POST /api/v1/firewall/facts": {
+    ...proxying,
+    flags: ["enable_supply_chain_firewall", "enable_firewall_rules_engine"],
+  },
   "POST /api/v1/firewall/proxy/screen": proxying,
   "POST /api/v1/firewall/proxy/admit": proxying,
   "POST /api/v1/firewall/proxy/audit": proxying,

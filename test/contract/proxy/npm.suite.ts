@@ -36,8 +36,8 @@ export const npmSuite = () => {
     const acme = await customer()
     const reply = await acme.get("npm/evil/-/evil-1.0.1.tgz")
     const reason =
-      "Glacis blocks evil@1.0.1: Block malware: MAL-2025-1 reports malware. To ask for an exception: " +
-      "glacis exception request pkg:npm/evil@1.0.1 --reason 'why you need it'"
+      "Glacis blocks evil@1.0.1: Block malware: MAL-2025-1 reports malware. Move to 2.0.0. If it was ever installed, " +
+      "treat that machine as compromised, and replace the secrets that it could reach."
     expect([reply.status, reply.phrase, reply.json().error, reply.headers["npm-notice"]]).toEqual([
       403,
       ...Array(3).fill(reason),
@@ -80,7 +80,8 @@ export const npmSuite = () => {
     const { status, headers } = await acme.get(path, yarn)
     expect([status, headers.location.replaceAll("\u00a0", " "), new URL(headers.location).host]).toEqual([
       302,
-      "refused:/ 403 Glacis blocks evil@1.0.1: Block malware: MAL-2025-1 reports malware.",
+      "refused:/ 403 Glacis blocks evil@1.0.1: Block malware: MAL-2025-1 reports malware. Move to 2.0.0. If it was ever " +
+        "installed, treat that machine as compromised, and replace the secrets that it could reach.",
       "",
     ])
     expect(await acme.audited()).toEqual(["block evil 1.0.1"])
@@ -99,6 +100,7 @@ export const npmSuite = () => {
     expect(versionsOf(await acme.get("npm/young"))).toEqual(["1.0.0"])
     expect((await acme.manage("GET approvals")).items).toEqual([])
     const { phrase } = await acme.get("npm/young/-/young-1.1.0.tgz")
+    expect(phrase).toContain("To ask for an exception: glacis exception request pkg:npm/young@1.1.0 --reason 'why you")
     expect(phrase).toContain(`It passes at ${new Date(published + 48 * 3_600_000).toISOString().slice(0, 19)}Z.`)
 
     await acme.manage(`POST approvals/${(await acme.manage("GET approvals")).items[0].id}/approve`, {})
@@ -168,9 +170,10 @@ export const npmSuite = () => {
 
   it("filters a large packument on another thread, and at once under a changed policy", async () => {
     const acme = await customer()
-    const manifest = { description: "x".repeat(1000), dist: { tarball: "/large.tgz" } }
+    const manifest = { description: "x".repeat(10_000), dist: { tarball: "/large.tgz" } }
     const versions = Object.fromEntries(Array.from({ length: 500 }, (_, minor) => [`1.${minor}.0`, manifest]))
-    world.upstream.files.set("/large", JSON.stringify({ "dist-tags": { latest: "1.499.0" }, versions }))
+    const time = Object.fromEntries(Object.keys(versions).map((version) => [version, "2020-01-01T00:00:00Z"]))
+    world.upstream.files.set("/large", JSON.stringify({ "dist-tags": { latest: "1.499.0" }, versions, time }))
     expect(versionsOf(await acme.get("npm/large"))).toHaveLength(500)
     await acme.manage("POST allowlist", { package_name: "large", version: "1.499.0", scope: "org", verdict: "block" })
     expect((await acme.get("npm/large")).json()["dist-tags"]).toEqual({ latest: "1.498.0" })

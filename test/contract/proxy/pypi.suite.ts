@@ -42,7 +42,7 @@ export const pypiSuite = () => {
       hashes: {},
       "upload-time": uploaded.toISOString(),
     })
-    const files = [file("late-1.0.tar.gz", new Date(0)), file("late-1.0-py3-none-any.whl", new Date())]
+    const files = [file("late-1.0.tar.gz", new Date("2020-01-01")), file("late-1.0-py3-none-any.whl", new Date())]
     world.upstream.files.set("/simple/late/", JSON.stringify({ files }))
     expect(yanked(await (await customer()).get("pypi/simple/late/", json))).toEqual(["late-1.0-py3-none-any.whl"])
   })
@@ -58,11 +58,12 @@ export const pypiSuite = () => {
     const acme = await customer()
     const rule = { name: "No copyleft", action: "block", conditions: { license_categories: ["copyleft"] } }
     await acme.manage("POST rules", { ...rule, on_unknown: "match" })
+    const source = (version, hoursOld) => ({ filename: `demo-${version}.tar.gz`, hoursOld })
     const html = `<html><body><A HREF='../../f/demo-1.0.tar.gz#sha256=ab' data-requires-python="&gt;=3.8">x</A>
       <a href="/f/demo-2.0.tar.gz" data-yanked>x</a> <a href="/f/demo-3.0.tar.gz">x</a> <a href="/f/other-1.0.tar.gz">x</a>`
     world.upstream.files
       .set("/simple/demo/", html)
-      .set("/pypi/demo/json", pypiProject({ "1.0": {}, "2.0": {}, "3.0": { hoursOld: 1 } }, { license: "MIT" }))
+      .set("/pypi/demo/json", pypiProject({ "1.0": source("1.0"), "2.0": source("2.0"), "3.0": source("3.0", 1) }))
       .set("/pypi/demo/1.0/json", JSON.stringify({ info: { license: "GPL-3.0-only" } }))
       .set("/f/demo-2.0.tar.gz", "source")
       .set("/pypi/demo/2.0/json", JSON.stringify({ info: { license: "MIT" } }))

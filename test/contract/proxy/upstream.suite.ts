@@ -4,7 +4,8 @@ import { customer, world } from "./world.ts"
 
 export const upstreamSuite = () => {
   let acme
-  const listing = (name, tarball) => JSON.stringify({ name, versions: { "1.0.0": { dist: { tarball } } } })
+  const time = { "1.0.0": "2020-01-01T00:00:00Z" }
+  const listing = (name, tarball) => JSON.stringify({ name, time, versions: { "1.0.0": { dist: { tarball } } } })
   const redirect = (location) => (_, response) => response.writeHead(302, { location }).end()
   const statusOf = async (path) => (await acme.get(path)).status
 
@@ -71,7 +72,7 @@ export const upstreamSuite = () => {
     const { files, requests } = world.upstream
     const dependencies = { next: "^1", absent: "*", "../admin": "*", alias: "npm:next@1", local: "file:x" }
     const versions = { "1.0.0": { dependencies, dist: { tarball: "/first.tgz" } } }
-    files.set("/first", JSON.stringify({ name: "first", "dist-tags": { latest: "1.0.0" }, versions }))
+    files.set("/first", JSON.stringify({ name: "first", "dist-tags": { latest: "1.0.0" }, time, versions }))
     files.set("/next", (_, response) =>
       response.writeHead(200, { "cache-control": "max-age=60" }).end(listing("next", "/next.tgz")),
     )

@@ -8,7 +8,7 @@ import { firewallCalls } from "../../support/firewall.ts"
 import { standardFeeds } from "../../support/records.ts"
 import { startUpstream } from "../../support/upstream.ts"
 
-/** `app`, its `upstream`, a `fileHost` that is another origin, and a `stranger` that nothing names. */
+/** `app`, its `upstream`, a source of `dates`, a `fileHost` that is another origin, and a `stranger` that nothing names. */
 export const world = {}
 
 /** Node's own client sends a path as it is given, and shows the status line's text. */
@@ -45,11 +45,13 @@ export const customer = async () => {
 
 export const startWorld = () => {
   beforeAll(async () => {
-    for (const name of ["upstream", "fileHost", "stranger"]) world[name] = await startUpstream()
+    for (const name of ["upstream", "dates", "fileHost", "stranger"]) world[name] = await startUpstream()
     world.app = await startApp({
       GLACIS_NPM_UPSTREAM: world.upstream.url,
       GLACIS_NPM_UPSTREAM_TOKEN: "upstream-token",
       GLACIS_PYPI_UPSTREAM: world.upstream.url.replace("//", "//mirror:secret@"),
+      GLACIS_NPM_DATES_URL: world.dates.url,
+      GLACIS_PRIVATE_PACKAGES: "corp-*",
       // Named, so that it is the proxy and not offline mode that keeps away from them.
       GLACIS_FEED_KEV_URL: world.fileHost.url,
       GLACIS_FEED_EPSS_URL: world.stranger.url,

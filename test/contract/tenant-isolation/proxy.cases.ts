@@ -25,6 +25,13 @@ export const cases = {
         expect(items).toEqual([{ name: "evil", id: "MAL-2025-1", versions: ["1.0.1"], ranges: [] }]),
     },
   ],
+  "POST /facts": ({ theirs }) => [
+    {
+      status: 200,
+      body: { packages: [{ ecosystem: "npm", name: `unproxied-${theirs.mark}`, version: "1.0.0" }] },
+      check: ({ pending }) => expect(pending).toEqual([]),
+    },
+  ],
   "POST /proxy/screen": underOwnPolicy,
   "POST /proxy/admit": underOwnPolicy,
   "POST /proxy/audit": ({ theirs }) => [

@@ -1,3 +1,4 @@
+import { fetchFacts } from "@glacis/domain/firewall/await-facts"
 import { evaluateForDevice, lookForDevice } from "@glacis/domain/firewall/devices/agent"
 import { evaluatePackages } from "@glacis/domain/firewall/evaluate"
 import { lookAtPackages } from "@glacis/domain/firewall/look"
@@ -13,6 +14,7 @@ export const verdictRoutes = {
   evaluateForDevice: route("POST", "/api/v1/firewall/agent/evaluate", evaluateForDevice, evaluation),
   look: route("POST", "/api/v1/firewall/check", lookAtPackages, evaluation),
   lookForDevice: route("POST", "/api/v1/firewall/agent/check", lookForDevice, evaluation),
+  fetchFacts: route("POST", "/api/v1/firewall/facts", fetchFacts, { bodyLimit: evaluation.bodyLimit }),
   screen: route("POST", "/api/v1/firewall/proxy/screen", screenOffers, { bodyLimit: kibibytes(16_384) }),
   admit: route("POST", "/api/v1/firewall/proxy/admit", admitOffers),
 }

@@ -25,6 +25,7 @@ import { internalKeys } from "./0023-internal-keys.ts"
 import { bulkExport } from "./0024-export.ts"
 import { decisions } from "./0025-decisions.ts"
 import { dataAges } from "./0026-data-ages.ts"
+import { listingRegistries } from "./0027-listing-registries.ts"
 
 /** In the order in which they run. */
 export const migrations: ReadonlyArray<Migration> = [
@@ -54,4 +55,5 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0024-export", statements: bulkExport },
   { name: "0025-decisions", statements: decisions },
   { name: "0026-data-ages", statements: dataAges },
+  { name: "0027-listing-registries", statements: listingRegistries },
 ]

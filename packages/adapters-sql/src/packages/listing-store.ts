@@ -1,5 +1,4 @@
-import type { PackageKey } from "@glacis/domain/packages/ecosystem"
-import { type Listing, ListingStore, type StoredListing } from "@glacis/domain/packages/registry"
+import { type Listing, type ListingKey, ListingStore, type StoredListing } from "@glacis/domain/packages/registry"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { LRUCache } from "lru-cache"
@@ -11,7 +10,7 @@ const cachedReleases = 1_000_000
 /** What a cache entry costs beside its releases, counted in releases. */
 const entryOverhead = 10
 
-const idOf = ({ ecosystem, name }: PackageKey): string => `${ecosystem} ${name}`
+const idOf = ({ ecosystem, name, registry }: ListingKey): string => `${ecosystem} ${name} ${registry}`
 
 export const listingStoreLayer = Layer.effect(
   ListingStore,
@@ -24,11 +23,14 @@ export const listingStoreLayer = Layer.effect(
       sizeCalculation: ({ stored }) => entryOverhead + (stored?.listing?.releases.length ?? 0),
     })
 
-    const load = Effect.fnUntraced(function* (keys: ReadonlyArray<PackageKey>) {
-      const rows = yield* sql<PackageKey & { readonly listing: Listing | null; readonly fetchedAt: Date }>`
+    const load = Effect.fnUntraced(function* (keys: ReadonlyArray<ListingKey>) {
+      const rows = yield* sql<ListingKey & { readonly listing: Listing | null; readonly fetchedAt: Date }>`
         SELECT * FROM registry_listing
-        JOIN unnest(${keys.map(({ ecosystem }) => ecosystem)}::text[], ${keys.map(({ name }) => name)}::text[])
-          AS wanted (ecosystem, name) USING (ecosystem, name)`
+        JOIN unnest(
+          ${keys.map(({ ecosystem }) => ecosystem)}::text[],
+          ${keys.map(({ name }) => name)}::text[],
+          ${keys.map(({ registry }) => registry)}::text[]
+        ) AS wanted (ecosystem, name, registry) USING (ecosystem, name, registry)`
       const found = new Map(
         rows.map((row) => [idOf(row), { listing: row.listing, fetchedAt: row.fetchedAt.getTime() }]),
       )
@@ -47,9 +49,10 @@ export const listingStoreLayer = Layer.effect(
 
       save: Effect.fnUntraced(function* (key, stored) {
         yield* sql`
-          INSERT INTO registry_listing
-          VALUES (${key.ecosystem}, ${key.name}, ${toJson(stored.listing)}::json, ${new Date(stored.fetchedAt)})
-          ON CONFLICT (ecosystem, name) DO UPDATE SET listing = excluded.listing, fetched_at = excluded.fetched_at`
+          INSERT INTO registry_listing (ecosystem, name, registry, listing, fetched_at)
+          VALUES (${key.ecosystem}, ${key.name}, ${key.registry}, ${toJson(stored.listing)}::json, ${new Date(stored.fetchedAt)})
+          ON CONFLICT (ecosystem, name, registry)
+          DO UPDATE SET listing = excluded.listing, fetched_at = excluded.fetched_at`
         cache.set(idOf(key), { stored })
       }, orUnavailable),
     })

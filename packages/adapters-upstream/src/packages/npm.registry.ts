@@ -1,38 +1,23 @@
-import { maybe } from "@glacis/domain/lenient"
 import type { Listing, Release } from "@glacis/domain/packages/registry"
-import { Effect, Predicate, Schema } from "effect"
+import { Predicate, Record as Records } from "effect"
 import { prerelease, rcompare, valid } from "semver"
-import { getDocument, Loose, type RegistryClient, textOf, timeOf } from "./registry-client.ts"
+import { type Fields, fieldsOf, textOf, timeOf } from "./registry-fields.ts"
 
-const Manifest = Schema.Struct({
-  license: Loose,
-  licenses: Loose,
-  scripts: Loose,
-  gypfile: Loose,
-  hasInstallScript: Loose,
-  deprecated: Loose,
-})
-
-const Packument = Schema.Struct({
-  versions: maybe(Schema.Record(Schema.String, Manifest)),
-  time: maybe(Schema.Record(Schema.String, Schema.Unknown)),
-  "dist-tags": maybe(Schema.Record(Schema.String, Schema.String)),
-  maintainers: Loose,
-  repository: Loose,
-}).check(Schema.makeFilter(({ versions, time }) => Boolean(versions ?? time)))
+/** Only such names become part of a URL. */
+export const npmNames = /^(@[\w-][\w.~-]{0,213}\/)?[\w-][\w.~!'()*-]{0,213}$/
 
 /** Many fields are a text, or an object that holds it. */
 const textOrField = (value: unknown, field: string): string | undefined =>
   textOf(Predicate.hasProperty(value, field) ? value[field] : value)
 
-const runsOnInstall = ({ scripts, gypfile, hasInstallScript }: typeof Manifest.Type): boolean =>
+export const runsOnInstall = ({ scripts, gypfile, hasInstallScript }: Fields): boolean =>
   hasInstallScript === true ||
   gypfile === true ||
   ["preinstall", "install", "postinstall"].some((hook) => Predicate.hasProperty(scripts, hook) && textOf(scripts[hook]))
 
-export const toRelease = (version: string, manifest: typeof Manifest.Type, time: unknown): Release => ({
+/** Without its date, which a packument gives apart from the manifests. */
+export const toRelease = (version: string, manifest: Fields): Release => ({
   version,
-  publishedAt: timeOf(time),
   license: [manifest.license ?? manifest.licenses]
     .flat()
     .flatMap((license) => textOrField(license, "type") ?? [])
@@ -44,24 +29,17 @@ export const toRelease = (version: string, manifest: typeof Manifest.Type, time:
 
 const isStable = (version: string): boolean => valid(version) !== null && prerelease(version) === null
 
-const toListing = ({ versions, time, maintainers, repository, ...rest }: typeof Packument.Type): Listing | null => {
-  // All that is left of an unpublished package is its `time`.
-  if (!versions) return null
-  const tags = rest["dist-tags"] ?? {}
-  const stable = Object.keys(versions).filter(isStable)
+export const toListing = (undated: ReadonlyArray<Release>, packument: Fields): Listing => {
+  const { maintainers, repository } = packument
+  const times = fieldsOf(packument.time)
+  const tags = Records.filter(fieldsOf(packument["dist-tags"]), Predicate.isString)
+  const stable = undated.map(({ version }) => version).filter(isStable)
   return {
-    releases: Object.entries(versions).map(([version, manifest]) => toRelease(version, manifest, time?.[version])),
+    releases: undated.map((release) => ({ ...release, publishedAt: timeOf(times[release.version]) })),
     tags,
     latestStable: stable.find((version) => version === tags.latest) ?? stable.sort(rcompare)[0],
     maintainers: Array.isArray(maintainers) ? maintainers.length : undefined,
-    createdAt: timeOf(time?.created),
+    createdAt: timeOf(times.created),
     repository: textOrField(repository, "url"),
   }
-}
-
-export const npmRegistry: RegistryClient = {
-  names: /^(@[\w-][\w.~-]{0,213}\/)?[\w-][\w.~!'()*-]{0,213}$/,
-  // The full document, since the abbreviated one has no publish times.
-  fetch: (upstream, name) =>
-    Effect.map(getDocument(`${upstream}/${name.replace("/", "%2f")}`, Packument), (found) => found && toListing(found)),
 }

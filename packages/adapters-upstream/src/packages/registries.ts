@@ -1,63 +1,56 @@
-import { matchesGlob } from "@glacis/domain/firewall/glob"
-import { Ecosystem, normaliseName, type PackageKey } from "@glacis/domain/packages/ecosystem"
+import { type BadUpstream, isDenied } from "@glacis/domain/errors"
+import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import { Registries, RegistryFailed } from "@glacis/domain/packages/registry"
-import { Effect, Layer } from "effect"
-import { Web } from "../web/web.ts"
-import { npmRegistry } from "./npm.registry.ts"
-import { pypiRegistry } from "./pypi.registry.ts"
-import type { RegistryClient } from "./registry-client.ts"
+import { Context, Duration, Effect, Layer } from "effect"
+import { packageIndexes } from "../firewall/proxy/package-indexes.ts"
+import { type CatalogueSettings, openCatalogue } from "./catalogue.ts"
+import { listingFetch } from "./fetch-listing.ts"
+import { hasRegistry, isName } from "./homes.ts"
 
-export interface RegistrySettings {
-  /** Without a final slash. */
-  readonly upstreams: { readonly npm: string; readonly PyPI: string }
-  /** Globs. */
-  readonly privatePackages: ReadonlyArray<string>
+export interface RegistrySettings extends CatalogueSettings {
   readonly deadlineMillis: number
 }
 
-/** A registry that trickles its answer must not keep one of the few places in the queue. */
-const longestFetch = "2 minutes"
+const mostPauses = 3
+const longestPauseSeconds = 30
 
-export const registriesLayer = ({ upstreams, privatePackages, deadlineMillis }: RegistrySettings) =>
-  Layer.effect(
-    Registries,
+/** One hiccup among a thousand requests must not leave a scan inconclusive, and neither must a rate limit. */
+const persistently = <A>(fetching: Effect.Effect<A, BadUpstream>, tried = 0): Effect.Effect<A, BadUpstream> =>
+  Effect.catch(fetching, (error) => {
+    const { pauseSeconds, unreachable } = error
+    const isWorthIt =
+      pauseSeconds === undefined
+        ? tried === 0 && !unreachable && !isDenied(error)
+        : tried < mostPauses && pauseSeconds <= longestPauseSeconds
+    return isWorthIt
+      ? Effect.delay(persistently(fetching, tried + 1), Duration.seconds(pauseSeconds ?? 0.2))
+      : Effect.fail(error)
+  })
+
+const toFailure = ({ detail, unreachable = false, status }: BadUpstream): RegistryFailed =>
+  new RegistryFailed({ detail, away: unreachable || status === 429 })
+
+export const registriesLayer = (settings: RegistrySettings, workerFile: URL) =>
+  Layer.effectContext(
     Effect.gen(function* () {
-      const web = yield* Web
-      const all: ReadonlyArray<readonly [Ecosystem, RegistryClient & { readonly upstream: string }]> = [
-        ["npm", { ...npmRegistry, upstream: upstreams.npm }],
-        ["PyPI", { ...pypiRegistry, upstream: upstreams.PyPI }],
-      ]
-      const clients = new Map(all.filter(([, { upstream }]) => web.mayContact(upstream)))
-      const patterns = new Map(
-        Ecosystem.literals.map((ecosystem) => [
-          ecosystem,
-          privatePackages.map((glob) => normaliseName(ecosystem, glob)),
-        ]),
-      )
-      const isPrivate = ({ ecosystem, name }: PackageKey): boolean =>
-        patterns.get(ecosystem)?.some((glob) => matchesGlob(glob, name)) ?? false
-      const clientFor = (key: PackageKey) => {
-        const client = clients.get(key.ecosystem)
-        return client?.names.test(key.name) && !isPrivate(key) ? client : undefined
-      }
+      const catalogue = yield* openCatalogue(settings, workerFile)
+      const { isPrivate, routeOf } = catalogue.homes
+      const fetchListing = listingFetch(catalogue)
       const refusal = (detail: string) => Effect.fail(new RegistryFailed({ detail, away: false }))
 
-      return Registries.of({
-        deadlineMillis,
+      const registries = Registries.of({
+        deadlineMillis: settings.deadlineMillis,
         isPrivate,
-        mayAsk: (key) => clientFor(key) !== undefined,
-        fetch: (key, versions) => {
-          const client = clientFor(key)
-          if (client === undefined) return refusal("no registry may be asked about it")
-          return client
-            .fetch(client.upstream, key.name, versions)
-            .pipe(
-              Effect.timeoutOrElse({ duration: longestFetch, orElse: () => refusal(`it took over ${longestFetch}`) }),
-              Effect.provideService(Web, web),
-            )
+        homeOf: (key) => (hasRegistry(key) ? routeOf(key).home : undefined),
+        fetch: (key, versions, earlier) => {
+          if (!hasRegistry(key) || !isName(key)) return refusal("no registry can have that name")
+          const { upstream } = routeOf(key)
+          if (upstream === undefined || isPrivate(key)) return refusal("no registry may be asked about it")
+          return Effect.mapError(persistently(fetchListing(upstream, key, versions, earlier)), toFailure)
         },
         // The lists are large, and most commands judge no package.
         lookalikes: yield* Effect.cached(Effect.promise(async () => (await import("./popular-names.ts")).lookalikeOf)),
       })
+      return Context.make(Registries, registries).pipe(Context.add(PackageIndexes, yield* packageIndexes(catalogue)))
     }),
   )

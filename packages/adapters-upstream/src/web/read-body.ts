@@ -1,6 +1,6 @@
 /** Throws past the limit, without reading on. */
-export const readCapped = async (body: AsyncIterable<Buffer>, limit: number): Promise<Buffer> => {
-  const chunks: Array<Buffer> = []
+export const readCapped = async (body: AsyncIterable<Uint8Array>, limit: number): Promise<Buffer> => {
+  const chunks: Array<Uint8Array> = []
   let size = 0
   for await (const chunk of body) {
     size += chunk.length

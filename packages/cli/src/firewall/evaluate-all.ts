@@ -1,3 +1,4 @@
+import { awaitFacts, fetchFacts } from "@glacis/domain/firewall/await-facts"
 import { withDataQuality } from "@glacis/domain/firewall/data-quality"
 import { evaluateForDevice, lookForDevice } from "@glacis/domain/firewall/devices/agent"
 import { evaluatePackages, maxPackagesPerEvaluation } from "@glacis/domain/firewall/evaluate"
@@ -6,6 +7,7 @@ import { lookAtPackages } from "@glacis/domain/firewall/look"
 import { type Evaluation, type Inventory, requestsOf, toScanReport } from "@glacis/domain/firewall/scan"
 import { getStatus } from "@glacis/domain/sync/status"
 import { Array as Arrays, Clock, Effect, Result } from "effect"
+import { clearProgress, progressOf } from "../terminal/progress.ts"
 import { type Backend, ServerDown } from "../wiring/port.ts"
 
 const answers = ({ results }: Evaluation, packages: ReadonlyArray<PackageRequest>): boolean =>
@@ -21,14 +23,33 @@ const useCaseFor = ({ server }: Backend, purpose: Purpose) => {
   return onlyLooking ? lookAtPackages : evaluatePackages
 }
 
-const evaluateBatch = (backend: Backend, batch: ReadonlyArray<PackageRequest>, purpose: Purpose) => {
-  const packages = batch.map(({ ecosystem, name, version, target_kind, unpinned }) => ({
+const toInput = (batch: ReadonlyArray<PackageRequest>) =>
+  batch.map(({ ecosystem, name, version, target_kind, unpinned, registry }) => ({
     ecosystem,
     name,
     version,
     ...(target_kind && { target_kind }),
     ...(unpinned && { unpinned }),
+    ...(registry && { registry }),
   }))
+
+/** Without any news for this long, the registry is taken to have stalled. */
+const patienceMillis = 30_000
+
+/** Its failure is left to the verdicts, which report an outage or a missing fact themselves. */
+const waitForFacts = (backend: Backend, requests: ReadonlyArray<PackageRequest>) => {
+  const show = progressOf("Asking the registries")
+  const asked = requests.filter(({ ecosystem }) => /^(npm|pypi)$/i.test(ecosystem))
+  return awaitFacts(
+    asked,
+    (batch) => Effect.map(backend.call(fetchFacts, { packages: toInput(batch) }), ({ pending }) => pending),
+    patienceMillis,
+    (done) => show(`${done} of ${asked.length}`, done / asked.length),
+  ).pipe(Effect.ignore, Effect.ensuring(Effect.sync(clearProgress)))
+}
+
+const evaluateBatch = (backend: Backend, batch: ReadonlyArray<PackageRequest>, purpose: Purpose) => {
+  const packages = toInput(batch)
   return Effect.filterOrFail(
     backend.call(useCaseFor(backend, purpose), { packages }, { repeatable: true }),
     (evaluation) => answers(evaluation, packages),
@@ -45,7 +66,9 @@ export const evaluateAll = Effect.fnUntraced(function* (
 ) {
   const status = yield* Effect.cached(Effect.orElseSucceed(backend.call(getStatus, {}), () => undefined))
   const evaluations: Array<Evaluation> = []
-  for (const batch of Arrays.chunksOf(requestsOf(inventory), maxPackagesPerEvaluation)) {
+  const requests = requestsOf(inventory)
+  yield* waitForFacts(backend, requests)
+  for (const batch of Arrays.chunksOf(requests, maxPackagesPerEvaluation)) {
     const outcome = yield* Effect.result(evaluateBatch(backend, batch, purpose))
     if (Result.isSuccess(outcome)) {
       const evaluation = outcome.success

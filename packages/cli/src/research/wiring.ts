@@ -6,10 +6,10 @@ import { Layer } from "effect"
 import type { Settings } from "../wiring/settings.ts"
 
 /** Vault, when it is set, takes the place of the broker in the database. */
-export const researchLayer = ({ research, registries }: Settings, workerFile: URL) =>
+export const researchLayer = ({ research }: Settings, workerFile: URL) =>
   Layer.mergeAll(
     inspectorLayer(new URL("./inspect-worker.js", workerFile)),
     modelsLayer(research.models),
-    releaseArchivesLayer(registries),
+    releaseArchivesLayer,
     research.vault === undefined ? Layer.empty : vaultBrokerLayer(research.vault),
   )

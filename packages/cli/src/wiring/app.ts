@@ -3,7 +3,6 @@ import { lockfileReaderLayer } from "@glacis/adapters-formats/firewall/webhook/l
 import { sarifWriterLayer } from "@glacis/adapters-formats/firewall/webhook/sarif-writer"
 import { storesLayer } from "@glacis/adapters-sql/stores"
 import { notificationsLayer } from "@glacis/adapters-upstream/firewall/notifications/layer"
-import { registriesLayer } from "@glacis/adapters-upstream/packages/registries"
 import { FeedBackoff, FeedStall } from "@glacis/adapters-upstream/sync/download"
 import { sourcesLayer } from "@glacis/adapters-upstream/sync/sources"
 import { webLayer } from "@glacis/adapters-upstream/web/web"
@@ -15,11 +14,11 @@ import { PublicUrl } from "@glacis/domain/public-url"
 import { StaleAfterDays } from "@glacis/domain/sync/data-age"
 import { Duration, Effect, Layer } from "effect"
 import { signerLayer } from "../export/wiring.ts"
-import { indexesLayer, upstreamsOf } from "../firewall/proxy/wiring.ts"
 import { internalLayer } from "../internal/wiring.ts"
 import { researchLayer } from "../research/wiring.ts"
 import { builtWorker, databaseOf } from "./database.ts"
 import { readNotificationSettings } from "./notification-settings.ts"
+import { registriesOf } from "./registries.ts"
 import { secretOf } from "./secret.ts"
 import type { Settings } from "./settings.ts"
 import { version } from "./version.ts"
@@ -31,8 +30,7 @@ export const appLayer = (settings: Settings, workerFile = builtWorker) => {
   const database = databaseOf(settings, workerFile)
   return sourcesLayer(settings.feeds).pipe(
     Layer.provideMerge(researchLayer(settings, workerFile)),
-    Layer.provideMerge(indexesLayer(upstreamsOf(settings), workerFile)),
-    Layer.provideMerge(Layer.provideMerge(registryFactsLayer, registriesLayer(registries))),
+    Layer.provideMerge(Layer.provideMerge(registryFactsLayer, registriesOf(settings, {}, workerFile))),
     Layer.provideMerge(
       Layer.unwrap(Effect.map(secretOf(settings), (secret) => storesLayer({ database, secret, flags }))),
     ),

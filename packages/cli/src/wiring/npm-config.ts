@@ -33,9 +33,5 @@ export const npmSettings = (environment: Environment, folders: ReadonlyArray<str
 }
 
 /** A project's `.npmrc` is left out: what is scanned must not choose its own witness. */
-export const readNpmConfig = (environment: Environment) => {
-  const settings = npmSettings(environment, [])
-  const registry = settings.get("registry")
-  const elsewhere = [...settings].filter(([key, url]) => /^@.+:registry$/.test(key) && url !== registry)
-  return { registry, scopesElsewhere: elsewhere.map(([key]) => key.replace(/:registry$/, "")) }
-}
+export const usersNpmRegistry = (environment: Environment): string | undefined =>
+  npmSettings(environment, []).get("registry")

@@ -5,7 +5,7 @@ import { Vendor } from "@glacis/domain/research/key-broker"
 import { Effect, Option, Predicate, Redacted, Schema } from "effect"
 import envPaths from "env-paths"
 import { CommandFailed } from "../terminal/output.ts"
-import { readNpmConfig } from "./npm-config.ts"
+import { usersNpmRegistry } from "./npm-config.ts"
 
 export type Environment = Readonly<Record<string, string | undefined>>
 
@@ -82,17 +82,19 @@ const readTierTable = (json: string) =>
 const readRegistrySettings = Effect.fnUntraced(function* (environment: Environment) {
   const npm = yield* urlSetting(environment, "GLACIS_NPM_UPSTREAM")
   const pypi = yield* urlSetting(environment, "GLACIS_PYPI_UPSTREAM")
-  const { registry, scopesElsewhere } = readNpmConfig(environment)
+  const dateSources = {
+    npm: yield* urlSetting(environment, "GLACIS_NPM_DATES_URL"),
+    PyPI: yield* urlSetting(environment, "GLACIS_PYPI_DATES_URL"),
+  }
+  const registry = usersNpmRegistry(environment)
   const npmUrl = npm ?? (yield* urlSetting({ "npm's registry": registry }, "npm's registry"))
   if (npmUrl === undefined)
     return yield* new CommandFailed({ detail: "npm's registry is empty: set GLACIS_NPM_UPSTREAM" })
   return {
-    named: [npm, pypi].filter(Predicate.isString),
+    dateSources,
+    named: [npm, pypi, dateSources.npm, dateSources.PyPI].filter(Predicate.isString),
     upstreams: { npm: npmUrl.replace(/\/+$/, ""), PyPI: (pypi ?? "https://pypi.org").replace(/\/+$/, "") },
-    privatePackages: [
-      ...(environment.GLACIS_PRIVATE_PACKAGES?.split(/[\s,;]+/).filter(Boolean) ?? []),
-      ...(npm === undefined ? scopesElsewhere.map((scope) => `${scope}/*`) : []),
-    ],
+    privatePackages: environment.GLACIS_PRIVATE_PACKAGES?.split(/[\s,;]+/).filter(Boolean) ?? [],
     deadlineMillis: (yield* numberSetting(environment, "GLACIS_REGISTRY_DEADLINE_MS")) ?? 20_000,
   }
 })

@@ -4,7 +4,9 @@ import type { Recommendation } from "./recommend.ts"
 
 const idsShown = 3
 
-export const moveAdvice = (advice: Partial<Recommendation>): string | undefined => {
+export const moveAdvice = (
+  advice: { readonly [Key in keyof Recommendation]?: Recommendation[Key] | undefined },
+): string | undefined => {
   const { recommended_version: version, recommended_version_leaves: leaves = [] } = advice
   if (!version) return undefined
   if (leaves.length === 0) return `Move to ${version}.`

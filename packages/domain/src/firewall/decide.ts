@@ -6,7 +6,7 @@ import { type AllowlistEntry, type Cascade, decidingEntries, type EntryIndex, in
 import { compileConditions } from "./conditions.ts"
 import type { PackageFacts } from "./facts.ts"
 import { type Gap, noGaps } from "./gaps.ts"
-import { entryReason, ruleReason } from "./reasons.ts"
+import { entryReason, namesakeReason, ruleReason } from "./reasons.ts"
 import type { Rule } from "./rule.ts"
 import { lacksRegistryFact, newerThanDataGap, restatesGap, unknownFactGap, withKevGap } from "./rule-gaps.ts"
 import { type CompiledRule, counts, type Match, strongestOf } from "./rule-matches.ts"
@@ -68,6 +68,12 @@ const outcomeOf = (
     const decidedBy: DecidedBy = { kind: "rule", id: rule.rule_id, reason: ruleReason(rule, fit, facts) }
     return { action: rule.action, decidedBy, matchingRules, deciding }
   }
+  if (entry === undefined && facts.namesakeReport !== undefined)
+    return {
+      action: "warn",
+      decidedBy: { kind: "default", reason: namesakeReason(facts.namesakeReport) },
+      matchingRules,
+    }
   if (entry === undefined) return { action: "allow", decidedBy: byDefault, matchingRules }
   const kind = entry.overridable ? "allowlist" : "floor"
   return { action: entry.verdict, decidedBy: { kind, id: entry.id, reason: entryReason(entry) }, matchingRules }

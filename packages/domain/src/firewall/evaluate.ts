@@ -1,6 +1,7 @@
 import { Effect, Schema } from "effect"
 import { useCase } from "../access/use-case.ts"
 import { extended, open } from "../access/visibility.ts"
+import { RegistryUrl } from "../packages/registry.ts"
 import { maxVersionLength } from "../packages/versions/version.ts"
 import { FilledText, Instant, Optional, Text } from "../text.ts"
 import { enforce } from "./enforce.ts"
@@ -15,6 +16,7 @@ export const PackageInput = Schema.Struct({
   name: FilledText(512),
   version: Text(maxVersionLength),
   target_kind: Optional(TargetKind),
+  registry: Optional(RegistryUrl),
   unpinned: Optional(
     Schema.Boolean.annotate({ description: "The version is a range, so only advisories for all versions match" }),
   ),

@@ -15,6 +15,8 @@ export interface PackageRequest extends PackageRef {
   readonly target_kind?: TargetKind | null | undefined
   /** The version is a range or a placeholder, so only advisories that cover all versions match. */
   readonly unpinned?: boolean | null | undefined
+  /** The registry of its own that the caller's settings give the package. */
+  readonly registry?: string | null | undefined
 }
 
 export interface MalwareFacts {
@@ -42,6 +44,10 @@ export interface PackageFacts {
   readonly findings: ReadonlyArray<Finding>
   /** No record is no verdict. */
   readonly malware: MalwareFacts | null
+  /** The package has a private name, so a feed's report of malware may be about a public one of that name. */
+  readonly mayHaveNamesake?: boolean | undefined
+  /** The id of a report that is about such a namesake for certain. It is not among the findings. */
+  readonly namesakeReport?: string | undefined
   /** Why no real data covers the package, if none does. */
   readonly unchecked: string | null
   /** What the feeds lack for this release, whatever the rules ask. */

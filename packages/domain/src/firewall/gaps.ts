@@ -28,7 +28,9 @@ const consequences = {
   unknown_fact: {
     kind: "unchecked",
     stopsInstall: true,
-    remedy: "Give Glacis a source of release dates, or set the rule's `on_unknown` to `skip`.",
+    remedy:
+      "Give Glacis a source of release dates (the upstream's token, GLACIS_NPM_DATES_URL or GLACIS_PYPI_DATES_URL), " +
+      "or set the rule's `on_unknown` to `skip`.",
   },
   not_from_registry: { kind: "listed" },
   no_toolchain: { kind: "listed", remedy: "Add a `toolchain` line to go.mod." },

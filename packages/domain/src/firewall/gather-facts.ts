@@ -4,9 +4,10 @@ import { AdvisoryStore } from "../packages/advisory-store.ts"
 import { nothingFound, type PackageDossier } from "../packages/assess.ts"
 import { conventions, Ecosystem, findEcosystem, normaliseName } from "../packages/ecosystem.ts"
 import { licenseCategory } from "../packages/license.ts"
+import { publishedBy } from "../packages/listing.ts"
 import { isPossibleName } from "../packages/possible-name.ts"
 import type { Release } from "../packages/registry.ts"
-import { type RegistryAnswer, RegistryFacts } from "../packages/registry-facts.ts"
+import { type Question, type RegistryAnswer, RegistryFacts } from "../packages/registry-facts.ts"
 import { isExactVersion } from "../packages/versions/version.ts"
 import { condemnedVersions, type MalwareStanding, malwareOf } from "../research/malware-verdict.ts"
 import { type OwnVerdicts, VerdictStore } from "../research/verdict-store.ts"
@@ -39,6 +40,20 @@ interface Subject {
 }
 
 const isPackage = ({ target_kind }: PackageRequest): boolean => (target_kind ?? "package") === "package"
+
+const subjectOf = (request: PackageRequest): Subject => {
+  const ecosystem = findEcosystem(request.ecosystem)
+  return { request, ecosystem, name: normaliseName(ecosystem, request.name), version: request.version.trim() }
+}
+
+const questionOn = ({ request, ecosystem, name, version }: Subject): Question => ({
+  ecosystem: isPackage(request) && !request.unpinned ? ecosystem : undefined,
+  name,
+  version,
+  registry: request.registry ?? undefined,
+})
+
+export const registryQuestionOf = (request: PackageRequest): Question => questionOn(subjectOf(request))
 
 /** What the feeds can say of a release. */
 type Covered = Pick<PackageFacts, "unchecked" | "gaps" | "kevGap" | "staleForHours" | "exploitationKnown">
@@ -95,7 +110,11 @@ const hasAge = ({ standing, unasked }: RegistryAnswer, { gaps = noGaps }: Covere
   !unasked &&
   !gaps.some(({ code }) => code === "sample_data" || code === "no_exact_version" || code === "no_feed")
 
-const registryGaps = { silent: "the registry does not tell it", away: "the registry did not answer" }
+const registryGapOf = ({ standing, cause = "the registry did not answer" }: RegistryAnswer): string =>
+  standing === "listed" ? "the registry does not tell it" : cause
+
+const hoursSince = (time: number | undefined, now: number): number | undefined =>
+  time === undefined ? undefined : Math.max(0, now - time) / millisPerHour
 
 type Sources = Pick<Examined, "dossier" | "own" | "registry"> & { readonly cover: Covered }
 
@@ -106,7 +125,9 @@ export const toExamined = (
   orgId: string | undefined,
 ): Examined => {
   const { findings: all, safeUpgrade } = dossier?.assess(request.version, own && condemnedVersions(own)) ?? nothingFound
-  const findings = request.unpinned ? all.filter(({ undetermined }) => !undetermined) : all
+  const matching = request.unpinned ? all.filter(({ undetermined }) => !undetermined) : all
+  const hasNamesake = registry.namesake === "certain"
+  const findings = hasNamesake ? matching.filter(({ malware }) => !malware) : matching
   const isDated = hasAge(registry, cover)
   const undated = isDated ? undefined : null
   const { release, imitates } = registry
@@ -119,14 +140,17 @@ export const toExamined = (
     version,
     findings,
     malware,
+    mayHaveNamesake: registry.namesake === "possible",
+    namesakeReport: hasNamesake ? matching.find(({ malware }) => malware)?.id : undefined,
     unchecked: cover.unchecked,
     gaps: cover.gaps,
     kevGap: cover.kevGap,
     staleForHours: cover.staleForHours,
     exploitationKnown: cover.exploitationKnown,
-    daysSinceCompromise: daysSinceCompromise(dossier, own, cover.unchecked === null, now),
-    registryGap: isDated ? registryGaps[registry.standing === "listed" ? "silent" : "away"] : undefined,
-    ageHours: release?.publishedAt === undefined ? undated : Math.max(0, now - release.publishedAt) / millisPerHour,
+    daysSinceCompromise: daysSinceCompromise(hasNamesake ? undefined : dossier, own, cover.unchecked === null, now),
+    registryGap: isDated ? registryGapOf(registry) : undefined,
+    ageHours: hoursSince(release?.publishedAt, now) ?? undated,
+    minAgeHours: release && release.publishedAt === undefined ? hoursSince(publishedBy(release), now) : undefined,
     licenseCategory: release?.license === undefined ? undefined : licenseCategory(release.license),
     hasInstallScript: release?.hasInstallScript,
     typosquat: imitates === undefined ? undefined : imitates !== null,
@@ -152,17 +176,12 @@ export const gatherFacts = Effect.fnUntraced(function* (
   if (yield* advisories.isEmpty) {
     return yield* new Unavailable({ detail: "No package data is loaded yet. Run `glacis sync`." })
   }
-  const keys = requests.map((request) => {
-    const ecosystem = findEcosystem(request.ecosystem)
-    return { request, ecosystem, name: normaliseName(ecosystem, request.name), version: request.version.trim() }
-  })
+  const keys = requests.map(subjectOf)
   // A skill or an extension may share its name with a package, and has nothing else in common with it.
   const lookups = keys.map((key) => (isPackage(key.request) ? key : { ...key, ecosystem: undefined }))
   const dossiers = yield* advisories.dossiers(lookups)
   const ownVerdicts = yield* (yield* VerdictStore).find(lookups)
-  const answers = yield* (yield* RegistryFacts).lookUp(
-    lookups.map((key) => (key.request.unpinned ? { ...key, ecosystem: undefined } : key)),
-  )
+  const answers = yield* (yield* RegistryFacts).lookUp(keys.map(questionOn))
   const feeds = new Map(Ecosystem.literals.map((ecosystem) => [ecosystem, feedGapsOf(coverage, ecosystem, now)]))
   const examined = keys.map((key, index) => {
     const dossier = dossiers[index]

@@ -24,6 +24,7 @@ const cause = ({ conditions }: Rule, { finding, unknown }: Fit, facts: PackageFa
     return `its age is unknown${facts.registryGap === undefined ? "" : `, since ${facts.registryGap}`}`
   if (unknown.length > 0) return `${unknown.join(" and ")} could not be checked`
   const cited = finding ?? (conditions.malware_verdicts && facts.findings.find(({ malware }) => malware))
+  if (cited?.malware && facts.mayHaveNamesake) return `${describeFinding(cited)}, which may be a public namesake`
   if (cited !== undefined) return describeFinding(cited)
   if (conditions.max_age_hours !== undefined) return `published ${facts.ageHours?.toFixed(1)} hours ago`
   if (conditions.typosquat && facts.imitates) return `the name resembles ${facts.imitates}`
@@ -35,3 +36,6 @@ export const ruleReason = (rule: Rule, fit: Fit, facts: PackageFacts): string =>
   const because = cause(rule, fit, facts)
   return because ? `${rule.name}: ${because}` : rule.name
 }
+
+export const namesakeReason = (reportId: string): string =>
+  `${reportId} reports malware in a public package that has this private name`

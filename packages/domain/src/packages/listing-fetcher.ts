@@ -1,10 +1,15 @@
-import { Clock, Effect, type Fiber, Semaphore } from "effect"
-import type { Ecosystem, PackageKey } from "./ecosystem.ts"
-import { keepLicenses } from "./listing.ts"
-import { ListingStore, Registries } from "./registry.ts"
+import { Clock, Effect, Fiber, Semaphore } from "effect"
+import { type ListingKey, ListingStore, Registries } from "./registry.ts"
 
 const pauseMillis = 30_000
 const maxQueued = 5000
+
+/** Hears when a fetch has ended, and why it failed if it did. */
+type Report = (at: number, failure: string | undefined) => void
+
+/** The same words for every package, so that a report can give the cause once. */
+const causeOf = ({ registry }: ListingKey, detail: string): string =>
+  detail.replace(/^https?:\/\/\S+?(?=:? )/, registry)
 
 /**
  * Fetches listings into the store. The work belongs to the application and not to a call, so that calls share it,
@@ -16,39 +21,64 @@ export const listingFetcher = Effect.fnUntraced(function* (concurrency: number) 
   const scope = yield* Effect.scope
   const permits = yield* Semaphore.make(concurrency)
   const queued = new Map<string, Fiber.Fiber<void>>()
-  const pausedUntil = new Map<Ecosystem, number>()
+  const pauses = new Map<string, { readonly until: number; readonly cause: string }>()
 
-  const pause = Effect.fnUntraced(function* (ecosystem: Ecosystem, detail: string) {
+  const causeOfPause = ({ registry }: ListingKey, now: number): string | undefined => {
+    const pause = pauses.get(registry)
+    return pause !== undefined && now < pause.until ? pause.cause : undefined
+  }
+
+  const pause = Effect.fnUntraced(function* (key: ListingKey, cause: string) {
     const now = yield* Clock.currentTimeMillis
-    if (now < (pausedUntil.get(ecosystem) ?? 0)) return
-    pausedUntil.set(ecosystem, now + pauseMillis)
-    yield* Effect.logWarning(`The ${ecosystem} registry is out of reach: ${detail}`)
+    if (causeOfPause(key, now) !== undefined) return
+    pauses.set(key.registry, { until: now + pauseMillis, cause })
+    yield* Effect.logWarning(`The ${key.ecosystem} registry is out of reach: ${cause}`)
   })
 
+  /** Gives the cause of a failure. */
   const fetchOne = Effect.fnUntraced(
-    function* (key: PackageKey, versions: ReadonlyArray<string>) {
+    function* (key: ListingKey, versions: ReadonlyArray<string>) {
       const fetchedAt = yield* Clock.currentTimeMillis
-      if (fetchedAt < (pausedUntil.get(key.ecosystem) ?? 0)) return
-      const fresh = yield* registries.fetch(key, versions)
+      const paused = causeOfPause(key, fetchedAt)
+      if (paused !== undefined) return paused
       const [earlier] = yield* store.find([key])
-      yield* store.save(key, { listing: fresh && keepLicenses(fresh, earlier?.listing), fetchedAt })
+      const listing = yield* registries.fetch(key, versions, earlier?.listing ?? undefined)
+      yield* store.save(key, { listing, fetchedAt })
+      return undefined
     },
     (fetching, key) =>
-      Effect.catch(fetching, (error) =>
-        error._tag === "RegistryFailed" && error.away
-          ? pause(key.ecosystem, error.detail)
-          : Effect.logWarning(`No registry facts for ${key.name}: ${error.detail}`),
-      ),
+      Effect.catch(fetching, (error) => {
+        const cause = causeOf(key, error.detail)
+        const isAway = error._tag === "RegistryFailed" && error.away
+        return Effect.as(
+          isAway ? pause(key, cause) : Effect.logDebug(`No facts for ${key.name}: ${error.detail}`),
+          cause,
+        )
+      }),
   )
 
+  /** Two fetches of one package would each store a listing without what the other learnt. */
+  const latest = new Map<string, Fiber.Fiber<void>>()
+
   /** Gives the fiber that does the work, or nothing while the queue is full. */
-  return Effect.fnUntraced(function* (key: PackageKey, versions: ReadonlyArray<string>) {
-    const id = [key.ecosystem, key.name, ...versions].join(" ")
+  return Effect.fnUntraced(function* (key: ListingKey, versions: ReadonlyArray<string>, report: Report) {
+    const name = `${key.ecosystem} ${key.name} ${key.registry}`
+    const id = [name, ...versions].join(" ")
     const running = queued.get(id)
     if (running !== undefined || queued.size >= maxQueued) return running
-    const fiber = yield* Effect.forkIn(permits.withPermit(fetchOne(key, versions)), scope)
+    const before = latest.get(name)
+    const work = Effect.gen(function* () {
+      if (before !== undefined) yield* Fiber.await(before)
+      const failure = yield* permits.withPermit(fetchOne(key, versions))
+      report(yield* Clock.currentTimeMillis, failure)
+    })
+    const fiber = yield* Effect.forkIn(work, scope)
     queued.set(id, fiber)
-    fiber.addObserver(() => queued.delete(id))
+    latest.set(name, fiber)
+    fiber.addObserver(() => {
+      queued.delete(id)
+      if (latest.get(name) === fiber) latest.delete(name)
+    })
     return fiber
   })
 })

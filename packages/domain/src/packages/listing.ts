@@ -1,3 +1,4 @@
+import { Record as Records } from "effect"
 import { memoised } from "../memoised.ts"
 import { conventions, type Ecosystem } from "./ecosystem.ts"
 import type { Listing, Release } from "./registry.ts"
@@ -23,13 +24,31 @@ export const findRelease = (ecosystem: Ecosystem, listing: Listing, version: str
   return find(version) ?? undefined
 }
 
-/** A release's licence never changes, so one that took a request of its own outlives a refresh. */
-export const keepLicenses = (fresh: Listing, earlier: Listing | null | undefined): Listing => {
-  const known = new Map(earlier?.releases.map(({ version, license }) => [version, license]))
+/** Whether the registry could tell more, if it were asked for this very version. */
+export const isIncomplete = ({ licenseOnRequest, publishedAt, hostAsked }: Release): boolean =>
+  licenseOnRequest === true || (publishedAt === undefined && hostAsked !== true)
+
+/** The latest time at which a release without a date can have been published. */
+export const publishedBy = ({ existedAt }: Release): number | undefined =>
+  existedAt && Object.values(existedAt).reduce((a, b) => Math.min(a, b))
+
+const withLearnt = (fresh: Release, earlier: Release): Release => {
+  const { licenseOnRequest, ...rest } = fresh
+  const licensed = licenseOnRequest && !earlier.licenseOnRequest ? { ...rest, license: earlier.license } : fresh
+  if (fresh.existedAt === undefined) return licensed
+  const before = new Map(Object.entries(earlier.existedAt ?? {}))
+  const existedAt = Records.map(fresh.existedAt, (at, file) => Math.min(at, before.get(file) ?? at))
+  return { ...licensed, existedAt, ...(earlier.hostAsked && { hostAsked: true }) }
+}
+
+/** Licences and proofs of age never change, and took requests of their own or a wait. So they outlive a refresh. */
+export const keepLearnt = (fresh: Listing, earlier: Listing | null | undefined): Listing => {
+  if (!earlier) return fresh
+  const known = new Map(earlier.releases.map((release) => [release.version, release]))
   const releases = fresh.releases.map((release) => {
-    const { licenseOnRequest, ...rest } = release
-    const license = known.get(release.version)
-    return licenseOnRequest && license !== undefined ? { ...rest, license } : release
+    const before = known.get(release.version)
+    return before === undefined ? release : withLearnt(release, before)
   })
-  return { ...fresh, releases }
+  const { maintainers = earlier.maintainers, repository = earlier.repository } = fresh
+  return { ...fresh, releases, maintainers, repository }
 }

@@ -1,50 +1,86 @@
 import { Array as Arrays, Clock, Context, Duration, Effect, Fiber, Layer, Schema } from "effect"
-import type { Ecosystem, PackageKey } from "./ecosystem.ts"
-import { findRelease } from "./listing.ts"
+import type { Ecosystem } from "./ecosystem.ts"
+import { findRelease, isIncomplete } from "./listing.ts"
 import { listingFetcher } from "./listing-fetcher.ts"
-import { type Listing, ListingStore, Registries, type Release, type StoredListing } from "./registry.ts"
+import { type NameFacts, nameFactsOf } from "./name-facts.ts"
+import {
+  type Home,
+  type Listing,
+  type ListingKey,
+  ListingStore,
+  Registries,
+  type RegistryKey,
+  type Release,
+  type StoredListing,
+} from "./registry.ts"
 
 export const Standing = Schema.Literals(["listed", "unknown_version", "unknown_package", "private", "unavailable"])
 
-export interface RegistryAnswer {
+export interface RegistryAnswer extends NameFacts {
   readonly standing: typeof Standing.Type
   /** No registry is asked about it: its ecosystem has none, or Glacis is offline and none is named. */
   readonly unasked?: boolean | undefined
+  /** Why the standing is `unavailable`. */
+  readonly cause?: string | undefined
+  /** The registry is still being asked. */
+  readonly pending?: boolean | undefined
   readonly listing?: Listing | undefined
   readonly release?: Release | undefined
   /** When the registry was last heard, in epoch milliseconds. */
   readonly fetchedAt?: number | undefined
-  /** The popular name that this one resembles; null for none, and undefined when that cannot be told. */
-  readonly imitates?: string | null | undefined
 }
 
 /** Under its normalised name. Without a version, the question is what the registry offers at present. */
-export interface Question {
+export interface Question extends Omit<RegistryKey, "ecosystem"> {
   readonly ecosystem: Ecosystem | undefined
-  readonly name: string
   readonly version?: string
 }
 
-type Askable = Question & PackageKey
+/** A question, as it is put to the one registry that may hear it. */
+interface Routed extends ListingKey {
+  readonly version: string | undefined
+  readonly home: Home
+}
+
+interface Attempt {
+  readonly at: number
+  readonly failure: string | undefined
+}
 
 const refreshAfterMillis = Duration.toMillis(Duration.days(1))
 
 /** For this long, a question that the registry has just had is not put to it again. */
 const quietMillis = 60_000
-const maxQuiet = 50_000
+/** A release that is not listed passes a rule on age, and may be published at any moment. */
+const absenceHoldsMillis = 10_000
+const maxAttempts = 100_000
 
-const unavailable: RegistryAnswer = { standing: "unavailable", unasked: true }
-const secret: RegistryAnswer = { standing: "private", imitates: null }
+const unasked: RegistryAnswer = { standing: "unavailable", unasked: true }
 
-const releaseIn = (stored: StoredListing | undefined, { ecosystem, version }: Askable): Release | undefined =>
+const hasEcosystem = (question: Question): question is Question & RegistryKey => question.ecosystem !== undefined
+
+const releaseIn = (stored: StoredListing | undefined, { ecosystem, version }: Routed): Release | undefined =>
   stored?.listing && version !== undefined ? findRelease(ecosystem, stored.listing, version) : undefined
 
-const standingOf = (stored: StoredListing | undefined, found: boolean): RegistryAnswer["standing"] => {
-  if (stored === undefined) return "unavailable"
-  return stored.listing === null ? "unknown_package" : found ? "listed" : "unknown_version"
-}
+const idOf = ({ ecosystem, name, registry, version = "" }: Routed): string =>
+  `${ecosystem} ${name} ${registry} ${version}`
 
-const idOf = ({ ecosystem, name, version = "" }: Askable): string => `${ecosystem} ${name} ${version}`
+const notOurs = "this Glacis is not set up to ask (its operator can name the packages in GLACIS_PRIVATE_PACKAGES)"
+
+/** For a question that the stored listing does not answer. Only a registry that was asked just now can deny a release. */
+const withoutRelease = (
+  { home, version }: Routed,
+  stored: StoredListing | undefined,
+  attempt: Attempt | undefined,
+): Pick<RegistryAnswer, "standing" | "cause"> => {
+  const unavailable = (cause: string) => ({ standing: "unavailable", cause }) as const
+  if (home.access === "unknown") return unavailable(`its registry is ${home.url}, which ${notOurs}`)
+  if (attempt === undefined || stored === undefined || attempt.failure !== undefined)
+    return unavailable(attempt?.failure ?? `${home.url} did not answer in time`)
+  if (version === undefined && stored.listing !== null) return { standing: "listed" }
+  if (!home.hasLastWord) return unavailable(`${home.url} does not show it`)
+  return { standing: stored.listing === null ? "unknown_package" : "unknown_version" }
+}
 
 const make = Effect.gen(function* () {
   const registries = yield* Registries
@@ -52,73 +88,89 @@ const make = Effect.gen(function* () {
   // Apart, so that nobody who waits for an answer queues behind mere upkeep.
   const fetchWanted = yield* listingFetcher(16)
   const fetchStale = yield* listingFetcher(2)
-  const askedAt = new Map<string, number>()
+  const attempts = new Map<string, Attempt>()
 
-  const mayAskAgain = (question: Askable, now: number): boolean =>
-    registries.mayAsk(question) && now - (askedAt.get(idOf(question)) ?? Number.NEGATIVE_INFINITY) >= quietMillis
-
-  const noteAsked = (questions: ReadonlyArray<Askable>, now: number): void => {
-    if (askedAt.size >= maxQuiet) askedAt.clear()
-    for (const question of questions) askedAt.set(idOf(question), now)
+  const noteAttempt = (questions: ReadonlyArray<Routed>) => (at: number, failure: string | undefined) => {
+    if (attempts.size >= maxAttempts) attempts.clear()
+    for (const question of questions) attempts.set(idOf(question), { at, failure })
   }
 
-  const fetchAndWait = Effect.fnUntraced(function* (questions: ReadonlyArray<Askable>, now: number) {
-    const groups = Object.values(Arrays.groupBy(questions, ({ ecosystem, name }) => `${ecosystem} ${name}`))
-    const fibers = yield* Effect.forEach(groups, (group) =>
-      Effect.tap(
-        fetchWanted(
-          group[0],
-          group.flatMap(({ version }) => version ?? []),
-        ),
-        (fiber) => Effect.sync(() => fiber?.addObserver(() => noteAsked(group, now))),
-      ),
-    )
-    yield* Effect.timeoutOption(Fiber.awaitAll(fibers.flatMap((fiber) => fiber ?? [])), registries.deadlineMillis)
-  })
+  const recentAttempt = (question: Routed, release: Release | undefined, now: number): Attempt | undefined => {
+    const attempt = attempts.get(idOf(question))
+    const isAbsence = release === undefined && question.version !== undefined && attempt?.failure === undefined
+    return attempt && now - attempt.at < (isAbsence ? absenceHoldsMillis : quietMillis) ? attempt : undefined
+  }
 
-  /** Fetches what is missing, and tells whether it did. Facts that are merely old serve while they are renewed. */
-  const catchUp = Effect.fnUntraced(function* (
-    questions: ReadonlyArray<Askable>,
+  const route = (question: Question): Routed | undefined => {
+    if (!hasEcosystem(question) || registries.isPrivate(question)) return undefined
+    const { ecosystem, name, version } = question
+    const home = registries.homeOf(question)
+    return home && { ecosystem, name, version, registry: home.url, home }
+  }
+
+  /** Gives the questions whose facts are missing. Facts that are merely old serve while they are renewed. */
+  const missingAmong = Effect.fnUntraced(function* (
+    questions: ReadonlyArray<Routed>,
     stored: ReadonlyArray<StoredListing | undefined>,
     now: number,
   ) {
-    const [missing, stale]: [Array<Askable>, Array<Askable>] = [[], []]
+    const missing: Array<Routed> = []
     for (const [index, question] of questions.entries()) {
       const release = releaseIn(stored[index], question)
-      const lacking = release === undefined || release.licenseOnRequest
-      const old = now - (stored[index]?.fetchedAt ?? 0) >= refreshAfterMillis
-      if ((lacking || old) && mayAskAgain(question, now)) (lacking ? missing : stale).push(question)
+      const isLacking = release === undefined || isIncomplete(release)
+      const isOld = now - (stored[index]?.fetchedAt ?? 0) >= refreshAfterMillis
+      if (!(isLacking || isOld) || question.home.access !== "open" || recentAttempt(question, release, now)) continue
+      if (isLacking) missing.push(question)
+      else yield* fetchStale(question, Arrays.fromNullishOr(question.version), noteAttempt([question]))
     }
-    noteAsked(stale, now)
-    for (const question of stale) yield* fetchStale(question, [])
-    if (missing.length > 0) yield* fetchAndWait(missing, now)
-    return missing.length > 0
+    return missing
+  })
+
+  const fetchAndWait = Effect.fnUntraced(function* (questions: ReadonlyArray<Routed>, millis: number) {
+    const groups = Object.values(Arrays.groupBy(questions, (question) => idOf({ ...question, version: undefined })))
+    const fibers = yield* Effect.forEach(groups, (group) =>
+      fetchWanted(
+        group[0],
+        group.flatMap(({ version }) => version ?? []),
+        noteAttempt(group),
+      ),
+    )
+    yield* Effect.timeoutOption(Fiber.awaitAll(fibers.flatMap((fiber) => fiber ?? [])), millis)
   })
 
   /** Answers in the order asked. A registry that is away gives unknown facts, never a failure. */
-  const lookUp = Effect.fnUntraced(function* (questions: ReadonlyArray<Question>) {
-    const hasEcosystem = (question: Question): question is Askable => question.ecosystem !== undefined
-    const askable = questions.filter(hasEcosystem).filter((question) => !registries.isPrivate(question))
+  const lookUp = Effect.fnUntraced(function* (
+    questions: ReadonlyArray<Question>,
+    waitMillis: number = registries.deadlineMillis,
+  ) {
+    const routes = questions.map(route)
+    const routed = routes.filter((each) => each !== undefined)
     const now = yield* Clock.currentTimeMillis
-    const known = yield* store.find(askable)
-    const stored = (yield* catchUp(askable, known, now)) ? yield* store.find(askable) : known
+    const known = yield* store.find(routed)
+    const missing = yield* missingAmong(routed, known, now)
+    if (missing.length > 0) yield* fetchAndWait(missing, waitMillis)
+    const stored = missing.length > 0 ? yield* store.find(routed) : known
     const lookalike = yield* registries.lookalikes
+    const pending = new Set(missing.filter((question) => (attempts.get(idOf(question))?.at ?? 0) < now))
     let next = 0
-    return questions.map((question): RegistryAnswer => {
-      if (!hasEcosystem(question)) return unavailable
-      if (question !== askable[next]) return secret
+    return questions.map((question, index): RegistryAnswer => {
+      if (!hasEcosystem(question)) return unasked
+      const asked = routes[index]
+      const { isPrivate, namesake, imitates } = nameFactsOf(registries, lookalike, question, asked?.home)
+      if (asked === undefined) return isPrivate ? { standing: "private", isPrivate, namesake, imitates } : unasked
       const entry = stored[next++]
-      const release = releaseIn(entry, question)
-      const found = release !== undefined || question.version === undefined
-      // What was absent a while ago may have been published since.
-      const outdated = release === undefined && now - (entry?.fetchedAt ?? 0) > quietMillis
+      const release = releaseIn(entry, asked)
+      const absent = release ? undefined : withoutRelease(asked, entry, recentAttempt(asked, release, now))
       return {
-        standing: outdated ? "unavailable" : standingOf(entry, found),
-        unasked: release === undefined && !registries.mayAsk(question),
+        standing: absent?.standing ?? "listed",
+        cause: absent?.cause,
+        unasked: asked.home.access === "offline",
+        pending: pending.has(asked),
         listing: entry?.listing ?? undefined,
         release,
         fetchedAt: entry?.fetchedAt,
-        imitates: lookalike(question),
+        namesake,
+        imitates,
       }
     })
   })

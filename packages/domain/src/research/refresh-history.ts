@@ -5,12 +5,15 @@ import { toInstant } from "../text.ts"
 import { JobFailed } from "./job.ts"
 
 export const refreshHistory = Effect.fn("refreshHistory")(function* ({ ecosystem, name }: PackageKey) {
+  const [registries, store] = [yield* Registries, yield* ListingStore]
+  const key = { ecosystem, name, registry: registries.homeOf({ ecosystem, name })?.url ?? "" }
+  const [earlier] = yield* store.find([key])
   const listing = yield* Effect.mapError(
-    (yield* Registries).fetch({ ecosystem, name }, []),
+    registries.fetch({ ecosystem, name }, [], earlier?.listing ?? undefined),
     ({ detail }) => new JobFailed({ detail: `The registry could not be asked: ${detail}` }),
   )
   const fetchedAt = yield* Clock.currentTimeMillis
-  yield* (yield* ListingStore).save({ ecosystem, name }, { listing, fetchedAt })
+  yield* store.save(key, { listing, fetchedAt })
   if (listing === null) return yield* new JobFailed({ detail: `The registry has no package ${name}` })
   return {
     releases: listing.releases.length,

@@ -1,5 +1,6 @@
 import { NotFound } from "@glacis/domain/errors"
-import { type Checkpoint, filterListing } from "@glacis/domain/firewall/proxy/checkpoint"
+import { filterListing } from "@glacis/domain/firewall/proxy/checkpoint"
+import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
 import { PackageIndexes, type ProxiedPackage, type View } from "@glacis/domain/firewall/proxy/package-index"
 import { Effect, Option } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"

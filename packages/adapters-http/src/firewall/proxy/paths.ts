@@ -10,9 +10,9 @@ export type Target =
   | { readonly kind: "listing" | "tags"; readonly key: ProxiedPackage }
   | { readonly kind: "manifest"; readonly key: ProxiedPackage; readonly spec: string }
   | { readonly kind: "file" | "metadata"; readonly key: ProxiedPackage; readonly file: string }
-  | { readonly kind: "relay"; readonly path: string }
+  | { readonly kind: "relay"; readonly path: string; readonly name: string }
   | { readonly kind: "audit"; readonly protocol: "bulk" | "tree" }
-  | { readonly kind: "ping" }
+  | { readonly kind: "ping" | "account" }
 
 const npmName = "((?:@[^/]+/)?[^/@-][^/]*|(?:@[^/]+/)?-[^/]+)"
 const pypiFile = `files/([^/]+)/(?:${refusedFolder})?([^/]+)`
@@ -24,11 +24,12 @@ const under = (root: string, pattern: string): RegExp => new RegExp(`^/registry/
 /** Matched against the decoded path, so `@s%2fname`, `@s%2Fname` and `@s/name` are one. The first that fits counts. */
 const patterns: ReadonlyArray<readonly [RegExp, (first: string, second: string, url: string) => Target]> = [
   [under("npm", "-/ping"), () => ({ kind: "ping" })],
+  [under("npm", "-/(?:whoami|npm/v1/(?:user|tokens)|org/.+|team/.+)"), () => ({ kind: "account" })],
   [under("npm", "-/npm/v1/security/advisories/bulk"), () => ({ kind: "audit", protocol: "bulk" })],
   [under("npm", "-/npm/v1/security/audits(?:/quick)?"), () => ({ kind: "audit", protocol: "tree" })],
   [
-    under("npm", "-/(?:npm/v1/keys|v1/search|npm/v1/attestations/(?:@[\\w.-]+/)?[\\w.-]+@[\\w.+-]+)"),
-    (_, __, url) => ({ kind: "relay", path: url.slice(npmPath.length - 1) }),
+    under("npm", "-/(?:npm/v1/keys|v1/search|npm/v1/attestations/((?:@[\\w.-]+/)?[\\w.-]+)@[\\w.+-]+)"),
+    (name, _, url) => ({ kind: "relay", name, path: url.slice(npmPath.length - 1) }),
   ],
   [under("npm", `-/package/${npmName}/dist-tags`), (name) => ({ kind: "tags", key: npm(name) })],
   // npm keeps the path of a mirror when it points a lockfile's address at another registry.

@@ -1,5 +1,6 @@
 import { Readable } from "node:stream"
-import { type Checkpoint, clearFile } from "@glacis/domain/firewall/proxy/checkpoint"
+import { clearFile } from "@glacis/domain/firewall/proxy/checkpoint"
+import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
 import { type Download, PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import { Effect } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
@@ -32,14 +33,14 @@ const answerFile = Effect.fnUntraced(function* <R>(
   if (outcome.refusal !== undefined) return refuseDownload(request, outcome.refusal)
   const url = kind === "file" ? outcome.url : outcome.url.replace(/\?|$/, ".metadata$&")
   const etag = outcome.notice === undefined ? request.headers["if-none-match"] : undefined
-  return streamed(yield* (yield* PackageIndexes).download(key.ecosystem, url, etag), outcome.notice)
+  return streamed(yield* (yield* PackageIndexes).download(key, url, etag), outcome.notice)
 })
 
 const answerTarget = Effect.fnUntraced(function* <R>(registry: Registry<R>, origin: string, request: Request) {
   const target = targetOf(request.url)
   if (target?.kind === "audit" && request.method === "POST")
     return yield* answerAudit(registry.audit, request, target.protocol)
-  if (request.method !== "GET" && request.method !== "HEAD")
+  if ((request.method !== "GET" && request.method !== "HEAD") || target?.kind === "account")
     return refusal(405, "Glacis only installs. To publish or sign in, name the registry itself", { allow: "GET, HEAD" })
   switch (target?.kind) {
     case "listing":
@@ -50,7 +51,7 @@ const answerTarget = Effect.fnUntraced(function* <R>(registry: Registry<R>, orig
     case "metadata":
       return yield* answerFile(registry, request, target)
     case "relay":
-      return streamed(yield* (yield* PackageIndexes).relay(target.path))
+      return streamed(yield* (yield* PackageIndexes).relay(target.path, target.name))
     case "ping":
       return jsonResponse(200, {})
     default:

@@ -1,4 +1,4 @@
-import type { DomainError } from "@glacis/domain/errors"
+import { type DomainError, isDenied } from "@glacis/domain/errors"
 import { HttpServerResponse } from "effect/http"
 import { statusOf } from "../../server/responses.ts"
 
@@ -27,6 +27,9 @@ export const refusal = (status: number, detail: string, headers: Readonly<Record
 export const failure = (error: DomainError): HttpServerResponse.HttpServerResponse => {
   if (error._tag === "Unauthenticated")
     return refusal(401, `Glacis: ${error.detail}`, { "www-authenticate": 'Basic realm="Glacis"' })
+  // Clients try a 502 again for a minute, and no retry brings other credentials.
+  if (error._tag === "BadUpstream" && isDenied(error))
+    return refusal(error.status ?? 403, `The upstream ${error.detail}`)
   const wait = error._tag === "LimitReached" ? { "retry-after": String(error.retryAfterSeconds) } : {}
   return refusal(statusOf(error), error.detail, wait)
 }

@@ -34,9 +34,22 @@ export const refuseDownload = (request: Request, reason: string) => {
   return HttpServerResponse.redirect(nowhere, { headers: cachingWith(reason) })
 }
 
+const mostRestricted = 3
+
+/** npm has a field for versions that a policy forbids. It prints that field's message to whoever names one. */
+const withRestrictions = (view: View, { index, unannounced, explain }: Filtered): View => {
+  if (unannounced.length === 0) return view
+  const versions = unannounced.map(({ version }) => version)
+  const tags = Object.entries(index.tags).filter(([tag, version]) => tag !== "latest" && versions.includes(version))
+  const message = unannounced.slice(0, mostRestricted).map(explain).map(oneLine).join("\n")
+  return { ...view, tags: { ...view.tags, ...Object.fromEntries(tags) }, restricted: { versions, message } }
+}
+
 /** When no version fits, pnpm prints the listing's tags, and Yarn 1 the name in an abbreviated listing. */
-export const withReasons = (request: Request, view: View, { index, withheld, explainAll }: Filtered): View => {
+export const withReasons = (request: Request, view: View, filtered: Filtered): View => {
+  const { index, withheld, explainAll } = filtered
   if (withheld.size === 0 || (view.format !== "abbreviated" && view.format !== "packument")) return view
+  if (request.headers["pacote-version"]) return withRestrictions(view, filtered)
   if (isYarn1(request) && view.format === "abbreviated") return { ...view, remark: explainAll().map(oneLine).join(" ") }
   if (pnpmMajor(request) === 0) return view
   const allowed = view.tags.latest ?? index.offers.findLast(({ file }) => !withheld.has(file))?.version

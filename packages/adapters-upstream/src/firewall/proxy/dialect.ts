@@ -1,24 +1,29 @@
-import type { Located, View } from "@glacis/domain/firewall/proxy/package-index"
+import type { Located, Pin, View } from "@glacis/domain/firewall/proxy/package-index"
+import type { Listing } from "@glacis/domain/packages/registry"
 
 /** A package's metadata as the upstream sent it. */
 export interface Page {
   readonly name: string
   /** What its relative links start from. */
   readonly url: string
-  readonly text: string
+  /** A huge one comes in pieces, and is never in memory whole. */
+  readonly content: string | AsyncIterable<Buffer>
 }
 
+/** All that the proxy and the registry facts need of a page. */
 export interface Digest {
   readonly files: ReadonlyArray<Located>
-  readonly tags: Readonly<Record<string, string>>
+  readonly listing: Listing
   readonly needs?: ReadonlyArray<string>
+  readonly pins?: ReadonlyMap<string, ReadonlyArray<Pin>>
 }
 
 /** How one kind of registry is read and written. Both throw on what is not its metadata. */
 export interface Dialect {
   /** Null for a package of which nothing is left. */
-  readonly digest: (page: Page) => Digest | null
-  readonly render: (page: Page, view: View) => string | undefined
+  readonly digest: (page: Page) => Promise<Digest | null>
+  /** Gives no text when the view asks for what the page does not hold. */
+  readonly render: (page: Page, view: View) => AsyncIterable<string>
 }
 
 /** Undefined for a link that leads to no web server. */

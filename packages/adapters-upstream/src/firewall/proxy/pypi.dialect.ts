@@ -1,9 +1,11 @@
+import { text as wholeText } from "node:stream/consumers"
 import { refusedFolder } from "@glacis/domain/firewall/proxy/package-index"
 import { distinct, maybe } from "@glacis/domain/lenient"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import { Schema } from "effect"
-import { timeOf } from "../../packages/registry-client.ts"
+import { toListing } from "../../packages/pypi.registry.ts"
+import { timeOf } from "../../packages/registry-fields.ts"
 import { type Dialect, type Page, resolveLink } from "./dialect.ts"
 import { readSimpleHtml, type SimpleFile, writeSimpleHtml } from "./simple-html.ts"
 
@@ -26,13 +28,42 @@ const SimplePage = Schema.Struct({
   ),
 })
 
-/** The older key for metadata is not written back: pip 22.3 to 23.1 crash on it. */
-const readSimpleJson = (text: string): ReadonlyArray<SimpleFile> =>
-  Schema.decodeSync(Schema.fromJsonString(SimplePage))(text).files.map(({ "dist-info-metadata": older, ...file }) => ({
+/** The JSON API's page on a project. It is read only for the dates that some mirrors' simple index lacks. */
+const ProjectPage = Schema.Struct({
+  releases: Schema.Record(
+    Schema.String,
+    Schema.Array(
+      Schema.Struct({
+        filename: Schema.String,
+        digests: maybe(Hashes),
+        upload_time_iso_8601: maybe(Schema.String),
+        upload_time: maybe(Schema.String),
+      }),
+    ),
+  ),
+})
+
+const decodePage = Schema.decodeSync(Schema.fromJsonString(Schema.Union([SimplePage, ProjectPage])))
+
+const readJson = (text: string): ReadonlyArray<SimpleFile> => {
+  const page = decodePage(text)
+  if ("releases" in page) {
+    return Object.values(page.releases)
+      .flat()
+      .map(({ filename, digests, upload_time, upload_time_iso_8601 }) => ({
+        filename,
+        url: filename,
+        hashes: digests ?? {},
+        "upload-time": upload_time_iso_8601 ?? upload_time,
+      }))
+  }
+  // The older key for metadata is not written back: pip 22.3 to 23.1 crash on it.
+  return page.files.map(({ "dist-info-metadata": older, ...file }) => ({
     ...file,
     hashes: file.hashes ?? {},
     "core-metadata": file["core-metadata"] ?? older ?? undefined,
   }))
+}
 
 /** As pip reads it: what follows the project's name, which in a source archive may hold dashes of its own. */
 export const versionOfDistribution = (name: string, file: string): string | undefined => {
@@ -45,41 +76,45 @@ export const versionOfDistribution = (name: string, file: string): string | unde
 }
 
 /** A file whose version cannot be told cannot be judged, and is not listed. */
-const read = ({ name, url, text }: Page) => {
-  const listed = text.trimStart().startsWith("<") ? readSimpleHtml(text) : readSimpleJson(text)
-  const usable = listed.flatMap((file) => {
+const read = async ({ name, url, content }: Page) => {
+  const text = typeof content === "string" ? content : await wholeText(content)
+  const isHtml = text.trimStart().startsWith("<")
+  const usable = (isHtml ? readSimpleHtml(text) : readJson(text)).flatMap((file) => {
     const [link, version] = [resolveLink(file.url, url), versionOfDistribution(name, file.filename)]
     return link === undefined || version === undefined ? [] : [{ file, version, url: link.href.replace(/#.*/, "") }]
   })
   // A sign-in or maintenance page answers 200 too.
-  if (usable.length === 0 && text.trimStart().startsWith("<") && !text.includes(name)) throw new Error("no index")
+  if (usable.length === 0 && isHtml && !/links for|pypi:repository-version/i.test(text)) throw new Error("no index")
   return usable
 }
 
 export const pypiDialect: Dialect = {
-  digest: (page) => ({
-    tags: {},
-    files: read(page).map(({ file: { filename, "upload-time": uploaded }, version, url }) => ({
+  digest: async (page) => {
+    const listed = await read(page)
+    const files = listed.map(({ file: { filename, hashes, yanked, "upload-time": uploaded }, version, url }) => ({
       url,
-      // Building a source archive runs its code.
+      integrity: hashes.sha256 && `sha256-${hashes.sha256}`,
       offer: {
         file: filename,
         version,
         published_at: timeOf(uploaded),
+        // Building a source archive runs its code.
         has_install_script: !filename.endsWith(".whl"),
+        ...(yanked && { deprecated: true }),
       },
-    })),
-  }),
-  render: (page, view) => {
+    }))
+    return { files, listing: toListing(listed) }
+  },
+  async *render(page, view) {
     const reasons = new Map(view.withheld)
-    const listed = read(page)
+    const listed = await read(page)
     const files = listed.map(({ file }) => ({
       ...file,
       url: view.files + (reasons.has(file.filename) ? refusedFolder : "") + encodeURIComponent(file.filename),
       yanked: reasons.get(file.filename) || (file.yanked ?? false),
     }))
-    if (view.format === "simple-html") return writeSimpleHtml(page.name, files)
+    if (view.format === "simple-html") return yield writeSimpleHtml(page.name, files)
     const meta = { "api-version": files.every(({ size }) => typeof size === "number") ? "1.1" : "1.0" }
-    return JSON.stringify({ meta, name: page.name, versions: distinct(listed.map(({ version }) => version)), files })
+    yield JSON.stringify({ meta, name: page.name, versions: distinct(listed.map(({ version }) => version)), files })
   },
 }

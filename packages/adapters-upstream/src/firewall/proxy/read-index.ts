@@ -1,5 +1,5 @@
 import { BadUpstream, NotFound } from "@glacis/domain/errors"
-import type { PackageIndex, Rendered } from "@glacis/domain/firewall/proxy/package-index"
+import type { Located, PackageIndex, Rendered } from "@glacis/domain/firewall/proxy/package-index"
 import { maxOffers } from "@glacis/domain/firewall/proxy/screening"
 import { plural } from "@glacis/domain/text"
 import { Effect } from "effect"
@@ -9,6 +9,15 @@ import type { Document, Job } from "./jobs.ts"
 import { workshop } from "./workshop.ts"
 
 const renderedBytes = 128 * 2 ** 20
+
+export const offering = (files: ReadonlyArray<Located>): Pick<PackageIndex, "offers" | "locate"> => {
+  const byName = new Map(files.map((located) => [located.offer.file, located]))
+  return {
+    offers: files.map(({ offer }) => offer),
+    // A lockfile may call a tarball by the name that it has upstream.
+    locate: (file) => byName.get(file) ?? files.find(({ url }) => url.endsWith(`/${file}`)),
+  }
+}
 
 /** Turns documents into indexes. Callers who are shown the same share one body, whatever their policies are. */
 export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
@@ -28,17 +37,18 @@ export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
   return Effect.fnUntraced(function* (document: Document): Effect.fn.Return<PackageIndex, BadUpstream | NotFound> {
     const { digest } = yield* run({ document })
     if (!digest) return yield* new NotFound({ detail: `The upstream has no release of ${document.name}` })
-    if (digest.files.length > maxOffers) {
+    const { files, listing, needs = [], pins } = digest
+    if (files.length > maxOffers) {
       return yield* new BadUpstream({ detail: `${document.name} has over ${plural(maxOffers, "file")}` })
     }
     const serial = documents++
-    const byName = new Map(digest.files.map((located) => [located.offer.file, located]))
     return {
-      offers: digest.files.map(({ offer }) => offer),
-      tags: digest.tags,
-      needs: digest.needs ?? [],
-      // A lockfile may call a tarball by the name that it has upstream.
-      locate: (file) => byName.get(file) ?? digest.files.find(({ url }) => url.endsWith(`/${file}`)),
+      ...offering(files),
+      listing,
+      tags: listing.tags,
+      needs,
+      hasPins: [...(pins?.values() ?? [])].some(({ length }) => length > 0),
+      pinsOf: (version) => pins?.get(version) ?? [],
       render: Effect.fnUntraced(function* (view, encoding) {
         const key = JSON.stringify([serial, encoding, view])
         const rendered = bodies.get(key) ?? (yield* run({ document, view, gzip: encoding === "gzip" })).rendered

@@ -1,9 +1,9 @@
-import { registriesLayer } from "@glacis/adapters-upstream/packages/registries"
 import { resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
 import { webLayer } from "@glacis/adapters-upstream/web/web"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Registries } from "@glacis/domain/packages/registry"
 import { Effect, Layer } from "effect"
+import { registriesOf } from "../../wiring/registries.ts"
 import type { Settings } from "../../wiring/settings.ts"
 import { version as glacisVersion } from "../../wiring/version.ts"
 import type { Wanted } from "./expand.ts"
@@ -27,13 +27,14 @@ const resolveOne = Effect.fnUntraced(function* (wanted: Wanted) {
 })
 
 /** Asks this machine's registries, as the installer is about to. */
-export const resolveAll = (wanted: ReadonlyArray<Wanted>, { registries, offline }: Settings) => {
+export const resolveAll = (wanted: ReadonlyArray<Wanted>, settings: Settings) => {
+  const { registries, offline } = settings
   const web = webLayer({ offline, namedUrls: registries.named, userAgent: `glacis/${glacisVersion}` })
   return Effect.forEach(wanted, resolveOne, { concurrency: 8 }).pipe(
     Effect.map((all) => ({
       packages: all.map(({ ecosystem, name, version }) => ({ ecosystem, name, version, files: [] })),
       unresolved: all.filter(({ resolved }) => !resolved),
     })),
-    Effect.provide(Layer.provide(registriesLayer(registries), web)),
+    Effect.provide(Layer.provide(registriesOf(settings), web)),
   )
 }

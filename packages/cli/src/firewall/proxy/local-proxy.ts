@@ -1,15 +1,14 @@
 import type { Upstreams } from "@glacis/adapters-upstream/firewall/proxy/package-indexes"
-import { registriesLayer } from "@glacis/adapters-upstream/packages/registries"
 import { webLayer } from "@glacis/adapters-upstream/web/web"
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/screening"
 import { Effect, Layer } from "effect"
+import { registriesOf, toUpstream, upstreamsOf } from "../../wiring/registries.ts"
 import { type Settings, urlSetting } from "../../wiring/settings.ts"
 import { version } from "../../wiring/version.ts"
 import { npmSource } from "./npm-source.ts"
 import { pythonSource } from "./python-source.ts"
 import type { Source } from "./sources.ts"
 import type { Tool } from "./tools.ts"
-import { indexesLayer, toUpstream, upstreamsOf } from "./wiring.ts"
 
 /**
  * A proxy on the user's machine stands in front of the registry that their tool would have used, with its credentials,
@@ -30,8 +29,7 @@ export const localProxy = Effect.fnUntraced(function* (
     return own === undefined ? upstreamsOf(settings)[ecosystem] : toUpstream(own.replace(/\/+$/, ""), token)
   })
   const upstreams: Upstreams = { npm: yield* choose("npm", sources.npm), PyPI: yield* choose("PyPI", sources.PyPI) }
-  const layer = indexesLayer(upstreams, new URL(import.meta.url)).pipe(
-    Layer.provideMerge(registriesLayer(registries)),
+  const layer = registriesOf(settings, { upstreams }).pipe(
     Layer.provide(webLayer({ offline, namedUrls: registries.named, userAgent: `glacis/${version}` })),
   )
   return { upstreams, layer, bypasses: tool.ecosystems.flatMap((ecosystem) => sources[ecosystem].bypasses) }

@@ -1,11 +1,12 @@
 import type { PackageAdvisory } from "../../packages/advisory.ts"
 import { compileDossier } from "../../packages/assess.ts"
 import { normaliseName } from "../../packages/ecosystem.ts"
-import type { RegistryAnswer } from "../../packages/registry-facts.ts"
+import type { NameFacts } from "../../packages/name-facts.ts"
 import { refuses } from "../action.ts"
 import type { AllowlistEntry } from "../cascade.ts"
 import { compilePolicy, decide } from "../decide.ts"
 import { toExamined } from "../gather-facts.ts"
+import { forInstall } from "../proxy/for-install.ts"
 import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRuling } from "../proxy/screening.ts"
 import type { getAgentPolicy } from "./agent.ts"
 import type { MalwareReport } from "./malware-list.ts"
@@ -39,9 +40,8 @@ const toAdvisory = ({ id, versions, ranges }: MalwareReport): PackageAdvisory =>
 })
 
 /** What a device knows of a package without its server. */
-export interface KeptFacts {
+export interface KeptFacts extends NameFacts {
   readonly reports: ReadonlyArray<MalwareReport>
-  readonly imitates: RegistryAnswer["imitates"]
   /** Says why the rest is unknown. */
   readonly caveat: string
 }
@@ -53,7 +53,7 @@ export const keptScreening = ({ rules, entries }: AgentPolicy) => {
   // The server sends only the entries that apply to this device.
   const cascade = { deviceId: refsOf("endpoint")[0] ?? "", teamIds: refsOf("team") }
 
-  return ({ ecosystem, name, offers }: Question, { reports, imitates, caveat }: KeptFacts, now: number): Screening => {
+  return ({ ecosystem, name, offers }: Question, { reports, caveat, ...about }: KeptFacts, now: number): Screening => {
     const dossier = compileDossier(ecosystem, reports.map(toAdvisory), new Map())
     const rulings = offers.flatMap((offer) => {
       const { version } = offer
@@ -63,10 +63,11 @@ export const keptScreening = ({ rules, entries }: AgentPolicy) => {
         name: normaliseName(ecosystem, name),
         version,
       }
-      const registry = toRegistryAnswer(offer, imitates)
+      const registry = toRegistryAnswer(offer, about)
       const sources = { dossier, own: undefined, registry, cover: { unchecked: caveat, exploitationKnown: false } }
-      const decision = decide(policy, cascade, toExamined(subject, sources, now, undefined).facts, now)
-      return refuses(decision.action) ? [toRuling(offer, decision)] : []
+      const { facts } = toExamined(subject, sources, now, undefined)
+      const decision = forInstall(decide(policy, cascade, facts, now))
+      return refuses(decision.action) ? [toRuling(offer, { facts, decision })] : []
     })
     return { rulings, sample_data: false, caveat, exception_scope: exceptionScope(cascade) }
   }

@@ -4,10 +4,9 @@ import { strengthOf } from "../action.ts"
 import { actOn, occasionOf } from "../enforce.ts"
 import type { Judged } from "../judge.ts"
 import { proxyPolicy } from "./access.ts"
-import { completed, judgeOffers, lacks, toScreening } from "./judge-offers.ts"
+import { withDates, withLicenses } from "./complete-offers.ts"
+import { judgeOffers, lacks, toScreening } from "./judge-offers.ts"
 import { Offer, Question, Screening } from "./screening.ts"
-
-const lacksFacts = (item: Judged): boolean => lacks(item, "max_age_hours") || lacks(item, "license_categories")
 
 const isTold = ({ decision }: Judged): boolean => strengthOf(decision.action) >= strengthOf("warn")
 
@@ -20,9 +19,9 @@ export const admitOffers = useCase({
   run: Effect.fnUntraced(function* (asked, call) {
     const occasion = yield* occasionOf(call, { source: "proxy" })
     const first = yield* judgeOffers(occasion, asked)
-    const incomplete = asked.ecosystem === "PyPI" && first.judged.some(lacksFacts)
-    const question = incomplete ? yield* completed(asked, "ages and licences") : asked
-    const judgement = incomplete ? yield* judgeOffers(occasion, question) : first
+    const dated = lacks(first.judged, "max_age_hours") ? yield* withDates(asked) : asked
+    const question = lacks(first.judged, "license_categories") ? yield* withLicenses(dated) : dated
+    const judgement = question === asked ? first : yield* judgeOffers(occasion, question)
     yield* actOn(occasion, judgement)
     return toScreening(occasion, question, judgement, isTold)
   }),

@@ -2,15 +2,17 @@ import { Array as Arrays, Clock, Effect, Hash, Schema } from "effect"
 import { memberOf } from "../../access/caller.ts"
 import { useCase } from "../../access/use-case.ts"
 import { OpenStruct } from "../../access/visibility.ts"
-import { Unavailable } from "../../errors.ts"
+import { Refused, Unavailable } from "../../errors.ts"
 import { affectedVersionsOf, recordsOf } from "../../packages/affected-versions.ts"
 import { conventions } from "../../packages/ecosystem.ts"
 import { publicSummaryOf } from "../../packages/finding-text.ts"
 import { RegistryFacts } from "../../packages/registry-facts.ts"
 import { maxVersionLength } from "../../packages/versions/version.ts"
 import { PublicUrl } from "../../public-url.ts"
-import { coversEcosystem } from "../../sync/coverage.ts"
+import { SyncStore } from "../../sync/sync-store.ts"
 import { FilledText, Text } from "../../text.ts"
+import { feedGapsOf } from "../feed-gaps.ts"
+import { remedyOf } from "../gaps.ts"
 import { type Examined, gatherFacts } from "../gather-facts.ts"
 import { proxyPolicy } from "./access.ts"
 
@@ -91,6 +93,10 @@ const toAdvisory = (same: Arrays.NonEmptyReadonlyArray<Report>): NpmAdvisory => 
   }
 }
 
+/** pnpm sends such an audit for a lockfile of an older pnpm, which it does not read. */
+const namesNothing =
+  "Glacis cannot audit: the tool named no package. Use `glacis scan`, which reads the lockfile itself."
+
 export const maxAuditedReleases = 50_000
 
 export const auditReleases = useCase({
@@ -105,16 +111,16 @@ export const auditReleases = useCase({
   output: OpenStruct({ advisories: Schema.Array(NpmAdvisory) }),
   run: Effect.fnUntraced(function* ({ releases }, { caller }) {
     const [{ orgId }, now, publicUrl] = [yield* memberOf(caller), yield* Clock.currentTimeMillis, yield* PublicUrl]
+    // An audit has no way to say "unchecked": a short answer would read as "no more vulnerabilities than these".
+    const gap = feedGapsOf(yield* (yield* SyncStore).coverage, "npm", now).advisories
+    if (gap) return yield* new Unavailable({ detail: `Glacis cannot audit: ${gap.reason}. ${remedyOf(gap)}` })
+    if (releases.length === 0) return yield* new Refused({ detail: namesNothing })
     const reports: Array<Report> = []
     for (const batch of Arrays.chunksOf(releases, 500)) {
       const asked = batch.map((release) => ({ ...release, ecosystem: "npm" }))
-      const { examined, coverage } = yield* gatherFacts(asked, now, orgId).pipe(
+      const { examined } = yield* gatherFacts(asked, now, orgId).pipe(
         Effect.provideService(RegistryFacts, { lookUp: () => Effect.succeed([]) }),
       )
-      // An audit has no way to say "unchecked": an empty answer would read as "0 vulnerabilities".
-      const gap = coverage.sample ? "only sample data is loaded" : "npm advisories are not synced yet"
-      if (coverage.sample || !coversEcosystem(coverage, "npm"))
-        return yield* new Unavailable({ detail: `Glacis cannot audit: ${gap}. Run \`glacis sync\`.` })
       reports.push(...examined.flatMap((item) => reportsOn(item, publicUrl)))
     }
     return { advisories: Object.values(Arrays.groupBy(reports, ({ name, url }) => `${name} ${url}`)).map(toAdvisory) }

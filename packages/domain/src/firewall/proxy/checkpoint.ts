@@ -1,52 +1,20 @@
 import { Effect } from "effect"
-import { type DomainError, NotFound, Unavailable } from "../../errors.ts"
+import { type DomainError, NotFound } from "../../errors.ts"
 import { refuses } from "../action.ts"
+import { ask, type Checkpoint } from "./consult.ts"
 import { type Located, type PackageIndex, PackageIndexes, type ProxiedPackage } from "./package-index.ts"
-import type { Offer, Referee, Ruling, Screening } from "./screening.ts"
+import { withAgesProved, withProofOfAge } from "./prove-age.ts"
+import type { Offer, Ruling, Screening } from "./screening.ts"
 import { bestFirst, isStable, type Selection, select } from "./select.ts"
+import { brokenReleases } from "./whole-releases.ts"
 import { describeIncident, describeSeveral, type Incident } from "./wording.ts"
 
-/** What differs between the server's registry, `glacis run` and `glacis system`. All else is here. */
-export interface Checkpoint<R = never> {
-  readonly referee: Referee<R>
-  /** Without a verdict, or on sample data, pass with a notice instead of refusing. */
-  readonly failOpen: boolean
-  /** Loads in one go what the verdicts on these packages will need. */
-  readonly expect?: (keys: ReadonlyArray<ProxiedPackage>) => Effect.Effect<unknown, DomainError, R>
-  readonly onIncident?: (incident: Incident) => void
-  readonly onCaveat?: (caveat: string) => void
-}
-
-export type Outcome<Passed> =
-  { readonly refusal: string } | (Passed & { readonly refusal?: undefined; readonly notice: string | undefined })
+export { consult } from "./consult.ts"
 
 export const onlySampleData = "only sample data is loaded. Run `glacis sync`"
 
-const unjudged = (cause: string): Screening => ({
-  rulings: [],
-  sample_data: false,
-  caveat: `failing open, so nothing is checked: ${cause}`,
-  exception_scope: "user",
-})
-
-/** The one place that decides what happens when there is no verdict to rely on. */
-export const consult = <R>(
-  { failOpen, onCaveat }: Checkpoint<R>,
-  asking: Effect.Effect<Screening, DomainError, R>,
-): Effect.Effect<Screening, DomainError, R> =>
-  asking.pipe(
-    Effect.flatMap((screening) => {
-      if (!screening.sample_data) return Effect.succeed(screening)
-      if (!failOpen) return Effect.fail(new Unavailable({ detail: onlySampleData }))
-      return Effect.succeed({ ...screening, caveat: `failing open: ${onlySampleData}` })
-    }),
-    Effect.catchTag("Unavailable", ({ detail, cause }) =>
-      failOpen
-        ? Effect.succeed(unjudged(detail))
-        : Effect.fail(new Unavailable({ detail: `Glacis cannot judge packages: ${detail}`, cause })),
-    ),
-    Effect.tap(({ caveat }) => Effect.sync(() => caveat !== null && onCaveat?.(caveat))),
-  )
+export type Outcome<Passed> =
+  { readonly refusal: string } | (Passed & { readonly refusal?: undefined; readonly notice: string | undefined })
 
 const tell = <R>({ onIncident }: Checkpoint<R>, incident: Incident): string => {
   onIncident?.(incident)
@@ -56,9 +24,37 @@ const tell = <R>({ onIncident }: Checkpoint<R>, incident: Incident): string => {
 const noticeOf = ({ caveat }: Screening, statement: string | undefined): string | undefined =>
   [statement, caveat && `Glacis: ${caveat}`].filter(Boolean).join(" ") || undefined
 
-const admit = Effect.fnUntraced(function* <R>(checkpoint: Checkpoint<R>, key: ProxiedPackage, offer: Offer) {
-  const screening = yield* consult(checkpoint, checkpoint.referee.admit({ ...key, offers: [offer] }))
-  const [ruling] = screening.rulings
+const screenListing = Effect.fnUntraced(function* <R>(
+  checkpoint: Checkpoint<R>,
+  key: ProxiedPackage,
+  index: PackageIndex,
+) {
+  const screening = yield* withAgesProved(checkpoint, key, index, yield* ask(checkpoint, "screen", key, index.offers))
+  const broken = yield* brokenReleases(checkpoint, index, screening.rulings)
+  return broken.length === 0 ? screening : { ...screening, rulings: [...screening.rulings, ...broken] }
+})
+
+/** Only the whole listing tells what to install in place of malware. */
+const withRecommendation = Effect.fnUntraced(function* <R>(
+  checkpoint: Checkpoint<R>,
+  key: ProxiedPackage,
+  index: PackageIndex | undefined,
+  ruling: Ruling,
+) {
+  if (!ruling.malware || index === undefined) return ruling
+  const listed = yield* Effect.orElseSucceed(ask(checkpoint, "screen", key, index.offers), () => undefined)
+  const { recommended_version } = listed?.rulings.find(({ version }) => version === ruling.version) ?? ruling
+  return { ...ruling, recommended_version }
+})
+
+const admit = Effect.fnUntraced(function* <R>(
+  checkpoint: Checkpoint<R>,
+  key: ProxiedPackage,
+  offer: Offer,
+  index: PackageIndex | undefined,
+) {
+  const screening = yield* ask(checkpoint, "admit", key, [offer])
+  const ruling = screening.rulings[0] && (yield* withRecommendation(checkpoint, key, index, screening.rulings[0]))
   const kind = ruling && refuses(ruling.action) ? "refused" : "warned"
   const statement =
     ruling && tell(checkpoint, { ...key, ...ruling, kind, others: [], scope: screening.exception_scope })
@@ -76,6 +72,8 @@ export interface Filtered extends Selection {
   readonly explain: (ruling: Ruling) => string
   /** A few lines on all that is left out. */
   readonly explainAll: () => ReadonlyArray<string>
+  /** The prereleases that are left out without a notice. Whoever names one must still hear why. */
+  readonly unannounced: ReadonlyArray<Ruling>
 }
 
 /** Leaves out what is refused. An npm package with nothing left is refused as its download would be. */
@@ -85,23 +83,38 @@ export const filterListing = Effect.fnUntraced(function* <R>(
 ): Effect.fn.Return<Outcome<Filtered>, DomainError, R | PackageIndexes> {
   const index = yield* (yield* PackageIndexes).open(key)
   const { offers, tags } = index
-  const screening = yield* consult(checkpoint, checkpoint.referee.screen({ ...key, offers }))
+  const screening = yield* screenListing(checkpoint, key, index)
   const selection = select(offers, tags, screening.rulings)
   if (key.ecosystem === "npm" && offers.every(({ file }) => selection.withheld.has(file))) {
     const wanted = offers.find(({ version }) => version === tags.latest) ?? bestFirst("npm", offers)[0]
-    const outcome = wanted && (yield* admit(checkpoint, key, wanted))
+    const outcome = wanted && (yield* admit(checkpoint, key, wanted, undefined))
     if (outcome?.refusal !== undefined) return outcome
   }
-  const about = { ...key, others: [], scope: screening.exception_scope }
-  const versions = bestFirst(key.ecosystem, [
-    ...new Map(screening.rulings.map((each) => [each.version, each])).values(),
-  ])
-  const first = versions.find((ruling) => isNews(key, ruling))
-  const others = versions.filter((ruling) => ruling !== first)
-  const statement = first && tell(checkpoint, { ...about, ...first, kind: "withheld", others })
-  const explain = (ruling: Ruling): string => describeIncident({ ...about, ...ruling, kind: "refused" })
-  const explainAll = () => describeSeveral(key, versions, explain)
-  return { ...selection, index, explain, explainAll, notice: noticeOf(screening, statement) }
+  const incidentOf = (ruling: Ruling, kind: Incident["kind"], others: ReadonlyArray<Ruling> = []): Incident => ({
+    ...key,
+    ...ruling,
+    kind,
+    others,
+    scope: screening.exception_scope,
+  })
+  const ranked = bestFirst(key.ecosystem, [...new Map(screening.rulings.map((each) => [each.version, each])).values()])
+  const tagged = new Set(Object.values(tags))
+  const versions = [
+    ...ranked.filter(({ version }) => tagged.has(version)),
+    ...ranked.filter(({ version }) => !tagged.has(version)),
+  ]
+  const first = ranked.find((ruling) => isNews(key, ruling)) ?? versions[0]
+  const others = ranked.filter((ruling) => ruling !== first)
+  const statement = first && tell(checkpoint, incidentOf(first, "withheld", others))
+  const explain = (ruling: Ruling): string => describeIncident(incidentOf(ruling, "refused"))
+  return {
+    ...selection,
+    index,
+    explain,
+    explainAll: () => describeSeveral(key, versions, explain),
+    unannounced: versions.filter((ruling) => !isNews(key, ruling)),
+    notice: noticeOf(screening, first && isNews(key, first) ? statement : undefined),
+  }
 })
 
 /** A look at a file's size or metadata leaves a trace only when it is refused: that is where an install then ends. */
@@ -118,11 +131,12 @@ export const clearFile = Effect.fnUntraced(function* <R>(
   const version = located?.offer.version ?? indexes.versionOf(key, file)
   const missing = () => new NotFound({ detail: `The upstream registry does not list ${file}` })
   if (version === undefined) return yield* missing()
-  const offer = located?.offer ?? { file, version }
+  const offer = located ? yield* withProofOfAge(key, located) : { file, version }
   const quietly = purpose === "look" || located === undefined
-  const screening = quietly && (yield* consult(checkpoint, checkpoint.referee.screen({ ...key, offers: [offer] })))
-  const outcome: Outcome<object> =
-    screening && screening.rulings.length === 0 ? { notice: undefined } : yield* admit(checkpoint, key, offer)
+  const screening = quietly ? yield* ask(checkpoint, "screen", key, [offer]) : undefined
+  // A file that is not there has no date, and that is no reason to refuse it.
+  const passes = screening?.rulings.every(({ gap }) => located === undefined && gap !== undefined)
+  const outcome: Outcome<object> = passes ? { notice: undefined } : yield* admit(checkpoint, key, offer, index)
   if (outcome.refusal !== undefined) return outcome
   return located === undefined ? yield* missing() : { ...located, notice: outcome.notice }
 })

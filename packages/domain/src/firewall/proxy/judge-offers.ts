@@ -1,56 +1,94 @@
 import { Array as Arrays, Effect } from "effect"
 import { normaliseName } from "../../packages/ecosystem.ts"
-import { findRelease } from "../../packages/listing.ts"
+import { nameFactsOf } from "../../packages/name-facts.ts"
 import { Registries } from "../../packages/registry.ts"
 import { RegistryFacts } from "../../packages/registry-facts.ts"
-import { staleAfterDays } from "../../sync/coverage.ts"
+import { SyncStore } from "../../sync/sync-store.ts"
+import type { FirewallPolicy } from "../decide.ts"
+import { feedGapsOf } from "../feed-gaps.ts"
+import { type Gap, isFeedGap, stopsInstall } from "../gaps.ts"
 import { cascadeOf, type Judged, type Judgement, judge, type Requester } from "../judge.ts"
-import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRuling } from "./screening.ts"
+import { forInstall } from "./for-install.ts"
+import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRelease, toRuling } from "./screening.ts"
 
-/** Judges with the facts of the metadata in hand, so that no registry is asked a second time. */
-export const judgeOffers = Effect.fnUntraced(function* (requester: Requester, { ecosystem, name, offers }: Question) {
+interface OffersJudged extends Judgement {
+  /** Of the ecosystem, and of any of these verdicts. */
+  readonly feedGaps: ReadonlyArray<Gap>
+}
+
+const distinctGaps = (gaps: ReadonlyArray<Gap>): ReadonlyArray<Gap> => [
+  ...new Map(gaps.map((gap) => [gap.code, gap])).values(),
+]
+
+/** Judges an install with the facts of the metadata in hand, so that no registry is asked a second time. */
+export const judgeOffers = Effect.fnUntraced(function* (
+  requester: Requester,
+  question: Question,
+  policy?: FirewallPolicy,
+) {
+  const { ecosystem, name, registry, offers, fail_open } = question
   const registries = yield* Registries
-  const key = { ecosystem, name: normaliseName(ecosystem, name) }
-  const imitates = registries.isPrivate(key) ? null : (yield* registries.lookalikes)(key)
-  const inHand = Effect.succeed(offers.map((offer) => toRegistryAnswer(offer, imitates)))
+  const key = { ecosystem, name: normaliseName(ecosystem, name), registry }
+  const about = nameFactsOf(registries, yield* registries.lookalikes, key)
+  const inHand = Effect.succeed(offers.map((offer) => toRegistryAnswer(offer, about)))
   const releases = offers.map(({ version }) => ({ ecosystem, name, version }))
-  return yield* Effect.provideService(judge(requester, releases), RegistryFacts, { lookUp: () => inHand })
+  const judgement = yield* Effect.provideService(judge(requester, releases, policy), RegistryFacts, {
+    lookUp: () => inHand,
+  })
+  const { advisories } = feedGapsOf(yield* (yield* SyncStore).coverage, ecosystem, judgement.at)
+  const gaps = [...Arrays.fromNullishOr(advisories), ...judgement.judged.flatMap(({ decision }) => decision.gaps)]
+  const result: OffersJudged = {
+    ...judgement,
+    judged: judgement.judged.map((item) =>
+      item.decision.gaps.length === 0 ? item : { ...item, decision: forInstall(item.decision, fail_open) },
+    ),
+    feedGaps: distinctGaps(gaps.filter(isFeedGap)),
+  }
+  return result
 })
 
 /** Whether a rule could not be decided for want of this fact. */
-export const lacks = ({ decision }: Judged, condition: "max_age_hours" | "license_categories"): boolean =>
-  decision.undecidable.some(({ conditions }) => conditions.includes(condition))
+export const lacks = (judged: ReadonlyArray<Judged>, condition: "max_age_hours" | "license_categories"): boolean =>
+  judged.some(({ decision }) => decision.undecidable.some(({ conditions }) => conditions.includes(condition)))
 
-/** PyPI's simple index tells no licence, and as HTML no upload time. Its JSON API does; licences one call apiece. */
-export const completed = Effect.fnUntraced(function* (question: Question, wanted: "ages" | "ages and licences") {
-  const { ecosystem, offers } = question
-  const key = { ecosystem, name: normaliseName(ecosystem, question.name) }
-  const [answer] = yield* (yield* RegistryFacts).lookUp(
-    wanted === "ages" ? [key] : offers.map(({ version }) => ({ ...key, version })),
+/** A gap that refuses is told by its rulings. */
+const caveatOf = (gaps: ReadonlyArray<Gap>, failOpen = false): string | null => {
+  const reasons = gaps.flatMap((gap) =>
+    stopsInstall(gap) ? (failOpen ? `failing open: ${gap.reason}` : []) : gap.reason,
   )
-  const filled = offers.map((offer) => {
-    const release = answer?.listing && findRelease(ecosystem, answer.listing, offer.version)
-    return {
-      ...offer,
-      published_at: offer.published_at ?? release?.publishedAt,
-      license: offer.license ?? release?.license,
-    }
+  return reasons.join("; ") || null
+}
+
+/** A recommendation may judge dozens of releases, and some packages are malware in thousands. */
+const mostAdvised = 20
+
+const rulingsOn = (
+  offers: Question["offers"],
+  { judged, recommend }: Judgement,
+  worthTelling: (item: Judged) => boolean,
+) => {
+  const told = Arrays.zip(offers, judged).flatMap(([offer, item]) =>
+    worthTelling(item) ? { item, ruling: toRuling(offer, item) } : [],
+  )
+  const advised = new Set(told.filter(({ ruling }) => ruling.malware).slice(-mostAdvised))
+  const listing = advised.size === 0 ? undefined : { releases: offers.map((offer) => toRelease(offer)), tags: {} }
+  return told.map((each) => {
+    if (!advised.has(each)) return each.ruling
+    const { recommended_version } = recommend({ ...each.item, registry: { ...each.item.registry, listing } })
+    return { ...each.ruling, recommended_version }
   })
-  return { ...question, offers: filled }
-})
+}
 
 export const toScreening = (
   requester: Requester,
-  { ecosystem, offers }: Question,
-  { judged, sampleData, staleEcosystems }: Judgement,
+  { offers, fail_open }: Question,
+  judgement: OffersJudged,
   worthTelling: (item: Judged) => boolean,
 ): Screening => ({
-  rulings: Arrays.zip(offers, judged).flatMap(([offer, item]) =>
-    worthTelling(item) ? [toRuling(offer, item.decision)] : [],
-  ),
-  sample_data: sampleData,
-  caveat:
-    staleEcosystems.length > 0 ? `${ecosystem} advisories were not synced in the last ${staleAfterDays} days` : null,
+  rulings: rulingsOn(offers, judgement, worthTelling),
+  sample_data: judgement.sampleData,
+  gaps: distinctGaps(judgement.feedGaps),
+  caveat: caveatOf(distinctGaps(judgement.feedGaps), fail_open),
   // A service account cannot ask for itself, and a colleague's own exception would not reach it.
   exception_scope: exceptionScope(
     requester.member.serviceAccount ? { teamIds: cascadeOf(requester).teamIds } : cascadeOf(requester),

@@ -1,5 +1,6 @@
 import { Context, type Effect, type Scope } from "effect"
 import type { BadUpstream, NotFound } from "../../errors.ts"
+import type { Listing } from "../../packages/registry.ts"
 import type { Offer, ProxiedEcosystem } from "./screening.ts"
 
 /** Under its normalised name. */
@@ -23,6 +24,8 @@ export interface View {
   readonly tags: Readonly<Record<string, string>>
   /** Follows the name in an abbreviated packument. */
   readonly remark?: string
+  /** What npm prints when a pin or a tag names one of these withheld versions. */
+  readonly restricted?: { readonly versions: ReadonlyArray<string>; readonly message: string }
 }
 
 export interface Rendered {
@@ -41,6 +44,15 @@ export interface Located {
   readonly offer: Offer
   /** Where the upstream has it. */
   readonly url: string
+  /** As the upstream gives it: for npm as in a lockfile, and for PyPI as `sha256-` and hex digits. */
+  readonly integrity?: string | undefined
+}
+
+/** A dependency on one exact version. */
+export interface Pin {
+  readonly name: string
+  readonly version: string
+  readonly optional: boolean
 }
 
 /** A package's metadata at the upstream. While that does not change, it is the same object. */
@@ -49,6 +61,10 @@ export interface PackageIndex {
   readonly tags: Readonly<Record<string, string>>
   /** The packages that the latest release depends on, where a listing tells. */
   readonly needs: ReadonlyArray<string>
+  readonly listing: Listing
+  readonly hasPins: boolean
+  /** What a release pins, where the listing tells. Of a long listing only the highest releases are covered. */
+  pinsOf(version: string): ReadonlyArray<Pin>
   locate(file: string): Located | undefined
   /** Undefined when the view asks for a version that it does not hold. */
   render(view: View, encoding: "gzip" | "identity"): Effect.Effect<Rendered | undefined, BadUpstream>
@@ -64,15 +80,19 @@ export class PackageIndexes extends Context.Service<
       key: ProxiedPackage,
       prepare: (index: PackageIndex) => Effect.Effect<unknown, unknown, R>,
     ): Effect.Effect<void, never, R>
+    /** The registry that the package comes from, unless that is the default one. */
+    ownRegistryOf(key: ProxiedPackage): string | undefined
+    /** What the file's host gives as its last change. The file was there by then, and perhaps long before. */
+    lastModified(key: ProxiedPackage, file: Located): Effect.Effect<number | undefined>
     /** The version that a file's name claims, for one that the upstream has taken down. */
     versionOf(key: ProxiedPackage, file: string): string | undefined
     /** `url` must come from `locate`. A client that holds the file gives its `etag`, and may get a 304. */
     download(
-      ecosystem: ProxiedEcosystem,
+      key: ProxiedPackage,
       url: string,
       etag?: string,
     ): Effect.Effect<Download, BadUpstream | NotFound, Scope.Scope>
-    /** A path below the npm upstream that holds no package, such as its signing keys. */
-    relay(path: string): Effect.Effect<Download, BadUpstream | NotFound, Scope.Scope>
+    /** A path below an npm registry that holds no package, such as its signing keys. It may be about one, by `name`. */
+    relay(path: string, name?: string): Effect.Effect<Download, BadUpstream | NotFound, Scope.Scope>
   }
 >()("glacis/firewall/PackageIndexes") {}

@@ -6,38 +6,46 @@ import { normaliseName } from "../../packages/ecosystem.ts"
 import { VerdictStore } from "../../research/verdict-store.ts"
 import { SyncStore } from "../../sync/sync-store.ts"
 import { refuses } from "../action.ts"
+import type { FirewallPolicy } from "../decide.ts"
 import { cascadeOf, type Judged, type Requester } from "../judge.ts"
 import { PolicyStore } from "../policy-store.ts"
 import { proxyPolicy } from "./access.ts"
-import { completed, judgeOffers, lacks, toScreening } from "./judge-offers.ts"
+import { withDates } from "./complete-offers.ts"
+import { judgeOffers, lacks, toScreening } from "./judge-offers.ts"
 import { Question, Screening } from "./screening.ts"
 
 /** Other requests get a turn between slices, since some packages have thousands of releases and hundreds of flaws. */
 const sliceLength = 200
 
-const judgeInSlices = Effect.fnUntraced(function* (requester: Requester, question: Question) {
-  const [first = [], ...rest] = Arrays.chunksOf(question.offers, sliceLength)
-  const judgement = yield* judgeOffers(requester, { ...question, offers: first })
-  const judged = [...judgement.judged]
-  for (const offers of rest) {
-    yield* Effect.yieldNow
-    judged.push(...(yield* judgeOffers(requester, { ...question, offers })).judged)
-  }
-  return { ...judgement, judged }
+/** A rule on a licence that the listing does not tell is left to the download, which looks that up. */
+const forListing = (policy: FirewallPolicy): FirewallPolicy => ({
+  ...policy,
+  rulesFor: (facts) =>
+    facts.licenseCategory === undefined
+      ? policy.rulesFor(facts).filter(({ rule }) => rule.conditions.license_categories === undefined)
+      : policy.rulesFor(facts),
 })
 
-/** A rule that fired only for want of a licence is left to the download, which looks that up. */
-const isWithheld = ({ decision: { action, decidedBy, undecidable } }: Judged): boolean =>
-  refuses(action) &&
-  !undecidable.some(
-    ({ rule, conditions }) => rule.rule_id === decidedBy.id && conditions.includes("license_categories"),
-  )
+const judgeInSlices = Effect.fnUntraced(function* (requester: Requester, question: Question) {
+  const policy = forListing(yield* (yield* PolicyStore).policy(requester.member.orgId))
+  const [first = [], ...rest] = Arrays.chunksOf(question.offers, sliceLength)
+  const judgement = yield* judgeOffers(requester, { ...question, offers: first }, policy)
+  const [judged, feedGaps] = [[...judgement.judged], [...judgement.feedGaps]]
+  for (const offers of rest) {
+    yield* Effect.yieldNow
+    const slice = yield* judgeOffers(requester, { ...question, offers }, policy)
+    judged.push(...slice.judged)
+    feedGaps.push(...slice.feedGaps)
+  }
+  return { ...judgement, judged, feedGaps }
+})
+
+const isWithheld = ({ decision }: Judged): boolean => refuses(decision.action)
 
 const screen = Effect.fnUntraced(function* (requester: Requester, asked: Question) {
   const judgement = yield* judgeInSlices(requester, asked)
-  const undated = asked.ecosystem === "PyPI" && judgement.judged.some((item) => lacks(item, "max_age_hours"))
-  if (!undated) return toScreening(requester, asked, judgement, isWithheld)
-  const question = yield* completed(asked, "ages")
+  if (!lacks(judgement.judged, "max_age_hours")) return toScreening(requester, asked, judgement, isWithheld)
+  const question = yield* withDates(asked)
   return toScreening(requester, question, yield* judgeInSlices(requester, question), isWithheld)
 })
 
@@ -68,7 +76,7 @@ const remembered = new WeakMap<Question["offers"], Map<string, Remembered>>()
 const screenOrRecall = Effect.fnUntraced(function* (requester: Requester, question: Question) {
   const now = yield* Clock.currentTimeMillis
   const basis = yield* basisOf(requester, question)
-  const cascade = JSON.stringify(cascadeOf(requester))
+  const cascade = JSON.stringify([cascadeOf(requester), question.registry, question.fail_open])
   const byCascade = remembered.get(question.offers) ?? new Map<string, Remembered>()
   const known = byCascade.get(cascade)
   if (known && known.until > now && known.basis.every((part, index) => part === basis[index])) return known.screening

@@ -1,25 +1,33 @@
 import { Duration, type Effect, Schema } from "effect"
 import { OpenStruct } from "../../access/visibility.ts"
 import type { DomainError } from "../../errors.ts"
+import type { NameFacts } from "../../packages/name-facts.ts"
+import { RegistryUrl, type Release } from "../../packages/registry.ts"
 import type { RegistryAnswer } from "../../packages/registry-facts.ts"
 import { maxVersionLength } from "../../packages/versions/version.ts"
 import { FilledText, Instant, Text, timeRange, toInstant } from "../../text.ts"
 import { Action, refuses } from "../action.ts"
 import type { Cascade } from "../cascade.ts"
 import type { Decision } from "../decide.ts"
+import { Gap, stopsInstall } from "../gaps.ts"
+import type { Judged } from "../judge.ts"
 
 export const ProxiedEcosystem = Schema.Literals(["npm", "PyPI"])
 export type ProxiedEcosystem = typeof ProxiedEcosystem.Type
+
+const EpochMillis = Schema.Finite.check(Schema.isBetween(timeRange)).annotate({ description: "In epoch milliseconds" })
 
 /** One file that a registry offers, with what its metadata says. A fact on which that is silent is absent. */
 export const Offer = Schema.Struct({
   file: FilledText(512),
   version: Text(maxVersionLength),
-  published_at: Schema.optional(
-    Schema.Finite.check(Schema.isBetween(timeRange)).annotate({ description: "In epoch milliseconds" }),
-  ),
+  published_at: Schema.optional(EpochMillis),
+  /** Of a file without a date: it was there by then. */
+  existed_at: Schema.optional(EpochMillis),
   license: Schema.optional(Text(2000)),
   has_install_script: Schema.optional(Schema.Boolean),
+  /** Or yanked. */
+  deprecated: Schema.optional(Schema.Boolean),
 })
 export type Offer = typeof Offer.Type
 
@@ -29,6 +37,9 @@ export const Question = Schema.Struct({
   ecosystem: ProxiedEcosystem,
   name: FilledText(512),
   offers: Schema.Array(Offer).check(Schema.isMaxLength(maxOffers)),
+  registry: Schema.optional(RegistryUrl),
+  /** The user chose to install without the feeds, so a gap in them refuses nothing. */
+  fail_open: Schema.optional(Schema.Boolean),
 })
 export type Question = typeof Question.Type
 
@@ -39,6 +50,14 @@ const Ruling = OpenStruct({
   reason: Schema.String,
   /** When the file will be old enough, if nothing but its age stands against it. */
   passes_at: Schema.NullOr(Instant),
+  /** The file is refused only for this, so an exception is not the way out. */
+  gap: Schema.optional(Gap),
+  /** The file is left out of a listing only because it pins this release, which is refused. */
+  needs: Schema.optional(OpenStruct({ name: Schema.String, version: Schema.String })),
+  /** It is blocked as confirmed malware. */
+  malware: Schema.optional(Schema.Boolean),
+  /** What to install in place of malware. */
+  recommended_version: Schema.optional(Schema.String),
 })
 export type Ruling = typeof Ruling.Type
 
@@ -46,7 +65,9 @@ export const Screening = OpenStruct({
   /** An offer without one may pass. */
   rulings: Schema.Array(Ruling),
   sample_data: Schema.Boolean,
-  /** What weakens all these verdicts, such as old data. */
+  /** What the feeds lack for these verdicts. */
+  gaps: Schema.optional(Schema.Array(Gap)),
+  /** What weakens all these verdicts, in words. */
   caveat: Schema.NullOr(Schema.String),
   /** The narrowest scope at which an exception would reach this caller. */
   exception_scope: Schema.Literals(["user", "team", "org"]),
@@ -64,14 +85,19 @@ export interface Referee<R = never> {
 export const exceptionScope = ({ userId, teamIds }: Cascade): Screening["exception_scope"] =>
   userId !== undefined ? "user" : teamIds.length > 0 ? "team" : "org"
 
-export const toRegistryAnswer = (offer: Offer, imitates: RegistryAnswer["imitates"]): RegistryAnswer => ({
-  standing: "listed",
-  release: {
-    version: offer.version,
-    publishedAt: offer.published_at,
-    license: offer.license,
-    hasInstallScript: offer.has_install_script,
-  },
+export const toRelease = (offer: Offer, isPrivate = false): Release => ({
+  version: offer.version,
+  publishedAt: isPrivate ? undefined : offer.published_at,
+  existedAt: offer.existed_at === undefined ? undefined : { [offer.file]: offer.existed_at },
+  license: offer.license,
+  hasInstallScript: offer.has_install_script,
+  deprecated: offer.deprecated ? "deprecated" : undefined,
+})
+
+export const toRegistryAnswer = (offer: Offer, { isPrivate, namesake, imitates }: NameFacts): RegistryAnswer => ({
+  standing: isPrivate ? "private" : "listed",
+  release: toRelease(offer, isPrivate),
+  namesake,
   imitates,
 })
 
@@ -82,10 +108,16 @@ const passesAt = ({ published_at }: Offer, { action, decidedBy, matchingRules }:
   return Number.isFinite(hours) ? toInstant(published_at + Duration.toMillis(Duration.hours(hours))) : null
 }
 
-export const toRuling = (offer: Offer, decision: Decision): Ruling => ({
-  file: offer.file,
-  version: offer.version,
-  action: decision.action,
-  reason: decision.decidedBy.reason,
-  passes_at: passesAt(offer, decision),
-})
+/** `decision` is what `forInstall` made of a verdict. */
+export const toRuling = (offer: Offer, { facts, decision }: Pick<Judged, "facts" | "decision">): Ruling => {
+  const gap = decision.gaps.find(stopsInstall)
+  return {
+    file: offer.file,
+    version: offer.version,
+    action: decision.action,
+    reason: decision.decidedBy.reason,
+    passes_at: passesAt(offer, decision),
+    ...(gap && { gap }),
+    ...(decision.action === "block" && facts.malware?.verdict === "MALICIOUS" && { malware: true }),
+  }
+}

@@ -33,13 +33,15 @@ export const bestFirst = <Item extends { readonly version: string }>(
     .map(({ item }) => item)
 }
 
-/** The highest stable version that is not above the former one; if all are above it, the nearest. */
+/** The highest stable version that is not above the former one, a deprecated one last; if all are above it, the nearest. */
 const nextLatest = (former: string, allowed: ReadonlyArray<Offer>): string | undefined => {
   const scheme = conventions.npm.versions
   const stable = allowed.filter(({ version }) => scheme.isWellFormed(version) && isStable("npm", version))
-  const versions = bestFirst("npm", stable).map(({ version }) => version)
+  const offers = bestFirst("npm", stable)
   const ceiling = scheme.parse(former)
-  return versions.find((version) => scheme.compare(scheme.parse(version), ceiling) <= 0) ?? versions.at(-1)
+  const below = offers.filter(({ version }) => scheme.compare(scheme.parse(version), ceiling) <= 0)
+  const inUse = ({ deprecated }: Offer): boolean => !deprecated
+  return (below.find(inUse) ?? below[0] ?? offers.findLast(inUse) ?? offers.at(-1))?.version
 }
 
 /** Clients fail on a tag that names a missing version, so `latest` moves and any other such tag goes. */

@@ -1,7 +1,9 @@
 import { Array as Arrays } from "effect"
 import type { PackageKey } from "../../packages/ecosystem.ts"
 import { plural } from "../../text.ts"
+import { compromiseAdvice, moveAdvice } from "../advice.ts"
 import { commandToRequest } from "../exceptions/exception-command.ts"
+import { remedyOf } from "../gaps.ts"
 import type { Ruling, Screening } from "./screening.ts"
 
 /** A ruling that a user gets to hear of. */
@@ -12,12 +14,13 @@ export interface Incident extends PackageKey, Ruling {
   readonly scope: Screening["exception_scope"]
 }
 
-const longestReason = 240
+const longestReason = 320
 
 export const reasonAndWait = ({ reason, passes_at }: Ruling): string =>
   `${reason.slice(0, longestReason)}.${passes_at === null ? "" : ` It passes at ${passes_at.replace(/\.\d+/, "")}.`}`
 
-const verbOf = ({ kind, action }: Incident): string => {
+const verbOf = ({ kind, action, gap }: Incident): string => {
+  if (kind === "refused" && gap !== undefined) return "refuses"
   if (kind === "refused") return action === "block" ? "blocks" : "holds"
   return kind === "warned" ? "warns of" : "leaves out"
 }
@@ -33,13 +36,22 @@ const otherReasons = ({ reason, others }: Incident): ReadonlyArray<string> => {
   return firsts.slice(0, 2).map((other) => ` Also ${other.version}: ${reasonAndWait(other)}`)
 }
 
+const adviceOn = (incident: Incident): string => {
+  const { kind, gap, malware, needs, scope } = incident
+  if (gap !== undefined) return ` ${remedyOf(gap) ?? ""}`
+  if (!malware) return wayOut + commandToRequest({ ...incident, ...needs }, scope)
+  if (needs !== undefined) return ""
+  // Whoever gets a listing with other versions left in it may never have wanted this one.
+  return ` ${moveAdvice(incident) ?? "Remove it."}${kind === "refused" ? ` ${compromiseAdvice}` : ""}`
+}
+
 /** One line, which ends with the way out. */
 export const describeIncident = (incident: Incident): string => {
-  const { kind, name, version, others, scope } = incident
+  const { kind, name, version, others } = incident
   const more = others.length === 0 ? "" : ` (and ${plural(others.length, "other version")})`
   const statement = `Glacis ${verbOf(incident)} ${name}@${version}${more}: ${reasonAndWait(incident)}`
   if (kind === "warned") return statement
-  return [statement, ...otherReasons(incident), wayOut, commandToRequest(incident, scope)].join("")
+  return [statement, ...otherReasons(incident), adviceOn(incident)].join("")
 }
 
 const mostExplained = 5

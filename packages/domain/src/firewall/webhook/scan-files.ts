@@ -1,8 +1,10 @@
 import { Effect, Schema } from "effect"
 import { memberOf } from "../../access/caller.ts"
 import type { Call } from "../../access/use-case.ts"
+import { Registries } from "../../packages/registry.ts"
 import { PublicUrl } from "../../public-url.ts"
 import { FilledText, Optional } from "../../text.ts"
+import { awaitFacts, pendingAmong } from "../await-facts.ts"
 import { enforce } from "../enforce.ts"
 import { maskTargets } from "../notifications/mask-targets.ts"
 import { requestsOf, toScanReport } from "../scan.ts"
@@ -12,6 +14,9 @@ import { type Allowances, type Origin, toStoredScan } from "./scan-view.ts"
 
 export const maxUploadBytes = 32 * 2 ** 20
 const maxFiles = 500
+
+/** For registry facts. The caller is waiting too, and what comes later is there for its next scan. */
+const longestWait = "2 minutes"
 
 export const scanFlags = ["enable_supply_chain_firewall", "enable_firewall_rules_engine"] as const
 
@@ -53,6 +58,8 @@ export const scanFiles = Effect.fnUntraced(function* (
   const member = yield* memberOf(call.caller)
   const inventory = yield* (yield* LockfileReader).read(lockfiles.map(toUpload))
   yield* chargeCall(call)
+  const waiting = awaitFacts(requestsOf(inventory), pendingAmong, (yield* Registries).deadlineMillis)
+  yield* Effect.timeoutOption(waiting, longestWait)
   // Audited at once, since the report and its callback must not come before that.
   const evaluation = yield* enforce(requestsOf(inventory), { ...call, beforeSending: undefined }, origin)
   // Everyone in the tenant can open the report, and a callback takes it outside.

@@ -1,0 +1,70 @@
+import type { Located, PackageIndex } from "@glacis/domain/firewall/proxy/package-index"
+import { Array as Arrays, Clock, Effect } from "effect"
+import { LRUCache } from "lru-cache"
+import { earliest, timeOf } from "../../packages/registry-fields.ts"
+import type { IndexCache, IndexSource } from "./index-cache.ts"
+import { offering } from "./read-index.ts"
+import { headerOf, type UpstreamClient } from "./upstream.ts"
+
+/** Where a mirror's listing has no dates, they or a proof of age come from elsewhere. */
+
+const lacksDates = ({ offers }: PackageIndex): boolean => offers.some(({ published_at }) => published_at === undefined)
+
+/** A namesake's file must not lend its date. Hashes of different kinds cannot be compared. */
+const mayBeSame = ({ integrity: ours }: Located, { integrity: theirs }: Located): boolean =>
+  ours === undefined || theirs === undefined || ours === theirs || ours.split("-")[0] !== theirs.split("-")[0]
+
+const withDatesOf = (index: PackageIndex, dated: PackageIndex): PackageIndex => {
+  const twins = new Map(dated.offers.map(({ file }) => [file, dated.locate(file)]))
+  const files = index.offers
+    .flatMap(({ file }) => index.locate(file) ?? [])
+    .map((located): Located => {
+      const twin = twins.get(located.offer.file)
+      if (located.offer.published_at !== undefined || twin === undefined || !mayBeSame(located, twin)) return located
+      return { ...located, offer: { ...located.offer, published_at: twin.offer.published_at } }
+    })
+  const byVersion = Arrays.groupBy(files, ({ offer }) => ` ${offer.version}`)
+  const releases = index.listing.releases.map((release) => ({
+    ...release,
+    publishedAt:
+      release.publishedAt ?? earliest(byVersion[` ${release.version}`]?.map(({ offer }) => offer.published_at) ?? []),
+  }))
+  const createdAt = index.listing.createdAt ?? dated.listing.createdAt
+  return { ...index, ...offering(files), listing: { ...index.listing, releases, createdAt } }
+}
+
+const askAgainMillis = 60_000
+
+/** Fills the dates that an index lacks from other listings of the package. The same index gives the same object. */
+export const dateFiller = (cache: IndexCache) => {
+  const filled = new WeakMap<PackageIndex, { readonly index: PackageIndex; readonly until: number }>()
+  return Effect.fnUntraced(function* (given: PackageIndex, sources: ReadonlyArray<IndexSource>) {
+    const [now, known] = [yield* Clock.currentTimeMillis, filled.get(given)]
+    if (known !== undefined && now < known.until) return known.index
+    let index = given
+    for (const source of sources) {
+      if (!lacksDates(index)) break
+      const dated = yield* Effect.catchTags(cache.open(source), {
+        NotFound: () => Effect.undefined,
+        BadUpstream: ({ detail }) =>
+          Effect.as(Effect.logWarning(`No dates for ${source.key.name}: ${detail}`), undefined),
+      })
+      if (dated !== undefined) index = withDatesOf(index, dated)
+    }
+    filled.set(given, { index, until: lacksDates(index) ? now + askAgainMillis : Number.POSITIVE_INFINITY })
+    return index
+  })
+}
+
+/** Asks for a file's first byte, since a signed link is good for GET alone. */
+export const lastModifiedAsker = () => {
+  const answers = new LRUCache<string, { readonly at: number | undefined }>({ max: 20_000, ttl: 10 * askAgainMillis })
+  return Effect.fnUntraced(function* (client: UpstreamClient, url: string) {
+    const known = answers.get(url)
+    if (known !== undefined) return known.at
+    const { response } = yield* client.get(url, { range: "bytes=0-0" })
+    const at = timeOf(headerOf(response, "last-modified"))
+    answers.set(url, { at })
+    return at
+  }, Effect.scoped)
+}

@@ -1,0 +1,69 @@
+import { memoize } from "effect/Function"
+import { type Fields, fieldsOf } from "../../packages/registry-fields.ts"
+import type { Page } from "./dialect.ts"
+
+/** Some of a packument's fields. Its `versions` may be spread over many parts. */
+type Part = Fields
+
+const [quote, backslash, comma] = [0x22, 0x5c, 0x2c]
+const opens = (byte: number | undefined): boolean => byte === 0x7b || byte === 0x5b
+const closes = (byte: number | undefined): boolean => byte === 0x7d || byte === 0x5d
+
+const startOfVersions = /^\s*"versions"\s*:\s*\{$/
+const longestStart = 100
+
+/**
+ * Cuts the text between members, of the packument and of its `versions`, and leaves each cut to `JSON.parse`. A parser
+ * that streams tokens takes many times as long, and one that does not needs several times the document's size.
+ */
+const cutter = () => {
+  let held: Array<Buffer> = []
+  let [depth, inString, escaped, inVersions, ended] = [0, false, false, false, false]
+
+  const cut = (chunk: Buffer): ReadonlyArray<Part> => {
+    const parts: Array<Part> = []
+    let from = 0
+    const upTo = (end: number): string => Buffer.concat([...held, chunk.subarray(from, end)]).toString()
+    const dropThrough = (at: number): void => {
+      held = []
+      from = at + 1
+    }
+    const endMember = (at: number): void => {
+      const member = fieldsOf(JSON.parse(`{${upTo(at)}}`))
+      parts.push(inVersions ? { versions: member } : member)
+      dropThrough(at)
+    }
+    for (let at = 0; at < chunk.length; at++) {
+      const byte = chunk[at]
+      if (inString) {
+        inString = escaped || byte !== quote
+        escaped = !escaped && byte === backslash
+      } else if (byte === quote) inString = true
+      else if (byte === comma && depth === (inVersions ? 2 : 1)) endMember(at)
+      else if (opens(byte)) {
+        depth++
+        if (ended) throw new Error("text after the end")
+        const entersVersions = depth === 2 && at - from < longestStart && startOfVersions.test(upTo(at + 1))
+        if (depth === 1 || entersVersions) dropThrough(at)
+        inVersions ||= entersVersions
+      } else if (closes(byte) && --depth <= (inVersions ? 1 : 0)) {
+        endMember(at)
+        inVersions = false
+        ended = depth === 0
+      }
+    }
+    held.push(chunk.subarray(from))
+    return parts
+  }
+  return { cut, isWhole: () => ended && depth === 0 }
+}
+
+/** A small document is rendered moments after it is digested, and is parsed only once for both. */
+const parseWhole = memoize((page: Page): Part => fieldsOf(JSON.parse(String(page.content))))
+
+export async function* partsOf(page: Page): AsyncIterable<Part> {
+  if (typeof page.content === "string") return yield parseWhole(page)
+  const { cut, isWhole } = cutter()
+  for await (const chunk of page.content) yield* cut(chunk)
+  if (!isWhole()) throw new Error("cut short")
+}

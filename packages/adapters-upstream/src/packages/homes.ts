@@ -1,0 +1,81 @@
+import { matchesGlob } from "@glacis/domain/firewall/glob"
+import type { ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
+import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/screening"
+import { Ecosystem, normaliseName, type PackageKey } from "@glacis/domain/packages/ecosystem"
+import type { Home, RegistryKey } from "@glacis/domain/packages/registry"
+import { memoize } from "effect/Function"
+import { LRUCache } from "lru-cache"
+import { registryUrl, type Upstream } from "../firewall/proxy/upstream.ts"
+import { npmNames } from "./npm.registry.ts"
+import { pypiNames } from "./pypi.registry.ts"
+
+export type Upstreams = Readonly<Record<ProxiedEcosystem, Upstream>>
+
+export interface HomeSettings {
+  readonly upstreams: Upstreams
+  /** The npm scopes that have a registry of their own, by `@scope`. */
+  readonly scopes: ReadonlyMap<string, Upstream>
+  /** A registry that a caller names, with its credentials, if the operator's own settings know it. */
+  readonly knownRegistry: (url: string) => Upstream | undefined
+  /** Globs. */
+  readonly privatePackages: ReadonlyArray<string>
+}
+
+const publicOrigins = new Set(["https://registry.x.example", "https://registry.yarnpkg.com", "https://pypi.org"])
+
+export const isPublicRegistry = (url: string): boolean =>
+  publicOrigins.has(new URL(url).origin.replace("http:", "https:"))
+
+export const hasRegistry = <Key extends PackageKey>(key: Key): key is Key & ProxiedPackage =>
+  key.ecosystem === "npm" || key.ecosystem === "PyPI"
+
+export const isName = ({ ecosystem, name }: ProxiedPackage): boolean =>
+  (ecosystem === "npm" ? npmNames : pypiNames).test(name)
+
+/** A home, and how to ask it if Glacis may. */
+interface Route {
+  readonly home: Home
+  readonly upstream?: Upstream
+}
+
+/** Says which one registry may hear each name. */
+export const homesOf = (settings: HomeSettings, mayContact: (url: string) => boolean) => {
+  const { upstreams, scopes, knownRegistry, privatePackages } = settings
+  const patterns = new Map(
+    Ecosystem.literals.map((ecosystem) => [ecosystem, privatePackages.map((glob) => normaliseName(ecosystem, glob))]),
+  )
+  const isPrivate = ({ ecosystem, name }: PackageKey): boolean =>
+    patterns.get(ecosystem)?.some((glob) => matchesGlob(glob, name)) ?? false
+
+  const upstreamOf = ({ ecosystem, name }: ProxiedPackage): Upstream =>
+    (name.startsWith("@") ? scopes.get(name.slice(0, name.indexOf("/"))) : undefined) ?? upstreams[ecosystem]
+
+  const isOffline = !mayContact(upstreams.npm.url) && !mayContact(upstreams.PyPI.url)
+  const routeTo = (upstream: Upstream, chosenBy: Home["chosenBy"]): Route => {
+    const url = registryUrl(upstream.url)
+    const isOpen = mayContact(upstream.url) || (chosenBy !== "default" && !isOffline)
+    // Another Glacis leaves out of its npm listings the very releases that are too young.
+    const hasLastWord = chosenBy !== "caller" && !url.endsWith("/registry/npm")
+    return { home: { url, chosenBy, access: isOpen ? "open" : "offline", hasLastWord }, upstream }
+  }
+  const usualRoute = memoize((upstream: Upstream) => routeTo(upstream, upstream.isExtra ? "operator" : "default"))
+
+  const namedRoutes = new LRUCache<string, Route>({
+    max: 1000,
+    memoMethod: (url) => {
+      const upstream = knownRegistry(url)
+      if (upstream !== undefined) return routeTo(upstream, "caller")
+      return { home: { url, chosenBy: "caller", access: isOffline ? "offline" : "unknown", hasLastWord: false } }
+    },
+  })
+
+  const routeOf = (key: RegistryKey & ProxiedPackage): Route => {
+    const usual = usualRoute(upstreamOf(key))
+    const named = key.registry === undefined ? undefined : registryUrl(key.registry)
+    if (named === undefined || named === usual.home.url) return usual
+    const byDefault = usualRoute(upstreams[key.ecosystem])
+    return named === byDefault.home.url || isPublicRegistry(named) ? byDefault : namedRoutes.memo(named)
+  }
+
+  return { isPrivate, upstreamOf, routeOf }
+}

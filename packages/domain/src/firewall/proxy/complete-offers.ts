@@ -1,0 +1,44 @@
+import { Effect } from "effect"
+import { normaliseName } from "../../packages/ecosystem.ts"
+import { findRelease } from "../../packages/listing.ts"
+import { Registries } from "../../packages/registry.ts"
+import { RegistryFacts } from "../../packages/registry-facts.ts"
+import { PackageIndexes } from "./package-index.ts"
+import type { Question } from "./screening.ts"
+
+/** What a proxy's listing lacked, from the registry that this instance may ask about the package. */
+
+const keyOf = ({ ecosystem, name, registry }: Question) => ({
+  ecosystem,
+  name: normaliseName(ecosystem, name),
+  registry,
+})
+
+/** By file, since PyPI takes new files for an old release. */
+export const withDates = Effect.fnUntraced(function* (question: Question) {
+  const key = keyOf(question)
+  const [answer] = yield* (yield* RegistryFacts).lookUp([key])
+  const listing = answer?.listing
+  if (listing === undefined) return question
+  const isOurs = (yield* Registries).homeOf(key)?.chosenBy !== "caller"
+  const index = isOurs ? yield* Effect.orElseSucceed((yield* PackageIndexes).open(key), () => undefined) : undefined
+  const dates = new Map(index?.offers.map(({ file, published_at }) => [file, published_at]))
+  const proofs = new Map(listing.releases.flatMap(({ existedAt = {} }) => Object.entries(existedAt)))
+  const offers = question.offers.map((offer) => {
+    const known = [offer.existed_at, proofs.get(offer.file)].filter((at) => at !== undefined)
+    const existed_at = known.length === 0 ? undefined : Math.min(...known)
+    return { ...offer, published_at: offer.published_at ?? dates.get(offer.file), existed_at }
+  })
+  return { ...question, offers }
+})
+
+/** PyPI's simple index tells no licence. Its JSON API does, at a call for each release. */
+export const withLicenses = Effect.fnUntraced(function* (question: Question) {
+  const key = keyOf(question)
+  const [answer] = yield* (yield* RegistryFacts).lookUp(question.offers.map(({ version }) => ({ ...key, version })))
+  const licenseOf = (version: string) => answer?.listing && findRelease(key.ecosystem, answer.listing, version)?.license
+  return {
+    ...question,
+    offers: question.offers.map((offer) => ({ ...offer, license: offer.license ?? licenseOf(offer.version) })),
+  }
+})
