@@ -8,6 +8,8 @@ inputs:
   paths:
     description: Lockfiles, SBOMs or folders, one on each line
     default: .
+  exclude:
+    description: What to leave out of those folders, as lines of a .glacisignore
   fail-on:
     description: Also fail on "warn", "unchecked", or both, separated by a comma
   baseline:
@@ -20,12 +22,15 @@ inputs:
   allow-stale:
     description: Pass on sample or stale data
     default: "false"
+  allow-unchecked:
+    description: Pass when some dependencies could not be checked
+    default: "false"
   fail-open:
     description: Pass when the server is down
     default: "false"
 outputs:
   exit-code:
-    description: 0 passed, 1 blocked, 78 needs approval, 2 could not run, 3 sample or stale data
+    description: 0 passed, 1 blocked, 78 needs approval, 2 could not run, 3 not conclusive
     value: ${{ steps.scan.outputs.exit-code }}
 runs:
   using: composite
@@ -42,11 +47,13 @@ runs:
         API_URL: ${{ inputs.api-url }}
         API_KEY: ${{ inputs.api-key }}
         PATHS: ${{ inputs.paths }}
+        EXCLUDE: ${{ inputs.exclude }}
         FAIL_ON: ${{ inputs.fail-on }}
         BASELINE: ${{ inputs.baseline }}
         FORMAT: ${{ inputs.format }}
         OUTPUT: ${{ inputs.output }}
         ALLOW_STALE: ${{ inputs.allow-stale }}
+        ALLOW_UNCHECKED: ${{ inputs.allow-unchecked }}
         FAIL_OPEN: ${{ inputs.fail-open }}
       run: |
         export GLACIS_API_URL="${API_URL:-$GLACIS_API_URL}" GLACIS_API_KEY="${API_KEY:-$GLACIS_API_KEY}"
@@ -55,7 +62,9 @@ runs:
         for level in "${levels[@]}"; do args+=("--fail-on=$level"); done
         if [ -n "$BASELINE" ]; then args+=("--baseline=$BASELINE"); fi
         if [ "$ALLOW_STALE" = true ]; then args+=(--allow-stale); fi
+        if [ "$ALLOW_UNCHECKED" = true ]; then args+=(--allow-unchecked); fi
         if [ "$FAIL_OPEN" = true ]; then args+=(--fail-open); fi
+        while read -r line; do if [ -n "$line" ]; then args+=("--exclude=$line"); fi; done <<< "$EXCLUDE"
         args+=(--)
         while read -r path; do if [ -n "$path" ]; then args+=("$path"); fi; done <<< "$PATHS"
 

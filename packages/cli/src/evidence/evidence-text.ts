@@ -66,12 +66,26 @@ const listOf = (entries: ReadonlyArray<{ readonly purl: string }>): string =>
     indent,
   )
 
-const describeGaps = ({ unresolved, unchecked }: EvidenceReport): ReadonlyArray<string> => {
+const describeGaps = ({ unresolved, unchecked, gaps, broken }: EvidenceReport): ReadonlyArray<string> => {
   const byReason = Object.values(Arrays.groupBy(unresolved, ({ reason }) => reason))
-  const unread = unchecked.map(({ name, file, reason }) => [name, reason, file])
+  const unread = unchecked.flatMap(({ name, file, reason }) => (name === file ? [] : [[name, reason, file]]))
+  const files = [
+    ...broken.map(({ reason }) => `${indent}${printable(reason)}`),
+    ...unchecked
+      .filter(({ name, file }) => name === file)
+      .flatMap(({ file, reason }) => {
+        const gap = gaps.find((each) => each.file === file && each.reason === reason)
+        const advice =
+          gap === undefined ? [] : [gap.remedy, `To leave the file out, in .glacisignore: ${gap.ignore_line}`]
+        return [`${file}: ${reason}`, ...advice.map((line) => `${indent}${line}`)].map(
+          (line) => indent + printable(line),
+        )
+      }),
+  ]
   return [
     ...byReason.map((group) => section(`Not checked: ${explanations[group[0].reason]}`, listOf(group))),
     ...(unread.length === 0 ? [] : [section("Not checked: no release of a registry", table(unread, indent))]),
+    ...(files.length === 0 ? [] : [section("Not checked: files that were not read", files.join("\n"))]),
   ]
 }
 
@@ -90,7 +104,9 @@ export const evidenceText = (report: EvidenceReport, warning: string | undefined
   const { components, unresolved, unchecked } = report
   const affected = components.filter(({ vulnerabilities }) => vulnerabilities.length > 0)
   const unaffected = components.filter(({ vulnerabilities }) => vulnerabilities.length === 0)
-  const gaps = unresolved.length + unchecked.length
+  const unreadFiles = unchecked.filter(({ name, file }) => name === file).length
+  const gaps = unresolved.length + unchecked.length - unreadFiles
+  const unread = unreadFiles + report.broken.length
   const malware = affected.filter(isMalware).length
   const counts = [
     `${affected.length} with vulnerabilities`,
@@ -98,6 +114,8 @@ export const evidenceText = (report: EvidenceReport, warning: string | undefined
     ...(malware === 0 ? [] : [`${malware} malware`]),
     `${unaffected.length} with none known`,
     `${gaps} not checked`,
+    ...(unread === 0 ? [] : [`${plural(unread, "file")} not read`]),
+    ...(report.excluded_files === 0 ? [] : [`${plural(report.excluded_files, "file")} left out`]),
   ]
   return [
     styled("bold", printable(`CRA evidence, rules ${report.rule_version}, ${report.generated_at}`)),

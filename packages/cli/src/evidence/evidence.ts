@@ -2,10 +2,11 @@ import { noSuchFeature } from "@glacis/domain/errors"
 import { type LibraryEvidence, maxPurlsPerRequest } from "@glacis/domain/evidence/evidence"
 import { getLibraryEvidence } from "@glacis/domain/evidence/get-evidence"
 import { type EvidenceReport, packagesOf, toEvidenceReport } from "@glacis/domain/evidence/report"
-import { exitCodes } from "@glacis/domain/firewall/scan"
+import { exitCodeOf, exitCodes } from "@glacis/domain/firewall/scan"
 import { staleAfterDays } from "@glacis/domain/sync/coverage"
 import { getStatus } from "@glacis/domain/sync/status"
 import { Array as Arrays, Effect } from "effect"
+import { inconclusiveText } from "../firewall/gap-text.ts"
 import { refreshFor } from "../sync/refresh.ts"
 import { CommandFailed, exitWith, notify, print, printJson } from "../terminal/output.ts"
 import { openBackend } from "../wiring/backend.ts"
@@ -38,7 +39,7 @@ const dataWarning = ({ sample_data, stale_feeds }: EvidenceReport): string | und
 }
 
 export const evidence = Effect.fnUntraced(function* (options: EvidenceOptions) {
-  const subject = yield* readTargets(options.targets.length === 0 ? ["."] : options.targets)
+  const subject = yield* readTargets(options.targets.length === 0 ? ["."] : options.targets, options.exclude)
   const backend = yield* openBackend({ ...options, extended: true })
   yield* backend.ifLocal(refreshFor(packagesOf(subject.purls)))
   // Read first, so that a sync in between cannot make the report claim newer data than it saw.
@@ -49,7 +50,10 @@ export const evidence = Effect.fnUntraced(function* (options: EvidenceOptions) {
   const report = toEvidenceReport(subject, replies, status, new Date().toISOString())
   const warning = dataWarning(report)
   yield* options.json ? printJson(report) : print(evidenceText(report, warning))
-  if (warning === undefined) return
-  yield* notify(`warning: ${warning}. Run \`glacis sync\`.`)
-  if (!options.allowStale) yield* exitWith(exitCodes.notConclusive)
+  if (warning !== undefined) yield* notify(`warning: ${warning}. Run \`glacis sync\`.`)
+  for (const { reason } of report.broken) yield* notify(`error: ${reason}`)
+  const strictness = { ...options, failOn: [] }
+  const exitCode = exitCodeOf({ ...report, results: [] }, strictness)
+  if (exitCode === exitCodes.notConclusive) yield* notify(inconclusiveText(report.gaps, strictness))
+  yield* exitWith(exitCode)
 }, Effect.scoped)

@@ -1,6 +1,7 @@
 import { Effect } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
 import { jsonFlag, operatorFlags } from "../wiring/flags.ts"
+import { excludeFlag } from "./finder/exclude-flag.ts"
 import { strictnessFlags } from "./judge.ts"
 
 const scanFlags = {
@@ -10,6 +11,7 @@ const scanFlags = {
     Argument.withDescription("Lockfiles, SBOMs, or folders that hold them (default: this folder)"),
     Argument.variadic(),
   ),
+  exclude: excludeFlag,
   format: Flag.Literals("format", ["table", "json", "sarif", "cyclonedx"]).pipe(
     Flag.withDescription("How to print the report"),
     Flag.withDefault("table"),

@@ -6,13 +6,14 @@ import { applyBaseline } from "@glacis/domain/firewall/baseline"
 import { Effect, Option } from "effect"
 import { print, printJson } from "../terminal/output.ts"
 import { version } from "../wiring/version.ts"
-import { findFiles, inventoryOf, readBytes } from "./find-files.ts"
+import { readBytes } from "./find-files.ts"
+import { readProjects } from "./finder/read-projects.ts"
 import { conclude, judge } from "./judge.ts"
 import type { ScanOptions } from "./scan-command.ts"
 import { scanTable } from "./scan-table.ts"
 
 export const scan = Effect.fnUntraced(function* (options: ScanOptions) {
-  const inventory = yield* inventoryOf(yield* findFiles(options.paths.length === 0 ? ["."] : options.paths))
+  const inventory = yield* readProjects(options.paths.length === 0 ? ["."] : options.paths, options)
   const path = Option.getOrUndefined(options.baseline)
   const baseline = path === undefined ? undefined : yield* readBaseline({ path, bytes: yield* readBytes(path) })
   const judged = yield* judge(inventory, options)

@@ -1,8 +1,10 @@
 import { posix } from "node:path"
 import { maxUploadedPackages, type Upload } from "@glacis/domain/firewall/webhook/ports"
 import { Effect, Result } from "effect"
-import { type InputFile, takeInventory } from "../../packages/inventory.ts"
-import { looksLikeLockfile, readLockfile, screenLockfile, type UnreadableFile } from "../../packages/read-lockfile.ts"
+import type { InputFile } from "../../packages/inventory.ts"
+import { manifestKindOf, mayDeclareDependencies } from "../../packages/manifests/kinds.ts"
+import { readLockfile, screenLockfile, UnreadableFile } from "../../packages/read-lockfile.ts"
+import { survey } from "../../packages/survey.ts"
 
 const toFile = ({ path, content, encoding }: Upload): InputFile => ({
   path: posix.normalize(path.replaceAll("\\", "/")),
@@ -16,31 +18,42 @@ const toRefusal = ({ detail, hasTooManyEntries = false }: UnreadableFile): Refus
 
 export const screenUpload = (upload: Upload): Refusal | undefined => {
   const { path, bytes } = toFile(upload)
+  // A manifest is only named, and bun.lockb is not even text.
+  if (manifestKindOf(path) !== undefined) return undefined
   const screened = screenLockfile(path, bytes, maxUploadedPackages)
   return Result.isFailure(screened) ? toRefusal(screened.failure) : undefined
 }
+
+/** The reader of go.mod asks for its go.sum only if that tells more. */
+const isBesideItsModule = (path: string, files: ReadonlyArray<InputFile>): boolean =>
+  posix.basename(path) === "go.sum" && files.some((file) => file.path === posix.join(path, "../go.mod"))
 
 const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
   const files = uploads.map(toFile)
   // A file such as `base.in` is known for requirements only once another file includes it.
   const unrecognised = files.flatMap((file) => {
-    if (looksLikeLockfile(file.path)) return []
+    if (mayDeclareDependencies(file.path) || isBesideItsModule(file.path, files)) return []
     const read = readLockfile(file.path, file.bytes, undefined, maxUploadedPackages)
-    return Result.isFailure(read) ? [{ file, failure: read.failure }] : []
+    return Result.isFailure(read) && read.failure.kind !== "unsupported" ? [{ file, failure: read.failure }] : []
   })
   const opened = new Set<unknown>()
-  const inventory = yield* takeInventory(
-    files.filter((candidate) => !unrecognised.some(({ file }) => file === candidate)),
-    (path) =>
+  const { inventory, failures, isEmpty } = yield* survey({
+    files: files
+      .filter((candidate) => !unrecognised.some(({ file }) => file === candidate))
+      .filter(({ path }) => !isBesideItsModule(path, files))
+      .map((file) => ({ ...file, isNamed: manifestKindOf(file.path) !== undefined })),
+    openIncluded: (path) =>
       Effect.sync(() => {
         const included = files.find((file) => file.path === path)
         opened.add(included)
         return included?.bytes
       }),
-    maxUploadedPackages,
-  )
-  const unread = unrecognised.find(({ file }) => !opened.has(file))
-  return unread === undefined ? inventory : yield* unread.failure
+    mostPackages: maxUploadedPackages,
+  })
+  const failure = failures[0] ?? unrecognised.find(({ file }) => !opened.has(file))?.failure
+  if (failure !== undefined) return yield* failure
+  const [foreign] = isEmpty && inventory.unchecked.every(({ gap }) => gap === undefined) ? inventory.unchecked : []
+  return foreign === undefined ? inventory : yield* new UnreadableFile({ detail: `${foreign.file} ${foreign.reason}` })
 })
 
 export const readUploads = (uploads: ReadonlyArray<Upload>) =>

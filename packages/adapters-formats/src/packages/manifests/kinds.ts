@@ -1,0 +1,102 @@
+import { looksLikeLockfile } from "../read-lockfile.ts"
+import { cargoLockCommand, cargoToml } from "./cargo.ts"
+import { composerJson, composerLockCommand } from "./composer.ts"
+import { dotnetKinds, nugetLockCommand } from "./dotnet.ts"
+import { gradleLockCommand, jvmKinds } from "./jvm.ts"
+import { declaresIf, type ManifestKind, run } from "./manifest.ts"
+import { npmKinds, npmLockCommands } from "./npm.ts"
+import { pythonKinds, pythonLockCommands } from "./python.ts"
+import { bundlerLockCommand, gemfile } from "./ruby.ts"
+
+/** What brings a lockfile up to date, by its format. */
+export const lockCommands: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    ...npmLockCommands,
+    ...pythonLockCommands,
+    "Cargo.lock": cargoLockCommand,
+    "Gemfile.lock": bundlerLockCommand,
+    "composer.lock": composerLockCommand,
+    "gradle.lockfile": gradleLockCommand,
+    "packages.lock.json": nugetLockCommand,
+  }),
+)
+
+const otherSbom = (paths: RegExp, sign: RegExp, remedy: string): ManifestKind => ({
+  paths,
+  lockedBy: [],
+  twin: (path) => `${path.replace(/\.(xml|ya?ml|rdf)$/i, "")}.json`,
+  isUnknownFormat: true,
+  remedy,
+  read: declaresIf(sign),
+})
+
+const withoutFeed = (registry: string, names: RegExp, sign: RegExp): ManifestKind => ({
+  paths: new RegExp(`(^|/)(${names.source})$`, "i"),
+  lockedBy: [],
+  isUnknownFormat: true,
+  remedy: `Glacis has no advisories for ${registry}: check it with another tool, and exclude it.`,
+  read: declaresIf(sign),
+})
+
+const kinds: ReadonlyArray<ManifestKind> = [
+  ...npmKinds,
+  ...pythonKinds,
+  ...jvmKinds,
+  ...dotnetKinds,
+  cargoToml,
+  gemfile,
+  composerJson,
+  {
+    paths: /(^|\/)(Gopkg\.(lock|toml)|glide\.(lock|yaml)|Godeps\.json)$/i,
+    ecosystem: "Go",
+    lockedBy: ["go.mod"],
+    isUnknownFormat: true,
+    remedy: run("go mod init && go mod tidy"),
+    read: declaresIf(/\[\[(projects|constraint)\]\]|^- (name|package):|"Deps"/m),
+  },
+  otherSbom(
+    /((^|[/._-])s?bom|\.cdx|cyclonedx)\.xml$/i,
+    /cyclonedx\.org\/schema\/bom/,
+    "Save it as JSON under the same name, as with `cyclonedx convert --input-file bom.xml --output-file bom.json`.",
+  ),
+  otherSbom(
+    /\.spdx(\.(xml|ya?ml|rdf))?$/i,
+    /\bpkg:[a-z]+\//,
+    "Save it as JSON under the same name, as with `pyspdxtools -i app.spdx -o app.spdx.json`.",
+  ),
+  withoutFeed("Dart", /pubspec\.(lock|yaml)/, /^(packages|(dev_)?dependencies):[ \t]*\r?\n/m),
+  withoutFeed(
+    "Hex",
+    /mix\.(lock|exs)|rebar\.(lock|config)|gleam\.toml/,
+    /:hex,|\{:\w+, *("|git)|\{pkg,|\{deps, *\[\s*[^\s\]]|^\[dependencies\]/m,
+  ),
+  withoutFeed(
+    "Swift",
+    /Package\.(resolved|swift)|Cartfile(\.resolved)?/,
+    /"(repositoryURL|location)"|\.package\(\s*(url|id|name):|^(github|git|binary) /m,
+  ),
+  withoutFeed("CocoaPods", /Podfile(\.lock)?/, /^PODS:|^[ \t]*pod /m),
+  withoutFeed("Conan or vcpkg", /conan\.lock|conanfile\.(txt|py)|vcpkg\.json/, /requires|"dependencies"/),
+  withoutFeed(
+    "conda",
+    /environment\.ya?ml|conda-lock\.ya?ml|pixi\.(lock|toml)/,
+    /^(dependencies|packages?):|^\[dependencies\]/m,
+  ),
+  withoutFeed("CRAN", /renv\.lock|DESCRIPTION/, /"Packages"|^Imports:/m),
+  withoutFeed(
+    "Hackage",
+    /[^/]+\.cabal|cabal\.project\.freeze|stack\.yaml\.lock/,
+    /build-depends:|^constraints:|hackage:/im,
+  ),
+  withoutFeed("Julia", /(Project|Manifest)\.toml/, /^\[\[?deps\b/m),
+  withoutFeed("CPAN", /cpanfile(\.snapshot)?/, /^(requires|DISTRIBUTIONS)\b/m),
+  withoutFeed("opam", /[^/]+\.opam(\.locked)?/, /^depends:/m),
+  withoutFeed("Bower", /bower\.json/, /ependencies":\s*\{\s*"/),
+]
+
+export const manifestKindOf = (path: string): ManifestKind | undefined =>
+  looksLikeLockfile(path) ? undefined : kinds.find(({ paths }) => paths.test(path))
+
+/** What a search of a folder looks for. */
+export const mayDeclareDependencies = (path: string): boolean =>
+  looksLikeLockfile(path) || kinds.some(({ paths }) => paths.test(path))

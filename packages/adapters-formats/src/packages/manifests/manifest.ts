@@ -1,0 +1,100 @@
+import { conventions, type Ecosystem } from "@glacis/domain/packages/ecosystem"
+import { maxVersionLength } from "@glacis/domain/packages/versions/version"
+import { Predicate } from "effect"
+import { Range } from "semver"
+import type { Reader } from "../reader.ts"
+
+type Accepts = (version: string) => boolean
+
+export interface Dependency {
+  readonly name: string
+  /** Without it, any version will do. */
+  readonly accepts?: Accepts | undefined
+  /** For some platforms or settings only, so that a whole lockfile may lack it. */
+  readonly isConditional?: boolean
+}
+
+export interface Manifest {
+  /** The project's own name, by which its workspace's lockfile knows it. */
+  readonly name?: string | undefined
+  readonly dependencies: ReadonlyArray<Dependency>
+  /** It declares more than `dependencies`, in code or in a form that only its own tool can follow. */
+  readonly hasUnnamed?: boolean
+  /** It declares for the projects below it, which have the lockfiles. */
+  readonly isShared?: boolean
+  /** Patterns for the folders of its workspace's members. */
+  readonly workspaces?: ReadonlyArray<string>
+  /** Packages whose version it dictates to the whole workspace. */
+  readonly overridden?: ReadonlyArray<string>
+  readonly remedy?: string | undefined
+}
+
+/** A kind of file that declares dependencies and gives no verdicts: a manifest, or a lockfile of a format without a reader. */
+export interface ManifestKind {
+  readonly paths: RegExp
+  readonly ecosystem?: Ecosystem
+  /** The formats of the lockfiles that can cover it. An SBOM always can. */
+  readonly lockedBy: ReadonlyArray<string>
+  /** The path of the same content in a format that Glacis reads. Nothing else covers such a file. */
+  readonly twin?: (path: string) => string
+  /** Set if no lockfile is missing, and the trouble is the format. */
+  readonly isUnknownFormat?: true
+  /** Reads the file when the user names it. */
+  readonly reader?: Reader
+  readonly remedy: string
+  /** Throws when the file is broken. */
+  readonly read: (text: string) => Manifest
+}
+
+export const declaresAny = ({ dependencies, hasUnnamed = false }: Manifest): boolean =>
+  dependencies.length > 0 || hasUnnamed
+
+export const declaresIf =
+  (sign: RegExp) =>
+  (text: string): Manifest => ({ dependencies: [], hasUnnamed: sign.test(text) })
+
+export const run = (command: string): string => `Run \`${command}\` in its folder.`
+
+export const writeSbom = run("npx @cyclonedx/cdxgen -o bom.json")
+
+/** Manifests are written by hand, and their tools pass over a value of the wrong type. */
+export const valueAt = (document: unknown, ...keys: ReadonlyArray<string>): unknown =>
+  keys.reduce((value, key) => (Predicate.isObject(value) ? value[key] : undefined), document)
+
+export const textAt = (document: unknown, ...keys: ReadonlyArray<string>): string | undefined => {
+  const value = valueAt(document, ...keys)
+  return Predicate.isString(value) ? value : undefined
+}
+
+export const tableAt = (document: unknown, ...keys: ReadonlyArray<string>): ReadonlyArray<[string, unknown]> => {
+  const value = valueAt(document, ...keys)
+  return Predicate.isObject(value) ? Object.entries(value) : []
+}
+
+export const listAt = (document: unknown, ...keys: ReadonlyArray<string>): ReadonlyArray<unknown> => {
+  const value = valueAt(document, ...keys)
+  return Array.isArray(value) ? value : []
+}
+
+export const textsAt = (document: unknown, ...keys: ReadonlyArray<string>): ReadonlyArray<string> =>
+  listAt(document, ...keys).filter(Predicate.isString)
+
+export const captures = (text: string, pattern: RegExp): ReadonlyArray<string> =>
+  [...text.matchAll(pattern)].map(([, captured = ""]) => captured)
+
+export const exactly = (ecosystem: Ecosystem, wanted: string | undefined): Accepts | undefined => {
+  const { versions } = conventions[ecosystem]
+  if (wanted === undefined || wanted.length > maxVersionLength || !/^\d[\w.+!-]*$/.test(wanted)) return undefined
+  return (version) => versions.compare(versions.parse(version), versions.parse(wanted)) === 0
+}
+
+/** A tag, or anything else that is no range, accepts every version. */
+export const inSemverRange =
+  (range: string): Accepts =>
+  (version) => {
+    try {
+      return range.length > maxVersionLength || new Range(range, { loose: true, includePrerelease: true }).test(version)
+    } catch {
+      return true
+    }
+  }

@@ -1,0 +1,38 @@
+import { SaxesParser } from "saxes"
+
+export interface XmlElement {
+  /** The names from the root down to it, as in `project/parent`. */
+  readonly path: string
+  /** Its attributes and the text of its children, which build files use alike. Keys are in lower case. */
+  readonly values: ReadonlyMap<string, string>
+}
+
+const maxDepth = 64
+
+/** The elements of the given names. */
+export const xmlElements = (text: string, names: RegExp): ReadonlyArray<XmlElement> => {
+  const found: Array<XmlElement> = []
+  const open: Array<{ readonly name: string; readonly values: Map<string, string>; text: string }> = []
+  const parser = new SaxesParser()
+  parser.on("error", (error) => {
+    // Maven knows HTML's entities, as in a developer's name.
+    if (!error.message.includes("undefined entity")) throw error
+  })
+  parser.on("opentag", ({ name, attributes }) => {
+    const values = new Map(Object.entries(attributes).map(([key, value]) => [key.toLowerCase(), value]))
+    if (open.push({ name, values, text: "" }) > maxDepth) throw new Error(`it is more than ${maxDepth} levels deep`)
+  })
+  parser.on("text", (content) => {
+    const element = open.at(-1)
+    if (element !== undefined) element.text += content
+  })
+  parser.on("closetag", () => {
+    const element = open.pop()
+    if (element === undefined) return
+    open.at(-1)?.values.set(element.name.toLowerCase(), element.text.trim())
+    if (names.test(element.name))
+      found.push({ path: [...open, element].map(({ name }) => name).join("/"), values: element.values })
+  })
+  parser.write(text.trimStart()).close()
+  return found
+}

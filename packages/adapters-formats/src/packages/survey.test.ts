@@ -1,0 +1,160 @@
+import { Effect } from "effect"
+import { describe, expect, it } from "vitest"
+import { json, lines } from "../../../../test/support/lockfiles.ts"
+import { manifests } from "../../../../test/support/manifests.ts"
+import { survey } from "./survey.ts"
+
+const surveyOf = (texts) => {
+  const files = Object.entries(texts).map(([path, text]) => ({ path, bytes: Buffer.from(text) }))
+  const openIncluded = (wanted) => Effect.succeed(files.find(({ path }) => path === wanted)?.bytes)
+  return Effect.runSync(survey({ files, openIncluded })).inventory
+}
+
+const gapsOf = (texts) => surveyOf(texts).unchecked.filter(({ gap }) => gap === "unread_dependencies")
+const unreadIn = (texts) => gapsOf(texts).map(({ file }) => file)
+
+const npmLock = (versions, members = {}) =>
+  json({
+    lockfileVersion: 3,
+    packages: Object.fromEntries([
+      ...Object.entries(versions).map(([name, version]) => [`node_modules/${name}`, { version }]),
+      ...Object.entries(members).map(([name, resolved]) => [`node_modules/${name}`, { resolved, link: true }]),
+    ]),
+  })
+const needs = (dependencies, rest = {}) => json({ dependencies, ...rest })
+const yarnLock = lines("# yarn lockfile v1", "a@^1:", '  version "1.0.0"')
+const sbom = (...purls) => json({ bomFormat: "CycloneDX", components: purls.map((purl) => ({ name: "x", purl })) })
+
+describe.each(manifests)("$path", ({ path, text, remedy, covered, stale }) => {
+  it("is a gap beside another project's lockfile, with its remedy", () => {
+    expect(gapsOf({ "package-lock.json": npmLock({ a: "1.0.0" }), [`sub/${path}`]: text })).toMatchObject([
+      { file: `sub/${path}`, remedy: expect.stringContaining(remedy) },
+    ])
+  })
+
+  if (covered === undefined) return
+  const [lockPath, lock] = covered
+
+  it(`is no gap beside ${lockPath}, however it was saved`, () => {
+    const saved = [text, `\ufeff${text.replaceAll("\n", "\r\n")}`, Buffer.from(`\ufeff${text}`, "utf16le")]
+    expect(saved.flatMap((each) => unreadIn({ [path]: each, [lockPath]: lock }))).toEqual([])
+  })
+
+  if (stale === undefined) return
+
+  it.each(stale)(`is a gap once ${lockPath} has %s changed to %s`, (from, to) => {
+    expect(gapsOf({ [path]: text, [lockPath]: lock.replaceAll(from, to) })).toMatchObject([{ file: path }])
+  })
+})
+
+it.each([
+  ["package.json", json({ name: "tool", type: "module", dependencies: { own: "workspace:*" } })],
+  ["package.json", ""],
+  ["pyproject.toml", lines("[tool.ruff]", "line-length = 100", "[tool.poetry.dependencies]", 'python = "^3.9"')],
+  ["setup.py", lines("# install_requires comes later", "setup(name='a', install_requires=[])")],
+  ["setup.cfg", lines("[flake8]", "max-line-length = 100")],
+  ["Cargo.toml", lines("[workspace]", 'members = ["a"]')],
+  ["composer.json", json({ require: { php: ">=8", "ext-json": "*" } })],
+  ["pom.xml", "<project><!-- <dependencies><dependency/></dependencies> --><name>J&oslash;rn</name></project>"],
+  ["build.gradle", lines("dependencies {", "  implementation project(':core')", "  // api 'a:b:1'", "}")],
+  ["App.csproj", '<Project><ItemGroup><ProjectReference Include="../Core/Core.csproj" /></ItemGroup></Project>'],
+  ["hardware/bom.xml", "<bom><part ref='R1'/></bom>"],
+  ["environment.yml", "name: staging\nreplicas: 2\n"],
+])("%s that declares nothing is not even listed", (path, text) => {
+  expect(surveyOf({ [path]: text })).toMatchObject({ unchecked: [], broken: [] })
+})
+
+describe("a workspace's lockfile", () => {
+  const pnpmLock = lines(
+    "lockfileVersion: '9.0'",
+    "overrides:",
+    "  forced: 2.0.0",
+    "importers:",
+    "  .: {}",
+    "  libs/member: {}",
+    "packages:",
+    "  a@1.0.0: {}",
+    "  forced@2.0.0: {}",
+  )
+
+  it.each([
+    ["npm", { "package-lock.json": npmLock({ a: "1.0.0" }, { member: "libs/member" }) }],
+    ["pnpm", { "pnpm-lock.yaml": pnpmLock }],
+    ["Yarn 1", { "yarn.lock": yarnLock, "package.json": json({ workspaces: ["{apps,libs}/**", "!libs/outside"] }) }],
+  ])("of %s covers its members, and no other project that wants the same", (_, root) => {
+    const projects = {
+      "libs/member/package.json": needs({ a: "^1" }, { name: "member" }),
+      "libs/outside/package.json": needs({ a: "^1" }, { name: "outside" }),
+      "examples/package.json": needs({ a: "^1" }),
+    }
+    expect(unreadIn({ ...root, ...projects })).toEqual(["libs/outside/package.json", "examples/package.json"])
+  })
+
+  it("need not hold its own members, but must hold their namesakes from elsewhere", () => {
+    const files = {
+      "yarn.lock": yarnLock,
+      "package.json": json({ workspaces: { packages: ["libs/*"] } }),
+      "libs/one/package.json": needs({ two: "1.0.0", three: "1.0.0" }),
+      "libs/two/package.json": json({ name: "two" }),
+      "elsewhere/package.json": json({ name: "three" }),
+    }
+    expect(gapsOf(files)).toMatchObject([{ reason: "asks for what yarn.lock does not hold: three" }])
+  })
+
+  it("may hold another version where the workspace overrides it", () => {
+    expect(unreadIn({ "pnpm-lock.yaml": pnpmLock, "libs/member/package.json": needs({ forced: "^1" }) })).toEqual([])
+    const resolved = needs({ a: "^0.1" }, { resolutions: { "**/a": "1.0.0" } })
+    expect(unreadIn({ "yarn.lock": yarnLock, "package.json": resolved })).toEqual([])
+  })
+
+  it("of Cargo covers the crates that it names", () => {
+    const crate = (name) => lines("[package]", `name = "${name}"`, "[dependencies]", "a = { workspace = true }")
+    const lock = lines("# @generated by Cargo", "[[package]]", 'name = "member"', 'version = "0.1.0"')
+    const files = { "Cargo.lock": lock, "member/Cargo.toml": crate("member"), "fuzz/Cargo.toml": crate("fuzz") }
+    expect(unreadIn(files)).toEqual(["fuzz/Cargo.toml"])
+  })
+})
+
+it("follows a requirements file's includes to cover a project", () => {
+  const files = {
+    "api/pyproject.toml": lines("[project]", 'dependencies = ["a"]'),
+    "api/requirements.txt": "-r ../common/requirements.txt\n",
+    "common/requirements.txt": "a==1.0\n",
+  }
+  expect(unreadIn(files)).toEqual([])
+})
+
+it("lets an SBOM cover only the projects whose packages it holds", () => {
+  const files = {
+    "bom.json": sbom("pkg:npm/a@1.0.0"),
+    "web/package.json": needs({ a: "^1" }),
+    "web/deno.lock": json({ npm: { "b@1.0.0": {} } }),
+    "build.gradle": "dependencies { implementation libs.guava }",
+  }
+  expect(unreadIn(files)).toEqual(["web/deno.lock", "build.gradle"])
+})
+
+it("gives the command of the tool that the project uses", () => {
+  const remedyIn = (files) => gapsOf({ ...files, "app/package.json": needs({ b: "1" }) }).at(-1).remedy
+  expect(remedyIn({})).toMatch(/`npm install/)
+  expect(remedyIn({ "package.json": json({ packageManager: "pnpm@9.0.0" }) })).toMatch(/`pnpm install/)
+  expect(remedyIn({ "bun.lockb": "\0" })).toMatch(/`bun install --save-text-lockfile/)
+  expect(remedyIn({ "app/yarn.lock": yarnLock })).toMatch(/yarn install` beside app\/yarn\.lock/)
+})
+
+it("does not take a manifest that cannot be parsed for one that declares nothing", () => {
+  const [gap] = gapsOf({ "package-lock.json": npmLock({}), "package.json": '{"dependencies": {"a": ' })
+  expect(gap.reason).toMatch(/^cannot be parsed/)
+})
+
+it("reads the rest beside a broken lockfile and a foreign file", () => {
+  const { packages, unchecked, broken } = surveyOf({
+    "requirements.txt": "a==1.0\n",
+    "docs/system-requirements.txt": "The shop needs two cores and some memory.\n",
+    "web/package-lock.json": npmLock({ a: "1.0.0" }).slice(0, 40),
+    "web/package.json": needs({ a: "^1" }),
+  })
+  expect(packages).toMatchObject([{ name: "a", version: "1.0" }])
+  expect(unchecked.map(({ file, gap }) => [file, gap])).toEqual([["docs/system-requirements.txt", undefined]])
+  expect(broken).toMatchObject([{ file: "web/package-lock.json", reason: expect.stringContaining("cut short") }])
+})
