@@ -26,6 +26,7 @@ import { bulkExport } from "./0024-export.ts"
 import { decisions } from "./0025-decisions.ts"
 import { dataAges } from "./0026-data-ages.ts"
 import { listingRegistries } from "./0027-listing-registries.ts"
+import { accountsAndDevices } from "./0028-accounts-and-devices.ts"
 
 /** In the order in which they run. */
 export const migrations: ReadonlyArray<Migration> = [
@@ -56,4 +57,5 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0025-decisions", statements: decisions },
   { name: "0026-data-ages", statements: dataAges },
   { name: "0027-listing-registries", statements: listingRegistries },
+  { name: "0028-accounts-and-devices", statements: accountsAndDevices },
 ]
