@@ -96,7 +96,7 @@ describe("packages", () => {
     expect(items.map((item) => [item.version, item.action, item.findings, item.safe_upgrade_version])).toEqual([
       ["2.17", "allow", 0, ""],
       ["2.10", "block", 2, expect.any(String)],
-      ["2.9", "allow", 1, "2.17"],
+      ["2.9", "warn", 1, "2.17"],
     ])
     expect((await get("firewall/package?purl=pkg:npm/exploited@1.0.0")).verdict.action).toBe("require_approval")
     expect([(await get("firewall/audit", admin)).total, (await get("firewall/approvals", admin)).total]).toEqual([0, 0])

@@ -104,6 +104,6 @@ describe("a week after the last sync", () => {
       [[], ["--allow-stale"]].map((flag) => run("check", "pkg:npm/fine@1.0.0", ...flag)),
     )
     expect([strict.code, lenient.code]).toEqual([3, 0])
-    expect(lenient.stderr).toContain("not synced in the last 7 days: npm")
+    expect(lenient.stderr).toContain("npm advisories are stale (as of ")
   })
 })

@@ -1,5 +1,6 @@
 // The suites share one running app, and each test has a tenant of its own.
 import "./rules.suite.ts"
+import "./advice.suite.ts"
 import "./allowlist.suite.ts"
 import "./transfer.suite.ts"
 import "./exceptions.suite.ts"

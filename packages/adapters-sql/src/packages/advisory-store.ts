@@ -43,13 +43,14 @@ export const advisoryStoreLayer = Layer.effect(
       if (rows.length === 0) return new Map<string, PackageDossier>()
       const ids = new Set(rows.flatMap((row) => row.advisories.flatMap(({ id, aliases }) => [id, ...aliases])))
       const cveIds = [...ids].filter((id) => id.startsWith("CVE-"))
-      // Counted, since for EXISTS the planner hopes for an early row and scans every sighting for every CVE.
       const cves = yield* sql<CveSignals & { id: string }>`
         SELECT wanted AS id, (SELECT cvss FROM cve WHERE id = wanted),
           (SELECT score FROM epss WHERE cve_id = wanted) AS epss,
-          (SELECT count(*) FROM kev WHERE cve_id = wanted)
-            + (SELECT count(*) FROM sighting WHERE cve_id = wanted AND honeypot) > 0 AS exploited
-        FROM unnest(${keyList(sql, cveIds)}) AS wanted`
+          since IS NOT NULL AS exploited, to_char(since, 'YYYY-MM-DD') AS exploited_since
+        FROM unnest(${keyList(sql, cveIds)}) AS wanted,
+        LATERAL (SELECT min(day) AS since FROM (
+          SELECT added_on AS day FROM kev WHERE cve_id = wanted
+          UNION ALL SELECT seen_on FROM sighting WHERE cve_id = wanted AND honeypot) AS days) AS exploitation`
       const signals = new Map(cves.map((cve) => [cve.id, cve]))
       return new Map(rows.map((row) => [row.key, compileDossier(row.ecosystem, row.advisories, signals)]))
     }, orUnavailable)

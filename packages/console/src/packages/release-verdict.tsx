@@ -3,7 +3,7 @@ import { useSession } from "../access/session.ts"
 import type { ReplyOf } from "../api/operations.ts"
 import { verdicts } from "../design/badges.tsx"
 import { Figure, Figures } from "../design/figures.tsx"
-import { count, day, unknown, words } from "../design/format.ts"
+import { count, counted, day, unknown, words } from "../design/format.ts"
 import { Notice } from "../design/states.tsx"
 import { PageLink } from "../design/text.tsx"
 import { AskException } from "../firewall/scans/ask-exception.tsx"
@@ -17,7 +17,7 @@ interface Props extends Pick<Named, "ecosystem" | "name"> {
 /** What the caller's policy makes of one release, and the way out. */
 export const ReleaseVerdict = ({ ecosystem, name, verdict }: Props): ReactNode => {
   const { version, action, reason, unchecked, malicious, findings, severity, trust_context: trust } = verdict
-  const upgrade = verdict.safe_upgrade_version
+  const { recommended_version: upgrade, recommended_version_leaves: leaves } = verdict
   const { label, tone } = passesUnchecked(verdict)
     ? ({ label: "Unchecked", tone: "caution" } as const)
     : verdicts[action]
@@ -26,7 +26,7 @@ export const ReleaseVerdict = ({ ecosystem, name, verdict }: Props): ReactNode =
       <Notice
         tone={tone}
         title={malicious ? `${label}: this release is malware` : label}
-        action={<AskException release={{ ecosystem, name, version }} action={action} malicious={malicious} />}
+        action={!malicious && <AskException release={{ ecosystem, name, version }} action={action} malicious={false} />}
       >
         {reason}
         {useSession().can("explainDecision") && (
@@ -34,6 +34,11 @@ export const ReleaseVerdict = ({ ecosystem, name, verdict }: Props): ReactNode =
             {" · "}
             <PageLink to={`/why?${new URLSearchParams({ ecosystem, name, version })}`}>Why?</PageLink>
           </>
+        )}
+        {malicious && (
+          <div>
+            If it was ever installed, treat that machine as compromised, and replace the secrets that it could reach.
+          </div>
         )}
       </Notice>
       {trust.typosquat_of && (
@@ -48,13 +53,16 @@ export const ReleaseVerdict = ({ ecosystem, name, verdict }: Props): ReactNode =
         <Figure label="Advisories" value={unchecked && findings === 0 ? unknown : count(findings)}>
           {severity && `The worst is ${severity.toLowerCase()}`}
         </Figure>
-        <Figure label="Safe upgrade" value={upgrade || unknown}>
+        <Figure label="Move to" value={upgrade || unknown}>
           {upgrade ? (
             <PageLink to={packageAddress({ ecosystem, name, version: upgrade })}>
-              Fixes all of these. See its verdict
+              {leaves.length === 0
+                ? "Has no known advisory"
+                : `Still has ${counted(leaves.length, "advisory", "advisories")}`}
+              . See its verdict
             </PageLink>
           ) : (
-            findings > 0 && "No later version is known to fix all of these"
+            findings > 0 && "No better version is known"
           )}
         </Figure>
         {trust.published_at && (

@@ -47,7 +47,7 @@ export const Releases = ({ ecosystem, name }: Named): ReactNode => {
         </Text>
       ),
     },
-    { title: "Safe upgrade", wide: true, cell: ({ safe_upgrade_version }) => link(safe_upgrade_version) },
+    { title: "Move to", wide: true, cell: ({ recommended_version }) => link(recommended_version) },
   ]
   return (
     <Section

@@ -4,6 +4,7 @@ import { useCase } from "../../access/use-case.ts"
 import { NotFound } from "../../errors.ts"
 import { PageOf, pageFields } from "../../paging.ts"
 import { Uuid } from "../../text.ts"
+import { maskTargets } from "../notifications/mask-targets.ts"
 import { reachOf } from "../reach.ts"
 import { ScanStore } from "./ports.ts"
 import { addressOf, scanFlags } from "./scan-files.ts"
@@ -18,7 +19,12 @@ export const getScanReport = useCase({
   run: Effect.fnUntraced(function* ({ scan_id }, { caller }) {
     const scan = yield* (yield* ScanStore).find((yield* memberOf(caller)).orgId, scan_id)
     if (scan === undefined) return yield* new NotFound({ detail: "Scan report not found" })
-    return { ...scan, ...(yield* addressOf(scan_id.toLowerCase())) }
+    return {
+      ...scan,
+      blocked_packages: scan.blocked_packages.map(maskTargets),
+      warnings: scan.warnings.map(maskTargets),
+      ...(yield* addressOf(scan_id.toLowerCase())),
+    }
   }),
 })
 
