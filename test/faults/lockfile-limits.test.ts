@@ -21,7 +21,7 @@ const formats = [
   ["uv.lock", ...toml('source = { registry = "https://pypi.example" }')],
   ["poetry.lock", ...toml('python-versions = "*"')],
   ["Gemfile.lock", "GEM\n  specs:\n", "    a# (1.0.0)\n", ""],
-  ["go.mod", "module a\nrequire (\n", "\ta.example/b# v1.0.0\n", ")\n"],
+  ["go.mod", "module a\ngo 1.21\nrequire (\n", "\ta.example/b# v1.0.0\n", ")\n"],
   ["gradle.lockfile", "", "a:b#:1.0=runtime\n", "empty=\n"],
   ["requirements.txt", "", "a#==1.0\n", ""],
 ]

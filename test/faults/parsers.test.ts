@@ -57,7 +57,7 @@ it.each([
   ["pnpm-lock.yaml", "lockfileVersion: '9'\nx: &loop [*loop]", "aliases"],
   ["bun.lock", `{"lockfileVersion": 1, "workspaces": ${"[".repeat(100_000)}`, "nested more than 256 levels"],
   ["Gemfile.lock", `GEM\n  specs:\n${`    a (${"1".repeat(19_000)}\n`.repeat(20)}`, "cannot be read"],
-  ["package-lock.json", packageLock({ a: "npm:a@".repeat(30_000) }), "not from a registry"],
+  ["package-lock.json", packageLock({ a: "npm:a@".repeat(30_000) }), "not pinned"],
 ])("a %s that is made to be slow is not", (path, text, cause) => {
   const faults = faultsOf([text], () => {
     const { success, failure } = readLockfile(path, Buffer.from(text))

@@ -1,3 +1,4 @@
+import { requestsOf } from "@glacis/domain/firewall/scan"
 import { Effect, Result } from "effect"
 import { describe, expect, it } from "vitest"
 import { json, lines } from "../../../../test/support/lockfiles.ts"
@@ -233,6 +234,7 @@ describe("an SBOM", () => {
       [{ purl: "pkg:golang/example.com/a@v0.0.0-00010101000000-000000000000" }, "no_exact_version example.com/a"],
       [{ purl: "pkg:nuget/A", version: "[1.0.0]" }, "A 1.0.0"],
       [{ purl: "pkg:gem/a", version: "= 1.0" }, "a 1.0"],
+      [{ purl: "pkg:gem/a@1.0-x86_64-linux" }, "a 1.0"],
       [{ purl: "pkg:npm/a@0.4.0rc7" }, "a 0.4.0rc7"],
       [{ purl: "pkg:npm/a", version: "github:someone/a" }, "not_from_registry a"],
       [{ purl: "pkg:npm/a@0.0.0-use.local" }, "local a"],
@@ -310,3 +312,14 @@ it.each([
   ["Cargo.lock", lines("[[package]]", 'name = "a"', "version = = 1")],
   ["go.mod", lines("module a", "go 1.21", "require (", "example.com/a v1.0.0", "replace (", ")")],
 ])("gives the line of a syntax error in %s", (path, text) => expect(failure(path, text).detail).toContain(": line 3: "))
+
+it("has what is known of an entry with a gap asked about, so that malware there still blocks", () => {
+  const files = [
+    { path: "package-lock.json", text: packageLock({ version: "1.0.0", resolved: "https://files.example/x.tgz" }) },
+    { path: "requirements.txt", text: lines("loose>=1", "fork @ git+https://git.example/fork") },
+  ].map(({ path, text }) => ({ path, bytes: Buffer.from(text) }))
+  expect(requestsOf(Effect.runSync(takeInventory(files, () => Effect.undefined)))).toMatchObject([
+    { ecosystem: "npm", name: "ok", version: "1.0.0", unpinned: false },
+    { ecosystem: "PyPI", name: "loose", version: "", unpinned: true },
+  ])
+})

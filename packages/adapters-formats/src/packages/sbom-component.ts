@@ -1,4 +1,5 @@
 import { packageOfPurl, parsePurl } from "@glacis/domain/packages/purl"
+import { withoutPlatform } from "@glacis/domain/packages/versions/rubygems"
 import { Result } from "effect"
 import { servedEntry } from "./addresses.ts"
 import { isAddress, npmEntries, npmReleaseAt } from "./npm-specifier.ts"
@@ -46,7 +47,7 @@ const entriesOfPurl = ({ name, version, address, isPrivate }: Component, purl: s
   if (named.ecosystem === "npm") return npmComponent(trueName, written, qualifiers?.download_url ?? address)
   if (named.ecosystem === "Go" && /^std(lib)?$/.test(trueName))
     return [release("Go", "stdlib", written.replace(/^(go|v)(?=\d)/, ""))]
-  return [release(named.ecosystem, trueName, written)]
+  return [release(named.ecosystem, trueName, named.ecosystem === "RubyGems" ? withoutPlatform(written) : written)]
 }
 
 /** Without a package URL, these only group the components: a file, an image, a system, or a lockfile as Trivy lists it. */

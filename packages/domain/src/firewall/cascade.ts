@@ -1,6 +1,6 @@
 import { Schema } from "effect"
 import { conventions, Ecosystem, findEcosystem, normaliseName } from "../packages/ecosystem.ts"
-import { sameVersion } from "../packages/versions/version.ts"
+import { fallsUnder, sameVersion } from "../packages/versions/version.ts"
 import { compareText } from "../text.ts"
 import { mayBeMalware, type PackageFacts, type TargetKind } from "./facts.ts"
 
@@ -49,14 +49,19 @@ interface IndexedEntry {
 const rememberedVersions = 16
 
 /** Parsing two versions costs more than the rest of a decision, so an entry remembers its recent answers. */
-const versionTest = (ecosystem: Ecosystem | undefined, named: string | null): IndexedEntry["coversVersion"] => {
+const versionTest = (
+  ecosystem: Ecosystem | undefined,
+  { version: named, verdict }: AllowlistEntry,
+): IndexedEntry["coversVersion"] => {
+  // Nobody has looked at another build of an allowed release.
+  const covers = verdict === "block" ? fallsUnder : sameVersion
   let answers: Map<string, boolean> | undefined
   return (version) => {
     if (named === null || named === version) return true
     const known = answers?.get(version)
     if (known !== undefined) return known
     if (answers === undefined || answers.size >= rememberedVersions) answers = new Map()
-    const same = sameVersion(ecosystem && conventions[ecosystem].versions, named, version)
+    const same = covers(ecosystem && conventions[ecosystem].versions, named, version)
     answers.set(version, same)
     return same
   }
@@ -74,7 +79,7 @@ export const indexEntries = (entries: ReadonlyArray<AllowlistEntry>): EntryIndex
       const byName = index.get(ecosystem) ?? new Map<string, Array<IndexedEntry>>()
       const name = normaliseName(ecosystem, entry.packageName)
       const named = byName.get(name) ?? []
-      named.push({ entry, coversVersion: versionTest(ecosystem, entry.version) })
+      named.push({ entry, coversVersion: versionTest(ecosystem, entry) })
       index.set(ecosystem, byName.set(name, named))
     }
   }

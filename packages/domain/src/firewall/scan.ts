@@ -19,6 +19,8 @@ export interface Unchecked {
   readonly gap?: GapCode | undefined
   /** Of a registry package without an exact version. Advisories that cover all versions still match it. */
   readonly ecosystem?: string | undefined
+  /** Of a release at an unknown address. It cannot pass, but what is known against that release counts. */
+  readonly version?: string | undefined
   /** In place of the gap's usual remedy: the command that would make this file readable. */
   readonly remedy?: string | undefined
   /** Where the file's path is not relative to the folder of `.glacisignore`. */
@@ -86,13 +88,11 @@ const isPinned = ({ ecosystem, version }: PackageRef): boolean => {
   return known === undefined || isExactVersion(conventions[known].versions, version)
 }
 
-/** What to evaluate: the inventory's packages in their order, and then the entries that have no version. */
+/** What to evaluate: the inventory's packages in their order, and then what is known of the entries with a gap. */
 export const requestsOf = ({ packages, unchecked }: Inventory): Inventory["packages"] => [
   ...packages.map((request) => (isPinned(request) ? request : { ...request, unpinned: true })),
-  ...unchecked.flatMap(({ gap, ecosystem, name, file }) =>
-    gap === "no_exact_version" && ecosystem !== undefined
-      ? [{ ecosystem, name, version: "", unpinned: true, files: [file] }]
-      : [],
+  ...unchecked.flatMap(({ ecosystem, name, version, file }) =>
+    ecosystem === undefined ? [] : [{ ecosystem, name, version: version ?? "", unpinned: !version, files: [file] }],
   ),
 ]
 
@@ -152,7 +152,7 @@ export const toScanReport = (inventory: Inventory, evaluations: ReadonlyArray<Ev
     blocked: count("block"),
     require_approval: count("require_approval"),
     warned: count("warn"),
-    clean: results.filter(isClean).length,
+    clean: ofPackages.filter(isClean).length,
     unchecked: unchecked.length,
     findings: results.reduce((sum, { findings }) => sum + (findings?.length ?? 0), 0),
     excluded_files: inventory.excluded ?? 0,

@@ -1,6 +1,6 @@
 import type { AffectedVersions, RangeEvent } from "./advisory.ts"
 import type { VersionScheme } from "./versions/scheme.ts"
-import { readVersion, releaseNumbers, type Version } from "./versions/version.ts"
+import { isOrBuilds, readVersion, releaseNumbers, type Version } from "./versions/version.ts"
 
 /** Each outcome but "unaffected" says what it rests on. */
 export type Match =
@@ -62,7 +62,7 @@ const contains = (scheme: VersionScheme, { startsAtZero, bounds }: Range, versio
     const order = scheme.compare(version.parsed, at.parsed)
     if (kind === "limit") belowLimit = order < 0
     else if (kind === "introduced") inside ||= order >= 0
-    else if (kind === "fixed" ? order >= 0 : order > 0) inside = false
+    else if (kind === "fixed" ? order >= 0 : order > 0 && !isOrBuilds(scheme, version, at)) inside = false
   }
   return inside && belowLimit !== false
 }
@@ -90,7 +90,7 @@ export const compileMatcher = (scheme: VersionScheme, affected: AffectedVersions
   let listed: ReadonlyArray<Version> | undefined
   const isListed = (version: Version): boolean => {
     listed ??= affected.versions.flatMap((text) => readVersion(scheme, text) ?? [])
-    return listed.some(({ parsed }) => scheme.compare(parsed, version.parsed) === 0)
+    return listed.some((named) => isOrBuilds(scheme, version, named))
   }
   const match = (text: string, version: Version | undefined): Match => {
     const matches = ranges.map((range) => matchRange(scheme, range, version))

@@ -79,6 +79,8 @@ const compareTail = segmentOrder("below numbers")
 
 export const pypiVersion: VersionScheme<PypiVersion> = {
   isWellFormed: (text) => pep440.test(text.toLowerCase()),
+  // A local version, such as 1.0+cpu, is somebody's build of 1.0.
+  releaseOf: (version) => (version.tail.length === 0 ? version : { ...version, tail: [] }),
   parse,
   compare: (a, b) =>
     compareValues(a.epoch, b.epoch) ||

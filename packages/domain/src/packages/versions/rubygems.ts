@@ -13,8 +13,15 @@ const parse = (text: string): ReadonlyArray<Segment> => {
 
 const compareSegments = segmentOrder("below numbers")
 
+/** A gem built for one platform has it after its version, as in `1.19.3-x86_64-linux`. It is no prerelease. */
+const platform =
+  /-(java|jruby|ruby|dalvik|dotnet|universal|mswin|mingw|x86|x64|i\d86|amd64|arm|aarch64|powerpc|ppc|s390|sparc|riscv|loongarch|wasm)[\w.-]*$/
+
+export const withoutPlatform = (text: string): string => text.replace(platform, "")
+
 export const rubygemsVersion: VersionScheme<ReadonlyArray<Segment>> = {
   isWellFormed: (text) => /^\d+(\.[\da-z]+)*(-[\da-z.-]+)?$/i.test(text),
+  canonical: withoutPlatform,
   parse,
   compare: (a, b) => compareLists(a, b, (x = 0n, y = 0n) => compareSegments(x, y)),
 }

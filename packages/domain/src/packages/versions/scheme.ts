@@ -4,6 +4,8 @@ export interface VersionScheme<Parsed = unknown> {
   isWellFormed(text: string): boolean
   /** Rewrites a spelling that the ecosystem's tools treat as the same release. */
   canonical?(text: string): string
+  /** Where the order tells builds of one release apart: the release that this is a build of. */
+  releaseOf?(version: Parsed): Parsed
   /** Total: registries hold old versions that predate their own rules. */
   parse(text: string): Parsed
   compare(a: Parsed, b: Parsed): number

@@ -27,12 +27,12 @@ export const semver: VersionScheme<SemVer> = {
   compare,
 }
 
-/** Modules use SemVer; Go itself is also written `go1.21`, or `1.21rc2`. */
+/** Modules use SemVer; Go itself is also written `go1.21`, or `1.21rc2`, and a binary adds how it was built. */
 export const goVersion: VersionScheme<SemVer> = {
   ...semver,
   canonical: (text) =>
     text
-      .replace(/^go(?=\d)/, "")
+      .replace(/^go(?=\d)|(\+[\w.+-]+|[ -]X:[\w,]+)$/g, "")
       .replace(/^(1\.\d+)$/, "$1.0")
       .replace(/^(1\.\d+)(beta|rc)(\d+)$/, "$1.0-$2.$3"),
 }

@@ -24,6 +24,18 @@ export const sameVersion = (scheme: VersionScheme | undefined, a: string, b: str
   return left !== undefined && right !== undefined && scheme.compare(left.parsed, right.parsed) === 0
 }
 
+/** Whether `version` is `named`, or a build of it. What is wrong with a release is wrong with its builds. */
+export const isOrBuilds = (scheme: VersionScheme, version: Version, named: Version): boolean =>
+  scheme.compare(version.parsed, named.parsed) === 0 ||
+  (scheme.releaseOf !== undefined && scheme.compare(scheme.releaseOf(version.parsed), named.parsed) === 0)
+
+/** As `sameVersion`, but a build of `named` counts too. */
+export const fallsUnder = (scheme: VersionScheme | undefined, named: string, text: string): boolean => {
+  if (named === text || scheme === undefined) return named === text
+  const [release, version] = [readVersion(scheme, named), readVersion(scheme, text)]
+  return release !== undefined && version !== undefined && isOrBuilds(scheme, version, release)
+}
+
 /** The leading numbers alone: `2.9.0` of `2.9.0-NA`. */
 export const releaseNumbers = (scheme: VersionScheme, text: string): Version | undefined => {
   const numbers = /^v?\d+(\.\d+)*/i.exec(text.slice(0, maxVersionLength).trim())?.[0]
