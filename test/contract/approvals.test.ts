@@ -225,6 +225,7 @@ it("decides in bulk as its preview counted, and acknowledges no malware there", 
     malicious_flagged: 1,
     malicious_refused: 0,
     unauthorized: 1,
+    forecasts: [evil, plain].map((id) => expect.objectContaining({ id, flagged: id === evil, obstacle: null })),
   })
   expect(await bulk("approve", teamAdmin, { malicious_override_ack: true })).toMatchObject({
     approved: [{ id: plain }],

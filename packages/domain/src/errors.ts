@@ -12,7 +12,12 @@ export class InvalidInput extends Data.TaggedError("InvalidInput")<
 > {}
 
 /** Well-formed input that a rule of the product refuses. */
-export class Refused extends Data.TaggedError("Refused")<Detail> {}
+export class Refused extends Data.TaggedError("Refused")<
+  Detail & {
+    /** Set when the malicious gate refuses. */
+    readonly linkage?: Linkage
+  }
+> {}
 
 export class Unauthenticated extends Data.TaggedError("Unauthenticated")<Detail> {}
 

@@ -35,5 +35,10 @@ export default {
     ],
     { admits: sessionsFrom("registered"), flags: ["enable_firewall_exception_requests"] },
   ),
+  ...all(["POST exceptions/:id/revoke"], {
+    admits: sessionsFrom("free"),
+    flags: ["enable_firewall_exception_requests"],
+  }),
+  ...all(["POST approvals/:id/revoke"], { admits: sessionsFrom("free"), flags: ["enable_firewall_approval_workflow"] }),
   "GET /api/v1/firewall/audit": { admits: sessionsFrom("registered") },
 }

@@ -62,6 +62,7 @@ const busyTenant = async (mark) => {
   )
   await app.sql("INSERT INTO model_opinion VALUES ($1, 'pkg:npm/a@1', '{}')", org.id)
   await app.sql("INSERT INTO usage_counter VALUES ($1, '2020-01-01', $2, 'searches', 3)", org.id, app.orgId)
+  await app.sql("DELETE FROM team WHERE id = $1", await org.team())
   return side
 }
 

@@ -13,7 +13,9 @@ describe("the policy commands", () => {
       "utf16le",
     )
     const [blocked, ruled, imported, gated] = await Promise.all([
-      local(["block", "pkg:npm/@acme/ui", "--floor"], { GLACIS_API_KEY: "svc_fw_meant_for_a_server" }),
+      local(["block", "pkg:npm/@acme/ui", "--floor", "--reason", "Ours"], {
+        GLACIS_API_KEY: "svc_fw_meant_for_a_server",
+      }),
       local(["rules", "add", "--name", "No pads", "--action", "warn", "--when", '{"name_patterns": ["*-pad"]}']),
       local(["allowlist", "import", join(scratchFolder({ "list.csv": sheet }), "list.csv")]),
       local(["allow", "pkg:npm/evil@1.0.0"], { ALLOWLIST_MALICIOUS_GATE_POSTURE: "fail_closed" }),
@@ -23,8 +25,12 @@ describe("the policy commands", () => {
       stdout: expect.stringContaining("Blocked @acme/ui@* (npm) for the org as floor"),
       stderr: expect.stringContaining("without GLACIS_API_URL"),
     })
+    expect((await admin.get("allowlist?package_name=@acme/ui")).body.items).toMatchObject([{ reason: "Ours" }])
     expect(ruled.code).toBe(0)
-    expect(imported).toMatchObject({ code: 1, stdout: expect.stringContaining("Failed: evil: Line 3: wildcard") })
+    expect(imported).toMatchObject({
+      code: 1,
+      stdout: expect.stringContaining("Failed: evil: Line 3: Allowing every version"),
+    })
     expect(gated).toMatchObject({ code: 2, stderr: expect.stringContaining("cannot be cleared of malware") })
     expect(await admin.actions("npm @acme/ui 1.0.0", "npm left-pad 1.0.0", "PyPI banned 1.0")).toEqual([
       "block",

@@ -116,6 +116,7 @@ describe("exception requests", () => {
       malicious_refused: 1,
       unauthorized: 3,
       decidable: 3,
+      forecasts: expect.arrayContaining([expect.objectContaining({ id: exact, flagged: true })]),
     })
     const partitions = async (path, body) =>
       Object.entries(await bodyOf(lead.post(path, body))).map(([name, items]) => [name, ...items.map(({ id }) => id)])

@@ -90,7 +90,7 @@ const perform = {
   ],
   import: async ({ call, toInput }, model, { entries }) => [
     (await call("ada", importEntries, { entries: entries.map(toInput) })).imported,
-    entries.filter((entry) => model.write(entry) === "ok").length,
+    entries.filter((entry) => model.import(entry) === "ok").length,
   ],
   remove: async ({ call }, model, { pick, forced }) => {
     if (model.entries.length === 0) return []

@@ -27,6 +27,17 @@ export class Model {
     return "ok"
   }
 
+  /** A row that repeats an entry is passed over. */
+  import(row) {
+    const ends = row.days === 0 ? Number.POSITIVE_INFINITY : this.today + row.days
+    const acknowledged = (entry) => entry.verdict === "allow" && isMalware(entry) && entry.ack
+    const repeats = (entry) =>
+      entry.ends === ends &&
+      ["name", "version", "scope", "verdict", "floor"].every((field) => entry[field] === row[field]) &&
+      (acknowledged(entry) || !acknowledged(row))
+    return this.entries.some(repeats) ? "skipped" : this.write(row)
+  }
+
   remove(index, forced) {
     if (this.entries[index].floor && !forced) return "Forbidden"
     this.written.push(this.entries.splice(index, 1)[0].scope)
@@ -49,7 +60,9 @@ export class Model {
     if (by !== "ada" && !(leads && request.scope !== "org")) return "Forbidden"
     if (!request.pending) return "Conflict"
     const { name, version, scope } = request
-    const outcome = approve ? this.write({ name, version, scope, verdict: "allow", floor: false, ack, days }) : "ok"
+    const allow = { name, version, scope, verdict: "allow", floor: false, ack, days }
+    if (approve && this.deciding(request.by, allow, [allow]) === "block") return "Refused"
+    const outcome = approve ? this.write(allow) : "ok"
     request.pending = outcome !== "ok"
     return outcome
   }
@@ -59,7 +72,12 @@ export class Model {
   }
 
   action(person, release) {
-    const fitting = this.effective(person).filter(
+    return this.deciding(person, release) ?? release.byRules
+  }
+
+  /** What the entries say, with some that are only proposed. */
+  deciding(person, release, proposed = []) {
+    const fitting = [...this.effective(person), ...proposed].filter(
       ({ name, version }) => name === release.name && [null, release.version].includes(version),
     )
     const groups = [
@@ -70,7 +88,7 @@ export class Model {
       ]),
     ]
     const deciding = groups.find((group) => group.length > 0)
-    if (deciding === undefined) return release.byRules
+    if (deciding === undefined) return undefined
     return deciding.some(({ verdict }) => verdict === "block") ? "block" : "allow"
   }
 }

@@ -80,6 +80,8 @@ export const cases = {
   "GET /exceptions/:id": ({ theirs }) => [{ status: 404, params: theirs.exception }],
   "POST /exceptions/:id/approve": decided,
   "POST /exceptions/:id/reject": decided,
+  "POST /exceptions/:id/revoke": decided,
+  "POST /approvals/:id/revoke": ({ theirs }) => [{ status: 404, params: theirs.approval, body: {} }],
   "POST /exceptions/bulk-preview": bulk((counts) =>
     expect(counts).toMatchObject({ unauthorized: 1, decidable: 0, org_scope_count: 0 }),
   ),

@@ -41,6 +41,7 @@ export const errorResponse = (error: DomainError, headers: Headers = {}): HttpSe
       : {
           detail: error.detail,
           ...(error._tag === "InvalidInput" && { errors: error.errors }),
+          ...(error._tag === "Refused" && error.linkage && { linkage: error.linkage }),
           ...(error._tag === "Forbidden" && Predicate.isObject(error.beside) && error.beside),
         },
     { ...headers, ...("retryAfterSeconds" in error && { "retry-after": String(error.retryAfterSeconds) }) },

@@ -8,6 +8,7 @@ import { orUnavailable } from "../database/errors.ts"
 import { toJson } from "../database/json.ts"
 import { Revisions } from "../database/revisions.ts"
 import { firstRow } from "../database/rows.ts"
+import { acceptedColumn } from "./allowlist/entry-columns.ts"
 import { lockPolicy } from "./lock-policy.ts"
 
 export const policyStoreLayer = Layer.effect(
@@ -32,7 +33,7 @@ export const policyStoreLayer = Layer.effect(
       orUnavailable(sql<AllowlistEntry>`
         SELECT entry_id AS id, target_kind, ecosystem, package_name, version, scope, scope_ref, verdict, overridable,
           malicious_ack_at IS NOT NULL AS malicious_override_ack,
-          (extract(epoch FROM expires_at) * 1000)::float8 AS expires_at
+          (extract(epoch FROM expires_at) * 1000)::float8 AS expires_at, ${sql.literal(acceptedColumn)}
         FROM allowlist_entry WHERE org_id = ${orgId}`)
 
     return PolicyStore.of({

@@ -27,6 +27,7 @@ import { decisions } from "./0025-decisions.ts"
 import { dataAges } from "./0026-data-ages.ts"
 import { listingRegistries } from "./0027-listing-registries.ts"
 import { accountsAndDevices } from "./0028-accounts-and-devices.ts"
+import { acceptance } from "./0029-acceptance.ts"
 
 /** In the order in which they run. */
 export const migrations: ReadonlyArray<Migration> = [
@@ -58,4 +59,5 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0026-data-ages", statements: dataAges },
   { name: "0027-listing-registries", statements: listingRegistries },
   { name: "0028-accounts-and-devices", statements: accountsAndDevices },
+  { name: "0029-acceptance", statements: acceptance },
 ]

@@ -63,7 +63,7 @@ export const organizationIdOf = ({ member, internalKey }: Caller): string | unde
 export const networkOf = (address: string): string => address.split(":", 4).join(":")
 
 /** Stands for the operator wherever a row names a user. */
-const operatorId = "00000000-0000-0000-0000-000000000000"
+export const operatorId = "00000000-0000-0000-0000-000000000000"
 
 export const operatorOf = (organization: { readonly id: string; readonly tier: Tier }, audience: Audience): Caller => ({
   kind: "operator",

@@ -1,7 +1,9 @@
 import { Context, type Effect, Schema } from "effect"
+import { OpenStruct } from "../access/visibility.ts"
 import type { Unavailable } from "../errors.ts"
 import type { Page, PageRequest } from "../paging.ts"
 import type { Action } from "./action.ts"
+import { Scope } from "./cascade.ts"
 import type { DecidedBy } from "./decide.ts"
 import type { TargetKind } from "./facts.ts"
 import type { Rule } from "./rule.ts"
@@ -17,6 +19,18 @@ export type ReasonCategory = typeof ReasonCategory.Type
 export type AllowlistEvent =
   "allowlist.malicious_indeterminate_pass" | "allowlist.malicious_override" | "allowlist.delete_denied_hard_block"
 
+export type DecisionEvent = `${"exception" | "approval"}.${"approved" | "rejected" | "revoked"}`
+
+/** People go by the names that they had then. */
+export const LoggedDecision = OpenStruct({
+  request_id: Schema.String,
+  by: Schema.String,
+  asked_by: Schema.String,
+  scope: Scope,
+  for: Schema.String,
+  reason: Schema.NullOr(Schema.String),
+})
+
 /** What a decision rested on, as it was then: rules get renamed and advisories withdrawn. */
 export interface AuditDetail {
   readonly reason_category?: ReasonCategory
@@ -29,6 +43,7 @@ export interface AuditDetail {
   /** Where the call came from, such as a device or a repository. */
   readonly build_context?: Readonly<Record<string, string>>
   readonly entry_id?: string
+  readonly decision?: typeof LoggedDecision.Type
 }
 
 export interface AuditEntry {
@@ -38,7 +53,7 @@ export interface AuditEntry {
   readonly ecosystem: string
   readonly name: string
   readonly version: string
-  readonly action: Action | AllowlistEvent
+  readonly action: Action | AllowlistEvent | DecisionEvent
   readonly detail: AuditDetail
 }
 

@@ -7,7 +7,7 @@ export interface Petition {
   readonly orgId: string
   /** Null when no user stands behind it. */
   readonly requesterId: string | null
-  /** The present teams of the user or device that asked. */
+  /** The present teams of the user or device that asked, or that it was asked for. */
   readonly requesterTeamIds: ReadonlyArray<string>
   /** Where the allow would be written. */
   readonly scope: Scope
@@ -29,7 +29,9 @@ const onlySee = (reason: string): Authority => ({ may: "see", reason })
 export const authorityOver = (member: Member, petition: Petition): Authority => {
   if (administers(member, petition.orgId)) return { may: "decide" }
   if (member.orgId !== petition.orgId) return { may: "nothing" }
-  if (member.userId === petition.requesterId) return onlySee("Another admin has to decide your own request")
+  if (member.userId === petition.requesterId || member.userId === petition.scopeRef) {
+    return onlySee("Another admin has to decide your own request")
+  }
 
   const led = teamsLedBy(member)
   if (petition.scope === "team" && led.some((teamId) => teamId === petition.scopeRef)) return { may: "decide" }

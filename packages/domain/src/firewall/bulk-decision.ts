@@ -1,11 +1,12 @@
 import { Array as Arrays, Effect, Schema } from "effect"
 import { type Caller, memberOf } from "../access/caller.ts"
-import { OpenStruct } from "../access/visibility.ts"
+import { extended, OpenStruct, open } from "../access/visibility.ts"
 import { type DomainError, Forbidden, Refused } from "../errors.ts"
 import { Text } from "../text.ts"
 import { Linkage } from "./allowlist/linkage.ts"
-import type { Screened } from "./allowlist/malicious-gate.ts"
 import { administers, teamsLedBy } from "./authority.ts"
+import { forecastFields, foresee } from "./decisions/forecast.ts"
+import type { Proposal } from "./decisions/proposal.ts"
 
 const maxBulk = 200
 
@@ -40,7 +41,11 @@ export const decideEach = Effect.fnUntraced(function* <Decided, R>(
   const where = (test: (tag: DomainError["_tag"]) => boolean) =>
     undecided
       .filter(({ error }) => test(error._tag))
-      .map(({ id, error }) => ({ id, reason: error.detail, ...("linkage" in error && { linkage: error.linkage }) }))
+      .map(({ id, error }) => ({
+        id,
+        reason: error.detail,
+        ...("linkage" in error && error.linkage && { linkage: error.linkage }),
+      }))
   return {
     decided,
     flagged: where((tag) => tag === "NeedsAcknowledgement"),
@@ -50,25 +55,39 @@ export const decideEach = Effect.fnUntraced(function* <Decided, R>(
 })
 
 export const previewFields = {
-  total: Schema.Int,
-  malicious_flagged: Schema.Int,
-  malicious_refused: Schema.Int,
-  unauthorized: Schema.Int,
-  /** The flagged ones too, which an acknowledgement would let through. */
-  decidable: Schema.Int,
+  ...open({
+    total: Schema.Int,
+    malicious_flagged: Schema.Int,
+    malicious_refused: Schema.Int,
+    unauthorized: Schema.Int,
+    /** The flagged ones too, which an acknowledgement would let through. */
+    decidable: Schema.Int,
+  }),
+  ...extended({
+    /** For an approval, each pending request that the caller may decide. */
+    forecasts: Schema.Array(OpenStruct({ id: Schema.String, ...forecastFields, flagged: Schema.Boolean })),
+  }),
 }
 
-/** `gated` is what the gate makes of the pending requests; a rejection meets no gate. */
-export const countPreview = (
-  { total, permitted, pending }: Readonly<Record<"total" | "permitted" | "pending", number>>,
-  gated: ReadonlyArray<Screened>,
-): Schema.Struct<typeof previewFields>["Type"] => {
-  const refused = gated.filter(({ refusal }) => refusal?._tag === "Refused")
+/** `permitted` are the requests that the caller may decide. A rejection meets no obstacle. */
+export const preview = Effect.fnUntraced(function* (
+  action: "approve" | "reject",
+  total: number,
+  permitted: ReadonlyArray<Proposal>,
+) {
+  const pending = permitted.filter(({ status }) => status === "pending")
+  const forecasts = [...(yield* foresee(action === "approve" ? pending : []))].map(([id, forecast]) => ({
+    ...forecast,
+    id,
+    flagged: forecast.obstacle === null && forecast.gate.refusal !== undefined,
+  }))
+  const refused = forecasts.filter(({ obstacle }) => obstacle !== null)
   return {
     total,
-    malicious_flagged: gated.filter(({ refusal }) => refusal?._tag === "NeedsAcknowledgement").length,
-    malicious_refused: refused.filter(({ linkage }) => linkage !== undefined).length,
-    unauthorized: total - permitted,
-    decidable: pending - refused.length,
+    malicious_flagged: forecasts.filter(({ flagged }) => flagged).length,
+    malicious_refused: refused.filter(({ gate }) => gate.linkage?.status === "wildcard_covers_compromised").length,
+    unauthorized: total - permitted.length,
+    decidable: pending.length - refused.length,
+    forecasts,
   }
-}
+})

@@ -1,5 +1,5 @@
 import { Context, Effect, Schema } from "effect"
-import { holdsRole, memberOf } from "../access/caller.ts"
+import { holdsRole, memberOf, operatorId } from "../access/caller.ts"
 import { useCase } from "../access/use-case.ts"
 import { OpenStruct } from "../access/visibility.ts"
 import type { Unavailable } from "../errors.ts"
@@ -32,9 +32,14 @@ export class Directory extends Context.Service<
 
 /** What a log keeps of a user, a team or a device. A service account is not known by its made-up domain. */
 export const nameOf = Effect.fnUntraced(function* (orgId: string, id: string) {
+  if (id === operatorId) return "operator"
   const [found] = Schema.is(Uuid)(id) ? yield* (yield* Directory).named([id], orgId) : []
   return found === undefined ? id : withoutServiceDomain(found.name)
 })
+
+/** Whom an entry is for, as a log keeps it. */
+export const holderName = (orgId: string, { scope_ref }: { readonly scope_ref: string | null }) =>
+  scope_ref === null ? Effect.succeed("everyone") : nameOf(orgId, scope_ref)
 
 const Names = OpenStruct({ items: Schema.Array(Named) })
 

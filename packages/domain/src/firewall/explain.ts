@@ -3,25 +3,39 @@ import { AccountStore } from "../access/account-store.ts"
 import type { Member } from "../access/caller.ts"
 import { useCase } from "../access/use-case.ts"
 import { OpenStruct } from "../access/visibility.ts"
-import { Forbidden, NotFound, Refused } from "../errors.ts"
-import { toInstant, Uuid } from "../text.ts"
+import { Forbidden, invalidField, NotFound, Refused } from "../errors.ts"
+import { FilledText, toInstant, Uuid } from "../text.ts"
 import { Action } from "./action.ts"
-import { Verdict } from "./allowlist/entry.ts"
+import { namedOrAny, Verdict } from "./allowlist/entry.ts"
+import { holdersAmong } from "./allowlist/holders.ts"
 import { scopesOf } from "./allowlist/live-entries.ts"
+import { resolveSubject } from "./allowlist/subject.ts"
 import { administers } from "./authority.ts"
 import { EntryOutcome, Scope, weighEntries } from "./cascade.ts"
 import type { Decision } from "./decide.ts"
 import { DeviceStore } from "./devices/device-store.ts"
 import { PackageInput } from "./evaluate.ts"
-import { MalwareVerdict } from "./facts.ts"
+import { MalwareVerdict, TargetKind } from "./facts.ts"
 import { cascadeOf, judge, type Requester } from "./judge.ts"
 import { PolicyStore } from "./policy-store.ts"
 import { Conditions, type Rule } from "./rule.ts"
 import { actingIn, tenantField } from "./tenant.ts"
 
-const Whose = Schema.Struct({ user_id: Schema.optionalKey(Uuid), device_id: Schema.optionalKey(Uuid) })
+const IdOrName = Schema.optionalKey(FilledText(254).annotate({ description: "An id or a name" }))
 
-const requesterFor = Effect.fnUntraced(function* (member: Member, { user_id, device_id }: typeof Whose.Type) {
+const Whose = Schema.Struct({ user_id: IdOrName, device_id: IdOrName })
+
+const idOf = Effect.fnUntraced(function* ({ orgId }: Member, scope: "user" | "endpoint", named: string | undefined) {
+  if (named === undefined) return undefined
+  const text = named.trim()
+  if (Schema.is(Uuid)(named)) return text
+  const found = (yield* holdersAmong(orgId, [text]))(scope, text)
+  return yield* Effect.mapError(Effect.fromResult(found), (detail) => new NotFound({ detail }))
+})
+
+const requesterFor = Effect.fnUntraced(function* (member: Member, whose: typeof Whose.Type) {
+  const user_id = yield* idOf(member, "user", whose.user_id)
+  const device_id = yield* idOf(member, "endpoint", whose.device_id)
   if (user_id !== undefined && device_id !== undefined) {
     return yield* new Refused({ detail: "Give user_id or device_id, but not both" })
   }
@@ -35,6 +49,25 @@ const requesterFor = Effect.fnUntraced(function* (member: Member, { user_id, dev
   }
   const user = yield* (yield* AccountStore).findMember(user_id)
   return user?.orgId === member.orgId ? { member: user } : yield* new NotFound({ detail: "No such enabled user" })
+})
+
+const Question = Schema.Struct({
+  name: PackageInput.fields.name.annotateKey({ description: "A package URL stands for the ecosystem and version too" }),
+  ecosystem: Schema.optionalKey(PackageInput.fields.ecosystem),
+  version: Schema.optionalKey(PackageInput.fields.version),
+  target_kind: Schema.optionalKey(TargetKind),
+})
+
+const releaseOf = Effect.fnUntraced(function* ({ name, target_kind = "package", ...given }: typeof Question.Type) {
+  const { ecosystem, package_name, version } = yield* resolveSubject({
+    package_name: name,
+    ecosystem: namedOrAny(given.ecosystem),
+    version: given.version || null,
+    target_kind,
+  })
+  if (ecosystem === null) return yield* invalidField("ecosystem", "Expected an ecosystem, or a package URL as the name")
+  if (version === null) return yield* invalidField("version", "Expected a version")
+  return { ecosystem, name: package_name, version, target_kind }
 })
 
 const WeighedEntry = OpenStruct({
@@ -71,8 +104,9 @@ export const explainDecision = useCase({
     accepts: ["session"],
     quota: { meter: "search" },
   },
-  input: Schema.Struct({ ...PackageInput.fields, ...Whose.fields, ...tenantField }),
+  input: Schema.Struct({ ...Question.fields, ...Whose.fields, ...tenantField }),
   output: OpenStruct({
+    release: OpenStruct({ ecosystem: Schema.String, name: Schema.String, version: Schema.String }),
     action: Action,
     reason: Schema.String,
     malware_verdict: Schema.NullOr(MalwareVerdict),
@@ -83,10 +117,11 @@ export const explainDecision = useCase({
     ),
     rules: Schema.Array(WeighedRule),
   }),
-  run: Effect.fnUntraced(function* ({ ecosystem, name, version, org_id, ...whose }, { caller }) {
-    const requester: Requester = yield* requesterFor(yield* actingIn(caller, org_id), whose)
+  run: Effect.fnUntraced(function* (input, { caller }) {
+    const release = yield* releaseOf(input)
+    const requester: Requester = yield* requesterFor(yield* actingIn(caller, input.org_id), input)
     const policy = yield* (yield* PolicyStore).policy(requester.member.orgId)
-    const { judged, at } = yield* judge(requester, [{ ecosystem, name, version }], policy)
+    const { judged, at } = yield* judge(requester, [release], policy)
     const { facts, decision } = judged[0] ?? (yield* Effect.die("A release gave no verdict"))
     const cascade = cascadeOf(requester)
     const weighed = weighEntries(policy.entries, cascade, facts, at)
@@ -94,6 +129,7 @@ export const explainDecision = useCase({
       (a, b) => Scope.literals.indexOf(a.scope) - Scope.literals.indexOf(b.scope),
     )
     return {
+      release,
       action: decision.action,
       reason: decision.decidedBy.reason,
       malware_verdict: facts.malware?.verdict ?? null,

@@ -1,8 +1,8 @@
-import { type Ecosystem, findEcosystem } from "./ecosystem.ts"
+import { conventions, Ecosystem, findEcosystem } from "./ecosystem.ts"
 
 const otherNames: Readonly<Record<Ecosystem, string>> = {
   npm: "node nodejs npmjs javascript yarn pnpm bun",
-  PyPI: "pip python poetry uv",
+  PyPI: "pip pipy python poetry uv",
   Go: "gomod gomodules",
   "crates.io": "rust crate crates cratesio",
   Maven: "java gradle mvn",
@@ -15,16 +15,48 @@ const byOtherName = new Map(
   Object.entries(otherNames).flatMap(([ecosystem, names]) => names.split(" ").map((name) => [name, ecosystem])),
 )
 
-/**
- * A policy may name an ecosystem that Glacis has no feed for. But one that is called after its tool or language, or has
- * stray punctuation, would silently match nothing: this gives the message for it.
- */
-export const misnamedEcosystem = (name: string): string | undefined => {
-  if (findEcosystem(name) !== undefined) return undefined
-  const letters = name
+/** The purl types and OSV ecosystems that Glacis has no feed for, by their letters. */
+const withoutFeed = new Set(
+  `agentskill almalinux alpaquita alpine alpm android apk bazel bioconductor bitbucket bitnami chainguard cocoapods
+  conan conda cpan cran deb debian docker generic ghc git github githubactions hackage hex huggingface julia linux
+  luarocks mageia minimos mlflow oci opam openeuler opensuse openvsx ossfuzz otp photonos pub qpkg redhat rockylinux
+  rpm suse swid swift swifturl ubuntu vscode vscodeextension wolfi yocto`.split(/\s+/),
+)
+
+// OSV names a distribution's release after a colon, as in Debian:12.
+const lettersOf = (name: string): string =>
+  name
     .normalize("NFKC")
     .toLowerCase()
-    .replace(/[^a-z]/g, "")
-  const meant = findEcosystem(letters) ?? byOtherName.get(letters)
+    .replace(/:.*|[^a-z]/g, "")
+
+const withOneDropped = (word: string): ReadonlyArray<string> => [
+  word,
+  ...Array.from(word, (_, at) => word.slice(0, at) + word.slice(at + 1)),
+]
+
+/** Two words that share one of these differ by a letter added, left out, changed or moved. Go's name is too short. */
+const byNearMiss = new Map(
+  Ecosystem.literals
+    .flatMap((ecosystem) => [ecosystem, conventions[ecosystem].purlType].map((name) => ({ ecosystem, name })))
+    .filter(({ name }) => name !== "Go")
+    .flatMap(({ ecosystem, name }) => withOneDropped(lettersOf(name)).map((miss) => [miss, ecosystem] as const)),
+)
+
+/**
+ * A policy may name an ecosystem that Glacis has no feed for. But one that is misspelt, is called after its tool or
+ * language, or has stray punctuation would silently match nothing: this gives the message for it.
+ */
+export const misnamedEcosystem = (name: string): string | undefined => {
+  const letters = lettersOf(name)
+  if (findEcosystem(name) !== undefined || withoutFeed.has(letters)) return undefined
+  const [nearMiss] = withOneDropped(letters).flatMap((miss) => byNearMiss.get(miss) ?? [])
+  const meant = findEcosystem(letters) ?? byOtherName.get(letters) ?? nearMiss
   return meant && `Expected ${meant}. Under this name, it would match none of its packages.`
 }
+
+/** The message for a name that neither OSV nor package URLs have. */
+export const unheardOfEcosystem = (name: string): string | undefined =>
+  findEcosystem(name) !== undefined || withoutFeed.has(lettersOf(name))
+    ? undefined
+    : `No ecosystem is called "${name}". Expected ${Ecosystem.literals.join(", ")}, another purl type, or none for all.`

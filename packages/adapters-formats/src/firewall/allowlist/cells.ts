@@ -13,6 +13,12 @@ export type CellReader = (cell: string) => Result.Result<unknown, string>
 
 export const asText: CellReader = Result.succeed
 
+/** A word that stands for a value of its own, beside what the reader takes. */
+export const except =
+  (word: RegExp, value: unknown, reader: CellReader): CellReader =>
+  (cell) =>
+    word.test(cell) ? Result.succeed(value) : reader(cell)
+
 export const asWord: CellReader = (cell) => Result.succeed(cell.toLowerCase().replace(/[\s-]+/g, "_"))
 
 export const asBoolean: CellReader = (cell) => {

@@ -15,13 +15,14 @@ it.each([
   [
     "a title, empty rows and notes",
     'sep=,\nOur "list",,\n\npackage, version,scope,verdict,overridable,Notes,\n,,,\n@acme/ui , "1.10",org,block,0,"a, b",\n',
+    { notes: "a, b" },
   ],
   [
     "tabs and blank cells",
     "package_name\tecosystem\tversion\tscope\tverdict\toverridable\n@acme/ui\t\t1.10\torg\tblock\tfalse",
   ],
-])("reads a file with %s", (_, text) => {
-  expect(read(text).map((row) => [row.fields, row.fault])).toEqual([[fields, undefined]])
+])("reads a file with %s", (_, text, remarks = {}) => {
+  expect(read(text).map((row) => [row.fields, row.fault])).toEqual([[{ ...fields, ...remarks }, undefined]])
 })
 
 it.each([

@@ -11,8 +11,11 @@ import {
   asWord,
   type CellReader,
   escapeCell,
+  except,
   unescapeCell,
 } from "./cells.ts"
+
+const noEnd = /^(never|no end)$/i
 
 const readers = new Map<string, CellReader>([
   ["package_name", asText],
@@ -22,11 +25,17 @@ const readers = new Map<string, CellReader>([
   ["scope", asWord],
   ["scope_ref", asText],
   ["verdict", asWord],
-  ["overridable", asBoolean],
-  ["expires_days", asWholeNumber],
-  ["expires_at", asInstant],
+  ["overridable", except(/^floor$/i, false, asBoolean)],
+  ["floor", except(/^(floor|x)$/i, true, asBoolean)],
+  ["expires_days", except(noEnd, 0, asWholeNumber)],
+  ["expires_at", except(noEnd, null, asInstant)],
   ["malicious_override_ack", asBoolean],
+  ["reason", asText],
+  ["created_at", asInstant],
 ])
+
+const readerOf = (column: string): CellReader | undefined =>
+  remarkFields.includes(column) ? asText : readers.get(column)
 
 const exported = Struct.keys(StoredEntry.fields)
 
@@ -36,6 +45,9 @@ const columnsByTitle = new Map([
   ...[...readers.keys(), ...exported, ...remarkFields].map((column) => [letters(column), column] as const),
   ["package", "package_name"],
   ["packageversion", "version"],
+  ["for", "scope_ref"],
+  ["ends", "expires_at"],
+  ["expires", "expires_at"],
 ])
 
 const columnOf = (title: string): string | undefined => columnsByTitle.get(letters(title))
@@ -97,7 +109,7 @@ const toRow = (columns: ReadonlyArray<string | undefined>, { cells, line }: Line
     const column = columns[index]
     const shown = `"${cell.slice(0, 64)}"`
     if (column === undefined) fault ??= `${shown} stands in a column without a title`
-    const value = column === undefined ? undefined : readers.get(column)?.(unescapeCell(cell))
+    const value = column === undefined ? undefined : readerOf(column)?.(unescapeCell(cell))
     if (column === undefined || value === undefined) continue
     if (Result.isSuccess(value)) fields[column] = value.success
     else fault ??= `${column}: ${shown} ${value.failure}`

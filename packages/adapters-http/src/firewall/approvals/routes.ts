@@ -1,5 +1,5 @@
 import { bulkApproveApprovals, bulkRejectApprovals, previewBulkApprovals } from "@glacis/domain/firewall/approvals/bulk"
-import { approveApproval, listApprovals, rejectApproval } from "@glacis/domain/firewall/approvals/queue"
+import { approveApproval, listApprovals, rejectApproval, revokeApproval } from "@glacis/domain/firewall/approvals/queue"
 import { route } from "../../api/route.ts"
 
 export const approvalRoutes = [
@@ -9,4 +9,5 @@ export const approvalRoutes = [
   route("POST", "/api/v1/firewall/approvals/bulk-reject", bulkRejectApprovals),
   route("POST", "/api/v1/firewall/approvals/:id/approve", approveApproval),
   route("POST", "/api/v1/firewall/approvals/:id/reject", rejectApproval),
+  route("POST", "/api/v1/firewall/approvals/:id/revoke", revokeApproval),
 ]

@@ -1,6 +1,6 @@
 import { bulkApprove, bulkReject } from "@glacis/domain/firewall/exceptions/bulk"
 import { bulkPreview } from "@glacis/domain/firewall/exceptions/bulk-preview"
-import { approveException, rejectException } from "@glacis/domain/firewall/exceptions/decide-exception"
+import { approveException, rejectException, revokeException } from "@glacis/domain/firewall/exceptions/decide-exception"
 import { getException, listExceptions } from "@glacis/domain/firewall/exceptions/read-exceptions"
 import { requestException } from "@glacis/domain/firewall/exceptions/request-exception"
 import { route } from "../../api/route.ts"
@@ -16,4 +16,5 @@ export const exceptionRoutes = [
   route("GET", `${exceptions}/:id`, getException),
   route("POST", `${exceptions}/:id/approve`, approveException),
   route("POST", `${exceptions}/:id/reject`, rejectException),
+  route("POST", `${exceptions}/:id/revoke`, revokeException),
 ]

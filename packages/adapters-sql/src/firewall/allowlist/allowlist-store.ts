@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto"
 import { AllowlistStore } from "@glacis/domain/firewall/allowlist/allowlist-store"
-import type { ScopeKey, StoredEntry } from "@glacis/domain/firewall/allowlist/entry"
+import type { KeptEntry, ScopeKey } from "@glacis/domain/firewall/allowlist/entry"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"
@@ -20,9 +20,9 @@ export const allowlistStoreLayer = Layer.effect(
     const sql = yield* SqlClient.SqlClient
     const { cache } = yield* Revisions
     const versions = cache<ReadonlyMap<string, number>>("policy", 2000)
-    const entries = cache<ReadonlyArray<StoredEntry>>("policy", 200)
+    const entries = cache<ReadonlyArray<KeptEntry>>("policy", 200)
     const columns = sql.literal(entryColumns)
-    const newestFirst = listing<StoredEntry>(sql, {
+    const newestFirst = listing<KeptEntry>(sql, {
       columns: entryColumns,
       from: "allowlist_entry",
       order: "position DESC",
@@ -40,7 +40,7 @@ export const allowlistStoreLayer = Layer.effect(
 
       find: (entryId) =>
         firstRow(
-          sql<StoredEntry & { org_id: string }>`
+          sql<KeptEntry & { org_id: string }>`
             SELECT ${columns}, org_id FROM allowlist_entry WHERE entry_id = ${entryId}`.withoutTransform,
         ),
 
@@ -48,7 +48,8 @@ export const allowlistStoreLayer = Layer.effect(
         newestFirst.page(
           sql`org_id = ${orgId} AND ${equalIfGiven(sql, "scope", query.scope)}
             AND ${equalIfGiven(sql, "scope_ref", query.scope_ref?.toLowerCase())}
-            AND ${equalIfGiven(sql, "lower(package_name)", query.package_name?.toLowerCase())}`,
+            AND ${equalIfGiven(sql, "lower(package_name)", query.package_name?.toLowerCase())}
+            AND ${query.ids === undefined ? sql`true` : sql`entry_id = ANY(${query.ids}::text[]::uuid[])`}`,
           query,
         ),
 
@@ -56,7 +57,7 @@ export const allowlistStoreLayer = Layer.effect(
         entries.get(
           orgId,
           orUnavailable(
-            sql<StoredEntry>`SELECT ${columns} FROM allowlist_entry WHERE org_id = ${orgId} ORDER BY position`
+            sql<KeptEntry>`SELECT ${columns} FROM allowlist_entry WHERE org_id = ${orgId} ORDER BY position`
               .withoutTransform,
           ),
         ),

@@ -1,6 +1,6 @@
 import { Unavailable } from "@glacis/domain/errors"
 import type { AllowlistWriter } from "@glacis/domain/firewall/allowlist/allowlist-store"
-import type { ScopeKey, StoredEntry } from "@glacis/domain/firewall/allowlist/entry"
+import type { EntryDraft, ScopeKey, StoredEntry } from "@glacis/domain/firewall/allowlist/entry"
 import { Clock, Effect } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"
@@ -8,7 +8,7 @@ import { toJson } from "../../database/json.ts"
 import { Revisions } from "../../database/revisions.ts"
 import { countOf, firstRow } from "../../database/rows.ts"
 import { lockPolicy } from "../lock-policy.ts"
-import { entryColumns } from "./entry-columns.ts"
+import { acceptedColumn, entryColumns } from "./entry-columns.ts"
 
 export const makeWriting = Effect.gen(function* () {
   const sql = yield* SqlClient.SqlClient
@@ -27,7 +27,7 @@ export const makeWriting = Effect.gen(function* () {
         return { ...entry, ...acknowledgement, org_id: orgId, created_by: userId, created_at: now }
       })
       const columns = sql.literal(`org_id, package_name, version, ecosystem, target_kind, scope, scope_ref, verdict,
-        overridable, expires_at, malicious_ack_by, malicious_ack_at, created_by, created_at`)
+        overridable, expires_at, malicious_ack_by, malicious_ack_at, created_by, created_at, reason, origin, accepted`)
       return sql<StoredEntry>`
         WITH stored AS (
           INSERT INTO allowlist_entry (${columns})
@@ -40,14 +40,28 @@ export const makeWriting = Effect.gen(function* () {
       )
     },
 
-    remove: Effect.fnUntraced(function* (entryId) {
+    named: (names) =>
+      orUnavailable(
+        sql<EntryDraft>`
+          SELECT ${sql.literal(entryColumns)}, ${sql.literal(acceptedColumn)} FROM allowlist_entry
+          WHERE org_id = ${orgId} AND translate(lower(package_name), '-_./:', '') IN (
+            SELECT translate(lower(jsonb_array_elements_text(${toJson(names)})), '-_./:', ''))`.withoutTransform,
+      ),
+
+    remove: Effect.fnUntraced(function* (entryId, userId, reason) {
       const removed = yield* firstRow(
         sql<ScopeKey>`
           DELETE FROM allowlist_entry WHERE org_id = ${orgId} AND entry_id = ${entryId}
           RETURNING scope, scope_ref`.withoutTransform,
       )
-      if (removed !== undefined) touch(removed)
-      return removed !== undefined
+      if (removed === undefined) return false
+      touch(removed)
+      for (const requests of ["exception_request", "approval"]) {
+        yield* orUnavailable(sql`
+          UPDATE ${sql(requests)} SET revoked_by = ${userId}, revoked_at = ${now}, revocation_reason = ${reason}
+          WHERE entry_id = ${entryId}`)
+      }
+      return true
     }),
 
     removeAllows: Effect.fnUntraced(function* (key) {

@@ -24,8 +24,9 @@ export const approvalStoreLayer = Layer.effect(
     const { changing } = yield* Revisions
     const approvals = listing<Approval>(sql, {
       columns: `id, ${presentStatus} AS status, ecosystem, package_name, package_version, rule_id, reason, org_id,
-        user_id, device_id, to_jsonb(${teams}) AS team_ids, decided_by, decision_reason, entry_id,
-        ${["created_at", "expires_at", "decided_at"].map((name) => instantColumn(name, "a"))}`,
+        user_id, device_id, to_jsonb(${teams}) AS team_ids, decided_by, decision_reason, entry_id, revoked_by,
+        revocation_reason,
+        ${["created_at", "expires_at", "decided_at", "revoked_at"].map((name) => instantColumn(name, "a"))}`,
       from: "approval a",
       order: "a.created_at DESC, id",
     })

@@ -1,12 +1,8 @@
-import type { ExceptionRequest } from "@glacis/domain/firewall/exceptions/exception"
-import {
-  type ExceptionQuery,
-  ExceptionStore,
-  type FoundException,
-} from "@glacis/domain/firewall/exceptions/exception-store"
+import type { ExceptionRequest, FoundException } from "@glacis/domain/firewall/exceptions/exception"
+import { type ExceptionQuery, ExceptionStore } from "@glacis/domain/firewall/exceptions/exception-store"
 import { Uuid } from "@glacis/domain/text"
 import { Clock, Effect, Layer, Schema } from "effect"
-import { SqlClient, type Statement } from "effect/sql"
+import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"
 import { instant } from "../../database/instant.ts"
 import { toJson } from "../../database/json.ts"
@@ -17,7 +13,14 @@ const requestColumns = `
   id, org_id AS tenant_id, user_id, (SELECT email FROM app_user u WHERE u.id = e.user_id) AS user_email,
   package_name, package_version, ecosystem, target_kind, scope, scope_ref, reason, audit_log_id,
   requested_expiry_days, status, ${instant("created_at")} AS created_at, decided_by,
-  ${instant("decided_at")} AS decided_at, decision_reason, entry_id`
+  ${instant("decided_at")} AS decided_at, decision_reason, entry_id, revoked_by,
+  ${instant("revoked_at")} AS revoked_at, revocation_reason`
+
+/** Of the user or device that the request is for, or else of whoever asked. */
+const teams = `CASE scope
+  WHEN 'endpoint' THEN ARRAY(SELECT team_id FROM device WHERE device_id = scope_ref::uuid AND team_id IS NOT NULL)
+  ELSE ARRAY(SELECT team_id FROM team_member m
+             WHERE m.user_id = CASE scope WHEN 'user' THEN scope_ref::uuid ELSE e.user_id END) END`
 
 const isUuid = Schema.is(Uuid)
 
@@ -45,19 +48,9 @@ export const exceptionStoreLayer = Layer.effect(
     const now = Effect.map(Clock.currentTimeMillis, (millis) => new Date(millis))
     const among = (texts: ReadonlyArray<string>) => sql`(SELECT jsonb_array_elements_text(${toJson(texts)}))`
 
-    const find = (ids: ReadonlyArray<string>, locking: Statement.Fragment) =>
-      sql<Parameters<typeof toFound>[0]>`
-        SELECT ${columns}, to_jsonb(ARRAY(SELECT team_id FROM team_member m WHERE m.user_id = e.user_id)) AS teams
-        FROM exception_request e
-        WHERE id IN (SELECT jsonb_array_elements_text(${toJson(ids.filter(isUuid))})::uuid)
-        ${locking}`.withoutTransform.pipe(
-        Effect.map((rows) => rows.map(toFound)),
-        orUnavailable,
-      )
-
     const seenBy = ({ userId, ledTeamIds }: NonNullable<ExceptionQuery["viewer"]>) => sql`(
-      user_id = ${userId} OR (scope = 'team' AND scope_ref IN ${among(ledTeamIds)})
-      OR user_id IN (SELECT m.user_id FROM team_member m WHERE m.team_id::text IN ${among(ledTeamIds)}))`
+      user_id = ${userId} OR scope_ref IN ${among([userId, ...ledTeamIds])}
+      OR (${sql.literal(teams)})::text[] && ARRAY${among(ledTeamIds)})`
 
     return ExceptionStore.of({
       create: Effect.fnUntraced(function* ({ tenant_id, ...request }) {
@@ -71,7 +64,13 @@ export const exceptionStoreLayer = Layer.effect(
         )
       }),
 
-      findMany: (ids) => find(ids, sql.literal("")),
+      findMany: (ids) =>
+        sql<Parameters<typeof toFound>[0]>`
+          SELECT ${columns}, to_jsonb(${sql.literal(teams)}) AS teams FROM exception_request e
+          WHERE id IN (SELECT jsonb_array_elements_text(${toJson(ids.filter(isUuid))})::uuid)`.withoutTransform.pipe(
+          Effect.map((rows) => rows.map(toFound)),
+          orUnavailable,
+        ),
 
       list: (orgId, query) =>
         newestFirst.page(
@@ -82,17 +81,18 @@ export const exceptionStoreLayer = Layer.effect(
           query,
         ),
 
-      decide: (id, rule) =>
+      decide: (id, { status, decided_by, decision_reason }, grant) =>
         Effect.gen(function* () {
-          const [found] = yield* find([id], sql.literal("FOR UPDATE OF e"))
-          if (found === undefined) return undefined
-          const { status, decided_by, decision_reason, entry_id } = yield* rule(found)
+          const claimed = yield* sql`
+            UPDATE exception_request
+            SET status = ${status}, decided_by = ${decided_by}, decided_at = ${yield* now}, decision_reason = ${decision_reason}
+            WHERE id = ${id} AND status = 'pending' RETURNING id`
+          if (claimed.length === 0) return undefined
+          const entryId = yield* grant
           return yield* firstRow(
             sql<ExceptionRequest>`
-              UPDATE exception_request e
-              SET status = ${status}, decided_by = ${decided_by}, decided_at = ${yield* now},
-                decision_reason = ${decision_reason}, entry_id = ${entry_id}
-              WHERE id = ${id} RETURNING ${columns}`.withoutTransform,
+              UPDATE exception_request e SET entry_id = ${entryId} WHERE id = ${id} RETURNING ${columns}`
+              .withoutTransform,
           )
         }).pipe(sql.withTransaction, orUnavailable),
     })

@@ -23,12 +23,14 @@ const list = Command.make(
   },
   Effect.fnUntraced(function* (options) {
     const query = { ...given({ scope: options.scope, package_name: options.name }), offset: options.offset, limit: 200 }
-    yield* printPage(yield* (yield* openBackend(options)).call(listEntries, query), options, {
+    yield* printPage(yield* (yield* openBackend({ ...options, extended: true })).call(listEntries, query), options, {
       ID: (entry) => entry.entry_id,
       VERDICT: (entry) => entry.verdict + (entry.overridable ? "" : " (floor)"),
       PACKAGE: (entry) => releaseName(entry.ecosystem, entry.package_name, entry.version),
       SCOPE: scopeName,
       EXPIRES: (entry) => entry.expires_at?.slice(0, 10) ?? "never",
+      REASON: ({ matches_nothing, reason }) =>
+        matches_nothing ? `MATCHES NOTHING. ${matches_nothing}` : (reason ?? ""),
     })
   }, Effect.scoped),
 ).pipe(Command.withDescription("List the entries, newest first"))

@@ -17,7 +17,8 @@ const entryFlags = {
     Flag.withDescription("Whom the entry is for; the organisation unless given"),
     Flag.withDefault("org"),
   ),
-  scopeRef: optionalText("scope-ref", "The id of the user, team or device"),
+  scopeRef: optionalText("scope-ref", "The user, team or device, by id or name"),
+  reason: optionalText("reason", "Why, for whoever reads the allowlist later"),
   days: optionalNumber("expires-days", "End the entry after this many days"),
   floor: switchFlag("floor", "Let no narrower entry override it"),
   kind: kindFlag,
@@ -50,6 +51,7 @@ const add = Effect.fnUntraced(function* (
     verdict,
     overridable: !options.floor,
     malicious_override_ack: acknowledged,
+    ...given({ reason: options.reason }),
     ...given({ scope_ref: options.scopeRef, expires_days: options.days, target_kind: options.kind }),
   })
   yield* options.json ? printJson(entry) : print(printable(describe(entry)))

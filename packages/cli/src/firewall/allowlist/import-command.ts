@@ -1,6 +1,7 @@
 import { readAllowlistCsv } from "@glacis/adapters-formats/firewall/allowlist/csv"
 import type { ImportRow } from "@glacis/domain/firewall/allowlist/allowlist-csv"
-import { importEntries, maxImportRows } from "@glacis/domain/firewall/allowlist/import-entries"
+import { importEntries } from "@glacis/domain/firewall/allowlist/import-entries"
+import { maxImportRows } from "@glacis/domain/firewall/allowlist/import-rows"
 import { plural } from "@glacis/domain/text"
 import { Array as Arrays, Effect } from "effect"
 import { Argument, Command } from "effect/cli"
@@ -30,7 +31,8 @@ export const readImportFile = Effect.fnUntraced(function* (path: string) {
 export const importRows = Effect.fnUntraced(function* (backend: Pick<Backend, "call">, rows: ReadonlyArray<ImportRow>) {
   const errors: Array<Report["errors"][number]> = []
   const flagged: Array<Report["flagged"][number]> = []
-  let imported = 0
+  const malware: Array<NonNullable<Report["malware_allowed"]>[number]> = []
+  let [imported, skipped] = [0, 0]
   for (const [number, batch] of Arrays.chunksOf(rows, maxImportRows).entries()) {
     const start = number * maxImportRows
     // A row with an unreadable cell keeps its place, as one that is sure to fail.
@@ -39,6 +41,8 @@ export const importRows = Effect.fnUntraced(function* (backend: Pick<Backend, "c
       start === 0 ? Effect.void : notify(`Imported ${imported} of the first ${start} rows, and stopped there.`),
     )
     imported += reply.imported
+    skipped += reply.skipped ?? 0
+    malware.push(...(reply.malware_allowed ?? []).map((row) => ({ ...row, index: start + row.index })))
     flagged.push(...reply.flagged.map((row) => ({ ...row, index: start + row.index })))
     for (const error of reply.errors) {
       const { line, fault = error.reason } = batch[error.index] ?? {}
@@ -49,12 +53,20 @@ export const importRows = Effect.fnUntraced(function* (backend: Pick<Backend, "c
       })
     }
   }
-  const report: Report = { status: "ok", imported, failed: errors.length, errors, flagged }
+  const leftOut = { failed: errors.length, errors, flagged }
+  const report: Report = { status: "ok", imported, ...leftOut, skipped, malware_allowed: malware }
   return report
 })
 
-const describeImport = ({ imported, errors, flagged }: Report): ReadonlyArray<string> => [
-  `Imported ${plural(imported, "entry", "entries")}`,
+const describeImport = ({
+  imported,
+  skipped,
+  malware_allowed = [],
+  errors,
+  flagged,
+}: Report): ReadonlyArray<string> => [
+  `Imported ${plural(imported, "entry", "entries")}${skipped ? `, and skipped ${plural(skipped, "repeat")}` : ""}`,
+  ...malware_allowed.map(({ package_name, version }) => `Malware is now allowed: ${package_name}@${version}`),
   ...errors.map(({ index, package_name, reason }) => `Failed: ${package_name ?? `row ${index + 1}`}: ${reason}`),
   ...flagged.map(
     ({ package_name, version, linkage }) =>
@@ -67,8 +79,8 @@ export const importCommand = Command.make(
   { ...policyFlags, file: Argument.String("file").pipe(Argument.withDescription("JSON or CSV")) },
   Effect.fnUntraced(function* (options) {
     const rows = yield* readImportFile(options.file)
-    const report = yield* importRows(yield* openBackend(options), rows)
+    const report = yield* importRows(yield* openBackend({ ...options, extended: true }), rows)
     yield* options.json ? printJson(report) : print(describeImport(report).map(printable).join("\n"))
     if (report.failed + report.flagged.length > 0) yield* exitWith(1)
   }, Effect.scoped),
-).pipe(Command.withDescription("Append the entries of a file. Exits with 1 if a row was left out."))
+).pipe(Command.withDescription("Append the entries of a file that are new. Exits with 1 if a row was left out."))

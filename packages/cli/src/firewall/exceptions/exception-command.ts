@@ -1,4 +1,5 @@
 import { bulkApprove, bulkReject } from "@glacis/domain/firewall/exceptions/bulk"
+import { revokeException } from "@glacis/domain/firewall/exceptions/decide-exception"
 import { type ExceptionRequest, ExceptionStatus } from "@glacis/domain/firewall/exceptions/exception"
 import { listExceptions } from "@glacis/domain/firewall/exceptions/read-exceptions"
 import { requestException } from "@glacis/domain/firewall/exceptions/request-exception"
@@ -8,16 +9,20 @@ import { given, optionalChoice, optionalNumber, optionalText } from "../../termi
 import { exitWith, notify, print, printable, printJson } from "../../terminal/output.ts"
 import { offsetFlag, printPage } from "../../terminal/page.ts"
 import { openBackend } from "../../wiring/backend.ts"
+import { operatorFlags } from "../../wiring/flags.ts"
 import { releaseName } from "../allowlist/describe-entry.ts"
 import { ackFlag, idArguments, kindFlag, policyFlags, purlArgument, readPurl } from "../policy-input.ts"
+import { verdicts } from "../verdict.ts"
 
 const reasonFlag = Flag.String("reason").pipe(Flag.withDescription("Why"))
 
 const subjectOf = ({ ecosystem, package_name, package_version }: ExceptionRequest): string =>
   releaseName(ecosystem, package_name, package_version)
 
+const statusOf = ({ status, revoked_at }: ExceptionRequest): string => (revoked_at ? "revoked" : status)
+
 const describe = (request: ExceptionRequest): string =>
-  printable(`Request ${request.id} for ${subjectOf(request)} at ${request.scope} scope is ${request.status}`)
+  printable(`Request ${request.id} for ${subjectOf(request)} at ${request.scope} scope is ${statusOf(request)}`)
 
 const request = Command.make(
   "request",
@@ -27,6 +32,7 @@ const request = Command.make(
     reason: reasonFlag,
     scope: optionalChoice("scope", ["user", "team", "org"], "Whom it is for; you unless given"),
     team: optionalText("team", "The team's id, if you are on several"),
+    for: optionalText("for", "Ask for another user, a build's account or a device, by id or name"),
     days: optionalNumber("expires-days", "For how long: 90 unless given, 0 for good"),
     kind: kindFlag,
   },
@@ -38,7 +44,7 @@ const request = Command.make(
       package_version: version,
       ecosystem,
       reason: options.reason,
-      ...given({ scope, scope_ref: team, requested_expiry_days: days, target_kind: kind }),
+      ...given({ scope, scope_ref: team, on_behalf_of: options.for, requested_expiry_days: days, target_kind: kind }),
     })
     yield* options.json ? printJson(created) : print(describe(created))
   }, Effect.scoped),
@@ -48,14 +54,16 @@ const list = Command.make(
   "list",
   { ...policyFlags, status: optionalChoice("status", ExceptionStatus.literals, "Only these"), offset: offsetFlag },
   Effect.fnUntraced(function* (options) {
-    const query = { ...given({ status: options.status }), offset: options.offset }
-    yield* printPage(yield* (yield* openBackend(options)).call(listExceptions, query), options, {
+    const query = { ...given({ status: options.status }), offset: options.offset, with_outlook: !options.json }
+    yield* printPage(yield* (yield* openBackend({ ...options, extended: true })).call(listExceptions, query), options, {
       ID: (item) => item.id,
-      STATUS: (item) => item.status,
+      STATUS: statusOf,
       PACKAGE: subjectOf,
       SCOPE: (item) => item.scope,
       FROM: (item) => item.user_email ?? "",
-      REASON: (item) => item.reason,
+      TODAY: ({ outlook }) => (outlook?.before ? verdicts[outlook.before.action].text : ""),
+      REASON: ({ reason, outlook }) =>
+        outlook?.obstacle ? `${reason} (Cannot be approved. ${outlook.obstacle})` : reason,
     })
   }, Effect.scoped),
 ).pipe(Command.withDescription("List the requests that you may see, newest first"))
@@ -99,7 +107,19 @@ const reject = Command.make(
   }, Effect.scoped),
 ).pipe(Command.withDescription("Reject requests. Exits with 1 if one stays undecided."))
 
+const revoke = Command.make(
+  "revoke",
+  { ...operatorFlags, ids: idArguments("an approved request"), reason: Flag.optional(reasonFlag) },
+  Effect.fnUntraced(function* (options) {
+    const backend = yield* openBackend(options)
+    for (const id of options.ids) {
+      const revoked = yield* backend.call(revokeException, { id, ...given({ decision_reason: options.reason }) })
+      yield* print(printable(`Revoked the allow of ${subjectOf(revoked)} at ${revoked.scope} scope`))
+    }
+  }, Effect.scoped),
+).pipe(Command.withDescription("Withdraw what approved requests allow"))
+
 export const exceptionCommand = Command.make("exception").pipe(
   Command.withDescription("Ask for exceptions, and decide them"),
-  Command.withSubcommands([request, list, approve, reject]),
+  Command.withSubcommands([request, list, approve, reject, revoke]),
 )

@@ -1,8 +1,8 @@
 import { Context, type Result } from "effect"
 import type { StoredEntry } from "./entry.ts"
 
-/** What a row may hold beside an entry's fields, and import passes over. */
-export const remarkFields = ["note", "notes", "comment", "comments", "remark", "remarks", "description", "reason"]
+/** Other names for an entry's reason. */
+export const remarkFields = ["note", "notes", "comment", "comments", "remark", "remarks", "description"]
 
 export interface ImportRow {
   /** As they would stand in JSON. Blank cells are absent. */

@@ -2,15 +2,17 @@ import { Context, type Effect } from "effect"
 import type { Unavailable } from "../../errors.ts"
 import type { Page, PageRequest } from "../../paging.ts"
 import type { Scope } from "../cascade.ts"
-import type { EntryDraft, ScopeKey, StoredEntry } from "./entry.ts"
+import type { EntryDraft, KeptEntry, ScopeKey, StoredEntry } from "./entry.ts"
 
 export interface AllowlistWriter {
   /** The unexpired entries of one scope. */
   count(scope: ScopeKey): Effect.Effect<number, Unavailable>
   /** All or none, under a savepoint: a failure undoes nothing else. Gives the entries in their order. */
   insert(entries: ReadonlyArray<EntryDraft>, userId: string): Effect.Effect<ReadonlyArray<StoredEntry>, Unavailable>
-  /** Gives false when the entry is gone already. */
-  remove(entryId: string): Effect.Effect<boolean, Unavailable>
+  /** The entries whose name is one of these, letter case and punctuation aside. */
+  named(names: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<EntryDraft>, Unavailable>
+  /** Gives false when the entry is gone already. The requests that it had let through are marked as revoked. */
+  remove(entryId: string, userId: string, reason: string | null): Effect.Effect<boolean, Unavailable>
   removeAllows(scope: ScopeKey): Effect.Effect<void, Unavailable>
 }
 
@@ -18,6 +20,7 @@ export interface EntryFilter {
   readonly scope?: Scope
   readonly scope_ref?: string
   readonly package_name?: string
+  readonly ids?: ReadonlyArray<string>
 }
 
 export class AllowlistStore extends Context.Service<
@@ -31,11 +34,11 @@ export class AllowlistStore extends Context.Service<
       orgId: string,
       use: (writer: AllowlistWriter) => Effect.Effect<A, E, R>,
     ): Effect.Effect<A, E | Unavailable, R>
-    find(entryId: string): Effect.Effect<(StoredEntry & { readonly org_id: string }) | undefined, Unavailable>
+    find(entryId: string): Effect.Effect<(KeptEntry & { readonly org_id: string }) | undefined, Unavailable>
     /** Newest first, expired ones too. */
-    list(orgId: string, query: EntryFilter & PageRequest): Effect.Effect<Page<StoredEntry>, Unavailable>
+    list(orgId: string, query: EntryFilter & PageRequest): Effect.Effect<Page<KeptEntry>, Unavailable>
     /** Oldest first, expired ones too. */
-    all(orgId: string): Effect.Effect<ReadonlyArray<StoredEntry>, Unavailable>
+    all(orgId: string): Effect.Effect<ReadonlyArray<KeptEntry>, Unavailable>
     /** The SHA-256 of the scopes and their versions, whatever their order. */
     versionHash(orgId: string, scopes: ReadonlyArray<ScopeKey>): Effect.Effect<string, Unavailable>
     readonly storedPosture: Effect.Effect<string | undefined, Unavailable>

@@ -1,20 +1,21 @@
-import { Effect, Schema } from "effect"
+import { Effect, Result, Schema } from "effect"
 import type { Tier } from "../../access/tier.ts"
 import { invalidField } from "../../errors.ts"
-import { findEcosystem } from "../../packages/ecosystem.ts"
-import { misnamedEcosystem } from "../../packages/misnamed-ecosystem.ts"
 import { maxVersionLength } from "../../packages/versions/version.ts"
-import { FilledText, Optional, Text, toInstant } from "../../text.ts"
+import { FilledText, Optional, Text, toInstant, Uuid } from "../../text.ts"
 import { Scope } from "../cascade.ts"
 import { TargetKind } from "../facts.ts"
 import { tierRefusal } from "./access.ts"
 import { type EntryDraft, ExpiryDays, expiryAfter, namedOrAny, Verdict } from "./entry.ts"
+import { type FindHolder, holderKinds } from "./holders.ts"
+import { isPurl, resolveSubject, subjectFault } from "./subject.ts"
 
 // Entries are compared exactly, so a block written as a pattern or a range would quietly block nothing.
 export const ExactName = FilledText(512).check(
   Schema.makeFilter((name: string) => !name.includes("*") || "Expected one package's name. Patterns belong in a rule."),
   Schema.makeFilter(
-    (name: string) => !/\w(@|==)v?\d/.test(name) || "Expected the name alone. The version has a field of its own.",
+    (name: string) =>
+      isPurl(name) || !/\w(@|==)v?\d/.test(name) || "Expected the name alone. The version has a field of its own.",
   ),
 )
 
@@ -39,50 +40,63 @@ export const InstantInput = Text(64).check(
   Schema.makeFilter((text: string) => !Number.isNaN(parseInstant(text)) || "Expected a date such as 2030-01-31"),
 )
 
+export const maxReasonLength = 2000
+
 export const EntryInput = Schema.Struct({
   package_name: ExactName,
   version: Optional(ExactVersion),
   ecosystem: Optional(Text(64)),
   target_kind: Optional(TargetKind),
   scope: Scope,
-  scope_ref: Optional(Text(128)),
+  scope_ref: Optional(Text(254)).annotateKey({ description: "The id or the name of the user, team or device" }),
   verdict: Optional(Verdict),
   overridable: Optional(Schema.Boolean),
   expires_days: Optional(ExpiryDays),
   expires_at: Optional(InstantInput),
   malicious_override_ack: Optional(Schema.Boolean),
+  reason: Optional(Text(maxReasonLength)),
 })
 
-/** npm and Cargo read `1.2` as a range, and no release of theirs has such a version. */
-const isPartial = ({ ecosystem, version }: EntryDraft): boolean => {
-  const known = findEcosystem(ecosystem ?? "")
-  return (known === "npm" || known === "crates.io") && /^v?\d+(\.\d+)?$/.test(version ?? "")
-}
+type EntryInput = typeof EntryInput.Type
+
+/** An allow for an id that nobody here has admits nothing, so another tenant's export may keep it. A block may not. */
+const scopeRefOf = Effect.fnUntraced(function* ({ scope, scope_ref, verdict }: EntryInput, findHolder: FindHolder) {
+  if (scope === "org") return null
+  const named = namedOrAny(scope_ref)
+  if (named === null) return yield* invalidField("scope_ref", `Expected the id or name of the ${holderKinds[scope]}`)
+  const holder = findHolder(scope, named)
+  if (Result.isSuccess(holder)) return holder.success
+  if (verdict !== "block" && Schema.is(Uuid)(named)) return named.toLowerCase()
+  return yield* invalidField("scope_ref", holder.failure)
+})
+
+/** What `toDraft` needs to have looked up. */
+export const namedHolder = ({ scope_ref }: EntryInput): ReadonlyArray<string> => (scope_ref ? [scope_ref.trim()] : [])
 
 /** The guards that come before the malicious gate. */
-export const toDraft = Effect.fnUntraced(function* (input: typeof EntryInput.Type, orgTier: Tier, now: number) {
+export const toDraft = Effect.fnUntraced(function* (
+  input: EntryInput,
+  { orgTier, findHolder, now }: { readonly orgTier: Tier; readonly findHolder: FindHolder; readonly now: number },
+) {
   const { scope, expires_days, expires_at } = input
   const refusal = tierRefusal(orgTier, scope)
   if (refusal !== undefined) return yield* refusal
-  const scopeRef = scope === "org" ? null : namedOrAny(input.scope_ref?.toLowerCase())
-  if (scope !== "org" && scopeRef === null) return yield* invalidField("scope_ref", `Expected the id of the ${scope}`)
+  const scopeRef = yield* scopeRefOf(input, findHolder)
   if (expires_at && expires_days) return yield* invalidField("expires_at", "Expected either this or expires_days")
   const draft: EntryDraft = {
-    package_name: input.package_name.trim(),
-    version: namedOrAny(input.version),
-    ecosystem: namedOrAny(input.ecosystem),
-    target_kind: input.target_kind ?? "package",
+    ...(yield* resolveSubject({
+      package_name: input.package_name.trim(),
+      version: namedOrAny(input.version),
+      ecosystem: namedOrAny(input.ecosystem),
+      target_kind: input.target_kind ?? "package",
+    })),
     scope,
     scope_ref: scopeRef,
     verdict: input.verdict ?? "allow",
     overridable: input.overridable ?? true,
     expires_at: expires_at ? toInstant(parseInstant(expires_at)) : expiryAfter(expires_days ?? 0, now),
     malicious_override_ack: input.malicious_override_ack ?? false,
+    reason: input.reason?.trim() || null,
   }
-  const misnamed = draft.verdict === "block" ? misnamedEcosystem(draft.ecosystem ?? "") : undefined
-  if (misnamed !== undefined) return yield* invalidField("ecosystem", misnamed)
-  if (draft.verdict === "block" && isPartial(draft)) {
-    return yield* invalidField("version", "Expected a whole version such as 1.2.0. This one would block nothing.")
-  }
-  return draft
+  return yield* subjectFault(draft) ?? Effect.succeed(draft)
 })

@@ -2,7 +2,7 @@ import { Duration, Schema } from "effect"
 import { OpenStruct, open } from "../../access/visibility.ts"
 import { intBetween } from "../../paging.ts"
 import { Instant, toInstant } from "../../text.ts"
-import { Scope } from "../cascade.ts"
+import { type AllowlistEntry, Scope } from "../cascade.ts"
 import { TargetKind } from "../facts.ts"
 
 export const Verdict = Schema.Literals(["allow", "block"])
@@ -32,13 +32,29 @@ export const StoredEntry = Schema.Struct({
     malicious_ack_at: Schema.NullOr(Instant),
     created_by: Schema.String,
     created_at: Instant,
+    reason: Schema.optionalKey(Schema.NullOr(Schema.String)),
   }),
 }).annotate({ identifier: "AllowlistEntry" })
 export type StoredEntry = typeof StoredEntry.Type
 
+/** The decision that wrote an allow. */
+export const Origin = OpenStruct({ kind: Schema.Literals(["exception", "approval"]), id: Schema.String })
+export type Origin = typeof Origin.Type
+
+/** An entry as the store has it. Its origin means nothing in another tenant, so no export has it. */
+export interface KeptEntry extends StoredEntry {
+  readonly origin: Origin | null
+}
+
 /** An entry that has not met the gate yet. */
 export interface EntryDraft extends EffectiveEntry {
   readonly malicious_override_ack: boolean
+  readonly reason: string | null
+  readonly origin?: Origin
+  /** For a row of an export: when it was first written, in epoch milliseconds. */
+  readonly firstWritten?: number
+  /** Filled in as an allow is written. */
+  readonly accepted?: AllowlistEntry["accepted"]
 }
 
 /** One level of a cascade. Only the organisation's has no reference. */

@@ -1,120 +1,150 @@
 import { Array as Arrays, Clock, Effect, Predicate, Result, Schema } from "effect"
 import { audited } from "../../access/admin-log.ts"
-import { decodeInput } from "../../access/input.ts"
-import type { Tier } from "../../access/tier.ts"
+import type { Member } from "../../access/caller.ts"
 import { useCase } from "../../access/use-case.ts"
-import { OpenStruct } from "../../access/visibility.ts"
-import { type DomainError, Refused } from "../../errors.ts"
-import { Optional, plural } from "../../text.ts"
+import { extended, OpenStruct, open } from "../../access/visibility.ts"
+import type { DomainError } from "../../errors.ts"
 import { settleApprovals } from "../approvals/settle.ts"
-import { actingIn, tenantField } from "../tenant.ts"
+import { actingIn } from "../tenant.ts"
+import { withAcceptance } from "./accepting.ts"
 import { allowlistAdmins } from "./access.ts"
-import { AllowlistCsv, type ImportRow, remarkFields } from "./allowlist-csv.ts"
-import { StoredEntry } from "./entry.ts"
-import { EntryInput, toDraft } from "./entry-input.ts"
-import { FileFormat } from "./export-entries.ts"
+import type { ImportRow } from "./allowlist-csv.ts"
+import { AllowlistStore } from "./allowlist-store.ts"
+import type { EntryDraft } from "./entry.ts"
+import { namedHolder, parseInstant, toDraft } from "./entry-input.ts"
+import { holdersAmong } from "./holders.ts"
+import { decodeRow, ImportInput, readRows } from "./import-rows.ts"
 import { Linkage } from "./linkage.ts"
+import { screen } from "./malicious-gate.ts"
+import { addsTo } from "./repeats.ts"
 import { writeEntries } from "./write-entries.ts"
 
-export const maxImportRows = 1000
-
-/** Each row is checked by itself, so that one bad row does not cost the others. */
-const Rows = Optional(Schema.Array(Schema.Unknown))
-
-const ImportInput = Schema.Struct({
-  format: Schema.optionalKey(FileFormat),
-  entries: Rows,
-  items: Rows.annotateKey({ description: "Another name for entries, so that an export can be sent as it is" }),
-  content: Optional(Schema.String),
-  ...tenantField,
-})
-
-const readRows = Effect.fnUntraced(function* ({ format, entries, items, content }: typeof ImportInput.Type) {
-  const rows: Result.Result<ReadonlyArray<ImportRow>, string> = format === "csv"
-    ? (yield* AllowlistCsv).read(content ?? "", maxImportRows)
-    : Result.fromNullishOr(
-        (entries ?? items)?.map((fields) => ({ fields })),
-        () => "Send entries, or format csv and content",
-      )
-  if (Result.isFailure(rows)) return yield* new Refused({ detail: rows.failure })
-  if (rows.success.length <= maxImportRows) return rows.success
-  return yield* new Refused({ detail: `An import takes at most ${plural(maxImportRows, "row")}. Split the file.` })
-})
-
-const knownFields = new Set([
-  ...Object.keys({ ...EntryInput.fields, ...StoredEntry.fields }),
-  ...remarkFields,
-  "tenant_id",
-])
-
-const draftOf = Effect.fnUntraced(function* ({ fields, fault }: ImportRow, orgTier: Tier, now: number) {
-  if (fault !== undefined) return yield* new Refused({ detail: fault })
-  // Passing over a misspelt `verdict` or `version` would turn a block into an allow, or one version into all.
-  const unknown = Predicate.isObject(fields) ? Object.keys(fields).find((name) => !knownFields.has(name)) : undefined
-  if (unknown !== undefined)
-    return yield* new Refused({ detail: `The field ${JSON.stringify(unknown.slice(0, 64))} is unknown` })
-  return yield* toDraft(yield* decodeInput(EntryInput, fields), orgTier, now)
-})
-
-interface Rejection {
+interface Place {
   readonly index: number
   readonly row: ImportRow
-  readonly error: DomainError
 }
+
+type Placed<Value> = Place & { readonly value: Value }
+
+type Rejection = Placed<DomainError>
+
+const sortOut = <Value>(
+  outcomes: ReadonlyArray<readonly [Place, Result.Result<Value, DomainError>]>,
+): readonly [ReadonlyArray<Placed<Value>>, ReadonlyArray<Rejection>] =>
+  Arrays.separate(
+    outcomes.map(([place, outcome]) =>
+      Result.mapBoth(outcome, {
+        onSuccess: (value) => ({ ...place, value }),
+        onFailure: (value) => ({ ...place, value }),
+      }),
+    ),
+  )
+
+const stepEach = <Item extends Place, Value>(
+  items: ReadonlyArray<Item>,
+  step: (item: Item) => Effect.Effect<Value, DomainError>,
+) =>
+  Effect.map(
+    Effect.forEach(items, (item) => Effect.result(step(item))),
+    (outcomes) => sortOut(Arrays.zip(items, outcomes)),
+  )
+
+/** Looks for repeats under the writers' lock, so that a file which is sent twice at once is stored once. */
+const writeNew = (admin: Member, drafts: ReadonlyArray<Placed<EntryDraft>>) =>
+  AllowlistStore.use((store) =>
+    store.writing(
+      admin.orgId,
+      Effect.fnUntraced(function* (writer) {
+        const isNew = addsTo(yield* writer.named(drafts.map(({ value }) => value.package_name)))
+        const screened = yield* screen(yield* withAcceptance(drafts.map(({ value }) => value)))
+        const fresh = Arrays.zip(drafts, screened).flatMap(([place, item]) => (isNew(item) ? place : []))
+        const outcomes = yield* writeEntries(
+          admin,
+          fresh.map(({ value }) => value),
+        )
+        const [stored, refused] = sortOut(Arrays.zip(fresh, outcomes))
+        const malware = stored
+          .filter(({ value }) => value.malicious_override_ack)
+          .map(({ index, value: { package_name, version } }) => ({ index, package_name, version }))
+        return { stored, refused, malware, skipped: drafts.length - fresh.length }
+      }),
+    ),
+  )
 
 const textAt = ({ fields }: ImportRow, name: string): string | null =>
   Predicate.hasProperty(fields, name) && Predicate.isString(fields[name]) ? fields[name].slice(0, 512) : null
 
-const report = (imported: number, rejections: ReadonlyArray<Rejection>) => {
+const leftOut = (rejections: ReadonlyArray<Rejection>) => {
   const [flagged, errors] = Arrays.separate(
     rejections
       .toSorted((a, b) => a.index - b.index)
-      .map(({ index, row, error }) => {
+      .map(({ index, row, value: error }) => {
         const place = { index, package_name: textAt(row, "package_name") }
+        const reason = (row.line === undefined ? "" : `Line ${row.line}: `) + error.detail
         return error._tag === "NeedsAcknowledgement"
           ? Result.succeed({ ...place, version: textAt(row, "version"), linkage: error.linkage })
-          : Result.fail({ ...place, reason: (row.line === undefined ? "" : `Line ${row.line}: `) + error.detail })
+          : Result.fail({
+              ...place,
+              reason,
+              ...(error._tag === "Refused" && error.linkage && { linkage: error.linkage }),
+            })
       }),
   )
-  return { status: "ok" as const, imported, failed: errors.length, errors, flagged }
+  return { failed: errors.length, errors, flagged }
 }
 
 const placeFields = { index: Schema.Int, package_name: Schema.NullOr(Schema.String) }
+const releaseFields = { ...placeFields, version: Schema.NullOr(Schema.String) }
 
 export const importEntries = useCase({
   name: "importAllowlist",
-  summary: "Append entries from JSON or CSV. Each row passes or fails alone.",
+  summary: "Append the entries of JSON or CSV that are not there yet. Each row passes or fails alone.",
   policy: allowlistAdmins,
   input: ImportInput,
-  output: OpenStruct({
-    status: Schema.Literal("ok"),
-    imported: Schema.Int,
-    failed: Schema.Int,
-    errors: Schema.Array(OpenStruct({ ...placeFields, reason: Schema.String })),
-    flagged: Schema.Array(OpenStruct({ ...placeFields, version: Schema.NullOr(Schema.String), linkage: Linkage })),
+  output: Schema.Struct({
+    ...open({
+      status: Schema.Literal("ok"),
+      imported: Schema.Int,
+      failed: Schema.Int,
+      errors: Schema.Array(OpenStruct({ ...placeFields, reason: Schema.String, linkage: Schema.optionalKey(Linkage) })),
+      flagged: Schema.Array(OpenStruct({ ...releaseFields, linkage: Linkage })),
+    }),
+    ...extended({
+      /** Rows that were there already. */
+      skipped: Schema.Int,
+      /** Imported rows that acknowledged a malicious release, which can now be installed. */
+      malware_allowed: Schema.Array(OpenStruct(releaseFields)),
+    }),
   }),
   run: Effect.fnUntraced(function* (input, { caller }) {
     const admin = yield* actingIn(caller, input.org_id)
+    const { orgId, orgTier } = admin
+    const rows = (yield* readRows(input)).map((row, index) => ({ index, row }))
+    const [decoded, unreadable] = yield* stepEach(rows, ({ row }) => decodeRow(row))
+    const findHolder = yield* holdersAmong(
+      orgId,
+      decoded.flatMap(({ value }) => namedHolder(value)),
+    )
     const now = yield* Clock.currentTimeMillis
-    const checked = yield* Effect.forEach(yield* readRows(input), (row, index) =>
-      Effect.match(draftOf(row, admin.orgTier, now), {
-        onFailure: (error) => Result.fail({ index, row, error }),
-        onSuccess: (draft) => Result.succeed({ index, row, draft }),
-      }),
+    const [drafts, invalid] = yield* stepEach(decoded, ({ value }) =>
+      Effect.map(toDraft(value, { orgTier, findHolder, now }), (draft) =>
+        value.created_at ? { ...draft, firstWritten: parseInstant(value.created_at) } : draft,
+      ),
     )
-    const [valid, invalid] = Arrays.separate(checked)
-    const drafts = valid.map(({ draft }) => draft)
-    const written = yield* audited(caller, writeEntries(admin, drafts), (results) => ({
+    const { stored, refused, malware, skipped } = yield* audited(caller, writeNew(admin, drafts), (written) => ({
       action: "allowlist.import",
-      orgId: admin.orgId,
-      target: admin.orgId,
-      detail: { imported: results.filter(Result.isSuccess).length },
+      orgId,
+      target: orgId,
+      detail: {
+        imported: written.stored.length,
+        ...(written.malware.length > 0 && {
+          malware_allowed: written.malware.map(({ package_name, version }) => `${package_name}@${version}`),
+        }),
+      },
     }))
-    const entryIds = Arrays.getSuccesses(written).map(({ entry_id }) => entry_id)
-    yield* settleApprovals(admin.orgId, admin.userId, entryIds)
-    const refused = Arrays.zip(valid, written).flatMap(([{ index, row }, result]) =>
-      Result.isFailure(result) ? [{ index, row, error: result.failure }] : [],
-    )
-    return report(valid.length - refused.length, [...invalid, ...refused])
+    const allows = stored.flatMap(({ value }) => (value.verdict === "allow" ? value.entry_id : []))
+    yield* settleApprovals(caller, orgId, allows)
+    const rejections = leftOut([...unreadable, ...invalid, ...refused])
+    return { status: "ok" as const, imported: stored.length, ...rejections, skipped, malware_allowed: malware }
   }),
 })

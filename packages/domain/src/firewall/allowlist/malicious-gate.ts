@@ -11,6 +11,12 @@ export interface Screened {
   readonly refusal: Refused | NeedsAcknowledgement | undefined
 }
 
+/** An acknowledgement given in advance would admit a release that is hijacked later. */
+export const asStored = ({ draft, linkage }: Screened): EntryDraft => ({
+  ...draft,
+  malicious_override_ack: draft.malicious_override_ack && linkage?.status === "exact",
+})
+
 const grounds = ({ signals, sources }: Linkage): string => [...sources, ...signals].join("; ")
 
 const gateRefusal = (draft: EntryDraft, linkage: Linkage | undefined, posture: Posture): Screened["refusal"] => {
@@ -19,13 +25,14 @@ const gateRefusal = (draft: EntryDraft, linkage: Linkage | undefined, posture: P
   if (linkage === undefined) return undefined
   if (linkage.status === "wildcard_covers_compromised") {
     return new Refused({
-      detail: `${linkage.status}: allowing every version of ${name} would admit malware (${grounds(linkage)}). Name one version that is not malicious.`,
+      detail: `Allowing every version of ${name} would admit malware (${grounds(linkage)}). Name one version that is not malicious.`,
+      linkage,
     })
   }
   if (draft.malicious_override_ack || (linkage.status === "indeterminate" && posture === "fail_open")) return undefined
   const finding = linkage.status === "exact" ? "is confirmed malicious" : "cannot be cleared of malware"
   return new NeedsAcknowledgement({
-    detail: `${name}@${version ?? "*"} ${finding} (${grounds(linkage)}). Allowing it needs malicious_override_ack.`,
+    detail: `${name}@${version ?? "*"} ${finding} (${grounds(linkage)}). Allowing it needs an acknowledgement: --ack-malicious, or malicious_override_ack.`,
     linkage,
   })
 }

@@ -1,8 +1,8 @@
-import { Clock, Effect, Schema } from "effect"
+import { Clock, Effect, Schema, Struct } from "effect"
 import { type AdminAction, audited } from "../../access/admin-log.ts"
 import { memberOf } from "../../access/caller.ts"
 import { useCase } from "../../access/use-case.ts"
-import { OpenStruct } from "../../access/visibility.ts"
+import { extended, OpenStruct } from "../../access/visibility.ts"
 import { Forbidden, NotFound } from "../../errors.ts"
 import { PageOf, pageFields } from "../../paging.ts"
 import { Text, Uuid } from "../../text.ts"
@@ -10,13 +10,30 @@ import { settleApprovals } from "../approvals/settle.ts"
 import { AuditLog } from "../audit-log.ts"
 import { administers } from "../authority.ts"
 import { Scope } from "../cascade.ts"
+import { holderName } from "../directory.ts"
 import { actingIn, tenantField } from "../tenant.ts"
 import { allowlistAdmins, tierRefusal } from "./access.ts"
 import { AllowlistStore } from "./allowlist-store.ts"
-import { StoredEntry } from "./entry.ts"
+import { Origin, StoredEntry } from "./entry.ts"
 import { entryEvent } from "./entry-event.ts"
-import { EntryInput, toDraft } from "./entry-input.ts"
+import { EntryInput, namedHolder, toDraft } from "./entry-input.ts"
+import { holdersAmong } from "./holders.ts"
+import { whyInert } from "./inert-entries.ts"
 import { writeEntry } from "./write-entries.ts"
+
+const ListedEntry = Schema.Struct({
+  ...StoredEntry.fields,
+  ...extended({
+    origin: Schema.NullOr(Origin),
+    /** Why the entry can never apply. */
+    matches_nothing: Schema.NullOr(Schema.String),
+  }),
+})
+
+const inertIds = Effect.fnUntraced(function* (orgId: string) {
+  const entries = yield* (yield* AllowlistStore).all(orgId)
+  return entries.filter(yield* whyInert(orgId, entries)).map(({ entry_id }) => entry_id)
+})
 
 export const listEntries = useCase({
   name: "listAllowlistEntries",
@@ -26,21 +43,25 @@ export const listEntries = useCase({
     scope: Schema.optionalKey(Scope),
     scope_ref: Schema.optionalKey(Text(128)),
     package_name: Schema.optionalKey(Text(512)),
+    matches_nothing: Schema.optionalKey(Schema.Boolean.annotate({ description: "True keeps to such entries" })),
     ...pageFields(),
     ...tenantField,
   }),
-  output: PageOf(StoredEntry),
+  output: PageOf(ListedEntry),
   run: Effect.fnUntraced(function* (query, { caller }) {
     const { orgId } = yield* actingIn(caller, query.org_id)
-    return yield* (yield* AllowlistStore).list(orgId, query)
+    const filter = { ...query, ...(query.matches_nothing && { ids: yield* inertIds(orgId) }) }
+    const { items, total } = yield* (yield* AllowlistStore).list(orgId, filter)
+    const why = yield* whyInert(orgId, items)
+    return { items: items.map((entry) => ({ ...entry, matches_nothing: why(entry) })), total }
   }),
 })
 
-const logged = (action: AdminAction["action"], orgId: string, entry: StoredEntry): AdminAction => ({
+const logged = (action: AdminAction["action"], orgId: string, entry: StoredEntry, holder: string): AdminAction => ({
   action,
   orgId,
   target: entry.entry_id,
-  detail: entry,
+  detail: { for: holder, ...Struct.pick(entry, Struct.keys(StoredEntry.fields)) },
 })
 
 export const addEntry = useCase({
@@ -51,9 +72,14 @@ export const addEntry = useCase({
   output: StoredEntry,
   run: Effect.fnUntraced(function* (input, { caller }) {
     const admin = yield* actingIn(caller, input.org_id)
-    const draft = yield* toDraft(input, admin.orgTier, yield* Clock.currentTimeMillis)
-    const entry = yield* audited(caller, writeEntry(admin, draft), (it) => logged("allowlist.create", admin.orgId, it))
-    if (entry.verdict === "allow") yield* settleApprovals(admin.orgId, admin.userId, [entry.entry_id])
+    const { orgId, orgTier } = admin
+    const [findHolder, now] = [yield* holdersAmong(orgId, namedHolder(input)), yield* Clock.currentTimeMillis]
+    const draft = yield* toDraft(input, { orgTier, findHolder, now })
+    const holder = yield* holderName(orgId, draft)
+    const entry = yield* audited(caller, writeEntry(admin, draft), (it) =>
+      logged("allowlist.create", orgId, it, holder),
+    )
+    if (entry.verdict === "allow") yield* settleApprovals(caller, orgId, [entry.entry_id])
     return entry
   }),
 })
@@ -62,7 +88,7 @@ const entryNotFound = (): NotFound => new NotFound({ detail: "Allowlist entry no
 
 export const deleteEntry = useCase({
   name: "deleteAllowlistEntry",
-  summary: "Delete an allowlist entry. A floor needs force and a global admin.",
+  summary: "Delete an allowlist entry. A floor that can match needs force and a global admin.",
   policy: allowlistAdmins,
   input: Schema.Struct({ entry_id: Uuid, force: Schema.optionalKey(Schema.Boolean) }),
   output: OpenStruct({ entry_id: Schema.String, deleted: Schema.Boolean }),
@@ -71,17 +97,20 @@ export const deleteEntry = useCase({
     const entry = yield* store.find(entry_id)
     if (entry === undefined || !administers(yield* memberOf(caller), entry.org_id)) return yield* entryNotFound()
     const admin = yield* actingIn(caller, entry.org_id)
-    const refusal = tierRefusal(admin.orgTier, entry.scope)
+    // The gates protect what an entry does, and this one does nothing.
+    const isInert = (yield* whyInert(admin.orgId, [entry]))(entry) !== null
+    const refusal = isInert ? undefined : tierRefusal(admin.orgTier, entry.scope)
     if (refusal !== undefined) return yield* refusal
-    if (!entry.overridable && !(force && admin.role === "global_admin")) {
+    if (!isInert && !entry.overridable && !(force && admin.role === "global_admin")) {
       yield* (yield* AuditLog).append([entryEvent("allowlist.delete_denied_hard_block", admin, entry)])
       return yield* new Forbidden({ detail: "This entry is a floor. Only a global admin can delete it, with force." })
     }
-    const removal = store.writing(admin.orgId, (writer) => writer.remove(entry_id))
+    const removal = store.writing(admin.orgId, (writer) => writer.remove(entry_id, admin.userId, null))
+    const holder = yield* holderName(admin.orgId, entry)
     const deleted = yield* audited(
       caller,
       Effect.filterOrFail(removal, (found) => found, entryNotFound),
-      () => logged("allowlist.delete", admin.orgId, entry),
+      () => logged("allowlist.delete", admin.orgId, entry, holder),
     )
     return { entry_id, deleted }
   }),

@@ -4,10 +4,11 @@ import { Refused, Unavailable } from "../../errors.ts"
 import { plural } from "../../text.ts"
 import { type AuditEntry, AuditLog } from "../audit-log.ts"
 import type { Scope } from "../cascade.ts"
+import { withAcceptance } from "./accepting.ts"
 import { AllowlistStore, type AllowlistWriter } from "./allowlist-store.ts"
 import { type EntryDraft, isLive, type StoredEntry } from "./entry.ts"
 import { entryEvent } from "./entry-event.ts"
-import { type Screened, screen } from "./malicious-gate.ts"
+import { asStored, type Screened, screen } from "./malicious-gate.ts"
 
 /** Who writes, and into which tenant. Whether they may is for the caller to check. */
 export type Author = Pick<Member, "orgId" | "userId">
@@ -19,7 +20,8 @@ type Written = Result.Result<StoredEntry, NonNullable<Screened["refusal"]> | Una
 /** Makes the step that gives a screened draft its place. It counts each scope once and then keeps its own tally. */
 const admitting = (writer: AllowlistWriter) => {
   const held = new Map<string, number>()
-  return Effect.fnUntraced(function* ({ draft, linkage, refusal }: Screened) {
+  return Effect.fnUntraced(function* (item: Screened) {
+    const { draft, refusal } = item
     if (refusal !== undefined) return yield* refusal
     const key = `${draft.scope} ${draft.scope_ref}`
     const before = held.get(key) ?? (yield* writer.count(draft))
@@ -30,8 +32,7 @@ const admitting = (writer: AllowlistWriter) => {
       const limit = plural(capacity[draft.scope], "entry", "entries")
       return yield* new Refused({ detail: `The ${draft.scope} allowlist is full: it holds at most ${limit}` })
     }
-    // An acknowledgement given in advance would admit a release that is hijacked later.
-    return { ...draft, malicious_override_ack: draft.malicious_override_ack && linkage?.status === "exact" }
+    return asStored(item)
   })
 }
 
@@ -72,7 +73,7 @@ const passEvents = (author: Author, { linkage }: Screened, written: Written): Re
  * Gives one result for each draft. It joins the caller's transaction if there is one.
  */
 export const writeEntries = Effect.fnUntraced(function* (author: Author, drafts: ReadonlyArray<EntryDraft>) {
-  const screened = yield* screen(drafts)
+  const screened = yield* screen(yield* withAcceptance(drafts))
   return yield* (yield* AllowlistStore).writing(
     author.orgId,
     Effect.fnUntraced(function* (writer) {

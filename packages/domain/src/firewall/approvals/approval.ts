@@ -1,32 +1,36 @@
 import { Schema } from "effect"
 import { holdsRole, type Member } from "../../access/caller.ts"
-import { OpenStruct } from "../../access/visibility.ts"
+import { open } from "../../access/visibility.ts"
 import { Instant } from "../../text.ts"
+import { revocationFields } from "../decisions/proposal.ts"
 
 export const ApprovalStatus = Schema.Literals(["pending", "approved", "rejected", "expired"])
 export type ApprovalStatus = typeof ApprovalStatus.Type
 
-export const Approval = OpenStruct({
-  id: Schema.String,
-  status: ApprovalStatus,
-  ecosystem: Schema.String,
-  package_name: Schema.String,
-  package_version: Schema.String,
-  rule_id: Schema.String,
-  /** Why the package was held. */
-  reason: Schema.String,
-  org_id: Schema.String,
-  user_id: Schema.String,
-  device_id: Schema.NullOr(Schema.String),
-  /** The present teams of the device that asked, or else of the user. */
-  team_ids: Schema.Array(Schema.String),
-  created_at: Instant,
-  expires_at: Instant,
-  decided_by: Schema.NullOr(Schema.String),
-  decided_at: Schema.NullOr(Instant),
-  decision_reason: Schema.NullOr(Schema.String),
-  /** The allowlist entry that approving wrote. */
-  entry_id: Schema.NullOr(Schema.String),
+export const Approval = Schema.Struct({
+  ...open({
+    id: Schema.String,
+    status: ApprovalStatus,
+    ecosystem: Schema.String,
+    package_name: Schema.String,
+    package_version: Schema.String,
+    rule_id: Schema.String,
+    /** Why the package was held. */
+    reason: Schema.String,
+    org_id: Schema.String,
+    user_id: Schema.String,
+    device_id: Schema.NullOr(Schema.String),
+    /** The present teams of the device that asked, or else of the user. */
+    team_ids: Schema.Array(Schema.String),
+    created_at: Instant,
+    expires_at: Instant,
+    decided_by: Schema.NullOr(Schema.String),
+    decided_at: Schema.NullOr(Instant),
+    decision_reason: Schema.NullOr(Schema.String),
+    /** The allowlist entry that approving wrote. */
+    entry_id: Schema.NullOr(Schema.String),
+  }),
+  ...revocationFields,
 }).annotate({ identifier: "Approval" })
 export type Approval = typeof Approval.Type
 

@@ -3,12 +3,11 @@ import type { Caller } from "../../access/caller.ts"
 import { useCase } from "../../access/use-case.ts"
 import { OpenStruct } from "../../access/visibility.ts"
 import { Uuid } from "../../text.ts"
-import { screen } from "../allowlist/malicious-gate.ts"
 import { authorityOver } from "../authority.ts"
-import { countPreview, decideEach, openBulk, previewFields, undecidedFields } from "../bulk-decision.ts"
+import { decideEach, openBulk, preview, previewFields, undecidedFields } from "../bulk-decision.ts"
 import { Approval } from "./approval.ts"
 import { ApprovalStore } from "./approval-store.ts"
-import { grantedAllow, ownScope, petitionOf } from "./grant.ts"
+import { proposalOf } from "./grant.ts"
 import { approveApproval, rejectApproval, requireAccess } from "./queue.ts"
 
 const { policy } = approveApproval
@@ -23,18 +22,15 @@ export const previewBulkApprovals = useCase({
   summary: "Count what a bulk decision on held releases would do. Changes nothing.",
   policy,
   input: Schema.Struct({ ...idsField, action: Schema.Literals(["approve", "reject"]) }),
-  output: OpenStruct(previewFields),
+  output: Schema.Struct(previewFields),
   run: Effect.fnUntraced(function* ({ approval_ids, action }, { caller }) {
     const { decider, ids } = yield* open(caller, approval_ids)
     const store = yield* ApprovalStore
-    const permitted = (yield* Effect.forEach(ids, (id) => store.find(id)))
-      .filter((approval) => approval !== undefined)
-      .filter((approval) => authorityOver(decider, petitionOf(approval, ownScope(approval))).may === "decide")
-    const pending = permitted.filter(({ status }) => status === "pending")
     const now = yield* Clock.currentTimeMillis
-    const allows = action === "approve" ? pending.map((held) => grantedAllow(held, ownScope(held), {}, now)) : []
-    const counts = { total: ids.length, permitted: permitted.length, pending: pending.length }
-    return countPreview(counts, yield* screen(allows))
+    const permitted = (yield* Effect.forEach(ids, (id) => store.find(id)))
+      .flatMap((approval) => (approval === undefined ? [] : proposalOf(approval, now)))
+      .filter(({ petition }) => authorityOver(decider, petition).may === "decide")
+    return yield* preview(action, ids.length, permitted)
   }),
 })
 

@@ -1,7 +1,8 @@
 import { Refused } from "../../errors.ts"
-import { type EntryDraft, expiryAfter, namedOrAny, type ScopeKey } from "../allowlist/entry.ts"
+import { expiryAfter, namedOrAny, type ScopeKey } from "../allowlist/entry.ts"
 import type { Petition } from "../authority.ts"
-import type { Scope } from "../cascade.ts"
+import type { Cascade, Scope } from "../cascade.ts"
+import type { Proposal } from "../decisions/proposal.ts"
 import type { Grant } from "../exceptions/exception.ts"
 import type { Approval } from "./approval.ts"
 
@@ -30,18 +31,37 @@ export const grantedScope = (
 
 const defaultAllowDays = 90
 
-/** The allow that approving would write. */
-export const grantedAllow = (approval: Approval, scope: ScopeKey, grant: Grant, now: number): EntryDraft => ({
-  ...scope,
-  target_kind: "package",
-  ecosystem: approval.ecosystem,
-  package_name: approval.package_name,
-  version: namedOrAny(approval.package_version),
-  verdict: "allow",
-  overridable: true,
-  expires_at: expiryAfter(grant.expires_days ?? defaultAllowDays, now),
-  malicious_override_ack: grant.malicious_override_ack ?? false,
-})
+const cascadeOf = ({ user_id, device_id, team_ids }: Asked): Cascade =>
+  device_id === null ? { userId: user_id, teamIds: team_ids } : { deviceId: device_id, teamIds: team_ids }
+
+export const proposalOf = (
+  approval: Approval,
+  now: number,
+  grant: Grant = {},
+  scope = ownScope(approval),
+): Proposal => {
+  const origin = { kind: "approval", id: approval.id } as const
+  return {
+    origin,
+    status: approval.status,
+    petition: petitionOf(approval, scope),
+    cascade: cascadeOf(approval),
+    entryId: approval.entry_id,
+    allow: {
+      ...scope,
+      target_kind: "package",
+      ecosystem: approval.ecosystem,
+      package_name: approval.package_name,
+      version: namedOrAny(approval.package_version),
+      verdict: "allow",
+      overridable: true,
+      expires_at: expiryAfter(grant.expires_days ?? defaultAllowDays, now),
+      malicious_override_ack: grant.malicious_override_ack ?? false,
+      reason: grant.decision_reason?.trim() || null,
+      origin,
+    },
+  }
+}
 
 export const petitionOf = (asked: Asked, { scope, scope_ref }: ScopeKey): Petition => ({
   orgId: asked.org_id,

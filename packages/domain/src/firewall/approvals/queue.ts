@@ -9,11 +9,15 @@ import { ExpiryDays, type ScopeKey } from "../allowlist/entry.ts"
 import { writeEntry } from "../allowlist/write-entries.ts"
 import { decisionRefusal } from "../authority.ts"
 import { Scope } from "../cascade.ts"
+import { refuseIfFutile } from "../decisions/forecast.ts"
+import { outlookField, withOutlookField, withOutlooks } from "../decisions/outlook.ts"
+import { Revocation, revoke } from "../decisions/revoke.ts"
 import { reachOf } from "../reach.ts"
 import { actingIn, tenantField } from "../tenant.ts"
 import { Approval, ApprovalStatus, hasApprovalAccess } from "./approval.ts"
-import { ApprovalStore, type Ruling } from "./approval-store.ts"
-import { grantedAllow, grantedScope, ownScope, petitionOf } from "./grant.ts"
+import { ApprovalStore } from "./approval-store.ts"
+import { grantedScope, ownScope, petitionOf, proposalOf } from "./grant.ts"
+import { ruleOn } from "./rule-on.ts"
 import { settleApprovals } from "./settle.ts"
 
 const missing = "Approval not found"
@@ -25,24 +29,28 @@ const decisionFields = { id: Uuid, decision_reason: Optional(Text(2000)) }
 export const requireAccess = (member: Member): Effect.Effect<void, Forbidden> =>
   hasApprovalAccess(member)
     ? Effect.void
-    : Effect.fail(new Forbidden({ detail: "Approvals need the enterprise tier or an admin's role" }))
+    : Effect.fail(
+        new Forbidden({
+          detail:
+            "The approval queue needs the enterprise tier or an admin's role. For a held release, ask for an exception.",
+        }),
+      )
 
 const requireAuthority = (member: Member, approval: Approval, scope: ScopeKey) =>
   decisionRefusal(member, petitionOf(approval, scope), missing) ?? Effect.void
 
+const find = Effect.fnUntraced(function* (id: string) {
+  return (yield* (yield* ApprovalStore).find(id)) ?? (yield* new NotFound({ detail: missing }))
+})
+
 const findToDecide = Effect.fnUntraced(function* (caller: Caller, id: string) {
   const member = yield* memberOf(caller)
   yield* requireAccess(member)
-  const approval = (yield* (yield* ApprovalStore).find(id)) ?? (yield* new NotFound({ detail: missing }))
+  const approval = yield* find(id)
   yield* requireAuthority(member, approval, ownScope(approval))
   if (approval.status !== "pending")
     return yield* new Conflict({ detail: `The approval is ${approval.status} already` })
   return { member, approval }
-})
-
-const rule = Effect.fnUntraced(function* <E, R>(id: string, ruling: Ruling, grant: Effect.Effect<string | null, E, R>) {
-  const decided = yield* (yield* ApprovalStore).decide(id, ruling, grant)
-  return decided ?? (yield* new Conflict({ detail: "The approval is no longer pending" }))
 })
 
 export const listApprovals = useCase({
@@ -52,12 +60,20 @@ export const listApprovals = useCase({
     flags: ["enable_firewall_approval_workflow", "show_firewall_approvals_page"],
     accepts: ["session", "firewall"],
   },
-  input: Schema.Struct({ ...tenantField, status: Schema.optionalKey(ApprovalStatus), ...pageFields() }),
-  output: PageOf(Approval),
-  run: Effect.fnUntraced(function* ({ org_id, status, ...page }, { caller }) {
+  input: Schema.Struct({
+    ...tenantField,
+    status: Schema.optionalKey(ApprovalStatus),
+    ...withOutlookField,
+    ...pageFields(),
+  }),
+  output: PageOf(Schema.Struct({ ...Approval.fields, ...outlookField })),
+  run: Effect.fnUntraced(function* ({ org_id, status, with_outlook, ...page }, { caller }) {
     const member = yield* actingIn(caller, org_id)
     yield* requireAccess(member)
-    return yield* (yield* ApprovalStore).list(reachOf(member), status, page)
+    const { items, total } = yield* (yield* ApprovalStore).list(reachOf(member), status, page)
+    const now = yield* Clock.currentTimeMillis
+    const proposals = items.map((approval) => proposalOf(approval, now))
+    return { items: with_outlook ? yield* withOutlooks(member, items, proposals) : items, total }
   }),
 })
 
@@ -78,18 +94,13 @@ export const approveApproval = useCase({
     const scope = grantedScope(approval, input.scope, input.team_id)
     if (scope instanceof Refused) return yield* scope
     yield* requireAuthority(member, approval, scope)
-    const draft = grantedAllow(approval, scope, input, yield* Clock.currentTimeMillis)
-    if (draft.version === null) {
-      return yield* new Refused({ detail: "An approval is for one version, and this names none" })
-    }
-    const allow = writeEntry({ orgId: approval.org_id, userId: member.userId }, draft)
-    const approved = yield* rule(
-      approval.id,
-      { status: "approved", decidedBy: member.userId, reason: input.decision_reason?.trim() || null },
-      Effect.map(allow, ({ entry_id }) => entry_id),
-    )
+    const proposal = proposalOf(approval, yield* Clock.currentTimeMillis, input, scope)
+    yield* refuseIfFutile(proposal)
+    const allow = writeEntry({ orgId: approval.org_id, userId: member.userId }, proposal.allow)
+    const entryId = Effect.map(allow, ({ entry_id }) => entry_id)
+    const approved = yield* ruleOn(caller, proposal, { verb: "approve", reason: proposal.allow.reason }, entryId)
     if (approved.entry_id !== null && (scope.scope === "team" || scope.scope === "org"))
-      yield* settleApprovals(approval.org_id, member.userId, [approved.entry_id])
+      yield* settleApprovals(caller, approval.org_id, [approved.entry_id])
     return approved
   }),
 })
@@ -101,8 +112,20 @@ export const rejectApproval = useCase({
   input: Schema.Struct(decisionFields),
   output: Approval,
   run: Effect.fnUntraced(function* ({ id, decision_reason }, { caller }) {
-    const { member } = yield* findToDecide(caller, id)
-    const reason = decision_reason?.trim() || null
-    return yield* rule(id, { status: "rejected", decidedBy: member.userId, reason }, Effect.succeed(null))
+    const { approval } = yield* findToDecide(caller, id)
+    const ruling = { verb: "reject", reason: decision_reason?.trim() || null } as const
+    return yield* ruleOn(caller, proposalOf(approval, yield* Clock.currentTimeMillis), ruling, Effect.succeed(null))
+  }),
+})
+
+export const revokeApproval = useCase({
+  name: "revokeApproval",
+  summary: "Withdraw the allow that an approval wrote, on any tier",
+  policy: forDeciders,
+  input: Revocation,
+  output: Approval,
+  run: Effect.fnUntraced(function* ({ id, decision_reason }, { caller }) {
+    yield* revoke(caller, proposalOf(yield* find(id), yield* Clock.currentTimeMillis), decision_reason)
+    return yield* find(id)
   }),
 })

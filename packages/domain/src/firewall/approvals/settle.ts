@@ -1,25 +1,25 @@
 import { Array as Arrays, Clock, Effect } from "effect"
+import { type Caller, memberOf } from "../../access/caller.ts"
 import { RegistryFacts } from "../../packages/registry-facts.ts"
-import { type Cascade, decidingEntry } from "../cascade.ts"
+import { decidingEntry } from "../cascade.ts"
 import { gatherFacts } from "../gather-facts.ts"
 import { PolicyStore } from "../policy-store.ts"
-import type { Approval } from "./approval.ts"
 import { ApprovalStore } from "./approval-store.ts"
+import { proposalOf } from "./grant.ts"
+import { ruleOn } from "./rule-on.ts"
 
 /** The newest so many pending approvals are looked at. */
 const mostPending = 5000
-
-const cascadeOf = ({ user_id, device_id, team_ids }: Approval): Cascade =>
-  device_id === null ? { userId: user_id, teamIds: team_ids } : { deviceId: device_id, teamIds: team_ids }
 
 /**
  * Approves what these new entries let through, so that nobody is asked to decide it again. Call it once they are
  * committed: a decision locks its approval before the allowlist. A failure is logged, and the approvals stay pending.
  */
 export const settleApprovals = Effect.fnUntraced(
-  function* (orgId: string, userId: string, entryIds: ReadonlyArray<string>) {
+  function* (caller: Caller, orgId: string, entryIds: ReadonlyArray<string>) {
     if (entryIds.length === 0) return
     const store = yield* ApprovalStore
+    const { userId } = yield* memberOf(caller)
     const everyone = { orgId, wholeTenant: true, userId, ledTeamIds: [] }
     const { items } = yield* store.list(everyone, "pending", { limit: mostPending, offset: 0 })
     if (items.length === 0) return
@@ -33,11 +33,12 @@ export const settleApprovals = Effect.fnUntraced(
     const { examined } = yield* Effect.provideService(gatherFacts(releases, now, orgId), RegistryFacts, {
       lookUp: () => Effect.succeed([]),
     })
-    const ruling = { status: "approved", decidedBy: userId, reason: "An allowlist entry allows this release" } as const
+    const ruling = { verb: "approve", reason: "An allowlist entry allows this release" } as const
     for (const [approval, { facts }] of Arrays.zip(items, examined)) {
-      const entry = decidingEntry(entries, cascadeOf(approval), facts, now)
-      if (entry?.verdict === "allow" && entryIds.includes(entry.id))
-        yield* store.decide(approval.id, ruling, Effect.succeed(entry.id))
+      const proposal = proposalOf(approval, now)
+      const entry = decidingEntry(entries, proposal.cascade, facts, now)
+      if (entry?.verdict !== "allow" || !entryIds.includes(entry.id)) continue
+      yield* Effect.catchTag(ruleOn(caller, proposal, ruling, Effect.succeed(entry.id)), "Conflict", () => Effect.void)
     }
   },
   Effect.catch((error) => Effect.logError("Could not settle approvals", error)),

@@ -1,7 +1,7 @@
 import { Schema, Struct } from "effect"
 import { extended, OpenStruct, open } from "../../access/visibility.ts"
 import { Instant } from "../../text.ts"
-import { type LoggedEntry, ReasonCategory } from "../audit-log.ts"
+import { LoggedDecision, type LoggedEntry, ReasonCategory } from "../audit-log.ts"
 import { TargetKind } from "../facts.ts"
 
 const Strings = Schema.Array(Schema.String)
@@ -29,7 +29,11 @@ export const AuditRow = Schema.Struct({
     reason_category: ReasonCategory,
     ...Struct.map(adminFields, Schema.optionalKey),
   }),
-  ...extended({ reason: Schema.NullOr(Schema.String), entry_id: Schema.NullOr(Schema.String) }),
+  ...extended({
+    reason: Schema.NullOr(Schema.String),
+    entry_id: Schema.NullOr(Schema.String),
+    decision: LoggedDecision,
+  }),
 }).annotate({ identifier: "FirewallAuditRow" })
 type AuditRow = typeof AuditRow.Type
 
@@ -59,6 +63,7 @@ export const adminView = (entry: LoggedEntry): AuditRow => {
     notifications_sent: detail.notifications_sent ?? [],
     build_context: detail.build_context ?? {},
     reason,
+    ...(detail.decision && { decision: detail.decision }),
     entry_id: detail.entry_id ?? (kind === "rule" ? null : id),
   }
 }

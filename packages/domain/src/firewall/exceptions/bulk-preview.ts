@@ -1,11 +1,10 @@
 import { Clock, Effect, Schema } from "effect"
 import { useCase } from "../../access/use-case.ts"
-import { OpenStruct } from "../../access/visibility.ts"
-import { screen } from "../allowlist/malicious-gate.ts"
+import { OpenStruct, open } from "../../access/visibility.ts"
 import { authorityOver } from "../authority.ts"
-import { BulkIds, countPreview, openBulk, previewFields } from "../bulk-decision.ts"
+import { BulkIds, openBulk, preview, previewFields } from "../bulk-decision.ts"
 import type { Scope } from "../cascade.ts"
-import { exceptionUsers, grantedEntry } from "./exception.ts"
+import { exceptionUsers, proposalOf } from "./exception.ts"
 import { ExceptionStore } from "./exception-store.ts"
 
 export const bulkPreview = useCase({
@@ -13,10 +12,12 @@ export const bulkPreview = useCase({
   summary: "Count what a bulk decision would do. Changes nothing.",
   policy: exceptionUsers,
   input: Schema.Struct({ exception_ids: BulkIds, action: Schema.Literals(["approve", "reject"]) }),
-  output: OpenStruct({
+  output: Schema.Struct({
     ...previewFields,
-    by_scope: OpenStruct({ user: Schema.Int, team: Schema.Int, org: Schema.Int }),
-    org_scope_count: Schema.Int,
+    ...open({
+      by_scope: OpenStruct({ user: Schema.Int, team: Schema.Int, org: Schema.Int }),
+      org_scope_count: Schema.Int,
+    }),
   }),
   run: Effect.fnUntraced(function* ({ exception_ids, action }, { caller }) {
     const { decider, ids } = yield* openBulk(caller, "exception_ids", exception_ids)
@@ -24,15 +25,13 @@ export const bulkPreview = useCase({
     // A request that the decider may not see counts exactly as one that does not exist.
     const visible = found.filter(({ petition }) => authorityOver(decider, petition).may !== "nothing")
     const permitted = visible.filter(({ petition }) => authorityOver(decider, petition).may === "decide")
-    const pending = permitted.filter(({ request }) => request.status === "pending")
-
     const now = yield* Clock.currentTimeMillis
-    const gated =
-      action === "approve" ? yield* screen(pending.map(({ request }) => grantedEntry(request, {}, now))) : []
+    const proposals = permitted.map((each) => proposalOf(each, now))
     const at = (scope: Scope): number => visible.filter(({ request }) => request.scope === scope).length
     return {
-      ...countPreview({ total: ids.length, permitted: permitted.length, pending: pending.length }, gated),
-      by_scope: { user: at("user"), team: at("team"), org: at("org") },
+      ...(yield* preview(action, ids.length, proposals)),
+      // A request for one device is as narrow as one for a user.
+      by_scope: { user: at("user") + at("endpoint"), team: at("team"), org: at("org") },
       org_scope_count: at("org"),
     }
   }),

@@ -12,9 +12,9 @@ export const bulkApprove = useCase({
   input: Schema.Struct({ exception_ids: BulkIds, ...Approval.fields }),
   output: OpenStruct({ approved: Schema.Array(ExceptionRequest), ...undecidedFields }),
   run: Effect.fnUntraced(function* (input, { caller }) {
-    const { decider, ids } = yield* openBulk(caller, "exception_ids", input.exception_ids)
-    const { decided, ...undecided } = yield* decideEach(ids, (id) => approve(decider, id, input))
-    yield* settleApprovalsOf(decider, decided)
+    const { ids } = yield* openBulk(caller, "exception_ids", input.exception_ids)
+    const { decided, ...undecided } = yield* decideEach(ids, (id) => approve(caller, id, input))
+    yield* settleApprovalsOf(caller, decided)
     return { approved: decided, ...undecided }
   }),
 })
@@ -26,9 +26,9 @@ export const bulkReject = useCase({
   input: Schema.Struct({ exception_ids: BulkIds, ...Rejection.fields }),
   output: OpenStruct({ rejected: Schema.Array(ExceptionRequest), ...undecidedFields }),
   run: Effect.fnUntraced(function* (input, { caller }) {
-    const { decider, ids } = yield* openBulk(caller, "exception_ids", input.exception_ids)
+    const { ids } = yield* openBulk(caller, "exception_ids", input.exception_ids)
     const reason = yield* reasonOf(input)
-    const { decided, ...undecided } = yield* decideEach(ids, (id) => reject(decider, id, reason))
+    const { decided, ...undecided } = yield* decideEach(ids, (id) => reject(caller, id, reason))
     return { rejected: decided, ...undecided }
   }),
 })

@@ -1,14 +1,18 @@
 import { Array as Arrays, Clock, Effect, Schema } from "effect"
-import { type Member, memberOf } from "../../access/caller.ts"
+import { type Caller, memberOf } from "../../access/caller.ts"
 import { useCase } from "../../access/use-case.ts"
-import { Conflict, type Forbidden, NotFound, Refused } from "../../errors.ts"
+import { Conflict, NotFound, Refused } from "../../errors.ts"
 import { Optional, Text, Uuid } from "../../text.ts"
 import { ExpiryDays } from "../allowlist/entry.ts"
 import { writeEntry } from "../allowlist/write-entries.ts"
 import { settleApprovals } from "../approvals/settle.ts"
 import { decisionRefusal } from "../authority.ts"
-import { ExceptionRequest, exceptionNotFound, exceptionUsers, grantedEntry } from "./exception.ts"
-import { ExceptionStore, type FoundException, type Ruling } from "./exception-store.ts"
+import { refuseIfFutile } from "../decisions/forecast.ts"
+import { logDecision } from "../decisions/log-decision.ts"
+import type { Proposal } from "../decisions/proposal.ts"
+import { Revocation, revoke } from "../decisions/revoke.ts"
+import { ExceptionRequest, exceptionNotFound, exceptionUsers, type Grant, proposalOf } from "./exception.ts"
+import { ExceptionStore } from "./exception-store.ts"
 
 export const Approval = Schema.Struct({
   decision_reason: Optional(Text(2000)),
@@ -18,48 +22,51 @@ export const Approval = Schema.Struct({
 
 export const Rejection = Schema.Struct({ decision_reason: Text(2000) })
 
-export const whyUndecidable = (
-  decider: Member,
-  { request, petition }: FoundException,
-): NotFound | Forbidden | Conflict | undefined =>
-  decisionRefusal(decider, petition, exceptionNotFound) ??
-  (request.status === "pending" ? undefined : new Conflict({ detail: `The request was ${request.status} already` }))
-
-const settle = Effect.fnUntraced(function* <E, R>(
-  decider: Member,
-  id: string,
-  rule: (request: ExceptionRequest) => Effect.Effect<Omit<Ruling, "decided_by">, E, R>,
-) {
-  const settled = yield* (yield* ExceptionStore).decide(
-    id,
-    Effect.fnUntraced(function* (found) {
-      const refusal = whyUndecidable(decider, found)
-      if (refusal !== undefined) return yield* refusal
-      return { ...(yield* rule(found.request)), decided_by: decider.userId }
-    }),
-  )
-  return settled ?? (yield* new NotFound({ detail: exceptionNotFound }))
+const find = Effect.fnUntraced(function* (id: string) {
+  const [found] = yield* (yield* ExceptionStore).findMany([id])
+  return found ?? (yield* new NotFound({ detail: exceptionNotFound }))
 })
 
-export const approve = (decider: Member, id: string, approval: typeof Approval.Type) =>
-  settle(
-    decider,
-    id,
-    Effect.fnUntraced(function* (request) {
-      const draft = grantedEntry(request, approval, yield* Clock.currentTimeMillis)
-      const { entry_id } = yield* writeEntry({ orgId: request.tenant_id, userId: decider.userId }, draft)
-      return { status: "approved" as const, decision_reason: approval.decision_reason?.trim() || null, entry_id }
-    }),
+const findToDecide = Effect.fnUntraced(function* (caller: Caller, id: string, grant?: Grant) {
+  const found = yield* find(id)
+  const { status } = found.request
+  yield* decisionRefusal(yield* memberOf(caller), found.petition, exceptionNotFound) ?? Effect.void
+  if (status !== "pending") return yield* new Conflict({ detail: `The request was ${status} already` })
+  return proposalOf(found, yield* Clock.currentTimeMillis, grant)
+})
+
+const ruleOn = Effect.fnUntraced(function* <E, R>(
+  caller: Caller,
+  proposal: Proposal,
+  ruling: { readonly verb: "approve" | "reject"; readonly reason: string | null },
+  grant: Effect.Effect<string | null, E, R>,
+) {
+  const [{ userId }, store] = [yield* memberOf(caller), yield* ExceptionStore]
+  const status = ruling.verb === "approve" ? "approved" : "rejected"
+  const decision = Effect.filterOrFail(
+    store.decide(proposal.origin.id, { status, decided_by: userId, decision_reason: ruling.reason }, grant),
+    (decided) => decided !== undefined,
+    () => new Conflict({ detail: "The request was decided already" }),
   )
+  return yield* logDecision(caller, proposal, ruling, decision)
+})
+
+export const approve = Effect.fnUntraced(function* (caller: Caller, id: string, grant: Grant) {
+  const proposal = yield* findToDecide(caller, id, grant)
+  yield* refuseIfFutile(proposal)
+  const author = { orgId: proposal.petition.orgId, userId: (yield* memberOf(caller)).userId }
+  const entryId = Effect.map(writeEntry(author, proposal.allow), ({ entry_id }) => entry_id)
+  return yield* ruleOn(caller, proposal, { verb: "approve", reason: grant.decision_reason?.trim() || null }, entryId)
+})
 
 /** A refused install raises an approval and prints the command for an exception, so both are often open at once. */
-export const settleApprovalsOf = (decider: Member, approved: ReadonlyArray<ExceptionRequest>) =>
+export const settleApprovalsOf = (caller: Caller, approved: ReadonlyArray<ExceptionRequest>) =>
   Effect.forEach(
     Object.entries(Arrays.groupBy(approved, ({ tenant_id }) => tenant_id)),
     ([orgId, requests]) =>
       settleApprovals(
+        caller,
         orgId,
-        decider.userId,
         requests.flatMap(({ entry_id }) => entry_id ?? []),
       ),
     { discard: true },
@@ -70,8 +77,10 @@ export const reasonOf = ({ decision_reason }: typeof Rejection.Type): Effect.Eff
     ? Effect.fail(new Refused({ detail: "A rejection needs a decision_reason" }))
     : Effect.succeed(decision_reason.trim())
 
-export const reject = (decider: Member, id: string, reason: string) =>
-  settle(decider, id, () => Effect.succeed({ status: "rejected" as const, decision_reason: reason, entry_id: null }))
+export const reject = (caller: Caller, id: string, reason: string) =>
+  Effect.flatMap(findToDecide(caller, id), (proposal) =>
+    ruleOn(caller, proposal, { verb: "reject", reason }, Effect.succeed(null)),
+  )
 
 export const approveException = useCase({
   name: "approveException",
@@ -79,10 +88,8 @@ export const approveException = useCase({
   policy: exceptionUsers,
   input: Schema.Struct({ id: Uuid, ...Approval.fields }),
   output: ExceptionRequest,
-  run: Effect.fnUntraced(function* (input, { caller }) {
-    const decider = yield* memberOf(caller)
-    return yield* Effect.tap(approve(decider, input.id, input), (approved) => settleApprovalsOf(decider, [approved]))
-  }),
+  run: (input, { caller }) =>
+    Effect.tap(approve(caller, input.id, input), (approved) => settleApprovalsOf(caller, [approved])),
 })
 
 export const rejectException = useCase({
@@ -92,6 +99,19 @@ export const rejectException = useCase({
   input: Schema.Struct({ id: Uuid, ...Rejection.fields }),
   output: ExceptionRequest,
   run: Effect.fnUntraced(function* (input, { caller }) {
-    return yield* reject(yield* memberOf(caller), input.id, yield* reasonOf(input))
+    return yield* reject(caller, input.id, yield* reasonOf(input))
+  }),
+})
+
+export const revokeException = useCase({
+  name: "revokeException",
+  summary: "Withdraw the allow that an approved request wrote, on any tier",
+  // The organisation may have dropped below the tier at which it could ask.
+  policy: { ...exceptionUsers, minTier: "free" },
+  input: Revocation,
+  output: ExceptionRequest,
+  run: Effect.fnUntraced(function* ({ id, decision_reason }, { caller }) {
+    yield* revoke(caller, proposalOf(yield* find(id), yield* Clock.currentTimeMillis), decision_reason)
+    return (yield* find(id)).request
   }),
 })

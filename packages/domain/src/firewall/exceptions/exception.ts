@@ -1,9 +1,11 @@
 import { Schema } from "effect"
 import type { Policy } from "../../access/policy.ts"
-import { OpenStruct } from "../../access/visibility.ts"
+import { open } from "../../access/visibility.ts"
 import { Instant } from "../../text.ts"
-import { type EntryDraft, expiryAfter } from "../allowlist/entry.ts"
-import { Scope } from "../cascade.ts"
+import { expiryAfter } from "../allowlist/entry.ts"
+import type { Petition } from "../authority.ts"
+import { type Cascade, Scope } from "../cascade.ts"
+import { type Proposal, revocationFields } from "../decisions/proposal.ts"
 import { TargetKind } from "../facts.ts"
 
 export const exceptionUsers: Policy = {
@@ -16,48 +18,77 @@ export const ExceptionStatus = Schema.Literals(["pending", "approved", "rejected
 
 const TextOrNull = Schema.NullOr(Schema.String)
 
-export const ExceptionRequest = OpenStruct({
-  id: Schema.String,
-  tenant_id: Schema.String,
-  user_id: Schema.String,
-  /** Null for the operator, and for a user who was removed. */
-  user_email: TextOrNull,
-  package_name: Schema.String,
-  package_version: TextOrNull,
-  ecosystem: TextOrNull,
-  target_kind: TargetKind,
-  scope: Scope,
-  scope_ref: TextOrNull,
-  reason: Schema.String,
-  audit_log_id: TextOrNull,
-  requested_expiry_days: Schema.Int,
-  status: ExceptionStatus,
-  created_at: Instant,
-  decided_by: TextOrNull,
-  decided_at: Schema.NullOr(Instant),
-  decision_reason: TextOrNull,
-  /** The allow that the approval wrote. */
-  entry_id: TextOrNull,
+export const ExceptionRequest = Schema.Struct({
+  ...open({
+    id: Schema.String,
+    tenant_id: Schema.String,
+    user_id: Schema.String,
+    /** Null for the operator, and for a user who was removed. */
+    user_email: TextOrNull,
+    package_name: Schema.String,
+    package_version: TextOrNull,
+    ecosystem: TextOrNull,
+    target_kind: TargetKind,
+    scope: Scope,
+    scope_ref: TextOrNull,
+    reason: Schema.String,
+    audit_log_id: TextOrNull,
+    requested_expiry_days: Schema.Int,
+    status: ExceptionStatus,
+    created_at: Instant,
+    decided_by: TextOrNull,
+    decided_at: Schema.NullOr(Instant),
+    decision_reason: TextOrNull,
+    /** The allow that the approval wrote. */
+    entry_id: TextOrNull,
+  }),
+  ...revocationFields,
 }).annotate({ identifier: "ExceptionRequest" })
 export type ExceptionRequest = typeof ExceptionRequest.Type
 
 export const exceptionNotFound = "Exception request not found"
 
 export interface Grant {
+  readonly decision_reason?: string | null
   readonly expires_days?: number | null
   readonly malicious_override_ack?: boolean | null
 }
 
-/** The allow that approving the request would write. */
-export const grantedEntry = (request: ExceptionRequest, grant: Grant, now: number): EntryDraft => ({
-  package_name: request.package_name,
-  version: request.package_version,
-  ecosystem: request.ecosystem,
-  target_kind: request.target_kind,
-  scope: request.scope,
-  scope_ref: request.scope_ref,
-  verdict: "allow",
-  overridable: true,
-  expires_at: expiryAfter(grant.expires_days ?? request.requested_expiry_days, now),
-  malicious_override_ack: grant.malicious_override_ack ?? false,
-})
+export interface FoundException {
+  readonly request: ExceptionRequest
+  readonly petition: Petition
+}
+
+/** The requester's, unless they asked for another. It keeps the team that was asked for, even if they have left it. */
+const cascadeOf = ({ request: { user_id, scope, scope_ref }, petition }: FoundException): Cascade => {
+  const teamIds = petition.requesterTeamIds
+  if (scope_ref === null) return { userId: user_id, teamIds }
+  if (scope === "team") return { userId: user_id, teamIds: [...teamIds, scope_ref] }
+  return scope === "user" ? { userId: scope_ref, teamIds } : { deviceId: scope_ref, teamIds }
+}
+
+export const proposalOf = (found: FoundException, now: number, grant: Grant = {}): Proposal => {
+  const { request, petition } = found
+  const origin = { kind: "exception", id: request.id } as const
+  return {
+    origin,
+    status: request.status,
+    petition,
+    cascade: cascadeOf(found),
+    entryId: request.entry_id,
+    allow: {
+      package_name: request.package_name,
+      version: request.package_version,
+      ecosystem: request.ecosystem,
+      target_kind: request.target_kind,
+      scope: request.scope,
+      scope_ref: request.scope_ref,
+      verdict: "allow",
+      overridable: true,
+      expires_at: expiryAfter(grant.expires_days ?? request.requested_expiry_days, now),
+      malicious_override_ack: grant.malicious_override_ack ?? false,
+      reason: grant.decision_reason?.trim() || request.reason,
+      origin,
+    },
+  }
+}

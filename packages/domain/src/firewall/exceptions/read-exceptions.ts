@@ -1,4 +1,4 @@
-import { Effect, Schema } from "effect"
+import { Clock, Effect, Schema } from "effect"
 import { memberOf } from "../../access/caller.ts"
 import { useCase } from "../../access/use-case.ts"
 import { NotFound } from "../../errors.ts"
@@ -6,8 +6,9 @@ import { PageOf, pageFields } from "../../paging.ts"
 import { Text, Uuid } from "../../text.ts"
 import { administers, authorityOver, teamsLedBy } from "../authority.ts"
 import { Scope } from "../cascade.ts"
+import { outlookField, withOutlookField, withOutlooks } from "../decisions/outlook.ts"
 import { actingIn, tenantField } from "../tenant.ts"
-import { ExceptionRequest, ExceptionStatus, exceptionNotFound, exceptionUsers } from "./exception.ts"
+import { ExceptionRequest, ExceptionStatus, exceptionNotFound, exceptionUsers, proposalOf } from "./exception.ts"
 import { ExceptionStore } from "./exception-store.ts"
 
 export const listExceptions = useCase({
@@ -19,16 +20,22 @@ export const listExceptions = useCase({
     scope: Schema.optionalKey(Scope),
     package_name: Schema.optionalKey(Text(512)),
     user_id: Schema.optionalKey(Uuid),
+    ...withOutlookField,
     ...pageFields(),
     ...tenantField,
   }),
-  output: PageOf(ExceptionRequest),
-  run: Effect.fnUntraced(function* ({ org_id, user_id, ...query }, { caller }) {
+  output: PageOf(Schema.Struct({ ...ExceptionRequest.fields, ...outlookField })),
+  run: Effect.fnUntraced(function* ({ org_id, user_id, with_outlook, ...query }, { caller }) {
     const member = yield* actingIn(caller, org_id)
     const narrowed = administers(member, member.orgId)
       ? user_id !== undefined && { user_id }
       : { viewer: { userId: member.userId, ledTeamIds: teamsLedBy(member) } }
-    return yield* (yield* ExceptionStore).list(member.orgId, { ...query, ...narrowed })
+    const store = yield* ExceptionStore
+    const page = yield* store.list(member.orgId, { ...query, ...narrowed })
+    if (!with_outlook) return page
+    const [found, now] = [yield* store.findMany(page.items.map(({ id }) => id)), yield* Clock.currentTimeMillis]
+    const proposals = found.map((each) => proposalOf(each, now))
+    return { ...page, items: yield* withOutlooks(member, page.items, proposals) }
   }),
 })
 

@@ -1,11 +1,12 @@
-import { Effect, Schema } from "effect"
+import { Array as Arrays, Effect, Result, Schema } from "effect"
 import { type Member, memberOf } from "../../access/caller.ts"
 import { useCase } from "../../access/use-case.ts"
-import { Conflict, Forbidden, Refused } from "../../errors.ts"
-import { findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
+import { Conflict, Forbidden, invalidField, Refused } from "../../errors.ts"
 import { Optional, Text } from "../../text.ts"
-import { ExpiryDays, namedOrAny } from "../allowlist/entry.ts"
+import { ExpiryDays, namedOrAny, type ScopeKey } from "../allowlist/entry.ts"
 import { ExactName, ExactVersion } from "../allowlist/entry-input.ts"
+import { holdersAmong } from "../allowlist/holders.ts"
+import { resolveSubject, subjectKey } from "../allowlist/subject.ts"
 import { Scope } from "../cascade.ts"
 import { TargetKind } from "../facts.ts"
 import { ExceptionRequest, exceptionUsers } from "./exception.ts"
@@ -13,7 +14,7 @@ import { ExceptionStore } from "./exception-store.ts"
 
 const defaultExpiryDays = 90
 
-/** Requesters ask for themselves, their own team or everyone, and never for someone else. */
+/** A scope is the requester's own: themselves, their team or everyone. */
 const ownScopeRef = Effect.fnUntraced(function* ({ userId, teams }: Member, scope: Scope, named: string | null) {
   if (scope === "endpoint") return yield* new Forbidden({ detail: "Endpoint scope cannot be requested" })
   if (scope !== "team") return scope === "user" ? userId : null
@@ -23,10 +24,18 @@ const ownScopeRef = Effect.fnUntraced(function* ({ userId, teams }: Member, scop
   return team.teamId
 })
 
-const subjectOf = (ecosystem: string | null, name: string, version: string | null): string => {
-  const known = findEcosystem(ecosystem ?? "")
-  return JSON.stringify([known ?? ecosystem?.toLowerCase(), normaliseName(known, name), version])
-}
+/** A build's account or a device cannot ask, and an exception for whoever reads its log would not reach it. */
+const beneficiaryOf = Effect.fnUntraced(function* ({ orgId }: Member, named: string, scope: Scope | null | undefined) {
+  if (scope) return yield* invalidField("scope", "Expected either this or on_behalf_of")
+  const findHolder = yield* holdersAmong(orgId, [named])
+  const [found] = Arrays.getSuccesses(
+    (["user", "endpoint"] as const).map((at) =>
+      Result.map(findHolder(at, named), (id) => ({ scope: at, scope_ref: id })),
+    ),
+  )
+  const detail = `"${named}" names no one user or device of this organisation. Sign in to the server that refused it.`
+  return found ?? (yield* new Refused({ detail }))
+})
 
 export const requestException = useCase({
   name: "requestException",
@@ -39,6 +48,7 @@ export const requestException = useCase({
     target_kind: Optional(TargetKind),
     scope: Optional(Scope),
     scope_ref: Optional(Text(128)),
+    on_behalf_of: Optional(Text(254)).annotateKey({ description: "The user or device to ask for, by id or name" }),
     reason: Text(2000),
     audit_log_id: Optional(Text(64)),
     requested_expiry_days: Optional(ExpiryDays),
@@ -48,18 +58,26 @@ export const requestException = useCase({
     const member = yield* memberOf(caller)
     const reason = input.reason.trim()
     if (reason === "") return yield* new Refused({ detail: "The reason must not be blank" })
-    const scope = input.scope ?? "user"
-    const [ecosystem, version] = [namedOrAny(input.ecosystem), namedOrAny(input.package_version)]
+    const [scope, another] = [input.scope ?? "user", namedOrAny(input.on_behalf_of)]
+    const whom: ScopeKey =
+      another === null
+        ? { scope, scope_ref: yield* ownScopeRef(member, scope, namedOrAny(input.scope_ref?.toLowerCase())) }
+        : yield* beneficiaryOf(member, another, input.scope)
+    const subject = yield* resolveSubject({
+      package_name: input.package_name.trim(),
+      version: namedOrAny(input.package_version),
+      ecosystem: namedOrAny(input.ecosystem),
+      target_kind: input.target_kind ?? "package",
+    })
     const created = yield* (yield* ExceptionStore).create({
       tenant_id: member.orgId,
       user_id: member.userId,
-      package_name: input.package_name.trim(),
-      package_version: version,
-      ecosystem,
-      subject: subjectOf(ecosystem, input.package_name, version),
-      target_kind: input.target_kind ?? "package",
-      scope,
-      scope_ref: yield* ownScopeRef(member, scope, namedOrAny(input.scope_ref?.toLowerCase())),
+      package_name: subject.package_name,
+      package_version: subject.version,
+      ecosystem: subject.ecosystem,
+      subject: subjectKey(subject),
+      target_kind: subject.target_kind,
+      ...whom,
       reason,
       audit_log_id: input.audit_log_id ?? null,
       requested_expiry_days: input.requested_expiry_days ?? defaultExpiryDays,

@@ -1,0 +1,133 @@
+import { Array as Arrays, Clock, Effect, Schema } from "effect"
+import { OpenStruct } from "../../access/visibility.ts"
+import { Refused } from "../../errors.ts"
+import { AdvisoryStore } from "../../packages/advisory-store.ts"
+import { findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
+import { Action } from "../action.ts"
+import { withAcceptance } from "../allowlist/accepting.ts"
+import type { EntryDraft } from "../allowlist/entry.ts"
+import { whyInert } from "../allowlist/inert-entries.ts"
+import { type Screened, screen } from "../allowlist/malicious-gate.ts"
+import { type AllowlistEntry, indexEntries } from "../cascade.ts"
+import { type Decision, decide, type FirewallPolicy } from "../decide.ts"
+import type { PackageFacts } from "../facts.ts"
+import { gatherFacts } from "../gather-facts.ts"
+import { PolicyStore } from "../policy-store.ts"
+import type { Proposal } from "./proposal.ts"
+
+const Standing = OpenStruct({ action: Action, reason: Schema.String })
+
+export const forecastFields = {
+  /** The verdict today. Null where it would differ from release to release. */
+  before: Schema.NullOr(Standing),
+  /** The verdict once the allow is written. */
+  after: Schema.NullOr(Standing),
+  /** Why approving is refused. */
+  obstacle: Schema.NullOr(Schema.String),
+}
+
+export type Forecast = Schema.Struct<typeof forecastFields>["Type"] & { readonly gate: Screened }
+
+const isOneRelease = ({ target_kind, ecosystem, version }: EntryDraft): boolean =>
+  target_kind === "package" && ecosystem !== null && version !== null
+
+/** Enough to weigh entries against one another, and no ground for any rule. */
+const nameAlone = ({ target_kind, ecosystem, package_name, version }: EntryDraft): PackageFacts => {
+  const knownEcosystem = findEcosystem(ecosystem ?? "")
+  return {
+    targetKind: target_kind,
+    ecosystem: knownEcosystem ?? ecosystem?.toLowerCase() ?? "",
+    knownEcosystem,
+    name: normaliseName(knownEcosystem, package_name),
+    version: version ?? "",
+    findings: [],
+    malware: null,
+    unchecked: null,
+    exploitationKnown: false,
+    ageHours: null,
+  }
+}
+
+const withAllow = (policy: FirewallPolicy, { draft, linkage }: Screened, facts: PackageFacts): FirewallPolicy => {
+  const allow: AllowlistEntry = {
+    id: "",
+    targetKind: draft.target_kind,
+    ecosystem: draft.ecosystem,
+    packageName: draft.package_name,
+    version: draft.version,
+    scope: draft.scope,
+    scopeRef: draft.scope_ref,
+    verdict: "allow",
+    overridable: true,
+    maliciousOverrideAck: linkage?.status === "exact",
+    expiresAt: null,
+    accepted: draft.accepted ?? null,
+  }
+  const rivals = policy.entries.get(facts.knownEcosystem)?.get(facts.name) ?? []
+  return { ...policy, entries: indexEntries([allow, ...rivals.map(({ entry }) => entry)]) }
+}
+
+const isByEntry = ({ decidedBy: { kind } }: Decision): boolean => kind === "floor" || kind === "allowlist"
+
+/** An approval answers a hold. Lifting a block takes an exception, but malware is lifted by its acknowledgement. */
+const blockSinceHold = (before: Decision, { linkage }: Screened): string | undefined => {
+  if (isByEntry(before) && before.action === "block") return before.decidedBy.reason
+  const rule = before.matchingRules.find(
+    ({ action, conditions }) => action === "block" && !(linkage?.status === "exact" && conditions.malware_verdicts),
+  )
+  return rule && `The rule "${rule.name}" blocks it`
+}
+
+const obstacleTo = ({ origin, allow }: Proposal, gate: Screened, before: Decision, after: Decision): string | null => {
+  if (gate.refusal?._tag === "Refused") return gate.refusal.detail
+  if (origin.kind === "approval" && allow.version === null) return "An approval is for one version, and this names none"
+  if (after.action === "block" && isByEntry(after)) {
+    return `It would stay blocked. ${after.decidedBy.reason}, which outranks an allow at this scope.`
+  }
+  const block = origin.kind === "approval" ? blockSinceHold(before, gate) : undefined
+  return block ? `It is no longer only held. ${block}, and lifting a block takes an exception.` : null
+}
+
+const standingOf = ({ action, decidedBy }: Decision): typeof Standing.Type => ({ action, reason: decidedBy.reason })
+
+const foreseeIn = Effect.fnUntraced(function* (orgId: string, proposals: ReadonlyArray<Proposal>) {
+  const [now, policy] = [yield* Clock.currentTimeMillis, yield* (yield* PolicyStore).policy(orgId)]
+  const allows = proposals.map(({ allow }) => allow)
+  const judgeable = (yield* (yield* AdvisoryStore).isEmpty) ? [] : allows.filter(isOneRelease)
+  const releases = judgeable.map((it) => ({
+    ecosystem: it.ecosystem ?? "",
+    name: it.package_name,
+    version: it.version ?? "",
+  }))
+  const examined = releases.length === 0 ? [] : (yield* gatherFacts(releases, now, orgId)).examined
+  const gathered = new Map(Arrays.zip(judgeable, examined))
+  const whyIdle = yield* whyInert(orgId, allows)
+  return Arrays.zipWith(
+    proposals,
+    yield* screen(yield* withAcceptance(allows)),
+    (proposal, gate): readonly [Proposal, Forecast] => {
+      const known = gathered.get(proposal.allow)?.facts
+      const facts = known ?? nameAlone(proposal.allow)
+      const before = decide(policy, proposal.cascade, facts, now)
+      const after = decide(withAllow(policy, gate, facts), proposal.cascade, facts, now)
+      const idle = whyIdle(proposal.allow)
+      const obstacle = obstacleTo(proposal, gate, before, after) ?? (idle && `The allow would match nothing. ${idle}`)
+      const shown = (decision: Decision) => (known !== undefined || isByEntry(decision) ? standingOf(decision) : null)
+      return [proposal, { before: shown(before), after: shown(obstacle === null ? after : before), obstacle, gate }]
+    },
+  )
+})
+
+/** What approving each would do, for whoever is to get the package. It may ask a registry, so call it outside a transaction. */
+export const foresee = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>) {
+  const byTenant = Object.entries(Arrays.groupBy(proposals, ({ petition }) => petition.orgId))
+  const found = yield* Effect.forEach(byTenant, ([orgId, group]) => foreseeIn(orgId, group))
+  return new Map(found.flat().map(([{ origin }, forecast]) => [origin.id, forecast]))
+})
+
+/** Refuses an approval that would not work. The gate's own refusal carries its evidence. */
+export const refuseIfFutile = Effect.fnUntraced(function* (proposal: Proposal) {
+  const forecast = (yield* foresee([proposal])).get(proposal.origin.id)
+  if (forecast?.gate.refusal?._tag === "Refused") return yield* forecast.gate.refusal
+  if (forecast?.obstacle) return yield* new Refused({ detail: forecast.obstacle })
+})

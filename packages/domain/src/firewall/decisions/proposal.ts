@@ -1,0 +1,26 @@
+import { Schema } from "effect"
+import { extended } from "../../access/visibility.ts"
+import { Instant } from "../../text.ts"
+import type { EntryDraft, Origin } from "../allowlist/entry.ts"
+import type { Petition } from "../authority.ts"
+import type { Cascade } from "../cascade.ts"
+
+/** An exception request or an approval, in the terms that the two share. */
+export interface Proposal {
+  readonly origin: Origin
+  readonly status: string
+  readonly petition: Petition
+  /** Of the user or device that is to get the package. */
+  readonly cascade: Cascade
+  /** What approving writes. */
+  readonly allow: EntryDraft
+  /** The entry that has let it through. */
+  readonly entryId: string | null
+}
+
+/** Set once the allow is withdrawn. The status stays `approved`, which records the decision. */
+export const revocationFields = extended({
+  revoked_by: Schema.NullOr(Schema.String),
+  revoked_at: Schema.NullOr(Instant),
+  revocation_reason: Schema.NullOr(Schema.String),
+})
