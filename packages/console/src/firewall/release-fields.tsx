@@ -5,8 +5,11 @@ import { ecosystems } from "./ecosystems.ts"
 
 export const blankRelease: PackageRef = { ecosystem: "npm", name: "", version: "" }
 
-/** People paste `chalk@5.6.1` or `flask==3.0.0` as the name. */
+export const isPurl = (name: string): boolean => /^\s*pkg:/i.test(name)
+
+/** People paste `chalk@5.6.1` or `flask==3.0.0` as the name. A package URL names its ecosystem, and the server reads it. */
 export const tidyRelease = ({ ecosystem, name, version }: PackageRef): PackageRef => {
+  if (isPurl(name)) return { ecosystem: "", name: name.trim(), version: version.trim() }
   const [, bare, pinned] = /^(.+?)\s*(?:@|==)\s*(v?\d\S*)$/.exec(name.trim()) ?? []
   return bare !== undefined && pinned !== undefined && [pinned, ""].includes(version.trim())
     ? { ecosystem, name: bare, version: pinned }
@@ -28,15 +31,15 @@ export const ReleaseFields = ({ value, onChange, anyVersion, anyEcosystem }: Pro
     <FieldRow>
       <Choice
         label="Ecosystem"
-        options={options}
+        options={isPurl(value.name) ? [[value.ecosystem, "As in the package URL"]] : options}
         value={value.ecosystem}
         onChange={(ecosystem) => onChange({ ...value, ecosystem })}
       />
       <TextField label="Package" required value={value.name} onChange={(name) => onChange({ ...value, name })} />
       <TextField
         label="Version"
-        required={!anyVersion && tidyRelease({ ...value, version: "" }).version === ""}
-        placeholder={anyVersion ? "Every version" : ""}
+        required={!anyVersion && !isPurl(value.name) && tidyRelease({ ...value, version: "" }).version === ""}
+        placeholder={anyVersion && !isPurl(value.name) ? "Every version" : ""}
         value={value.version}
         onChange={(version) => onChange({ ...value, version })}
       />

@@ -1,10 +1,10 @@
 import { Button, Menu } from "@mantine/core"
 import { useMutation } from "@tanstack/react-query"
-import { Download, ListChecks, Plus, Trash2, Upload } from "lucide-react"
+import { Download, ListChecks, Plus, Upload } from "lucide-react"
 import type { ReactNode } from "react"
 import { Name } from "../../access/names.tsx"
-import { TenantPage, useHoldsRole, useTenant } from "../../access/tenant.tsx"
-import { api, send } from "../../api/client.ts"
+import { TenantPage, useTenant } from "../../access/tenant.tsx"
+import { send } from "../../api/client.ts"
 import type { ItemOf } from "../../api/operations.ts"
 import { useApi } from "../../api/queries.ts"
 import { useFilters, usePaging } from "../../design/address.ts"
@@ -12,34 +12,18 @@ import { Tag } from "../../design/badges.tsx"
 import type { Column } from "../../design/data-table.tsx"
 import { Dialog } from "../../design/dialog.tsx"
 import { ChoiceFilter, FilterBar, TextFilter } from "../../design/filter-bar.tsx"
-import { Confirm } from "../../design/form.tsx"
-import { day } from "../../design/format.ts"
+import { counted, day, words } from "../../design/format.ts"
 import { actionsColumn, Listing, Panel, pageInput } from "../../design/listing.tsx"
 import { saveFile } from "../../design/save-file.ts"
-import { ActionError, Empty } from "../../design/states.tsx"
+import { ActionError, Empty, Notice } from "../../design/states.tsx"
 import { Detail, TimeAgo } from "../../design/text.tsx"
 import { ReleaseName, ScopeName } from "../release.tsx"
 import { EntryForm, scopeOptions } from "./entry-form.tsx"
 import { EntryTags } from "./entry-tags.tsx"
 import { ImportForm } from "./import-form.tsx"
+import { RemoveEntry } from "./remove-entry.tsx"
 
 type Entry = ItemOf<"listAllowlistEntries">
-
-const Delete = ({ entry: { entry_id, package_name, verdict, overridable } }: { readonly entry: Entry }): ReactNode => {
-  const locked = !useHoldsRole("global_admin") && !overridable
-  return (
-    <Confirm
-      title={locked ? "Only a global admin deletes a floor" : `Delete the ${verdict} of ${package_name}`}
-      icon={Trash2}
-      disabled={locked}
-      submit={overridable ? "Delete" : "Delete the floor"}
-      run={() => api("deleteAllowlistEntry", { entry_id, force: !overridable })}
-    >
-      {!overridable && "This is a floor, which was meant to stay. "}
-      The other entries and the rules will decide about {package_name}.
-    </Confirm>
-  )
-}
 
 const ending = ({ expires_at }: Entry): ReactNode => {
   if (expires_at === null) return "Never"
@@ -56,7 +40,13 @@ const columns: ReadonlyArray<Column<Entry>> = [
           user={entry.scope === "user" ? entry.scope_ref : null}
           device={entry.scope === "endpoint" ? entry.scope_ref : null}
         />
-        <Detail>{entry.target_kind !== "package" && entry.target_kind}</Detail>
+        <Detail>{entry.target_kind !== "package" && words(entry.target_kind)}</Detail>
+        <Detail lines={3}>{entry.reason}</Detail>
+        {entry.matches_nothing && (
+          <Detail>
+            <Tag tone="caution">Matches nothing</Tag> {entry.matches_nothing}
+          </Detail>
+        )}
       </>
     ),
   },
@@ -66,17 +56,36 @@ const columns: ReadonlyArray<Column<Entry>> = [
   {
     title: "Added",
     wide: true,
-    cell: ({ created_at, created_by }) => (
+    cell: ({ created_at, created_by, origin }) => (
       <>
         <TimeAgo instant={created_at} />
         <Detail>
           <Name id={created_by} />
+          {origin && `, by an ${origin.kind}`}
         </Detail>
       </>
     ),
   },
-  actionsColumn((entry) => <Delete entry={entry} />),
+  actionsColumn((entry) => <RemoveEntry entry={entry} />),
 ]
+
+const InertEntries = ({ shown }: { readonly shown: boolean }): ReactNode => {
+  const { set } = useFilters()
+  const total =
+    useApi("listAllowlistEntries", { matches_nothing: true, limit: 1, org_id: useTenant() }).data?.total ?? 0
+  const toggle = (
+    <Button variant="default" size="xs" onClick={() => set({ only: shown ? null : "unmatched" })}>
+      {shown ? "Show all entries" : "Show them"}
+    </Button>
+  )
+  return (
+    (total > 0 || shown) && (
+      <Notice tone="caution" title={`${counted(total, "entry", "entries")} can match nothing`} action={toggle}>
+        Such a block stops no install. Add what was meant, and delete the entry.
+      </Notice>
+    )
+  )
+}
 
 export default function AllowlistPage(): ReactNode {
   const [{ get, oneOf }, paging, org_id] = [useFilters(), usePaging(), useTenant()]
@@ -84,6 +93,7 @@ export default function AllowlistPage(): ReactNode {
     "scope",
     scopeOptions.map(([value]) => value),
   )
+  const filters = { scope, package_name: get("package"), matches_nothing: get("only") === "unmatched", org_id }
   const exporting = useMutation({
     mutationFn: async (format: "csv" | "json") =>
       saveFile(`allowlist.${format}`, await (await send("exportAllowlist", { format, org_id })).blob()),
@@ -112,6 +122,7 @@ export default function AllowlistPage(): ReactNode {
   return (
     <TenantPage title="Allowlist" description="Allows and blocks that come before the rules." actions={actions}>
       <ActionError error={exporting.error} />
+      <InertEntries shown={filters.matches_nothing} />
       <Panel>
         <FilterBar>
           <TextFilter name="package" label="Package" placeholder="Its whole name" />
@@ -119,7 +130,7 @@ export default function AllowlistPage(): ReactNode {
         </FilterBar>
         <Listing
           label="Allowlist entries"
-          query={useApi("listAllowlistEntries", { scope, package_name: get("package"), org_id, ...pageInput(paging) })}
+          query={useApi("listAllowlistEntries", { ...filters, ...pageInput(paging) })}
           paging={paging}
           columns={columns}
           keyOf={({ entry_id }) => entry_id}

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from "react"
 import { Picker } from "../../access/names.tsx"
 import { useTenant } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
-import { CheckField, Choice, FieldRow, type Options, optionsOf, useFields } from "../../design/fields.tsx"
+import { CheckField, Choice, FieldRow, NoteField, type Options, optionsOf, useFields } from "../../design/fields.tsx"
 import { releaseLabel, scopes } from "../release.tsx"
 import { blankRelease, ReleaseFields, tidyRelease } from "../release-fields.tsx"
 import { ExpiryField } from "./expiry-field.tsx"
@@ -19,13 +19,14 @@ interface Entry {
   readonly scope: Scope
   readonly scope_ref?: string | undefined
   readonly overridable: boolean
+  readonly reason: string
   readonly expires_days?: number | undefined
 }
 
 export const EntryForm = (): ReactNode => {
   const org_id = useTenant()
   const [release, setRelease] = useState(blankRelease)
-  const [entry, field, set] = useFields<Entry>({ verdict: "allow", scope: "org", overridable: true })
+  const [entry, field, set] = useFields<Entry>({ verdict: "allow", scope: "org", overridable: true, reason: "" })
   const { ecosystem, name: package_name, version } = tidyRelease(release)
   return (
     <GatedForm
@@ -55,6 +56,7 @@ export const EntryForm = (): ReactNode => {
           {...field("scope_ref")}
         />
       )}
+      <NoteField label="Reason" description="For whoever reads the allowlist later." {...field("reason")} />
       <CheckField
         label="Make it a floor"
         description="No narrower entry overrides a floor, and only a global admin can delete it."

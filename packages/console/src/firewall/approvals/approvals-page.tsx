@@ -1,6 +1,7 @@
 import { CircleCheck } from "lucide-react"
 import type { ReactNode } from "react"
 import { Picker } from "../../access/names.tsx"
+import { useSession } from "../../access/session.ts"
 import { TenantPage, useHoldsRole, useTenant } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
 import type { ItemOf } from "../../api/operations.ts"
@@ -10,12 +11,13 @@ import type { Column } from "../../design/data-table.tsx"
 import { Choice, FieldRow, NoteField, type Options, useFields } from "../../design/fields.tsx"
 import { FilterBar, useStatusTabs } from "../../design/filter-bar.tsx"
 import { Panel, pageInput } from "../../design/listing.tsx"
-import { Empty } from "../../design/states.tsx"
-import { TimeAgo } from "../../design/text.tsx"
+import { Empty, Notice } from "../../design/states.tsx"
+import { PageLink, TimeAgo } from "../../design/text.tsx"
 import { ExpiryField } from "../allowlist/expiry-field.tsx"
 import { GatedForm } from "../allowlist/gated-form.tsx"
-import { Grounds, PetitionTable } from "../decisions/petition-table.tsx"
+import { PetitionTable } from "../decisions/petition-table.tsx"
 import type { Queue, Terms } from "../decisions/queue.ts"
+import { Consequence } from "../decisions/verdict-change.tsx"
 import { releaseLabel, ScopeName } from "../release.tsx"
 
 type Approval = ItemOf<"listApprovals">
@@ -24,6 +26,7 @@ const queue: Queue = {
   needsReasonToReject: false,
   usualSpan: "90 days",
   reject: (id, decision_reason) => api("rejectApproval", { id, decision_reason }),
+  revoke: (id, decision_reason) => api("revokeApproval", { id, decision_reason }),
   preview: (approval_ids, action) => api("previewBulkApprovals", { approval_ids, action }),
   decideAll: {
     approve: (approval_ids, terms) => api("bulkApproveApprovals", { approval_ids, ...terms }),
@@ -37,7 +40,7 @@ interface Grant extends Terms {
 }
 
 const ApproveForm = ({ approval }: { readonly approval: Approval }): ReactNode => {
-  const { id, device_id, team_ids, reason } = approval
+  const { id, device_id, team_ids } = approval
   const [grant, field] = useFields<Grant>({ decision_reason: "" })
   const options: Options<Grant["scope"]> = [
     [undefined, `The ${device_id === null ? "user" : "device"} that asked`],
@@ -50,7 +53,7 @@ const ApproveForm = ({ approval }: { readonly approval: Approval }): ReactNode =
       release={releaseLabel(approval)}
       run={(malicious_override_ack) => api("approveApproval", { id, ...grant, malicious_override_ack })}
     >
-      <Grounds>{reason}</Grounds>
+      <Consequence queue={queue} id={id} />
       <FieldRow>
         <Choice label="Allow for" options={options} {...field("scope")} />
         <ExpiryField usual={queue.usualSpan} {...field("expires_days")} />
@@ -72,30 +75,45 @@ const columns: ReadonlyArray<Column<Approval>> = [
   { title: "Held", cell: ({ created_at }) => <TimeAgo instant={created_at} /> },
 ]
 
-export default function ApprovalsPage(): ReactNode {
-  const paging = usePaging()
+const Queued = (): ReactNode => {
+  const [paging, org_id] = [usePaging(), useTenant()]
   const [status, tabs] = useStatusTabs(["pending", "approved", "rejected", "expired"])
+  return (
+    <Panel>
+      <FilterBar>{tabs}</FilterBar>
+      <PetitionTable
+        label="Held releases"
+        queue={queue}
+        query={useApi("listApprovals", { status, org_id, with_outlook: true, ...pageInput(paging) })}
+        paging={paging}
+        columns={columns}
+        approveForm={(approval) => <ApproveForm approval={approval} />}
+        empty={
+          <Empty icon={CircleCheck} title={`No ${status ?? ""} approvals`}>
+            A release is queued here when someone asks for it and a rule requires approval.
+          </Empty>
+        }
+      />
+    </Panel>
+  )
+}
+
+export default function ApprovalsPage(): ReactNode {
+  const [org_id, isAdmin, { user, organization, can }] = [useTenant(), useHoldsRole("tenant_admin"), useSession()]
+  const hasQueue = isAdmin || user?.tier === "enterprise"
+  const membersHaveNone = !hasQueue || (org_id === undefined && organization?.tier !== "enterprise")
   return (
     <TenantPage
       title="Approvals"
       description="Releases that a rule has held. They stay held until someone approves them."
     >
-      <Panel>
-        <FilterBar>{tabs}</FilterBar>
-        <PetitionTable
-          label="Held releases"
-          queue={queue}
-          query={useApi("listApprovals", { status, org_id: useTenant(), ...pageInput(paging) })}
-          paging={paging}
-          columns={columns}
-          approveForm={(approval) => <ApproveForm approval={approval} />}
-          empty={
-            <Empty icon={CircleCheck} title={`No ${status ?? ""} approvals`}>
-              A release is queued here when someone asks for it and a rule requires approval.
-            </Empty>
-          }
-        />
-      </Panel>
+      {membersHaveNone && (
+        <Notice title="Below the enterprise tier, only an admin's holds are queued here">
+          A member whose release is held asks for an exception: with the command that Glacis prints, from a scan, or on
+          the page Why?. {can("listExceptions") && <PageLink to="/exceptions">See the exception requests</PageLink>}
+        </Notice>
+      )}
+      {hasQueue && <Queued />}
     </TenantPage>
   )
 }

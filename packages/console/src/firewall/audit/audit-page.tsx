@@ -1,4 +1,4 @@
-import type { AllowlistEvent } from "@glacis/domain/firewall/audit-log"
+import type { AllowlistEvent, DecisionEvent } from "@glacis/domain/firewall/audit-log"
 import { ScrollText } from "lucide-react"
 import type { ReactNode } from "react"
 import { Name, UserFilter } from "../../access/names.tsx"
@@ -13,14 +13,20 @@ import { moment, unknown } from "../../design/format.ts"
 import { Listing, Panel, pageInput } from "../../design/listing.tsx"
 import { Empty } from "../../design/states.tsx"
 import { Detail } from "../../design/text.tsx"
-import { ReleaseName, ScopeName } from "../release.tsx"
+import { type Release, ReleaseName, ScopeName } from "../release.tsx"
 
 type Row = ItemOf<"listFirewallAudit">
 
-const events: Readonly<Record<AllowlistEvent, { label: string; tone: Tone }>> = {
+const events: Readonly<Record<AllowlistEvent | DecisionEvent, { label: string; tone: Tone }>> = {
   "allowlist.malicious_override": { label: "Malware allowed", tone: "danger" },
   "allowlist.malicious_indeterminate_pass": { label: "Allowed, not cleared", tone: "caution" },
   "allowlist.delete_denied_hard_block": { label: "Floor kept", tone: "info" },
+  "exception.approved": { label: "Exception approved", tone: "good" },
+  "exception.rejected": { label: "Exception rejected", tone: "neutral" },
+  "exception.revoked": { label: "Exception revoked", tone: "caution" },
+  "approval.approved": { label: "Hold approved", tone: "good" },
+  "approval.rejected": { label: "Hold rejected", tone: "neutral" },
+  "approval.revoked": { label: "Approval revoked", tone: "caution" },
 }
 
 const outcomes = new Map(Object.entries({ ...verdicts, ...events }))
@@ -30,19 +36,37 @@ const outcome = ({ action_taken }: Row): ReactNode => {
   return <Tag {...look}>{label}</Tag>
 }
 
+const grounds = ({ decision, reason, matching_rules, reason_category }: Row): string => {
+  if (decision === undefined) return reason ?? (matching_rules?.map(({ name }) => name).join(", ") || reason_category)
+  const asker = decision.asked_by === decision.for ? "" : `, as ${decision.asked_by} asked`
+  return `For ${decision.for}${asker}${decision.reason === null ? "" : `: ${decision.reason}`}`
+}
+
+/** The log spells "any" as `*`. */
+const releaseOf = ({ ecosystem, package_name, package_version }: Row): Release => ({
+  ecosystem: ecosystem === "*" ? null : ecosystem,
+  package_name,
+  package_version: package_version === "*" ? null : package_version,
+})
+
 const release = (row: Row): ReactNode => (
   <>
-    <ReleaseName release={row} user={row.user_id} device={row.build_context?.device_id} />
-    <Detail>{row.reason ?? (row.matching_rules?.map(({ name }) => name).join(", ") || row.reason_category)}</Detail>
+    <ReleaseName
+      release={releaseOf(row)}
+      user={row.decision ? null : row.user_id}
+      device={row.build_context?.device_id}
+    />
+    <Detail>{grounds(row)}</Detail>
   </>
 )
 
-const origin = ({ user_id, build_context: { device_id, ...context } = {} }: Row): ReactNode => (
-  <>
-    {device_id ? <ScopeName scope="endpoint" scope_ref={device_id} /> : user_id ? <Name id={user_id} /> : unknown}
-    <Detail>{Object.values(context).filter(Boolean).join(" · ")}</Detail>
-  </>
-)
+const origin = ({ user_id, decision, build_context: { device_id, ...context } = {} }: Row): ReactNode =>
+  decision?.by ?? (
+    <>
+      {device_id ? <ScopeName scope="endpoint" scope_ref={device_id} /> : user_id ? <Name id={user_id} /> : unknown}
+      <Detail>{Object.values(context).filter(Boolean).join(" · ")}</Detail>
+    </>
+  )
 
 /** The start of a day in the reader's time zone, in which the rows are shown too. The server refuses what is no day. */
 const startOf = (day: string | undefined, daysLater = 0): string | undefined => {
@@ -71,7 +95,7 @@ export default function AuditPage(): ReactNode {
   return (
     <TenantPage
       title="Audit log"
-      description={`Every verdict ${isAdmin ? "" : "of yours "}but a plain allow, newest first.`}
+      description={`Every verdict ${isAdmin ? "" : "of yours "}but a plain allow, and every decision on a request. Newest first.`}
     >
       <Panel>
         <FilterBar>

@@ -1,13 +1,15 @@
-import { List, Text } from "@mantine/core"
-import { useQuery } from "@tanstack/react-query"
+import { Group, List, Stack, Text } from "@mantine/core"
 import { type ReactNode, useState } from "react"
 import { NoteField, useFields } from "../../design/fields.tsx"
 import { Form } from "../../design/form.tsx"
 import { counted, words } from "../../design/format.ts"
 import { Loaded, Notice } from "../../design/states.tsx"
+import { Detail } from "../../design/text.tsx"
 import { ExpiryField } from "../allowlist/expiry-field.tsx"
 import { releaseLabel } from "../release.tsx"
-import type { Outcome, Petition, Preview, Queue, Terms, Verb } from "./queue.ts"
+import type { Forecast, Outcome, Petition, Preview, Queue, Terms, Verb } from "./queue.ts"
+import { usePreview } from "./use-preview.ts"
+import { VerdictChange } from "./verdict-change.tsx"
 
 const done: Readonly<Record<Verb, string>> = { approve: "approved", reject: "rejected" }
 
@@ -17,14 +19,14 @@ const spelt = (petition: Petition): string =>
 /** No bulk decision acknowledges malware, so what the gate flags stays pending. */
 const passing = ({ decidable, malicious_flagged }: Preview): number => decidable - malicious_flagged
 
-const Forecast = ({ preview, verb }: { readonly preview: Preview; readonly verb: Verb }): ReactNode => {
+const Counts = ({ preview, verb }: { readonly preview: Preview; readonly verb: Verb }): ReactNode => {
   const { total, decidable, malicious_flagged, malicious_refused, unauthorized, org_scope_count = 0 } = preview
   const remarks = [
     [verb === "approve" ? org_scope_count : 0, "For the whole organisation"],
     [malicious_flagged, "Tied to malware, and left for you to decide singly"],
     [malicious_refused, "Refused, since every version would take in malware"],
     [unauthorized, "Not yours to decide"],
-    [total - decidable - malicious_refused - unauthorized, "Decided already, or lacking an ecosystem"],
+    [total - decidable - malicious_refused - unauthorized, "Decided already, or cannot be approved"],
   ] as const
   return (
     <Notice
@@ -41,6 +43,26 @@ interface Props {
   readonly verb: Verb
   readonly chosen: ReadonlyArray<Petition>
 }
+
+const Changes = ({
+  chosen,
+  forecasts,
+}: Pick<Props, "chosen"> & { readonly forecasts: ReadonlyArray<Forecast> }): ReactNode => (
+  <Stack gap={6} mah={260} tabIndex={0} style={{ overflowY: "auto" }}>
+    {chosen.map((petition) => {
+      const forecast = forecasts.find(({ id }) => id === petition.id)
+      return (
+        <div key={petition.id}>
+          <Group gap={6} justify="space-between">
+            <Text size="sm">{spelt(petition)}</Text>
+            {forecast && <VerdictChange {...forecast} after={forecast.flagged ? forecast.before : forecast.after} />}
+          </Group>
+          <Detail>{forecast?.flagged ? "Tied to malware" : forecast?.obstacle}</Detail>
+        </div>
+      )
+    })}
+  </Stack>
+)
 
 const Report = ({ outcome, verb, chosen }: Omit<Props, "queue"> & { readonly outcome: Outcome }): ReactNode => {
   const reasons = new Map([
@@ -68,7 +90,7 @@ export const BulkForm = ({ queue, verb, chosen: selection }: Props): ReactNode =
   const [chosen] = useState(selection)
   const ids = chosen.map(({ id }) => id)
   const [terms, field] = useFields<Terms>({ decision_reason: "" })
-  const preview = useQuery({ queryKey: ["bulk", verb, ids], queryFn: () => queue.preview(ids, verb), gcTime: 0 })
+  const preview = usePreview(queue, verb, ids)
   return (
     <Form
       submit={words(verb)}
@@ -77,8 +99,8 @@ export const BulkForm = ({ queue, verb, chosen: selection }: Props): ReactNode =
       run={() => queue.decideAll[verb](ids, terms)}
       result={(outcome) => <Report outcome={outcome} verb={verb} chosen={chosen} />}
     >
-      <Text size="sm">{chosen.map(spelt).join(", ")}</Text>
-      <Loaded query={preview}>{(counts) => <Forecast preview={counts} verb={verb} />}</Loaded>
+      <Loaded query={preview}>{(counts) => <Counts preview={counts} verb={verb} />}</Loaded>
+      <Changes chosen={chosen} forecasts={preview.data?.forecasts ?? []} />
       {verb === "approve" && <ExpiryField usual={queue.usualSpan} {...field("expires_days")} />}
       <NoteField
         label="Reason"

@@ -1,20 +1,19 @@
 import { Blockquote, Checkbox, Group } from "@mantine/core"
 import type { UseQueryResult } from "@tanstack/react-query"
 import { type ReactNode, useState } from "react"
-import { Name } from "../../access/names.tsx"
-import { useSession } from "../../access/session.ts"
-import { useHoldsRole } from "../../access/tenant.tsx"
+import { Tag } from "../../design/badges.tsx"
 import type { Column, Paging } from "../../design/data-table.tsx"
 import { Dialog } from "../../design/dialog.tsx"
 import { NoteField } from "../../design/fields.tsx"
 import { Form } from "../../design/form.tsx"
 import { words } from "../../design/format.ts"
-import { Listing, StatusTag } from "../../design/listing.tsx"
+import { Listing } from "../../design/listing.tsx"
 import { useSelection } from "../../design/selection.ts"
-import { Detail, TimeAgo } from "../../design/text.tsx"
+import { Detail } from "../../design/text.tsx"
 import { ReleaseName, releaseLabel } from "../release.tsx"
 import { BulkForm } from "./bulk-form.tsx"
 import type { Petition, Queue } from "./queue.ts"
+import { Ruling } from "./ruling.tsx"
 
 /** In a dialog, in full. */
 export const Grounds = ({ children }: { readonly children: ReactNode }): ReactNode => (
@@ -39,29 +38,7 @@ const RejectForm = ({ queue, petition }: { readonly queue: Queue; readonly petit
   )
 }
 
-const Ruling = ({
-  petition: { status, decided_by, decided_at, decision_reason },
-}: {
-  readonly petition: Petition
-}): ReactNode => (
-  <>
-    <StatusTag status={status} />
-    {decided_by && decided_at && (
-      <Detail>
-        <Name id={decided_by} />, <TimeAgo instant={decided_at} />
-        {decision_reason && <div>{decision_reason}</div>}
-      </Detail>
-    )}
-  </>
-)
-
-/** Offers what the user is likely to be allowed. The server has the last word, and says why it refuses. */
-const useMayDecide = (): ((petition: Petition) => boolean) => {
-  const { user } = useSession()
-  const isAdmin = useHoldsRole("tenant_admin")
-  const leads = user?.teams.some(({ role }) => role === "team_admin") ?? false
-  return ({ status, user_id }) => status === "pending" && (isAdmin || (leads && user_id !== user?.id))
-}
+const mayDecide = ({ outlook }: Petition): boolean => outlook?.may_decide === true
 
 interface Props<Row> {
   readonly label: string
@@ -80,7 +57,6 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
   approveForm,
   ...listing
 }: Props<Row>): ReactNode => {
-  const mayDecide = useMayDecide()
   const { chosen, has, tick } = useSelection<Row>()
   const open = listing.query.data?.items.filter(mayDecide) ?? []
   const wholePage = open.every(has)
@@ -98,21 +74,28 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
       <div>
         <ReleaseName release={row} user={row.user_id} device={row.device_id} />
         <Detail>{row.reason}</Detail>
+        {row.outlook?.obstacle && (
+          <Detail>
+            <Tag tone="caution">Cannot be approved</Tag> {row.outlook.obstacle}
+          </Detail>
+        )}
       </div>
     </Group>
   )
   const decision = (row: Row): ReactNode =>
     mayDecide(row) ? (
       <Group gap={6} miw={{ sm: 134 }}>
-        <Dialog title={`Approve ${releaseLabel(row)}`} button="Approve" onWritten={() => tick([row], false)}>
-          {approveForm(row)}
-        </Dialog>
+        {!row.outlook?.obstacle && (
+          <Dialog title={`Approve ${releaseLabel(row)}`} button="Approve" onWritten={() => tick([row], false)}>
+            {approveForm(row)}
+          </Dialog>
+        )}
         <Dialog title={`Reject ${releaseLabel(row)}`} button="Reject" onWritten={() => tick([row], false)}>
           <RejectForm queue={queue} petition={row} />
         </Dialog>
       </Group>
     ) : (
-      <Ruling petition={row} />
+      <Ruling queue={queue} petition={row} />
     )
 
   return (

@@ -1,10 +1,12 @@
-import type { ReplyOf } from "../../api/operations.ts"
+import type { ItemOf, ReplyOf } from "../../api/operations.ts"
 import type { Release } from "../release.tsx"
 
 export type Verb = "approve" | "reject"
 
 /** An exception request, or a held release. */
-export interface Petition extends Release {
+export interface Petition
+  extends Release,
+    Pick<ItemOf<"listApprovals">, "outlook" | "revoked_by" | "revoked_at" | "revocation_reason"> {
   readonly id: string
   readonly status: string
   readonly user_id: string
@@ -21,6 +23,8 @@ export interface Terms {
 
 export type Preview = ReplyOf<"previewBulkApprovals"> & { readonly org_scope_count?: number }
 
+export type Forecast = NonNullable<Preview["forecasts"]>[number]
+
 export type Outcome = Omit<ReplyOf<"bulkRejectApprovals">, "rejected">
 
 /** What the two kinds of petition do differently. */
@@ -28,6 +32,7 @@ export interface Queue {
   readonly needsReasonToReject: boolean
   readonly usualSpan: string
   readonly reject: (id: string, decision_reason: string) => Promise<unknown>
+  readonly revoke: (id: string, decision_reason: string) => Promise<unknown>
   readonly preview: (ids: ReadonlyArray<string>, verb: Verb) => Promise<Preview>
   readonly decideAll: Readonly<Record<Verb, (ids: ReadonlyArray<string>, terms: Terms) => Promise<Outcome>>>
 }

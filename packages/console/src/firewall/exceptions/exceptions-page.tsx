@@ -17,6 +17,7 @@ import { ExpiryField, lasting } from "../allowlist/expiry-field.tsx"
 import { GatedForm } from "../allowlist/gated-form.tsx"
 import { Grounds, PetitionTable } from "../decisions/petition-table.tsx"
 import type { Queue, Terms } from "../decisions/queue.ts"
+import { Consequence } from "../decisions/verdict-change.tsx"
 import { releaseLabel, ScopeName } from "../release.tsx"
 
 type Request = ItemOf<"listExceptions">
@@ -25,6 +26,7 @@ const queue: Queue = {
   needsReasonToReject: true,
   usualSpan: "As asked",
   reject: (id, decision_reason) => api("rejectException", { id, decision_reason }),
+  revoke: (id, decision_reason) => api("revokeException", { id, decision_reason }),
   preview: (exception_ids, action) => api("previewBulkExceptions", { exception_ids, action }),
   decideAll: {
     approve: (exception_ids, terms) => api("bulkApproveExceptions", { exception_ids, ...terms }),
@@ -44,6 +46,7 @@ const ApproveForm = ({ request }: { readonly request: Request }): ReactNode => {
       <Text component="div" size="sm">
         Allows {request.package_version === null ? <b>every version</b> : "this version"} for <ScopeName {...request} />
       </Text>
+      <Consequence queue={queue} id={request.id} />
       <ExpiryField usual={lasting(request.requested_expiry_days)} {...field("expires_days")} />
       <NoteField label="Reason" {...field("decision_reason")} />
     </GatedForm>
@@ -66,7 +69,7 @@ const columns: ReadonlyArray<Column<Request>> = [
     title: "For",
     cell: (request) => (
       <>
-        {request.scope === "user" ? "Themselves" : <ScopeName {...request} />}
+        {request.scope_ref === request.user_id ? "Themselves" : <ScopeName {...request} />}
         <Detail>{lasting(request.requested_expiry_days)}</Detail>
       </>
     ),
@@ -91,13 +94,14 @@ export default function ExceptionsPage(): ReactNode {
         <PetitionTable
           label="Exception requests"
           queue={queue}
-          query={useApi("listExceptions", { ...filters, ...pageInput(paging) })}
+          query={useApi("listExceptions", { ...filters, with_outlook: true, ...pageInput(paging) })}
           paging={paging}
           columns={columns}
           approveForm={(request) => <ApproveForm request={request} />}
           empty={
             <Empty icon={CircleCheck} title={`No ${status ?? ""} requests`}>
-              Ask for an exception from a blocked row of a scan, or with the command glacis exception.
+              Ask for an exception from a blocked or held row of a scan, on the page Why?, or with the command glacis
+              exception.
             </Empty>
           }
         />

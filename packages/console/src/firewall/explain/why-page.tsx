@@ -6,6 +6,7 @@ import { type ReactNode, useState } from "react"
 import { useLocation } from "react-router"
 import { Name, Picker } from "../../access/names.tsx"
 import { TenantPage, useHoldsRole, useTenant } from "../../access/tenant.tsx"
+import type { ReplyOf } from "../../api/operations.ts"
 import { queryClient, useApi } from "../../api/queries.ts"
 import { useFilters } from "../../design/address.ts"
 import { VerdictBadge } from "../../design/badges.tsx"
@@ -15,7 +16,7 @@ import { Section } from "../../design/page.tsx"
 import { Empty, Loaded, Notice } from "../../design/states.tsx"
 import { PageLink } from "../../design/text.tsx"
 import { packageAddress } from "../../search/addresses.ts"
-import { blankRelease, ReleaseFields, tidyRelease } from "../release-fields.tsx"
+import { blankRelease, isPurl, ReleaseFields, tidyRelease } from "../release-fields.tsx"
 import { AskException } from "../scans/ask-exception.tsx"
 import { Cascade, Rules } from "./explanation.tsx"
 
@@ -65,11 +66,16 @@ const QuestionForm = ({ release: asked, ...whom }: Question): ReactNode => {
   )
 }
 
-const Answer = ({ release, user, device }: Question): ReactNode => {
+/** No exception outranks a floor. */
+const isFloored = (cascade: ReplyOf<"explainDecision">["cascade"]): boolean =>
+  cascade.some(({ entries }) => entries.some(({ outcome, overridable }) => outcome === "decides" && !overridable))
+
+const Answer = ({ release: asked, user, device }: Question): ReactNode => {
+  const question = { ...asked, ecosystem: isPurl(asked.name) ? undefined : asked.ecosystem }
   const [asker, org_id] = [device ?? user, useTenant()]
   return (
-    <Loaded query={useApi("explainDecision", { ...release, user_id: user, device_id: device, org_id })}>
-      {({ action, reason, unchecked, malware_verdict, cascade, rules }) => (
+    <Loaded query={useApi("explainDecision", { ...question, user_id: user, device_id: device, org_id })}>
+      {({ release, action, reason, unchecked, malware_verdict, cascade, rules }) => (
         <>
           <Section
             title="Verdict"
@@ -82,7 +88,7 @@ const Answer = ({ release, user, device }: Question): ReactNode => {
                 <Text span size="sm" c="dimmed">
                   for {asker ? <Name id={asker} /> : "you"}
                 </Text>
-                {!asker && !org_id && (
+                {!asker && !org_id && !isFloored(cascade) && (
                   <AskException release={release} action={action} malicious={malware_verdict === "MALICIOUS"} />
                 )}
               </Group>
@@ -127,7 +133,7 @@ export default function WhyPage(): ReactNode {
       <Panel>
         <QuestionForm key={search} {...question} />
       </Panel>
-      {release.name && release.version ? (
+      {release.name && (release.version || isPurl(release.name)) ? (
         <Answer {...question} />
       ) : (
         <Empty icon={CircleHelp} title="Name a release">
