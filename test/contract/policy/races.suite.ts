@@ -32,13 +32,13 @@ describe("50 racing calls", () => {
   it("stop at 200 team entries, as an import does", async () => {
     const { admin, team } = await company()
     const entry = (index) => npmEntry(`package-${index}`, null, { scope: "team", scope_ref: team })
-    const importMany = (length) =>
-      bodyOf(admin.post("allowlist/import", { entries: Array.from({ length }, (_, index) => entry(index)) }))
+    const importMany = (length, from = 0) =>
+      bodyOf(admin.post("allowlist/import", { entries: Array.from({ length }, (_, index) => entry(from + index)) }))
     await importMany(195)
     expect(await race((index) => admin.post("allowlist", entry(index)))).toEqual({ 200: 5, 400: 45 })
     const { items, total } = await bodyOf(admin.get("allowlist"))
     expect(total).toBe(200)
     await admin.delete(`allowlist/${items[0].entry_id}`)
-    expect(await importMany(3)).toMatchObject({ imported: 1, failed: 2 })
+    expect(await importMany(3, 200)).toMatchObject({ imported: 1, failed: 2 })
   })
 })
