@@ -28,6 +28,7 @@ import { dataAges } from "./0026-data-ages.ts"
 import { listingRegistries } from "./0027-listing-registries.ts"
 import { accountsAndDevices } from "./0028-accounts-and-devices.ts"
 import { acceptance } from "./0029-acceptance.ts"
+import { starterRulesMatchUnknown } from "./0030-starter-rules.ts"
 
 /** In the order in which they run. */
 export const migrations: ReadonlyArray<Migration> = [
@@ -60,4 +61,5 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0027-listing-registries", statements: listingRegistries },
   { name: "0028-accounts-and-devices", statements: accountsAndDevices },
   { name: "0029-acceptance", statements: acceptance },
+  { name: "0030-starter-rules", statements: starterRulesMatchUnknown },
 ]
