@@ -29,6 +29,7 @@ import { listingRegistries } from "./0027-listing-registries.ts"
 import { accountsAndDevices } from "./0028-accounts-and-devices.ts"
 import { acceptance } from "./0029-acceptance.ts"
 import { starterRulesMatchUnknown } from "./0030-starter-rules.ts"
+import { goPaths } from "./0031-go-paths.ts"
 
 /** In the order in which they run. */
 export const migrations: ReadonlyArray<Migration> = [
@@ -62,4 +63,5 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0028-accounts-and-devices", statements: accountsAndDevices },
   { name: "0029-acceptance", statements: acceptance },
   { name: "0030-starter-rules", statements: starterRulesMatchUnknown },
+  { name: "0031-go-paths", statements: goPaths },
 ]

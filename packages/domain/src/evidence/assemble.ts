@@ -1,6 +1,6 @@
 import type { Exploitation } from "../exploitation/exploitation.ts"
 import type { Examined } from "../firewall/gather-facts.ts"
-import { conventions, type Ecosystem } from "../packages/ecosystem.ts"
+import { conventions, type Ecosystem, shownName } from "../packages/ecosystem.ts"
 import { publicIdsOf } from "../packages/finding-text.ts"
 import { standingOf } from "../packages/malware-history.ts"
 import { toMalwareSummary } from "../packages/malware-view.ts"
@@ -52,7 +52,7 @@ const toComponent = (purl: string, ecosystem: Ecosystem, examined: Examined, con
   return {
     purl,
     ecosystem,
-    name: facts.name,
+    name: shownName(ecosystem, examined.request.name),
     version: facts.version,
     component_resolved: true,
     safe_upgrade_version: safeUpgrade,

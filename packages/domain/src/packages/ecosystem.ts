@@ -20,10 +20,13 @@ interface Conventions {
 const asPublished = (name: string): string => name
 const lowerCase = (name: string): string => name.toLowerCase()
 
+/** Go minds the case of a path, but the hosts of its modules do not, purls fold it, and advisories spell it both ways. */
+const goPath = (path: string): string => (path === "std" ? "stdlib" : lowerCase(path))
+
 export const conventions: Readonly<Record<Ecosystem, Conventions>> = {
   npm: { purlType: "npm", versions: semver, normalise: asPublished },
   PyPI: { purlType: "pypi", versions: pypiVersion, normalise: (name) => lowerCase(name).replace(/[-_.]+/g, "-") },
-  Go: { purlType: "golang", versions: goVersion, normalise: asPublished },
+  Go: { purlType: "golang", versions: goVersion, normalise: goPath },
   "crates.io": { purlType: "cargo", versions: semver, normalise: (name) => lowerCase(name).replaceAll("_", "-") },
   Maven: { purlType: "maven", versions: mavenVersion, normalise: (name) => name.replace("/", ":") },
   RubyGems: { purlType: "gem", versions: rubygemsVersion, normalise: asPublished },
@@ -43,6 +46,10 @@ export const findEcosystem = (name: string): Ecosystem | undefined =>
 
 export const normaliseName = (ecosystem: Ecosystem | undefined, name: string): string =>
   ecosystem === undefined ? name.trim() : conventions[ecosystem].normalise(name.trim())
+
+/** The name to answer with. A Go path keeps its case, without which `go get` would refuse it. */
+export const shownName = (ecosystem: Ecosystem, name: string): string =>
+  ecosystem === "Go" ? name.trim() : normaliseName(ecosystem, name)
 
 /** A package under its normalised name. */
 export interface PackageKey {

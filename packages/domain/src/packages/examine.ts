@@ -3,7 +3,7 @@ import { type Caller, organizationIdOf } from "../access/caller.ts"
 import { open } from "../access/visibility.ts"
 import { invalidField, Unavailable } from "../errors.ts"
 import { gatherFacts } from "../firewall/gather-facts.ts"
-import { Ecosystem, findEcosystem, type PackageRef } from "./ecosystem.ts"
+import { Ecosystem, findEcosystem, type PackageRef, shownName } from "./ecosystem.ts"
 import { isPossibleName } from "./possible-name.ts"
 import { packageOfPurl, parsePurl, purlOfPackage } from "./purl.ts"
 
@@ -26,7 +26,8 @@ export const examine = Effect.fnUntraced(function* (
   if (examined.dossier === undefined && !isPossibleName({ ecosystem, name })) {
     return yield* invalidField(fieldOf("name"), `No ${ecosystem} package can have this name`)
   }
-  const identity = { ecosystem, name, version, purl: purlOfPackage({ ecosystem, name, version }) }
+  const shown = { ecosystem, name: shownName(ecosystem, request.name), version }
+  const identity = { ...shown, purl: purlOfPackage(shown) }
   return { identity, examined, coverage: gathered.coverage }
 })
 
