@@ -1,3 +1,4 @@
+import { starterRulesMatchUnknown } from "@glacis/adapters-sql/migrations/0030-starter-rules"
 import { describe, expect, it } from "vitest"
 import { firewallCalls, packagesOf } from "../../support/firewall.ts"
 import { packageLock } from "../../support/records.ts"
@@ -84,5 +85,18 @@ describe("name patterns", () => {
     expect((await admin.post("rules", rule(searching(1)))).body.detail).toContain("at most 200 name patterns")
     expect((await admin.put(`rules/${rule_id}`, rule(searching(199)))).status).toBe(200)
     expect((await admin.post("rules", rule(searching(1)))).status).toBeLessThan(300)
+  })
+})
+
+describe("starter rules that skip the unknown", () => {
+  it("are migrated, unless somebody edited them", async () => {
+    const { admin, org } = await company()
+    await app.change("policy", "UPDATE firewall_rule SET on_unknown = 'skip' WHERE org_id = $1", org.id)
+    const rules = async () => (await bodyOf(admin.get("rules"))).items
+    const { rule_id } = (await rules()).find(({ conditions }) => conditions.min_cvss)
+    await admin.put(`rules/${rule_id}`, { on_unknown: "skip" })
+    for (const statement of starterRulesMatchUnknown) await app.change("policy", statement)
+    const matching = (await rules()).filter(({ on_unknown }) => on_unknown === "match")
+    expect(matching.map(({ name }) => name)).toEqual(["Hold releases under 48 hours old"])
   })
 })
