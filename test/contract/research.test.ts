@@ -6,7 +6,7 @@ import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"
 import { publishToNpm, publishToPypi } from "../support/archives.ts"
-import { packagesOf } from "../support/firewall.ts"
+import { firewallCalls, packagesOf } from "../support/firewall.ts"
 import { osvRecord, osvZip, standardFeeds } from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
 
@@ -109,6 +109,43 @@ describe("a package scan", () => {
       "require_approval",
       "allow",
     ])
+  })
+
+  it("lets the tenant's admins alone review it, for their tenant alone, and never against a feed", async () => {
+    const suspects = "/api/v1/admin/malware/private-suspects"
+    const [ours, theirs] = [await tenant(app), await tenant(app)]
+    const [manager, stranger] = await Promise.all([ours, theirs].map((org) => org.user({ role: "tenant_admin" })))
+    await publishToNpm(upstream, "ours-tool", beacon)
+    const scan = async ({ session }) => (await research("PACKAGE_SCAN", "pkg:npm/ours-tool@1.0.0", session)).job_id
+    const review = (id, verdict, { session } = manager) =>
+      app.request("PUT", `${suspects}/${id}/review`, { as: session, body: { verdict, reason: "Read it" } })
+    const actions = () =>
+      Promise.all([manager, stranger].map(({ session }) => actionOf("npm ours-tool 1.0.0", session)))
+    const first = await scan(manager)
+    expect(await app.succeed("GET", suspects, { as: stranger.session })).toMatchObject({ total: 0 })
+    expect((await review(first, "CLEAN", stranger)).status).toBe(404)
+    await scan(stranger)
+
+    await review(first, "CLEAN")
+    const again = await scan(manager)
+    expect(await actions()).toEqual(["allow", "require_approval"])
+    await review(again, "MALICIOUS")
+    expect(await actions()).toEqual(["block", "require_approval"])
+    const keptByDevice = async (user) => {
+      const { api_key } = await firewallCalls(app).enroll(await user.key("firewall"))
+      return JSON.stringify(await firewallCalls(app).ok("GET agent/malware?ecosystem=npm", api_key)).includes(
+        "ours-tool",
+      )
+    }
+    expect([await keptByDevice(manager), await keptByDevice(stranger)]).toEqual([true, false])
+    await app.succeed("DELETE", `${suspects}/${again}/review`, { as: manager.session })
+    expect(await actions()).toEqual(["require_approval", "require_approval"])
+
+    await review(again, "CLEAN")
+    await app.load({
+      "osv/npm/all.zip": await osvZip([osvRecord("MAL-3", "npm", "ours-tool", { versions: ["1.0.0"] })]),
+    })
+    expect((await app.evaluate(manager.session, "npm ours-tool 1.0.0"))[0].action).not.toBe("allow")
   })
 
   it("reads a Python source release", async () => {

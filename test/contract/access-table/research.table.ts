@@ -1,4 +1,4 @@
-import { bundleKeys, fetchKeys, globalAdmins, sessions, sessionsFrom } from "./callers.ts"
+import { bundleKeys, fetchKeys, globalAdmins, managers, sessions, sessionsFrom } from "./callers.ts"
 
 const research = {
   admits: [...sessionsFrom("pro"), ...fetchKeys, ...bundleKeys],
@@ -15,6 +15,9 @@ export default {
   "GET /api/v1/admin/malware/decisions": { admits: globalAdmins },
   "POST /api/v1/admin/malware/decisions": { admits: globalAdmins },
   "DELETE /api/v1/admin/malware/decisions": { admits: globalAdmins },
+  "GET /api/v1/admin/malware/private-suspects": { admits: managers },
+  "PUT /api/v1/admin/malware/private-suspects/:scan_id/review": { admits: managers },
+  "DELETE /api/v1/admin/malware/private-suspects/:scan_id/review": { admits: managers },
   [`POST ${byok}/onboarding`]: modelKeys,
   [`POST ${byok}/api-key`]: modelKeys,
   [`POST ${byok}/keys/:platform/:vendor/revoke`]: modelKeys,

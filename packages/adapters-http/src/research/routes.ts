@@ -1,6 +1,11 @@
 import { getResearch, listResearch, startResearch } from "@glacis/domain/research/jobs"
 import { listModelKeys, onboardModelKeys, registerModelKey, revokeModelKey } from "@glacis/domain/research/model-keys"
 import {
+  listPrivateSuspects,
+  reviewPrivateSuspect,
+  withdrawPrivateReview,
+} from "@glacis/domain/research/private-review"
+import {
   decideMalware,
   listMalwareDecisions,
   listSuspects,
@@ -18,6 +23,9 @@ export const researchRoutes = [
   route("GET", "/api/v1/admin/malware/decisions", listMalwareDecisions),
   route("POST", "/api/v1/admin/malware/decisions", decideMalware),
   route("DELETE", "/api/v1/admin/malware/decisions", withdrawMalwareDecision),
+  route("GET", "/api/v1/admin/malware/private-suspects", listPrivateSuspects),
+  route("PUT", "/api/v1/admin/malware/private-suspects/:scan_id/review", reviewPrivateSuspect),
+  route("DELETE", "/api/v1/admin/malware/private-suspects/:scan_id/review", withdrawPrivateReview),
   route("POST", `${byok}/onboarding`, onboardModelKeys),
   route("POST", `${byok}/api-key`, registerModelKey),
   route("POST", `${byok}/keys/:platform/:vendor/revoke`, revokeModelKey),

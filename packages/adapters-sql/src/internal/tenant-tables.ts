@@ -105,10 +105,12 @@ export const tenantTables = (
     },
     release_scan: {
       rows: "private_scans",
-      // Of two scans of one release, a suspicion stays.
+      // Of two scans of one release, a confirmation stays, or else a suspicion.
       first: [
-        sql`DELETE FROM release_scan WHERE org_id = ${target} AND (ecosystem, name, version) IN (
-              SELECT ecosystem, name, version FROM release_scan WHERE org_id = ${source} AND result->>'verdict' = 'SUSPECT')`,
+        sql`DELETE FROM release_scan WHERE org_id = ${target} AND review->>'verdict' IS DISTINCT FROM 'MALICIOUS'
+            AND (ecosystem, name, version) IN (
+              SELECT ecosystem, name, version FROM release_scan
+              WHERE org_id = ${source} AND coalesce(review->>'verdict', result->>'verdict') <> 'CLEAN')`,
         targetWins("release_scan", "ecosystem", "name", "version"),
       ],
     },

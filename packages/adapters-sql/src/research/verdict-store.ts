@@ -13,7 +13,7 @@ import { listing } from "../database/listing.ts"
 import { Revisions } from "../database/revisions.ts"
 
 const scanColumns = `ecosystem, name, version, org_id AS "orgId", scan_id AS "scanId",
-  ${instant("scanned_at")} AS "scannedAt", result, indicators`
+  ${instant("scanned_at")} AS "scannedAt", result, indicators, review`
 
 const decisionColumns = `ecosystem, name, version, verdict, reason, known_reports AS "knownReports",
   ${instant("decided_at")} AS "decidedAt"`
@@ -31,7 +31,7 @@ export const verdictStoreLayer = Layer.effect(
     const scans = listing<StoredScan>(sql, {
       columns: scanColumns,
       from: "release_scan s",
-      order: "scanned_at DESC, scan_id",
+      order: "review IS NOT NULL, scanned_at DESC, scan_id",
     })
 
     const decisions = listing<MalwareDecision>(sql, {
@@ -67,6 +67,9 @@ export const verdictStoreLayer = Layer.effect(
       orUnavailable,
     )
 
+    const privateSuspectsOf = (orgId: string) =>
+      sql`org_id = ${orgId} AND (result->>'verdict' = 'SUSPECT' OR review IS NOT NULL)`
+
     return VerdictStore.of({
       find: Effect.fnUntraced(function* (packages) {
         const present = yield* judged.get("all", loadJudged)
@@ -84,7 +87,9 @@ export const verdictStoreLayer = Layer.effect(
             INSERT INTO release_scan
             VALUES (${ecosystem}, ${name}, ${version}, ${orgId}, ${scanId}, ${scannedAt}, ${toJson(result)}, ${toJson(indicators)})
             ON CONFLICT (ecosystem, name, version, org_id) DO UPDATE SET scan_id = excluded.scan_id,
-              scanned_at = excluded.scanned_at, result = excluded.result, indicators = excluded.indicators`),
+              scanned_at = excluded.scanned_at, result = excluded.result, indicators = excluded.indicators,
+              review = CASE WHEN release_scan.review->>'verdict' = 'MALICIOUS'
+                OR release_scan.result->'signals' = excluded.result->'signals' THEN release_scan.review END`),
         ),
 
       saveDecision: ({ ecosystem, name, version, verdict, reason, knownReports, decidedAt }) =>
@@ -104,12 +109,23 @@ export const verdictStoreLayer = Layer.effect(
 
       decisions: (page) => decisions.page(sql`true`, page),
 
-      suspects: (orgId, page) =>
+      suspects: (page) =>
         scans.page(
-          sql`result->>'verdict' = 'SUSPECT' AND coalesce(org_id = ${orgId}, true) AND NOT EXISTS (
+          sql`result->>'verdict' = 'SUSPECT' AND org_id IS NULL AND NOT EXISTS (
             SELECT 1 FROM malware_decision d WHERE (d.ecosystem, d.name, d.version) = (s.ecosystem, s.name, s.version))`,
           page,
         ),
+
+      privateSuspects: (orgId, page) => scans.page(privateSuspectsOf(orgId), page),
+
+      saveReview: (orgId, scanId, review) =>
+        changing(
+          "verdicts",
+          sql<StoredScan>`
+            UPDATE release_scan SET review = ${review && toJson(review)}
+            WHERE scan_id = ${scanId} AND ${privateSuspectsOf(orgId)} RETURNING ${sql.literal(scanColumns)}`
+            .withoutTransform,
+        ).pipe(Effect.map(([scan]) => scan)),
 
       knownIndicators: cache<ReadonlySet<string>>("data", 1).get("all", loadIndicators),
     })

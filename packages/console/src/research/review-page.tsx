@@ -1,40 +1,29 @@
-import { List } from "@mantine/core"
 import { CircleCheck, Plus } from "lucide-react"
 import type { ReactNode } from "react"
 import { api } from "../api/client.ts"
-import type { InputOf, ItemOf } from "../api/operations.ts"
+import type { ItemOf } from "../api/operations.ts"
 import { useApi } from "../api/queries.ts"
 import { usePaging } from "../design/address.ts"
-import { Tag } from "../design/badges.tsx"
 import type { Column } from "../design/data-table.tsx"
 import { Dialog } from "../design/dialog.tsx"
 import { NoteField, TextField, useFields } from "../design/fields.tsx"
 import { Confirm, Form } from "../design/form.tsx"
-import { percent } from "../design/format.ts"
 import { actionsColumn, Listing, pageInput, RowTitle } from "../design/listing.tsx"
 import { Page, Section } from "../design/page.tsx"
-import { Empty, Notice, Remark } from "../design/states.tsx"
+import { Empty, Remark } from "../design/states.tsx"
 import { Detail, TimeAgo } from "../design/text.tsx"
-
-type Suspect = ItemOf<"listSuspects">
-
-const Evidence = ({ scan: { chains } }: Pick<Suspect, "scan">): ReactNode =>
-  chains.map(({ name, signals }) => (
-    <Notice key={name} tone="caution" title={name}>
-      <List size="sm">
-        {signals.map(({ id, file, line, technique, at_install }) => (
-          <List.Item key={`${id} ${file} ${line}`}>
-            {id} ({technique}){file && ` in ${file}`}
-            {line !== null && `:${line}`}
-            {at_install && ", at install"}
-          </List.Item>
-        ))}
-      </List>
-    </Notice>
-  ))
+import {
+  type Decided,
+  DecidedTag,
+  decisionDialogs,
+  Evidence,
+  type Suspect,
+  submitFor,
+  suspectColumns,
+} from "./suspects.tsx"
 
 interface Props {
-  readonly verdict: InputOf<"decideMalware">["verdict"]
+  readonly verdict: Decided
   /** Without one, the admin names the release. */
   readonly suspect?: Suspect
 }
@@ -42,11 +31,7 @@ interface Props {
 const DecisionForm = ({ verdict, suspect }: Props): ReactNode => {
   const [decision, field] = useFields({ purl: suspect?.purl ?? "", reason: "" })
   return (
-    <Form
-      submit={verdict === "CLEAN" ? "Clear it" : "Confirm as malware"}
-      danger={verdict === "MALICIOUS"}
-      run={() => api("decideMalware", { ...decision, verdict })}
-    >
+    <Form {...submitFor(verdict)} run={() => api("decideMalware", { ...decision, verdict })}>
       {suspect ? (
         <Evidence scan={suspect.scan} />
       ) : (
@@ -62,28 +47,11 @@ const DecisionForm = ({ verdict, suspect }: Props): ReactNode => {
   )
 }
 
-const suspectColumns: ReadonlyArray<Column<Suspect>> = [
-  {
-    title: "Release",
-    cell: ({ purl, scan }) => (
-      <>
-        <RowTitle>{purl}</RowTitle>
-        <Detail>{scan.chains.map(({ name }) => name).join(" · ")}</Detail>
-      </>
-    ),
-  },
-  { title: "Confidence", wide: true, cell: ({ scan }) => percent(scan.confidence) },
-  { title: "Scanned", wide: true, cell: ({ scanned_at }) => <TimeAgo instant={scanned_at} /> },
-  actionsColumn((suspect) => (
-    <>
-      <Dialog title={`Confirm ${suspect.purl} as malware`} button="Confirm">
-        <DecisionForm verdict="MALICIOUS" suspect={suspect} />
-      </Dialog>
-      <Dialog title={`Clear ${suspect.purl}`} button="Clear">
-        <DecisionForm verdict="CLEAN" suspect={suspect} />
-      </Dialog>
-    </>
-  )),
+const publicColumns: ReadonlyArray<Column<Suspect>> = [
+  ...suspectColumns,
+  actionsColumn((suspect) =>
+    decisionDialogs(suspect.purl, (verdict) => <DecisionForm verdict={verdict} suspect={suspect} />),
+  ),
 ]
 
 const decisionColumns: ReadonlyArray<Column<ItemOf<"listMalwareDecisions">>> = [
@@ -98,7 +66,7 @@ const decisionColumns: ReadonlyArray<Column<ItemOf<"listMalwareDecisions">>> = [
   },
   {
     title: "Verdict",
-    cell: ({ verdict }) => (verdict === "CLEAN" ? <Tag tone="good">Cleared</Tag> : <Tag tone="danger">Malware</Tag>),
+    cell: ({ verdict }) => <DecidedTag verdict={verdict} />,
   },
   { title: "Decided", wide: true, cell: ({ decided_at }) => <TimeAgo instant={decided_at} /> },
   actionsColumn(({ purl }) => (
@@ -118,7 +86,7 @@ export default function ReviewPage(): ReactNode {
   return (
     <Page
       title="Malware review"
-      description="A scan can only call a release suspect. You confirm or clear it, for every organisation."
+      description="A scan can only call a public release suspect. You confirm or clear it, for every organisation."
       actions={
         <Dialog title="Report a release as malware" button="Report a release" icon={Plus} look="plain">
           <DecisionForm verdict="MALICIOUS" />
@@ -130,7 +98,7 @@ export default function ReviewPage(): ReactNode {
           label="Suspects"
           query={useApi("listSuspects", pageInput(suspects))}
           paging={suspects}
-          columns={suspectColumns}
+          columns={publicColumns}
           keyOf={({ scan_id }) => scan_id}
           empty={
             <Empty icon={CircleCheck} title="No suspects">

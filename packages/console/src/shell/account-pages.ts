@@ -6,6 +6,7 @@ import {
   KeyRound,
   Laptop,
   Microscope,
+  ScanSearch,
   ServerCog,
   Sparkles,
   ToggleRight,
@@ -78,6 +79,13 @@ export const accountPages: ReadonlyArray<PageEntry> = [
     needs: "listSuspects",
     load: () => import("../research/review-page.tsx"),
     menu: ["Admin", Microscope],
+  },
+  {
+    path: "/admin/private-suspects",
+    title: "Private suspects",
+    needs: "listPrivateSuspects",
+    load: () => import("../research/private-suspects-page.tsx"),
+    menu: ["Admin", ScanSearch],
   },
   {
     path: "/admin/internal-keys",

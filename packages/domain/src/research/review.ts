@@ -1,7 +1,6 @@
 import { Clock, Effect, Schema } from "effect"
 import { audited } from "../access/admin-log.ts"
 import { forGlobalAdmins } from "../access/authority.ts"
-import { memberOf } from "../access/caller.ts"
 import { useCase } from "../access/use-case.ts"
 import { OpenStruct } from "../access/visibility.ts"
 import { invalidField, NotFound } from "../errors.ts"
@@ -12,25 +11,31 @@ import { FilledText, Instant, toInstant } from "../text.ts"
 import { malwareReports } from "./malware-verdict.ts"
 import { ScanResult } from "./scan-result.ts"
 import { releaseOfTarget } from "./target.ts"
-import { VerdictStore } from "./verdict-store.ts"
+import { type StoredScan, VerdictStore } from "./verdict-store.ts"
+
+export const Suspect = OpenStruct({
+  purl: Schema.String,
+  scan_id: Schema.String,
+  scanned_at: Instant,
+  scan: ScanResult,
+})
+
+export const toSuspect = (scan: StoredScan): typeof Suspect.Type => ({
+  purl: purlOfPackage(scan),
+  scan_id: scan.scanId,
+  scanned_at: scan.scannedAt,
+  scan: scan.result,
+})
 
 export const listSuspects = useCase({
   name: "listSuspects",
-  summary: "List the scans that came out SUSPECT and await a decision",
+  summary: "List the scans of public packages that came out SUSPECT and await a decision",
   policy: forGlobalAdmins,
   input: Schema.Struct(pageFields()),
-  output: PageOf(OpenStruct({ purl: Schema.String, scan_id: Schema.String, scanned_at: Instant, scan: ScanResult })),
-  run: Effect.fnUntraced(function* (page, { caller }) {
-    const { items, total } = yield* (yield* VerdictStore).suspects((yield* memberOf(caller)).orgId, page)
-    return {
-      total,
-      items: items.map((scan) => ({
-        purl: purlOfPackage(scan),
-        scan_id: scan.scanId,
-        scanned_at: scan.scannedAt,
-        scan: scan.result,
-      })),
-    }
+  output: PageOf(Suspect),
+  run: Effect.fnUntraced(function* (page) {
+    const { items, total } = yield* (yield* VerdictStore).suspects(page)
+    return { total, items: items.map(toSuspect) }
   }),
 })
 
@@ -41,7 +46,7 @@ const releaseNamed = (purl: string) => {
     : Effect.fail(invalidField("purl", "Expected a package URL with a version, in an ecosystem that Glacis knows"))
 }
 
-const Decided = Schema.Literals(["MALICIOUS", "CLEAN"])
+export const Decided = Schema.Literals(["MALICIOUS", "CLEAN"])
 
 export const listMalwareDecisions = useCase({
   name: "listMalwareDecisions",

@@ -1,0 +1,76 @@
+import { Clock, Effect, Schema } from "effect"
+import { audited } from "../access/admin-log.ts"
+import { forManagers } from "../access/authority.ts"
+import type { Caller } from "../access/caller.ts"
+import { useCase } from "../access/use-case.ts"
+import { OpenStruct, open } from "../access/visibility.ts"
+import { NotFound } from "../errors.ts"
+import { actingIn, tenantField } from "../firewall/tenant.ts"
+import { PageOf, pageFields } from "../paging.ts"
+import { FilledText, Instant, toInstant, Uuid } from "../text.ts"
+import { Decided, Suspect, toSuspect } from "./review.ts"
+import { type ScanReview, type StoredScan, VerdictStore } from "./verdict-store.ts"
+
+const PrivateSuspect = Schema.Struct({
+  ...Suspect.fields,
+  ...open({ review: Schema.NullOr(OpenStruct({ verdict: Decided, reason: Schema.String, decided_at: Instant })) }),
+})
+
+const toPrivateSuspect = (scan: StoredScan): typeof PrivateSuspect.Type => ({
+  ...toSuspect(scan),
+  review: scan.review ? { ...scan.review, decided_at: scan.review.decidedAt } : null,
+})
+
+export const listPrivateSuspects = useCase({
+  name: "listPrivateSuspects",
+  summary: "List the organisation's scans of private packages that came out SUSPECT, with their reviews",
+  policy: forManagers,
+  input: Schema.Struct({ ...tenantField, ...pageFields() }),
+  output: PageOf(PrivateSuspect),
+  run: Effect.fnUntraced(function* ({ org_id, ...page }, { caller }) {
+    const { orgId } = yield* actingIn(caller, org_id)
+    const { items, total } = yield* (yield* VerdictStore).privateSuspects(orgId, page)
+    return { total, items: items.map(toPrivateSuspect) }
+  }),
+})
+
+const ByScan = Schema.Struct({ scan_id: Uuid, ...tenantField })
+
+const saveReview = Effect.fnUntraced(function* (
+  caller: Caller,
+  { scan_id, org_id }: typeof ByScan.Type,
+  review: ScanReview | null,
+) {
+  const { orgId } = yield* actingIn(caller, org_id)
+  const save = Effect.flatMap((yield* VerdictStore).saveReview(orgId, scan_id, review), (scan) =>
+    scan
+      ? Effect.succeed(toPrivateSuspect(scan))
+      : Effect.fail(new NotFound({ detail: "No such suspect. It may have been scanned again." })),
+  )
+  return yield* audited(caller, save, ({ purl }) => ({
+    action: review ? "malware.review" : "malware.withdraw_review",
+    orgId,
+    target: purl,
+    detail: review ? { verdict: review.verdict, reason: review.reason } : {},
+  }))
+})
+
+export const reviewPrivateSuspect = useCase({
+  name: "reviewPrivateSuspect",
+  summary: "Confirm a private release as malware, or clear it, for its organisation alone",
+  policy: forManagers,
+  input: Schema.Struct({ ...ByScan.fields, verdict: Decided, reason: FilledText(2000) }),
+  output: PrivateSuspect,
+  run: Effect.fnUntraced(function* ({ verdict, reason, ...scan }, { caller }) {
+    return yield* saveReview(caller, scan, { verdict, reason, decidedAt: toInstant(yield* Clock.currentTimeMillis) })
+  }),
+})
+
+export const withdrawPrivateReview = useCase({
+  name: "withdrawPrivateReview",
+  summary: "Make a reviewed private release a suspect again",
+  policy: forManagers,
+  input: ByScan,
+  output: PrivateSuspect,
+  run: (scan, { caller }) => saveReview(caller, scan, null),
+})
