@@ -1,6 +1,9 @@
+import { accountsAndDevices } from "@glacis/adapters-sql/migrations/0028-accounts-and-devices"
+import { operatorCaller } from "@glacis/cli/wiring/operator-backend"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"
+import { firewallCalls, race } from "../support/firewall.ts"
 
 const password = "a long password"
 let app
@@ -50,6 +53,27 @@ describe("organisations", () => {
     expect(await statusOf(manager.session, "PUT", `teams/${api}`, { name: "WEB" })).toBe(409)
     expect(await statusOf(manager.session, "DELETE", `teams/${web}`)).toBe(200)
     expect((await call(manager.session, "PUT", `teams/${api}`, { name: "web" })).body.name).toBe("web")
+    expect(await statusOf(manager.session, "POST", `organizations/${acme.id}/teams`, { name: "Web\u00a0" })).toBe(409)
+  })
+
+  it("do not share a name, however it is spelt and however many ask at once", async () => {
+    const create = (name) => call(app.admin, "POST", "organizations", { name, tier: "pro" })
+    const spellings = ["Café One", " café  one ", "Cafe\u0301 One", "CAFé ONE"]
+    expect(await race(4, (at) => create(spellings[at]))).toEqual({ 201: 1, 409: 3 })
+    expect(await statusOf(manager.session, "PUT", `organizations/${acme.id}`, { name: "café one" })).toBe(409)
+    expect((await create(" Two\twords ")).body.name).toBe("Two words")
+  })
+
+  it("that share a name already can be changed, and the command line does not guess between them", async () => {
+    const twins = await app.sql(
+      "INSERT INTO organization (name, tier) VALUES ('Twin', 'pro'), ('Twin', 'pro') RETURNING id",
+    )
+    const change = (body) => statusOf(app.admin, "PUT", `organizations/${twins[1].id}`, body)
+    expect(await change({ name: "Twin", tier: "enterprise" })).toBe(200)
+    await expect(app.run(operatorCaller({ org: "Twin" }))).rejects.toMatchObject({
+      detail: expect.stringContaining(twins[1].id),
+    })
+    expect([await change({ name: "Other twin" }), await change({ name: "Twin" })]).toEqual([200, 409])
   })
 })
 
@@ -63,6 +87,15 @@ describe("users", () => {
       { id: user.org_id, tier: "pro" },
     ])
     expect(await works(await app.signIn(body))).toBe(true)
+    await call(app.admin, "DELETE", `users/${user.id}`)
+    const { body: again } = await call(app.admin, "POST", "users", body)
+    expect((await call(app.admin, "GET", `organizations/${again.org_id}`)).body.name).toMatch(
+      /^solo@corp.example \w{8}$/,
+    )
+  })
+
+  it("do not set their own password without the current one, whatever their role", async () => {
+    expect(await statusOf(manager.session, "PUT", `users/${manager.id.toUpperCase()}`, { password })).toBe(403)
   })
 
   it("are granted nothing above the manager's own role and tier", async () => {
@@ -126,4 +159,27 @@ it("has no foreign key that would stop a user, team or organisation from being r
     SELECT conname::text FROM pg_constraint
     WHERE confrelid::regclass::text IN ('app_user', 'team', 'organization', 'api_key') AND confdeltype IN ('a', 'r')`)
   expect(blocking).toEqual([{ conname: "app_user_org_id_fkey" }])
+})
+
+it("an upgrade ends the tokens of disabled users and the keys of removed organisations, and no others", async () => {
+  const { ok } = firewallCalls(app)
+  const [gone, leaver] = [await tenant(app), await acme.user()]
+  for (const [name, org_id] of [
+    ["orphan", gone.id],
+    ["bound", acme.id],
+    ["unbound", undefined],
+  ]) {
+    await ok("POST /api/v1/admin/internal-keys", app.admin, { name, org_id })
+  }
+  await ok("POST enrollment-tokens", leaver.session, { name: "leaver's" })
+  await ok("POST enrollment-tokens", manager.session, { name: "manager's" })
+  await app.sql("DELETE FROM organization WHERE id = $1", gone.id)
+  await app.sql("UPDATE app_user SET disabled = true WHERE id = $1", leaver.id)
+  await app.sql("ALTER TABLE enrollment_token DROP team_id")
+  await app.sql("ALTER TABLE release_scan DROP review")
+
+  for (const statement of accountsAndDevices) await app.sql(statement)
+  const live = await app.sql(`SELECT name FROM internal_key WHERE revoked_at IS NULL
+    UNION SELECT name FROM enrollment_token WHERE expires_at > now() ORDER BY name`)
+  expect(live.map(({ name }) => name)).toEqual(["bound", "manager's", "unbound"])
 })

@@ -46,6 +46,21 @@ describe("an enrollment token", () => {
     expect([...replies, await redeem(` ${token}\n`)].map(({ status }) => status)).toEqual([409, 403, 200])
   })
 
+  it("puts its device on a team that the issuer is on or administers, for as long as that is so", async () => {
+    const [manager, ops] = [await acme.user({ role: "tenant_admin" }), await acme.team()]
+    const foreign = await (await tenant(app)).team()
+    expect(await statusOf("POST enrollment-tokens", dev.session, { team_id: ops })).toBe(403)
+    expect(await statusOf("POST enrollment-tokens", manager.session, { team_id: foreign })).toBe(403)
+    const [{ token }, late] = [
+      await issue(manager.session, { team_id: ops }),
+      await issue(manager.session, { team_id: ops }),
+    ]
+    expect((await redeem(token, { team_id: web })).status).toBe(403)
+    expect(await ok("GET agent/status", (await redeem(token)).body.api_key)).toMatchObject({ team_id: ops })
+    await ok(`PUT /api/v1/admin/users/${manager.id}`, app.admin, { role: "member" })
+    expect((await redeem(late.token)).status).toBe(401)
+  })
+
   it("ends when withdrawn, and keeps to its limits", async () => {
     const { token, token_id } = await issue(dev.session)
     expect(await statusOf(`DELETE enrollment-tokens/${token_id}`, (await acme.user()).session)).toBe(404)
@@ -167,7 +182,18 @@ describe("an agent key", () => {
     await ok(`PUT /api/v1/admin/users/${leaver.id}`, app.admin, { disabled: true })
     expect([await statusOf("GET agent/status", api_key), (await redeem(token)).status]).toEqual([401, 401])
     await ok(`PUT /api/v1/admin/users/${leaver.id}`, app.admin, { disabled: false })
-    expect(await statusOf("GET agent/status", api_key)).toBe(401)
+    expect([await statusOf("GET agent/status", api_key), (await redeem(token)).status]).toEqual([401, 401])
+  })
+
+  it("is replaced by enrolling again, also at the quota, and stays when that is refused", async () => {
+    const user = await (await tenant(app, { tier: "free" })).user({ tier: "registered" })
+    const userKey = await user.key("firewall")
+    const [{ api_key }, other] = [await enroll(userKey), await enroll(userKey), await enroll(userKey)]
+    const again = (fields) => statusOf("POST agent/enroll", userKey, { ...laptop, replaces_key: api_key, ...fields })
+    expect([await again({ device_id: other.device_id }), await statusOf("GET agent/status", api_key)]).toEqual([
+      409, 200,
+    ])
+    expect([await again(), await statusOf("GET agent/status", api_key), await again()]).toEqual([200, 401, 403])
   })
 })
 
@@ -219,6 +245,22 @@ describe("seats", () => {
       usage: { calls_used: 1 },
     })
   })
+
+  it("carry the month's calls into a tier with a cap, which counts them", async () => {
+    const user = await (await tenant(app)).user()
+    await app.sql("INSERT INTO usage_counter VALUES ($1, now(), $2, 'firewall_calls', 2999)", user.orgId, user.id)
+    await ok(`PUT /api/v1/admin/organizations/${user.orgId}`, app.admin, { tier: "registered" })
+    expect(await race(3, () => call("POST evaluate", user.session, risky))).toEqual({ 200: 1, 429: 2 })
+    expect((await ok("GET license", user.session)).usage.calls_used).toBe(3000)
+  })
+
+  it("show a member their own requests, and an admin the tenant's", async () => {
+    const org = await tenant(app)
+    const users = [await org.user(), await org.user(), await org.user({ role: "tenant_admin" })]
+    await ok("POST license/seat-request", users[0].session, { requested_seats: 2 })
+    const seen = await Promise.all(users.map(({ session }) => ok("GET license/seat-requests", session)))
+    expect(seen.map(({ total }) => total)).toEqual([1, 0, 1])
+  })
 })
 
 it("`glacis enroll` stores a key that only its owner can read, and prints none", async () => {
@@ -230,4 +272,6 @@ it("`glacis enroll` stores a key that only its owner can read, and prints none",
   expect([code, statSync(file).mode & 0o777, stdout.includes(agent_key)]).toEqual([0, 0o600, false])
   expect(await ok("GET agent/status", agent_key)).toMatchObject({ device_id, user_id: dev.id })
   expect(await glacis(args, environment)).toMatchObject({ code: 2, stderr: expect.stringContaining("--force") })
+  const forced = await glacis([...args.slice(0, -1), (await issue(dev.session)).token, "--force"], environment)
+  expect([forced.code, await statusOf("GET agent/status", agent_key)]).toEqual([0, 401])
 })

@@ -27,6 +27,7 @@ export default {
 
   "GET /api/v1/firewall/license": licensed(sessions),
   "POST /api/v1/firewall/license/seat-request": licensed(sessions),
+  "GET /api/v1/firewall/license/seat-requests": licensed(sessions),
   "PUT /api/v1/admin/organizations/:id/firewall-license": { admits: globalAdmins },
   "GET /api/v1/admin/seat-requests": licensed(globalAdmins),
   "POST /api/v1/admin/seat-requests/:id/approve": licensed(globalAdmins),

@@ -9,6 +9,7 @@ export const seed = async (app, { mark, admin, key, team }) => {
   const rule = { name: mark, action: "require_approval", conditions, notifications: [`#${mark}`] }
   await ok("POST rules", admin.session, rule)
   const { approval_ids } = await ok("POST evaluate", admin.session, packagesOf(`npm held-${mark} 1.0.0`))
+  await ok("POST license/seat-request", admin.session, { requested_seats: 1, note: mark })
   return {
     approval: { id: approval_ids[0] },
     device: await enroll(key, { hostname: mark, team_id: team }),
@@ -58,6 +59,7 @@ export const cases = {
   "POST /notifications/secret/rotate": written,
 
   "GET /license": (sides) => [{ status: 200 }, inTheirTenant(sides, "query")],
+  "GET /license/seat-requests": listed,
   "POST /license/seat-request": ({ theirs }) => [{ status: 200, body: { requested_seats: 1, org_id: theirs.org.id } }],
 
   "POST /enrollment-tokens": written,

@@ -23,6 +23,12 @@ export const accountStoreLayer = Layer.effect(
           WHERE ${idOrName === undefined ? sql`is_default` : sql`id::text = ${idOrName} OR name = ${idOrName}`}
           ORDER BY created_at LIMIT 1`),
 
+      organizationsNamed: (name) =>
+        sql<{ id: string }>`SELECT id FROM organization WHERE name = ${name} ORDER BY created_at`.pipe(
+          Effect.map((rows) => rows.map(({ id }) => id)),
+          orUnavailable,
+        ),
+
       hasGlobalAdmin: Effect.map(firstRow(globalAdmins), (row) => row !== undefined),
 
       createFirstAdmin: ({ orgId, email, passwordHash, role }) =>

@@ -5,6 +5,7 @@ import { orUnavailable } from "../database/errors.ts"
 import { equalIfGiven, instantColumn, listing } from "../database/listing.ts"
 import { Revisions } from "../database/revisions.ts"
 import { seedStarterRules } from "./default-organization.ts"
+import { requireFreeName } from "./free-name.ts"
 import { insertedId, updateRow } from "./row-changes.ts"
 
 export const organizationStoreLayer = Layer.effect(
@@ -19,25 +20,38 @@ export const organizationStoreLayer = Layer.effect(
       order: "o.created_at DESC, id",
     })
 
+    const naming = { table: "organization", among: sql`true`, refusal: "Another organisation has that name" } as const
+
     return OrganizationStore.of({
       create: (name, tier) =>
-        insertedId(sql`INSERT INTO organization (name, tier) VALUES (${name}, ${tier}) RETURNING id`).pipe(
+        requireFreeName(sql, { ...naming, name }).pipe(
+          Effect.andThen(insertedId(sql`INSERT INTO organization (name, tier) VALUES (${name}, ${tier}) RETURNING id`)),
           Effect.tap((id) => seedStarterRules(sql, id)),
           sql.withTransaction,
           orUnavailable,
         ),
       find: (id) => organizations.find(sql`id = ${id}`),
       list: (onlyId, page) => organizations.page(equalIfGiven(sql, "id", onlyId), page),
-      update: (id, change) => Effect.asVoid(changing("access", updateRow(sql, "organization", id, change))),
+      update: (id, change) =>
+        changing(
+          "access",
+          Effect.gen(function* () {
+            if (change.name) yield* requireFreeName(sql, { ...naming, name: change.name, id })
+            yield* updateRow(sql, "organization", id, change)
+          }),
+        ),
       remove: (id) =>
         changing(
           "access",
-          sql`SELECT 1 FROM organization WHERE id = ${id} FOR UPDATE`.pipe(
-            Effect.andThen(sql`
-              DELETE FROM organization o WHERE id = ${id} AND NOT EXISTS (SELECT 1 FROM app_user WHERE org_id = o.id)
-              RETURNING id`),
-            Effect.map((rows) => rows.length > 0),
-          ),
+          Effect.gen(function* () {
+            yield* sql`SELECT 1 FROM organization WHERE id = ${id} FOR UPDATE`
+            if ((yield* sql`SELECT 1 FROM app_user WHERE org_id = ${id} LIMIT 1`).length > 0) return false
+            // Its keys stay on record, and would otherwise go on as keys of no organisation.
+            yield* sql`
+              UPDATE internal_key SET revoked_at = now(), epoch = epoch + 1 WHERE org_id = ${id} AND revoked_at IS NULL`
+            yield* sql`DELETE FROM organization WHERE id = ${id}`
+            return true
+          }),
         ),
     })
   }),

@@ -4,9 +4,10 @@ import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
 import { instantColumn, listing } from "../database/listing.ts"
 import { Revisions } from "../database/revisions.ts"
+import { requireFreeName } from "./free-name.ts"
 import { duplicateMeans, insertedId, updateRow } from "./row-changes.ts"
 
-const unlessNameIsTaken = duplicateMeans("The organisation already has a team of that name")
+const refusal = "The organisation already has a team of that name"
 
 export const teamStoreLayer = Layer.effect(
   TeamStore,
@@ -22,13 +23,22 @@ export const teamStoreLayer = Layer.effect(
 
     return TeamStore.of({
       create: (orgId, name) =>
-        insertedId(sql`INSERT INTO team (org_id, name) VALUES (${orgId}, ${name}) RETURNING id`).pipe(
-          unlessNameIsTaken,
+        requireFreeName(sql, { table: "team", among: sql`org_id = ${orgId}`, name, refusal }).pipe(
+          Effect.andThen(insertedId(sql`INSERT INTO team (org_id, name) VALUES (${orgId}, ${name}) RETURNING id`)),
+          sql.withTransaction,
           orUnavailable,
         ),
       find: (id) => teams.find(sql`id = ${id}`),
       list: (orgId, page) => teams.page(sql`org_id = ${orgId}`, page),
-      update: (id, change) => Effect.asVoid(changing("access", unlessNameIsTaken(updateRow(sql, "team", id, change)))),
+      update: (id, change) =>
+        changing(
+          "access",
+          Effect.gen(function* () {
+            const among = sql`org_id = (SELECT org_id FROM team WHERE id = ${id})`
+            if (change.name) yield* requireFreeName(sql, { table: "team", among, name: change.name, id, refusal })
+            yield* duplicateMeans(refusal)(updateRow(sql, "team", id, change))
+          }),
+        ),
       remove: (id) => Effect.asVoid(changing("access", sql`DELETE FROM team WHERE id = ${id}`)),
     })
   }),

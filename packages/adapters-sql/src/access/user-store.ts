@@ -70,6 +70,11 @@ export const userStoreLayer = Layer.effect(
             yield* sql`
               UPDATE device d SET revoked_at = now() FROM app_user u
               WHERE u.id = ${id} AND d.user_id = u.id AND d.revoked_at IS NULL AND (u.disabled OR u.org_id <> d.org_id)`
+            // Enabling the user again, or moving them back, must not bring their tokens back.
+            yield* sql`
+              UPDATE enrollment_token t SET expires_at = now() FROM app_user u
+              WHERE u.id = ${id} AND t.issued_by = u.id AND t.redeemed_at IS NULL AND t.expires_at > now()
+                AND (u.disabled OR (u.org_id <> t.org_id AND u.role <> 'global_admin'))`
           }),
         ),
 

@@ -23,7 +23,8 @@ export const tenancyStoreLayer = Layer.effect(
       SELECT u.id, u.org_id, u.role, regexp_replace(email, '^.*@', '') AS org_key,
         o.global_intel_tier IS NOT NULL
           OR (u.global_intel_tier IS NOT NULL AND coalesce(u.global_intel_expires_at > now(), true)) AS licensed
-      FROM app_user u JOIN organization o ON o.id = u.org_id AND o.name = u.email AND NOT o.is_default
+      FROM app_user u JOIN organization o ON o.id = u.org_id AND split_part(o.name, ' ', 1) = u.email
+        AND NOT o.is_default
       WHERE NOT EXISTS (SELECT 1 FROM app_user other WHERE other.org_id = u.org_id AND other.id <> u.id)`
 
     /** Removing the source would cascade into a table that the merge forgot, and lose its rows. */

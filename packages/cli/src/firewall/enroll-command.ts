@@ -17,10 +17,10 @@ const textFlag = (name: string, description: string) =>
 const flags = {
   url: textFlag("url", "The server; by default GLACIS_API_URL"),
   token: textFlag("bootstrap-token", "An enrollment token; or set GLACIS_BOOTSTRAP_TOKEN. Without one, GLACIS_API_KEY"),
-  team: textFlag("team", "The id of the team whose allowlist the device follows"),
+  team: textFlag("team", "The id of the team whose allowlist the device follows, unless the token names one"),
   deviceId: textFlag("device-id", "A UUID of your own for the device"),
   hostname: textFlag("hostname", "The name that admins see"),
-  force: switchFlag("force", "Enroll again, and replace the stored key"),
+  force: switchFlag("force", "Enroll again, and revoke the earlier enrollment"),
 }
 
 /** A token stands alone: a stale key sent beside it would be refused. */
@@ -48,7 +48,7 @@ export const enrollCommand = Command.make(
     const url = (yield* urlSetting({ "--url": options.url }, "--url")) ?? (yield* serverUrl(settings))
     if (url === undefined) return yield* new CommandFailed({ detail: "Name the server with --url or GLACIS_API_URL" })
 
-    const enrolled = credentialsFor(yield* readConfig(environment), url).device_id
+    const { device_id: enrolled, agent_key } = credentialsFor(yield* readConfig(environment), url)
     if (enrolled !== undefined && !options.force) {
       return yield* new CommandFailed({ detail: `This device is enrolled as ${enrolled}. --force enrolls it again.` })
     }
@@ -62,6 +62,7 @@ export const enrollCommand = Command.make(
       agent_version: version,
       team_id: options.team ?? null,
       bootstrap_token: token,
+      replaces_key: agent_key ?? null,
     })
     const path = yield* storeCredentials(environment, url, { agent_key: api_key, device_id })
     yield* print(printable(`Enrolled as device ${device_id}. Its key is in ${path}.`))

@@ -16,7 +16,14 @@ export interface Operator {
 }
 
 export const operatorCaller = Effect.fnUntraced(function* ({ org, tier = "enterprise" }: Operator) {
-  const organization = yield* (yield* AccountStore).findOrganization(org)
+  const accounts = yield* AccountStore
+  const namesakes = org === undefined ? [] : yield* accounts.organizationsNamed(org)
+  if (namesakes.length > 1) {
+    return yield* new CommandFailed({
+      detail: `Several organisations are named ${org}. Use an id: ${namesakes.join(", ")}`,
+    })
+  }
+  const organization = yield* accounts.findOrganization(org)
   if (organization === undefined) return yield* new CommandFailed({ detail: `There is no organisation ${org}` })
   return operatorOf(organization, tier)
 })

@@ -1,20 +1,29 @@
 import { Group, Stack, Title } from "@mantine/core"
 import type { UseQueryResult } from "@tanstack/react-query"
 import type { ReactNode } from "react"
+import { Name } from "../access/names.tsx"
 import { useSession } from "../access/session.ts"
 import type { ItemOf } from "../api/operations.ts"
 import { useApi } from "../api/queries.ts"
 import { Figure } from "../design/figures.tsx"
-import { count, unknown } from "../design/format.ts"
+import { count, counted, unknown } from "../design/format.ts"
 import { Section } from "../design/page.tsx"
 import { Loaded, Remark } from "../design/states.tsx"
 import { Detail, PageLink, TimeAgo } from "../design/text.tsx"
 import { releaseLabel } from "../firewall/release.tsx"
 
-type Request = Pick<
-  ItemOf<"listExceptions">,
-  "id" | "ecosystem" | "package_name" | "package_version" | "reason" | "created_at"
->
+type Request =
+  | Pick<ItemOf<"listExceptions">, "id" | "ecosystem" | "package_name" | "package_version" | "reason" | "created_at">
+  | ItemOf<"listSeatRequests">
+
+const subjectOf = (request: Request): ReactNode =>
+  "requested_seats" in request ? (
+    <>
+      {counted(request.requested_seats, "seat")} for <Name id={request.org_id} />
+    </>
+  ) : (
+    releaseLabel(request)
+  )
 
 interface QueueProps {
   readonly title: string
@@ -31,11 +40,11 @@ const Queue = ({ title, to, items, total }: QueueProps): ReactNode => (
       </Title>
       {total > 0 && <PageLink to={to}>Review {count(total)}</PageLink>}
     </Group>
-    {items.map(({ id, reason, created_at, ...release }) => (
-      <div key={id} className="breaks">
-        {releaseLabel(release)}
+    {items.map((request) => (
+      <div key={request.id} className="breaks">
+        {subjectOf(request)}
         <Detail lines={1}>
-          <TimeAgo instant={created_at} /> · {reason}
+          <TimeAgo instant={request.created_at} /> · {"note" in request ? (request.note ?? "No note") : request.reason}
         </Detail>
       </div>
     ))}
@@ -51,11 +60,13 @@ const useQueues = () => {
   const hasApprovals = can("listApprovals") && (user?.tier === "enterprise" || user?.role !== "member")
   const exceptions = useApi("listExceptions", newest, { enabled: can("listExceptions") })
   const approvals = useApi("listApprovals", newest, { enabled: hasApprovals })
+  const seats = useApi("listSeatRequests", newest, { enabled: can("listSeatRequests") })
   const queues: ReadonlyArray<
     Pick<QueueProps, "title" | "to"> & { query: UseQueryResult<Pick<QueueProps, "items" | "total">> }
   > = [
     { title: "Exception requests", to: "/exceptions", query: exceptions },
     { title: "Held releases", to: "/approvals", query: approvals },
+    { title: "Seat requests", to: "/seats", query: seats },
   ]
   return queues.filter(({ query }) => query.isEnabled)
 }

@@ -26,6 +26,8 @@ export class AccountStore extends Context.Service<
   {
     /** By id or name; without either, the default organisation. */
     findOrganization(idOrName?: string): Effect.Effect<Organization | undefined, Unavailable>
+    /** The ids of the organisations of this name. Earlier releases let several share one. */
+    organizationsNamed(name: string): Effect.Effect<ReadonlyArray<string>, Unavailable>
     readonly hasGlobalAdmin: Effect.Effect<boolean, Unavailable>
     /** Gives false when there is a global admin already, as after another replica's first start. */
     createFirstAdmin(user: NewUser): Effect.Effect<boolean, Unavailable>

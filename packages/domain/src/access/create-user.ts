@@ -39,6 +39,15 @@ const addUser = Effect.fnUntraced(function* (
 const creationOf = ({ id, org_id, email, role, tier, teams }: UserView) =>
   ({ action: "user.create", orgId: org_id, target: id, detail: { email, role, tier, teams } }) as const
 
+/** It bears the address. An earlier holder of the address can have left an organisation of that name behind. */
+const createPersonalOrganization = Effect.fnUntraced(function* (email: string, tier: Tier) {
+  const [organizations, secrets] = [yield* OrganizationStore, yield* Secrets]
+  const suffix = secrets.digest(yield* secrets.randomToken).slice(0, 8)
+  return yield* Effect.catchTag(organizations.create(email, tier), "Conflict", () =>
+    organizations.create(`${email} ${suffix}`, tier),
+  )
+})
+
 export const createUser = useCase({
   name: "createUser",
   summary: "Create a user; without org_id a global admin's gets a personal organisation",
@@ -54,8 +63,7 @@ export const createUser = useCase({
         return yield* addUser(call, placement.org_id ?? admin.orgId, login, placement)
       }
       const { tier = "registered", ...followingItsTier } = placement
-      const personal = yield* (yield* OrganizationStore).create(login.email, tier)
-      return yield* addUser(call, personal, login, followingItsTier)
+      return yield* addUser(call, yield* createPersonalOrganization(login.email, tier), login, followingItsTier)
     })
     return yield* audited(caller, create, creationOf)
   }),

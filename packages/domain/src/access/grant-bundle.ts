@@ -1,4 +1,4 @@
-import { DateTime, Effect, Schema } from "effect"
+import { DateTime, Effect, Schema, SchemaGetter } from "effect"
 import { intBetween } from "../paging.ts"
 import { toInstant, Uuid } from "../text.ts"
 import { forGlobalAdmins, forManagers } from "./authority.ts"
@@ -13,10 +13,18 @@ import { useCase } from "./use-case.ts"
 import { UserView } from "./user-store.ts"
 import { changeUser, editableUser } from "./users.ts"
 
+/** A licence that ends on a day still holds on it. */
+const toEndOfDay = (text: string): string => (/[T ]/.test(text) ? text : `${text}T23:59:59.999Z`)
+
 /** Without a zone it is in UTC. */
 const Expiry = Schema.String.check(
   Schema.isPattern(/^2\d{3}-\d\d-\d\d([T ].{1,24})?$/, { message: "Expected an ISO 8601 date or instant" }),
-).pipe(Schema.decodeTo(Schema.DateTimeUtcFromString))
+).pipe(
+  Schema.decodeTo(Schema.DateTimeUtcFromString, {
+    decode: SchemaGetter.transform(toEndOfDay),
+    encode: SchemaGetter.passthrough(),
+  }),
+)
 
 export const grantUserBundle = useCase({
   name: "grantUserBundle",

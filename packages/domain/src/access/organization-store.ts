@@ -1,5 +1,5 @@
 import { Context, type Effect, Schema } from "effect"
-import type { Unavailable } from "../errors.ts"
+import type { Conflict, Unavailable } from "../errors.ts"
 import type { Page, PageRequest } from "../paging.ts"
 import { Instant } from "../text.ts"
 import { BundleTier } from "./bundle.ts"
@@ -25,12 +25,12 @@ export type OrganizationChange = Partial<
 export class OrganizationStore extends Context.Service<
   OrganizationStore,
   {
-    /** With the starter rules. Gives its id. */
-    create(name: string, tier: Tier): Effect.Effect<string, Unavailable>
+    /** With the starter rules, under a name that no other has. Gives its id. */
+    create(name: string, tier: Tier): Effect.Effect<string, Conflict | Unavailable>
     find(id: string): Effect.Effect<OrganizationView | undefined, Unavailable>
     list(onlyId: string | undefined, page: PageRequest): Effect.Effect<Page<OrganizationView>, Unavailable>
-    update(id: string, change: OrganizationChange): Effect.Effect<void, Unavailable>
-    /** Gives false, and removes nothing, while it has users. */
+    update(id: string, change: OrganizationChange): Effect.Effect<void, Conflict | Unavailable>
+    /** Gives false, and removes nothing, while it has users. Its internal keys are revoked. */
     remove(id: string): Effect.Effect<boolean, Unavailable>
   }
 >()("glacis/access/OrganizationStore") {}

@@ -1,5 +1,6 @@
 import { Effect, Schema } from "effect"
 import { Conflict, NotFound } from "../errors.ts"
+import { settleCalls } from "../firewall/seats/quota.ts"
 import { PageOf, pageFields } from "../paging.ts"
 import { FilledText, Uuid } from "../text.ts"
 import { audited } from "./admin-log.ts"
@@ -12,6 +13,7 @@ import {
   visibleOrganization,
 } from "./authority.ts"
 import { type Caller, memberOf } from "./caller.ts"
+import { tidyName } from "./names.ts"
 import { type OrganizationChange, OrganizationStore, OrganizationView } from "./organization-store.ts"
 import { ById, Removed, removed } from "./removal.ts"
 import { Tier } from "./tier.ts"
@@ -40,7 +42,8 @@ export const createOrganization = useCase({
   policy: forGlobalAdmins,
   input: Schema.Struct({ name: Name, tier: Tier }),
   output: OrganizationView,
-  run: Effect.fnUntraced(function* ({ name, tier }, { caller }) {
+  run: Effect.fnUntraced(function* ({ name: typed, tier }, { caller }) {
+    const name = tidyName(typed)
     const id = yield* audited(caller, (yield* OrganizationStore).create(name, tier), (orgId) => ({
       action: "organization.create",
       orgId,
@@ -81,13 +84,18 @@ export const updateOrganization = useCase({
     const { tier } = yield* managedOrganization(caller, id)
     const changesTier = (change.tier ?? tier) !== tier
     yield* forbidIf(changesTier && !isGlobalAdmin(yield* memberOf(caller)) && "Only a global admin changes a tier")
-    return yield* changeOrganization(caller, id, change)
+    const changed = yield* changeOrganization(caller, id, {
+      ...change,
+      ...(change.name && { name: tidyName(change.name) }),
+    })
+    if (changesTier) yield* settleCalls(changed.id)
+    return changed
   }),
 })
 
 export const removeOrganization = useCase({
   name: "removeOrganization",
-  summary: "Remove an organisation that has no users, with its teams and rules",
+  summary: "Remove an organisation that has no users, with its teams, rules and internal keys",
   policy: forGlobalAdmins,
   input: ById,
   output: Removed,

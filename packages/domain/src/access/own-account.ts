@@ -9,7 +9,7 @@ import { Secrets } from "./secrets.ts"
 import { useCase } from "./use-case.ts"
 import { NewPassword } from "./user-input.ts"
 import { UserStore, UserView } from "./user-store.ts"
-import { OpenStruct } from "./visibility.ts"
+import { OpenStruct, open } from "./visibility.ts"
 
 const ownUser = Effect.fnUntraced(function* (caller: Caller) {
   const { userId } = yield* memberOf(caller)
@@ -21,8 +21,13 @@ export const getOwnAccount = useCase({
   summary: "Show your account, with its role and teams",
   policy: { accepts: ["session"] },
   input: Schema.Struct({}),
-  output: UserView,
-  run: (_, { caller }) => ownUser(caller),
+  output: Schema.Struct({
+    ...UserView.fields,
+    /** Their own Global Intel licence, their team's or their organisation's. */
+    ...open({ holds_global_intel: Schema.Boolean }),
+  }),
+  run: (_, { caller }) =>
+    Effect.map(ownUser(caller), (user) => ({ ...user, holds_global_intel: caller.bundle !== undefined })),
 })
 
 export const getOwnOrganization = useCase({

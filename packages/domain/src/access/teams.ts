@@ -5,6 +5,7 @@ import { FilledText, Uuid } from "../text.ts"
 import { audited } from "./admin-log.ts"
 import { forManagers, manages } from "./authority.ts"
 import { type Caller, memberOf } from "./caller.ts"
+import { tidyName } from "./names.ts"
 import { managedOrganization } from "./organizations.ts"
 import { ById, Removed, removed } from "./removal.ts"
 import { type TeamChange, TeamStore, TeamView } from "./team-store.ts"
@@ -36,7 +37,8 @@ export const createTeam = useCase({
   policy: forManagers,
   input: Schema.Struct({ id: Uuid, name: Name }),
   output: TeamView,
-  run: Effect.fnUntraced(function* ({ id: orgId, name }, { caller }) {
+  run: Effect.fnUntraced(function* ({ id: orgId, name: typed }, { caller }) {
+    const name = tidyName(typed)
     yield* managedOrganization(caller, orgId)
     const id = yield* audited(caller, (yield* TeamStore).create(orgId, name), (target) => ({
       action: "team.create",
@@ -75,7 +77,7 @@ export const renameTeam = useCase({
   policy: forManagers,
   input: Schema.Struct({ id: Uuid, name: Name }),
   output: TeamView,
-  run: ({ id, name }, { caller }) => changeTeam(caller, id, { name }),
+  run: ({ id, name }, { caller }) => changeTeam(caller, id, { name: tidyName(name) }),
 })
 
 export const removeTeam = useCase({

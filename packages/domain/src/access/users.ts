@@ -99,6 +99,12 @@ export const updateUser = useCase({
       yield* forbidIf(grantRefusal(admin, { role, tier }))
     }
     if (user.id === admin.userId && (change.disabled || role !== user.role)) return yield* lockout()
+    // A session that was left open or stolen must not be enough to take the account for good.
+    yield* forbidIf(
+      user.id === admin.userId &&
+        password !== undefined &&
+        "Your own password is changed with the current one: in the console's Account and usage, or at POST /api/v1/auth/password",
+    )
     if (user.service_account && password !== undefined) {
       return yield* invalidField("password", "A service account cannot sign in")
     }

@@ -1,6 +1,7 @@
 import { changeLicense, getLicense } from "@glacis/domain/firewall/seats/license"
 import {
   approveSeatRequest,
+  listOwnSeatRequests,
   listSeatRequests,
   rejectSeatRequest,
   requestSeats,
@@ -10,6 +11,7 @@ import { route } from "../../api/route.ts"
 export const seatRoutes = [
   route("GET", "/api/v1/firewall/license", getLicense),
   route("POST", "/api/v1/firewall/license/seat-request", requestSeats),
+  route("GET", "/api/v1/firewall/license/seat-requests", listOwnSeatRequests),
   route("PUT", "/api/v1/admin/organizations/:id/firewall-license", changeLicense),
   route("GET", "/api/v1/admin/seat-requests", listSeatRequests),
   route("POST", "/api/v1/admin/seat-requests/:id/approve", approveSeatRequest),

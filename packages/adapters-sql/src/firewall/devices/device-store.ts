@@ -2,6 +2,7 @@ import type { Device, DeviceRef } from "@glacis/domain/firewall/devices/device"
 import { type AgentKey, DeviceStore } from "@glacis/domain/firewall/devices/device-store"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
+import { lastUseMarker } from "../../access/last-use.ts"
 import { memberJson } from "../../access/member-query.ts"
 import { orUnavailable } from "../../database/errors.ts"
 import { equalIfGiven, instantColumn, listing } from "../../database/listing.ts"
@@ -72,6 +73,8 @@ export const deviceStoreLayer = Layer.effect(
           ]),
           page,
         ),
+
+      markSeen: lastUseMarker(sql, "device"),
 
       recordHeartbeat: (deviceId, agentVersion) =>
         sql`

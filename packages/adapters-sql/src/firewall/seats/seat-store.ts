@@ -59,8 +59,15 @@ export const seatStoreLayer = Layer.effect(
 
       findRequest: (id) => requests.find(sql`id = ${id}`),
 
-      listRequests: ({ org_id, status }, page) =>
-        requests.page(sql.and([equalIfGiven(sql, "org_id", org_id), equalIfGiven(sql, "status", status)]), page),
+      listRequests: ({ org_id, requested_by, status }, page) =>
+        requests.page(
+          sql.and([
+            equalIfGiven(sql, "org_id", org_id),
+            equalIfGiven(sql, "requested_by", requested_by),
+            equalIfGiven(sql, "status", status),
+          ]),
+          page,
+        ),
 
       decideRequest: (id, { status, decided_by, decision_reason }) =>
         changing(

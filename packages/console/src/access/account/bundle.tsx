@@ -9,8 +9,7 @@ import { useSession } from "../session.ts"
 export const capped = (cap: number | null): string => (cap === null ? "No cap" : count(cap))
 
 /** Only a holder may read the licence. A user's own grant that has lapsed leaves no holder, but is worth a word. */
-const useHoldsBundle = (): boolean | undefined =>
-  useApi("getTierProfile", {}).data?.allowed_scopes.includes("api_global_intel")
+const useHoldsBundle = (): boolean | undefined => useSession().user?.holds_global_intel
 
 export const BundleNotice = (): ReactNode => {
   const holds = useHoldsBundle()
@@ -19,7 +18,7 @@ export const BundleNotice = (): ReactNode => {
   if (holds === false && lapsed && Date.parse(lapsed) <= Date.now()) {
     return (
       <Notice tone="danger" title={`Your Global Intel licence ended on ${day(lapsed)}`}>
-        Its keys no longer work. Ask an admin to renew it.
+        Its keys still answer as your tier does, without the licence's data and limits. Ask an admin to renew it.
       </Notice>
     )
   }
@@ -52,11 +51,14 @@ const Terms = (): ReactNode => (
 )
 
 export const BundleSection = (): ReactNode => {
-  const holds = useHoldsBundle()
+  const [holds, { can, user }] = [useHoldsBundle(), useSession()]
   return (
-    useSession().can("getBundleProfile") && (
+    can("getBundleProfile") && (
       <Section title="Global Intel licence" description={holds && "Its limits apply to calls with a Global Intel key."}>
         {holds && <Terms />}
+        {holds && user?.tier === "free" && (
+          <Remark>The free tier mints no keys. Ask an admin for the registered tier.</Remark>
+        )}
         {holds === false && (
           <Remark>You hold none. An admin can grant one to you, your team or the organisation.</Remark>
         )}

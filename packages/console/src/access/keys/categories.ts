@@ -51,7 +51,7 @@ const byName: Readonly<Record<KeyCategory, Category>> = {
     purpose: "Query all intelligence at the tier of your licence.",
     icon: Globe,
     scopes: [["api_global_intel", ""]],
-    needs: "Needs a Global Intel licence",
+    needs: "Needs a Global Intel licence and the registered tier",
   },
 }
 

@@ -10,10 +10,10 @@ import { usePaging } from "../../design/address.ts"
 import type { Column } from "../../design/data-table.tsx"
 import { Dialog } from "../../design/dialog.tsx"
 import { useStatusTabs } from "../../design/filter-bar.tsx"
-import { Confirm } from "../../design/form.tsx"
 import { unknown } from "../../design/format.ts"
 import { actionsColumn, Listing, pageInput, RowTitle, StatusTag } from "../../design/listing.tsx"
 import { Section } from "../../design/page.tsx"
+import { ConfirmWithReason } from "../../design/reason-dialog.tsx"
 import { Empty } from "../../design/states.tsx"
 import { Detail, TimeAgo } from "../../design/text.tsx"
 import { TokenForm, Tokens } from "./tokens.tsx"
@@ -36,14 +36,13 @@ const columns: ReadonlyArray<Column<ItemOf<"listDevices">>> = [
   { title: "Last seen", cell: ({ last_seen_at }) => (last_seen_at ? <TimeAgo instant={last_seen_at} /> : "Never") },
   actionsColumn(({ status, device_id, hostname }) =>
     status === "active" ? (
-      <Confirm
+      <ConfirmWithReason
         title={`Revoke ${hostname}`}
-        button="Revoke"
-        submit="Revoke"
-        run={() => api("revokeDevice", { device_id })}
+        verb="Revoke"
+        run={(reason) => api("revokeDevice", { device_id, reason })}
       >
         Its key stops working, and its place in the quota is freed.
-      </Confirm>
+      </ConfirmWithReason>
     ) : (
       <StatusTag status={status} />
     ),

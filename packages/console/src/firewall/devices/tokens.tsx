@@ -1,28 +1,47 @@
 import { Text } from "@mantine/core"
 import type { ReactNode } from "react"
-import { Name } from "../../access/names.tsx"
-import { useTenant } from "../../access/tenant.tsx"
+import { Name, Picker } from "../../access/names.tsx"
+import { useSession } from "../../access/session.ts"
+import { useHoldsRole, useTenant } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
 import type { ItemOf } from "../../api/operations.ts"
 import { useApi } from "../../api/queries.ts"
 import { usePaging } from "../../design/address.ts"
 import type { Column } from "../../design/data-table.tsx"
-import { Choice, FieldRow, TextField, useFields } from "../../design/fields.tsx"
-import { Confirm, Form } from "../../design/form.tsx"
+import { Choice, type FieldProps, FieldRow, TextField, useFields } from "../../design/fields.tsx"
+import { Form } from "../../design/form.tsx"
 import { moment, unknown } from "../../design/format.ts"
 import { actionsColumn, Listing, pageInput, RowTitle, StatusTag } from "../../design/listing.tsx"
 import { Section } from "../../design/page.tsx"
+import { ConfirmWithReason } from "../../design/reason-dialog.tsx"
 import { Copyable, ShownOnce } from "../../design/secret.tsx"
 import { Remark } from "../../design/states.tsx"
 import { TimeAgo } from "../../design/text.tsx"
 
+interface Request {
+  readonly name: string
+  readonly ttl_hours: number
+  readonly team_id?: string | undefined
+}
+
+/** An admin picks any team, and a member one of their own. */
+const TeamField = (field: Pick<FieldProps<string | undefined>, "value" | "onChange">): ReactNode => {
+  const [isAdmin, ids] = [useHoldsRole("tenant_admin"), useSession().user?.teams.map(({ team_id }) => team_id) ?? []]
+  const own = useApi("lookUpNames", { ids: ids.slice(0, 100) }, { enabled: !isAdmin && ids.length > 0 }).data?.items
+  const shared = { ...field, label: "Team", description: "The device follows this team's allowlist too." }
+  if (isAdmin) return <Picker kind="team" placeholder="None" {...shared} />
+  return (
+    own && <Choice options={[[undefined, "None"], ...own.map(({ id, name }) => [id, name] as const)]} {...shared} />
+  )
+}
+
 export const TokenForm = (): ReactNode => {
   const org_id = useTenant()
-  const [{ name, ttl_hours }, field] = useFields({ name: "", ttl_hours: 168 })
+  const [{ name, ...terms }, field] = useFields<Request>({ name: "", ttl_hours: 168 })
   return (
     <Form
       submit="Issue a token"
-      run={() => api("issueEnrollmentToken", { name: name.trim() || null, ttl_hours, org_id })}
+      run={() => api("issueEnrollmentToken", { name: name.trim() || null, ...terms, org_id })}
       result={({ token, expires_at }) => (
         <>
           <ShownOnce />
@@ -44,6 +63,7 @@ export const TokenForm = (): ReactNode => {
           {...field("ttl_hours")}
         />
       </FieldRow>
+      <TeamField {...field("team_id")} />
     </Form>
   )
 }
@@ -52,6 +72,7 @@ export const Tokens = (): ReactNode => {
   const [org_id, paging] = [useTenant(), usePaging(10, "tokens")]
   const columns: ReadonlyArray<Column<ItemOf<"listEnrollmentTokens">>> = [
     { title: "Token", cell: ({ name }) => <RowTitle>{name ?? "Unnamed"}</RowTitle> },
+    { title: "Team", wide: true, cell: ({ team_id }) => (team_id ? <Name id={team_id} /> : unknown) },
     { title: "Issued by", wide: true, cell: ({ issued_by }) => <Name id={issued_by} /> },
     {
       title: "Expires",
@@ -62,14 +83,13 @@ export const Tokens = (): ReactNode => {
     actionsColumn(
       ({ status, token_id }) =>
         status === "issued" && (
-          <Confirm
+          <ConfirmWithReason
             title="Withdraw the token"
-            button="Withdraw"
-            submit="Withdraw"
-            run={() => api("withdrawEnrollmentToken", { token_id, org_id })}
+            verb="Withdraw"
+            run={(reason) => api("withdrawEnrollmentToken", { token_id, reason, org_id })}
           >
             It will enroll no device.
-          </Confirm>
+          </ConfirmWithReason>
         ),
     ),
   ]

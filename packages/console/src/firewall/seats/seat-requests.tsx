@@ -1,5 +1,7 @@
 import { type ReactNode, useState } from "react"
 import { Name } from "../../access/names.tsx"
+import { useSession } from "../../access/session.ts"
+import { useTenant } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
 import type { ItemOf } from "../../api/operations.ts"
 import { useApi } from "../../api/queries.ts"
@@ -24,7 +26,7 @@ export const SeatRequestForm = (): ReactNode => {
       run={() => api("requestSeats", request)}
       result={({ requested_seats }) => (
         <Notice tone="good" title={`You have asked for ${counted(requested_seats, "more seat")}`}>
-          They are added when a global admin approves.
+          They are added when a global admin approves. The answer will be on this page.
         </Notice>
       )}
     >
@@ -42,12 +44,37 @@ const DecisionForm = ({ id, verb }: { readonly id: string; readonly verb: Verb }
       danger={verb === "reject"}
       run={() => api(`${verb}SeatRequest`, { id, decision_reason })}
     >
-      <NoteField label="Reason" value={decision_reason} onChange={setReason} />
+      <NoteField label="Reason" description="Whoever asked can read it." value={decision_reason} onChange={setReason} />
     </Form>
   )
 }
 
-const columns: ReadonlyArray<Column<ItemOf<"listSeatRequests">>> = [
+type SeatRequest = ItemOf<"listSeatRequests">
+
+const Answer = ({ request }: { readonly request: SeatRequest }): ReactNode => {
+  const { id, status, requested_seats, decided_at, decision_reason } = request
+  const decides = useSession().can("approveSeatRequest")
+  if (status === "pending" && decides) {
+    return (["approve", "reject"] as const).map((verb) => (
+      <Dialog key={verb} title={`${words(verb)} ${counted(requested_seats, "more seat")}`} button={words(verb)}>
+        <DecisionForm id={id} verb={verb} />
+      </Dialog>
+    ))
+  }
+  return (
+    <div>
+      <StatusTag status={status} />
+      {decided_at && (
+        <Detail>
+          <TimeAgo instant={decided_at} />
+          <div>{decision_reason}</div>
+        </Detail>
+      )}
+    </div>
+  )
+}
+
+const columns: ReadonlyArray<Column<SeatRequest>> = [
   {
     title: "Request",
     cell: ({ requested_seats, org_id, note }) => (
@@ -61,18 +88,24 @@ const columns: ReadonlyArray<Column<ItemOf<"listSeatRequests">>> = [
   },
   { title: "Asked by", wide: true, cell: ({ requested_by }) => <Name id={requested_by} /> },
   { title: "When", wide: true, cell: ({ created_at }) => <TimeAgo instant={created_at} /> },
-  actionsColumn(({ id, status, requested_seats }) =>
-    status === "pending" ? (
-      (["approve", "reject"] as const).map((verb) => (
-        <Dialog key={verb} title={`${words(verb)} ${counted(requested_seats, "more seat")}`} button={words(verb)}>
-          <DecisionForm id={id} verb={verb} />
-        </Dialog>
-      ))
-    ) : (
-      <StatusTag status={status} />
-    ),
-  ),
+  { ...actionsColumn<SeatRequest>((request) => <Answer request={request} />), title: "Answer" },
 ]
+
+export const OwnSeatRequests = (): ReactNode => {
+  const paging = usePaging()
+  return (
+    <Section title="Seat requests" description="A global admin answers them.">
+      <Listing
+        label="Seat requests"
+        query={useApi("listOwnSeatRequests", { org_id: useTenant(), ...pageInput(paging) })}
+        paging={paging}
+        columns={columns}
+        keyOf={({ id }) => id}
+        empty={<Remark>No seats have been asked for.</Remark>}
+      />
+    </Section>
+  )
+}
 
 export const SeatRequests = (): ReactNode => {
   const paging = usePaging()

@@ -13,7 +13,7 @@ import { Figure, Figures } from "../../design/figures.tsx"
 import { Form } from "../../design/form.tsx"
 import { count, counted, words } from "../../design/format.ts"
 import { Loaded, Notice } from "../../design/states.tsx"
-import { SeatRequestForm, SeatRequests } from "./seat-requests.tsx"
+import { OwnSeatRequests, SeatRequestForm, SeatRequests } from "./seat-requests.tsx"
 
 type License = ReplyOf<"getFirewallLicense">
 
@@ -95,7 +95,7 @@ export default function SeatsPage(): ReactNode {
           </>
         )}
       </Loaded>
-      {can("listSeatRequests") && <SeatRequests />}
+      {can("listSeatRequests") ? <SeatRequests /> : <OwnSeatRequests />}
     </TenantPage>
   )
 }

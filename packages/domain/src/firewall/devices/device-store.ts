@@ -41,6 +41,8 @@ export class DeviceStore extends Context.Service<
       status: Device["status"] | undefined,
       page: PageRequest,
     ): Effect.Effect<Page<Device>, Unavailable>
+    /** Exact to a minute. */
+    markSeen(keyDigest: string): Effect.Effect<void, Unavailable>
     recordHeartbeat(deviceId: string, agentVersion: string | null): Effect.Effect<void, Unavailable>
     revoke(deviceId: string): Effect.Effect<void, Unavailable>
   }

@@ -1,16 +1,20 @@
 import { Effect, Schema } from "effect"
+import { audited } from "../../access/admin-log.ts"
 import { trimCredential } from "../../access/authenticate.ts"
+import { forbidIf } from "../../access/authority.ts"
 import { type Caller, holdsRole } from "../../access/caller.ts"
 import { Secrets } from "../../access/secrets.ts"
-import { TeamStore } from "../../access/team-store.ts"
 import { useCase } from "../../access/use-case.ts"
 import { OpenStruct } from "../../access/visibility.ts"
-import { Conflict, Forbidden, Unauthenticated } from "../../errors.ts"
+import { Conflict, Forbidden, Unauthenticated, type Unavailable } from "../../errors.ts"
 import { FilledText, Optional, plural, Text, Uuid } from "../../text.ts"
 import { AllowlistStore } from "../allowlist/allowlist-store.ts"
+import { nameOf } from "../directory.ts"
 import { licenseOf } from "../seats/quota.ts"
 import { agentKeyPrefix } from "./agent-key.ts"
 import { DeviceStore } from "./device-store.ts"
+import { revokeAndLog } from "./fleet.ts"
+import { isOnTeam, mayIssueForTeam } from "./team-authority.ts"
 import { EnrollmentTokenStore, type Sponsor } from "./token-store.ts"
 
 const spentToken = (): Unauthenticated =>
@@ -18,10 +22,13 @@ const spentToken = (): Unauthenticated =>
 
 const isInsider = ({ orgId, member }: Sponsor): boolean => member.orgId === orgId
 
-const sponsorOf = Effect.fnUntraced(function* ({ member }: Caller, tokenDigest: string | undefined) {
+const sponsorOf = Effect.fnUntraced(function* (
+  { member }: Caller,
+  tokenDigest: string | undefined,
+): Effect.fn.Return<Sponsor, Unauthenticated | Unavailable, EnrollmentTokenStore> {
   if (tokenDigest === undefined) {
     if (member === undefined) return yield* new Unauthenticated({ detail: "Enroll with a firewall key or a token" })
-    return { orgId: member.orgId, orgTier: member.orgTier, member } satisfies Sponsor
+    return { orgId: member.orgId, orgTier: member.orgTier, member }
   }
   const sponsor = yield* (yield* EnrollmentTokenStore).findSponsor(tokenDigest)
   // A token is worth no more than its issuer's present standing.
@@ -29,13 +36,31 @@ const sponsorOf = Effect.fnUntraced(function* ({ member }: Caller, tokenDigest: 
   return stands ? sponsor : yield* spentToken()
 })
 
-/** A team brings its allows, so nobody joins a device to a team that they are not in. */
-const requireTeam = Effect.fnUntraced(function* (sponsor: Sponsor, teamId: string) {
-  const permitted = isInsider(sponsor)
-    ? sponsor.member.teams.some((team) => team.teamId === teamId.toLowerCase())
-    : (yield* (yield* TeamStore).find(teamId))?.org_id === sponsor.orgId
-  if (!permitted) return yield* new Forbidden({ detail: "team_id must be one of the enroller's teams" })
+/** The token's team, or else the one asked for. A team brings its allows, so a device cannot pick just any. */
+const teamToJoin = Effect.fnUntraced(function* (sponsor: Sponsor, asked: string | null) {
+  const { member, orgId, token } = sponsor
+  if (token?.team_id) {
+    yield* forbidIf((asked ?? token.team_id) !== token.team_id && "The token is for another team")
+    return (yield* mayIssueForTeam(member, orgId, token.team_id)) ? token.team_id : yield* spentToken()
+  }
+  if (asked === null) return null
+  const permitted = isInsider(sponsor) ? isOnTeam(member, asked) : yield* mayIssueForTeam(member, orgId, asked)
+  yield* forbidIf(!permitted && "team_id must be one of the enroller's teams")
+  return asked
 })
+
+/** Holding its key is the proof that the earlier device is the one that enrolls. A key that is dead already is no fault. */
+const retire = Effect.fnUntraced(function* (caller: Caller, formerKey: string) {
+  const devices = yield* DeviceStore
+  const found = yield* devices.findByKey((yield* Secrets).digest(trimCredential(formerKey)))
+  const former = found && (yield* devices.find(found.device.id))
+  if (found === undefined || former?.status !== "active") return
+  // The new sponsor can be of another tenant, whose name does not belong in this one's log.
+  yield* revokeAndLog({ ...caller, kind: "agent", member: found.member }, former, "It enrolled again")
+})
+
+const groundsOf = ({ token }: Sponsor): string =>
+  token === undefined ? "Their firewall key" : `Their enrollment token ${token.name ?? token.token_id}`
 
 export const enrollDevice = useCase({
   name: "enrollDevice",
@@ -48,14 +73,15 @@ export const enrollDevice = useCase({
     agent_version: Optional(Text(64)),
     team_id: Optional(Uuid),
     bootstrap_token: Optional(Text(256)),
+    replaces_key: Optional(Text(256).annotate({ description: "The agent key that this device had; it is revoked" })),
   }),
   output: OpenStruct({ device_id: Schema.String, api_key: Schema.String, api_key_id: Schema.String }),
   run: Effect.fnUntraced(function* (input, { caller, flags }) {
-    const { device_id = null, team_id = null, agent_version = null, hostname, platform, bootstrap_token } = input
+    const { device_id = null, agent_version = null, hostname, platform, bootstrap_token, replaces_key } = input
     const secrets = yield* Secrets
     const tokenDigest = bootstrap_token ? secrets.digest(trimCredential(bootstrap_token)) : undefined
     const sponsor = yield* sponsorOf(caller, tokenDigest)
-    if (team_id !== null) yield* requireTeam(sponsor, team_id)
+    const team_id = yield* teamToJoin(sponsor, input.team_id?.toLowerCase() ?? null)
     const { terms, quota } = yield* licenseOf(sponsor.orgId, sponsor.orgTier)
     if (terms.suspended) return yield* new Forbidden({ detail: "The organisation's firewall entitlement is suspended" })
 
@@ -74,10 +100,23 @@ export const enrollDevice = useCase({
     })
     const api_key = agentKeyPrefix + (yield* secrets.randomToken)
     const owner = { org_id: sponsor.orgId, user_id: isInsider(sponsor) ? sponsor.member.userId : null }
-    const device = yield* (yield* DeviceStore).enroll(
+    const enroll = (yield* DeviceStore).enroll(
       { ...owner, device_id, team_id, hostname, platform, agent_version, key_digest: secrets.digest(api_key) },
       permit,
       () => new Conflict({ detail: "A device with this id is enrolled already" }),
+    )
+    const team = team_id && (yield* nameOf(sponsor.orgId, team_id))
+    const detail = {
+      hostname,
+      platform,
+      for: team ?? (yield* nameOf(sponsor.orgId, owner.user_id ?? sponsor.orgId)),
+      reason: groundsOf(sponsor),
+    }
+    // One transaction: the old device frees its endpoint for the new one, and stays if that is refused.
+    const device = yield* audited(
+      { ...caller, member: sponsor.member },
+      replaces_key ? Effect.andThen(retire(caller, replaces_key), enroll) : enroll,
+      ({ device_id: target }) => ({ action: "device.enroll", orgId: sponsor.orgId, target, detail }),
     )
     return { device_id: device.device_id, api_key, api_key_id: device.api_key_id }
   }),

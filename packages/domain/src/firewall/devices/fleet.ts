@@ -1,12 +1,13 @@
 import { Effect, Schema } from "effect"
 import { audited } from "../../access/admin-log.ts"
-import { type Member, memberOf } from "../../access/caller.ts"
+import { type Caller, type Member, memberOf } from "../../access/caller.ts"
 import type { Policy } from "../../access/policy.ts"
 import { useCase } from "../../access/use-case.ts"
 import { NotFound } from "../../errors.ts"
 import { PageOf, pageFields } from "../../paging.ts"
-import { Uuid } from "../../text.ts"
+import { Text, Uuid } from "../../text.ts"
 import { administers, teamsLedBy } from "../authority.ts"
+import { nameOf } from "../directory.ts"
 import { reachOf } from "../reach.ts"
 import { actingIn, tenantField } from "../tenant.ts"
 import { Device } from "./device.ts"
@@ -29,25 +30,27 @@ export const listDevices = useCase({
   }),
 })
 
+export const revokeAndLog = Effect.fnUntraced(function* (caller: Caller, device: Device, reason: string | null) {
+  const { org_id: orgId, device_id, hostname, user_id } = device
+  const detail = { hostname, for: user_id && (yield* nameOf(orgId, user_id)), reason }
+  const revoke = (yield* DeviceStore).revoke(device_id)
+  yield* audited(caller, revoke, () => ({ action: "device.revoke", orgId, target: device_id, detail }))
+})
+
 export const revokeDevice = useCase({
   name: "revokeDevice",
   summary: "Revoke a device, which ends its key and frees its endpoint",
   policy,
-  input: Schema.Struct({ device_id: Uuid }),
+  input: Schema.Struct({ device_id: Uuid, reason: Schema.optionalKey(Text(500)) }),
   output: Device,
-  run: Effect.fnUntraced(function* ({ device_id }, { caller }) {
+  run: Effect.fnUntraced(function* ({ device_id, reason }, { caller }) {
     const store = yield* DeviceStore
     const device = yield* store.find(device_id)
     if (device === undefined || !manages(yield* memberOf(caller), device)) {
       return yield* new NotFound({ detail: "Device not found" })
     }
     if (device.status === "revoked") return device
-    yield* audited(caller, store.revoke(device_id), () => ({
-      action: "device.revoke",
-      orgId: device.org_id,
-      target: device.device_id,
-      detail: { hostname: device.hostname },
-    }))
+    yield* revokeAndLog(caller, device, reason || null)
     return (yield* store.find(device_id)) ?? device
   }),
 })

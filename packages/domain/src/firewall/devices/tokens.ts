@@ -5,12 +5,14 @@ import type { Policy } from "../../access/policy.ts"
 import { Secrets } from "../../access/secrets.ts"
 import { useCase } from "../../access/use-case.ts"
 import { OpenStruct } from "../../access/visibility.ts"
-import { Forbidden, NotFound, noSuchFeature } from "../../errors.ts"
+import { Forbidden, NotFound } from "../../errors.ts"
 import { intBetween, PageOf, pageFields } from "../../paging.ts"
 import { Instant, Optional, Text, toInstant, Uuid } from "../../text.ts"
+import { nameOf } from "../directory.ts"
 import { reachOf } from "../reach.ts"
 import { SeatStore } from "../seats/seat-store.ts"
 import { actingIn, tenantField } from "../tenant.ts"
+import { mayIssueForTeam } from "./team-authority.ts"
 import { EnrollmentToken, EnrollmentTokenStore } from "./token-store.ts"
 
 const policy: Policy = {
@@ -26,25 +28,32 @@ export const issueEnrollmentToken = useCase({
     org_id: Schema.optionalKey(Uuid.annotate({ description: "For global admins: the organisation to enroll into" })),
     ttl_hours: intBetween(1, 720).pipe(Schema.withDecodingDefaultKey(Effect.succeed(168))),
     name: Optional(Text(128)),
+    team_id: Optional(Uuid.annotate({ description: "The team that the device joins" })),
   }),
   output: OpenStruct({ token: Schema.String, token_id: Schema.String, expires_at: Instant }),
-  run: Effect.fnUntraced(function* ({ org_id, ttl_hours, name = null }, { caller }) {
+  run: Effect.fnUntraced(function* ({ org_id, ttl_hours, name = null, team_id = null }, { caller }) {
     const issuer = yield* memberOf(caller)
     const { orgId } = yield* actingIn(caller, org_id)
     if (orgId !== issuer.orgId && !holdsRole(issuer.role, "global_admin")) {
       return yield* new Forbidden({ detail: "Only a global admin issues tokens for another organisation" })
     }
-    if ((yield* (yield* SeatStore).terms(orgId)).suspended) return yield* noSuchFeature()
+    if ((yield* (yield* SeatStore).terms(orgId)).suspended) {
+      return yield* new NotFound({ detail: "The organisation is suspended, and gets no enrollment tokens" })
+    }
+    if (team_id !== null && !(yield* mayIssueForTeam(issuer, orgId, team_id))) {
+      return yield* new Forbidden({ detail: "The team must be one that you are on or administer" })
+    }
+    const team = team_id && (yield* nameOf(orgId, team_id))
 
     const secrets = yield* Secrets
     const token = `svc_fwenroll_${yield* secrets.randomToken}`
     const expires_at = toInstant((yield* Clock.currentTimeMillis) + Duration.toMillis(Duration.hours(ttl_hours)))
-    const stored = { org_id: orgId, issued_by: issuer.userId, name, digest: secrets.digest(token), expires_at }
+    const stored = { org_id: orgId, issued_by: issuer.userId, name, team_id, digest: secrets.digest(token), expires_at }
     const token_id = yield* audited(caller, (yield* EnrollmentTokenStore).issue(stored), (target) => ({
       action: "enrollment_token.issue",
       orgId,
       target,
-      detail: { name, expires_at },
+      detail: { name, team, expires_at },
     }))
     return { token, token_id, expires_at }
   }),
@@ -65,10 +74,21 @@ export const withdrawEnrollmentToken = useCase({
   name: "withdrawEnrollmentToken",
   summary: "Make an unused enrollment token expire now",
   policy,
-  input: Schema.Struct({ token_id: Uuid, ...tenantField }),
+  input: Schema.Struct({ token_id: Uuid, reason: Schema.optionalKey(Text(500)), ...tenantField }),
   output: EnrollmentToken,
-  run: Effect.fnUntraced(function* ({ token_id, org_id }, { caller }) {
-    const token = yield* (yield* EnrollmentTokenStore).withdraw(reachOf(yield* actingIn(caller, org_id)), token_id)
-    return token ?? (yield* new NotFound({ detail: "Enrollment token not found" }))
+  run: Effect.fnUntraced(function* ({ token_id, reason, org_id }, { caller }) {
+    const tokens = yield* EnrollmentTokenStore
+    const reach = reachOf(yield* actingIn(caller, org_id))
+    const token = yield* tokens.find(reach, token_id)
+    if (token === undefined) return yield* new NotFound({ detail: "Enrollment token not found" })
+    if (token.status !== "issued") return token
+    const detail = { name: token.name, for: yield* nameOf(token.org_id, token.issued_by), reason: reason || null }
+    yield* audited(caller, tokens.withdraw(token_id), () => ({
+      action: "enrollment_token.withdraw",
+      orgId: token.org_id,
+      target: token.token_id,
+      detail,
+    }))
+    return (yield* tokens.find(reach, token_id)) ?? token
   }),
 })

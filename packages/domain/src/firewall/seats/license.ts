@@ -7,7 +7,7 @@ import { extended, OpenStruct, open } from "../../access/visibility.ts"
 import { intBetween } from "../../paging.ts"
 import { Uuid } from "../../text.ts"
 import { actingIn, tenantField } from "../tenant.ts"
-import { callsThisMonth, licenseOf } from "./quota.ts"
+import { licenseOf, settleCalls } from "./quota.ts"
 import { SeatStore } from "./seat-store.ts"
 
 const Cap = Schema.NullOr(Schema.Int)
@@ -63,7 +63,7 @@ const describeLicense = Effect.fnUntraced(function* (orgId: string, tier: Tier) 
       per_seat_endpoint_quota: limits.endpointsPerSeat,
       per_seat_call_quota: limits.callsPerSeat,
     },
-    usage: { seats_used: seats, endpoints_used: endpoints, calls_used: yield* callsThisMonth(orgId, quota.calls) },
+    usage: { seats_used: seats, endpoints_used: endpoints, calls_used: yield* settleCalls(orgId) },
   }
 })
 

@@ -5,7 +5,10 @@ import type { Policy } from "../../access/policy.ts"
 import { useCase } from "../../access/use-case.ts"
 import { Conflict, NotFound } from "../../errors.ts"
 import { intBetween, PageOf, pageFields } from "../../paging.ts"
-import { Optional, Text, Uuid } from "../../text.ts"
+import { Optional, plural, Text, Uuid } from "../../text.ts"
+import { nameOf } from "../directory.ts"
+import { reachOf } from "../reach.ts"
+import { actingIn, tenantField } from "../tenant.ts"
 import { SeatRequest, SeatRequestStatus, SeatStore } from "./seat-store.ts"
 
 const forMembers: Policy = { flags: ["enable_scf_seat_licensing"], accepts: ["session"] }
@@ -21,7 +24,28 @@ export const requestSeats = useCase({
   output: SeatRequest,
   run: Effect.fnUntraced(function* ({ requested_seats, note = null }, { caller }) {
     const { orgId, userId } = yield* memberOf(caller)
-    return yield* (yield* SeatStore).request({ org_id: orgId, requested_by: userId, requested_seats, note })
+    const request = (yield* SeatStore).request({ org_id: orgId, requested_by: userId, requested_seats, note })
+    return yield* audited(caller, request, ({ id }) => ({
+      action: "seat_request.create",
+      orgId,
+      target: id,
+      detail: { name: plural(requested_seats, "seat"), reason: note || null },
+    }))
+  }),
+})
+
+export const listOwnSeatRequests = useCase({
+  name: "listOwnSeatRequests",
+  summary: "List your seat requests and their answers, or as an admin the tenant's",
+  policy: forMembers,
+  input: Schema.Struct({ ...tenantField, ...pageFields() }),
+  output: PageOf(SeatRequest),
+  run: Effect.fnUntraced(function* ({ org_id, ...page }, { caller }) {
+    const { orgId, wholeTenant, userId } = reachOf(yield* actingIn(caller, org_id))
+    return yield* (yield* SeatStore).listRequests(
+      { org_id: orgId, ...(!wholeTenant && { requested_by: userId }) },
+      page,
+    )
   }),
 })
 
@@ -48,7 +72,9 @@ const deciding = <Verb extends "approve" | "reject">(verb: Verb, status: SeatReq
     run: Effect.fnUntraced(function* ({ id, decision_reason = null }, { caller }) {
       const store = yield* SeatStore
       const { userId } = yield* memberOf(caller)
-      if ((yield* store.findRequest(id)) === undefined) return yield* new NotFound({ detail: "Seat request not found" })
+      const request = yield* store.findRequest(id)
+      if (request === undefined) return yield* new NotFound({ detail: "Seat request not found" })
+      const asker = yield* nameOf(request.org_id, request.requested_by)
       const decide = Effect.flatMap(store.decideRequest(id, { status, decided_by: userId, decision_reason }), (done) =>
         done ? Effect.succeed(done) : Effect.fail(new Conflict({ detail: "The seat request is no longer pending" })),
       )
@@ -56,7 +82,7 @@ const deciding = <Verb extends "approve" | "reject">(verb: Verb, status: SeatReq
         action: `seat_request.${verb}`,
         orgId: org_id,
         target: id,
-        detail: { requested_seats },
+        detail: { name: plural(requested_seats, "seat"), requested_seats, for: asker, reason: decision_reason || null },
       }))
     }),
   })

@@ -40,7 +40,7 @@ export class SeatStore extends Context.Service<
     ): Effect.Effect<SeatRequest, Unavailable>
     findRequest(id: string): Effect.Effect<SeatRequest | undefined, Unavailable>
     listRequests(
-      filter: Partial<Pick<SeatRequest, "org_id" | "status">>,
+      filter: Partial<Pick<SeatRequest, "org_id" | "requested_by" | "status">>,
       page: PageRequest,
     ): Effect.Effect<Page<SeatRequest>, Unavailable>
     /** Approving adds the seats. Gives undefined, and changes nothing, unless the request is pending. */
