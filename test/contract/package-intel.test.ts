@@ -308,7 +308,11 @@ it("reports from the command line, alike on the database and through a server, w
   const hashes = ["pkg:npm/exploited@1.0.0\nmistyped\n", ...Object.values(files)].map((content) =>
     createHash("sha256").update(content).digest("hex"),
   )
-  expect([text.code, json.code]).toEqual([0, 0])
+  expect([text.code, json.code]).toEqual([3, 3])
+  expect(json.json().gaps.map(({ code, names }) => [code, names])).toEqual([
+    ["no_exact_version", ["loose"]],
+    ["unreadable_entry", ["mistyped"]],
+  ])
   expect(json.json()).toMatchObject({
     inputs: hashes.map((sha256) => ({ sha256 })),
     feeds: expect.arrayContaining([

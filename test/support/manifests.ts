@@ -21,9 +21,15 @@ export const manifests = [
     remedy: "npm install --package-lock-only",
     covered: [
       "package-lock.json",
-      json({ lockfileVersion: 3, packages: { "node_modules/nick": { name: "lib", version: "1.5.0" } } }),
+      json({
+        lockfileVersion: 3,
+        packages: {
+          "node_modules/nick": { name: "lib", version: "1.5.0" },
+          "node_modules/fork": { name: "real", resolved: "git+https://git.example/fork.git" },
+        },
+      }),
     ],
-    stale,
+    stale: [...stale, ["fork", "spoon"]],
   },
   {
     path: "bun.lockb",
@@ -49,7 +55,7 @@ export const manifests = [
   { path: "Pipfile", text: lines("[packages]", 'my-lib = "~=1.2"'), remedy: "pipenv lock", covered: pins, stale },
   {
     path: "setup.py",
-    text: lines("setup(install_requires=[", "  'my-lib[x]<2', # why", "])"),
+    text: lines("needs = [", "  'my-lib[x]<2', # why", "]", "setup(install_requires=needs)"),
     remedy: "pip-compile",
     covered: pins,
     stale,
@@ -109,7 +115,9 @@ export const manifests = [
   },
   {
     path: "App.csproj",
-    text: '<Project><ItemGroup><PackageReference Include="Acme.Lib" Version="1.5" /></ItemGroup></Project>',
+    text:
+      '<Project><ItemGroup><PackageReference Include="Acme.Lib" Version="1.5" /></ItemGroup>' +
+      '<ItemGroup Condition="$(Old)"><PackageReference Include="Shim" /></ItemGroup></Project>',
     remedy: "dotnet restore --use-lock-file",
     covered: [
       "packages.lock.json",

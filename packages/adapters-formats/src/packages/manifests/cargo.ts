@@ -12,9 +12,7 @@ const toDependencies = ([key, written]: readonly [string, unknown]): ReadonlyArr
   const range = (textAt(written) ?? textAt(written, "version") ?? "*")
     .replace(/^(?=\d[^*]*$)/, "^")
     .replaceAll(",", " ")
-  // The workspace may know an inherited crate by another name.
-  const isConditional = valueAt(written, "workspace") === true
-  return [{ name: textAt(written, "package") ?? key, accepts: inSemverRange(range), isConditional }]
+  return [{ name: textAt(written, "package") ?? key, accepts: inSemverRange(range) }]
 }
 
 export const cargoToml: ManifestKind = {
@@ -25,6 +23,12 @@ export const cargoToml: ManifestKind = {
   read: (text) => {
     const toml = parse(text)
     const owners = [toml, ...tableAt(toml, "target").map(([, target]) => target)]
-    return { name: textAt(toml, "package", "name"), dependencies: owners.flatMap(tablesOf).flatMap(toDependencies) }
+    const inherited = tableAt(toml, "workspace", "dependencies")
+    return {
+      name: textAt(toml, "package", "name"),
+      dependencies: owners.flatMap(tablesOf).flatMap(toDependencies),
+      // Members ask for these by a name that no lockfile has.
+      overridden: inherited.flatMap(([key, written]) => (textAt(written, "package") === undefined ? [] : [key])),
+    }
   },
 }

@@ -112,10 +112,11 @@ export class Projects {
     return lock.format !== "pnpm-lock.yaml" && roots.some(({ workspaces = [] }) => isInWorkspace(workspaces, relative))
   }
 
-  #holds(lock: Lock, { name: written, accepts = () => true }: Dependency, ecosystem: Ecosystem): boolean {
+  #holds(lock: Lock, { name: written, accepts = () => true, mayBeRenamed }: Dependency, ecosystem: Ecosystem): boolean {
     const name = normaliseName(ecosystem, written)
     const { versions, overridden } = this.#holdingsOf(lock, ecosystem)
     if (overridden.has(name) || versions.get(name)?.some((version) => version === null || accepts(version))) return true
+    if (mayBeRenamed && lock.text.includes(written)) return true
     const top = this.folderOf(lock)
     const isOverridden = (root: ManifestFile): boolean =>
       root.overridden?.some((each) => normaliseName(ecosystem, each) === name) === true

@@ -3,18 +3,15 @@ import { xmlElements } from "./xml-elements.ts"
 
 export const nugetLockCommand = "dotnet restore --use-lock-file"
 
-const readProject = (text: string): Manifest => {
-  const elements = xmlElements(text, /^((Global)?PackageReference|ItemGroup|When)$/i)
-  const hasConditions = elements.some(({ values }) => values.has("condition"))
-  return {
-    dependencies: elements.flatMap(({ path, values }) => {
-      const name = /reference$/i.test(path) ? values.get("include") : undefined
-      if (name === undefined) return []
-      const isConditional = hasConditions || /[$@;]/.test(name)
-      return [{ name, accepts: exactly("NuGet", values.get("version")), isConditional }]
-    }),
-  }
-}
+const readProject = (text: string): Manifest => ({
+  dependencies: xmlElements(text, /^(Global)?PackageReference$/i).flatMap(({ path, values, outer }) => {
+    const name = values.get("include")
+    if (name === undefined) return []
+    const isConditional =
+      path.includes("/Choose/") || /[$@;]/.test(name) || [values, ...outer].some((each) => each.has("condition"))
+    return [{ name, accepts: exactly("NuGet", values.get("version")), isConditional }]
+  }),
+})
 
 const readPackagesConfig = (text: string): Manifest => ({
   dependencies: xmlElements(text, /^package$/).map(({ values }) => ({

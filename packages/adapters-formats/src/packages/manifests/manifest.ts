@@ -12,6 +12,8 @@ export interface Dependency {
   readonly accepts?: Accepts | undefined
   /** For some platforms or settings only, so that a whole lockfile may lack it. */
   readonly isConditional?: boolean
+  /** From git or a URL, so a lockfile may list it by the name that it turned out to have, and only mention this one. */
+  readonly mayBeRenamed?: boolean
 }
 
 export interface Manifest {
@@ -24,7 +26,7 @@ export interface Manifest {
   readonly isShared?: boolean
   /** Patterns for the folders of its workspace's members. */
   readonly workspaces?: ReadonlyArray<string>
-  /** Packages whose version it dictates to the whole workspace. */
+  /** Packages that it replaces, or whose version it dictates, for the whole workspace. */
   readonly overridden?: ReadonlyArray<string>
   readonly remedy?: string | undefined
 }

@@ -27,8 +27,7 @@ const toDependencies = ([key, written]: readonly [string, unknown]): ReadonlyArr
   const [name, range] = /^npm:(?![\d^~<>=*])/.test(written)
     ? splitSpecifier(written.slice("npm:".length))
     : [key, written.replace(/^npm:/, "")]
-  // A lockfile knows what comes from git or a URL by the name that it turned out to have.
-  return [/[:/]/.test(range) ? { name, isConditional: true } : { name, accepts: inSemverRange(range) }]
+  return [/[:/]/.test(range) ? { name, mayBeRenamed: true } : { name, accepts: inSemverRange(range) }]
 }
 
 export const npmNamesIn = (text: string): ReadonlyArray<string> => captures(text, /((?:@[\w.-]{1,214}\/)?[\w.-]+)/g)

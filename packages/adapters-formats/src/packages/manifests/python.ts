@@ -95,7 +95,9 @@ const readPipfile = (text: string): Manifest => ({
 
 const readSetupPy = (text: string): Manifest => {
   const code = text.replace(/(^|[ \t])#.*/gm, "")
-  const list = /\binstall_requires\s*=\s*\[((?:[\s,]|"[^"\n]*"|'[^'\n]*'){0,5000})\]/.exec(code)?.[1] ?? ""
+  const variable = /\binstall_requires\s*=\s*(\w{1,100})\s*[,)]/.exec(code)?.[1] ?? "install_requires"
+  const listOfTexts = String.raw`\[((?:[\s,]|"[^"\n]*"|'[^'\n]*'){0,5000})\]`
+  const list = new RegExp(String.raw`\b${variable}\s*=\s*${listOfTexts}`).exec(code)?.[1] ?? ""
   return {
     dependencies: captures(list, /("[^"]*"|'[^']*')/g).flatMap((quoted) => fromRequirement(quoted.slice(1, -1))),
     hasUnnamed: /\b(install_requires|extras_require)\b(?!\s*=\s*(\[\s*\]|\{\s*\}))/.test(code),

@@ -5,6 +5,8 @@ export interface XmlElement {
   readonly path: string
   /** Its attributes and the text of its children, which build files use alike. Keys are in lower case. */
   readonly values: ReadonlyMap<string, string>
+  /** The values of the elements that it lies in. */
+  readonly outer: ReadonlyArray<ReadonlyMap<string, string>>
 }
 
 const maxDepth = 64
@@ -31,7 +33,11 @@ export const xmlElements = (text: string, names: RegExp): ReadonlyArray<XmlEleme
     if (element === undefined) return
     open.at(-1)?.values.set(element.name.toLowerCase(), element.text.trim())
     if (names.test(element.name))
-      found.push({ path: [...open, element].map(({ name }) => name).join("/"), values: element.values })
+      found.push({
+        path: [...open, element].map(({ name }) => name).join("/"),
+        values: element.values,
+        outer: open.map(({ values }) => values),
+      })
   })
   parser.write(text.trimStart()).close()
   return found
