@@ -1,10 +1,11 @@
 import { createHash } from "node:crypto"
 import { readFileSync } from "node:fs"
-import { describe, expect, it } from "vitest"
+import { describe, expect, it, onTestFinished } from "vitest"
 import { tenant } from "../../support/accounts.ts"
+import { startApp } from "../../support/app.ts"
 import { audit, phone, textOf, visit } from "../../support/browser.ts"
 import { rowOf } from "../../support/dialogs.ts"
-import { packageLock } from "../../support/records.ts"
+import { currentFeeds, packageLock } from "../../support/records.ts"
 import { withoutFlag } from "../../support/weaknesses.ts"
 import { choose, figuresOf, lockfile, markup, region, world } from "./world.ts"
 
@@ -54,7 +55,7 @@ describe("a scan", () => {
       return transfer
     }, bytes)
     await page.getByText("Drop lockfiles").dispatchEvent("drop", { dataTransfer })
-    await outcomeOf(page).toMatch(/^Passed with gaps\s+Nothing was blocked, but 1 entry could not be checked/)
+    await outcomeOf(page).toMatch(/^Not conclusive\s+Nothing was blocked, but not all dependencies were checked/)
     await textOf(region(page, "Not checked")).toContain("flask")
   })
 
@@ -74,10 +75,68 @@ describe("a scan", () => {
       await page.goto("/scan")
       await choose(page, gems)
       await outcomeOf(page).toMatch(/^Not conclusive/)
+      await textOf(region(page, "Not checked")).toMatch(
+        /rails\s+RubyGems advisories are not synced yet\s+Run glacis sync/,
+      )
+      await page.getByLabel("Show").selectOption("All")
       await textOf(region(page, "Verdicts")).toMatch(/rails@7.0.0[\s\S]*Unchecked/)
     }
     await check()
     await withoutFlag(world.app, "enable_extended_fields", check)
+  })
+
+  it("names an unread manifest with its remedy, here and in the stored report, and is green without it", async () => {
+    const upload = (name, content) => ({ name, mimeType: "text/plain", buffer: Buffer.from(content) })
+    const covered = [
+      lockfile({ fine: "1.0.0", own: "file:own" }),
+      upload("package.json", JSON.stringify({ dependencies: { fine: "^1" } })),
+    ]
+    const page = await open("/scan")
+    await choose(page, ...covered, upload("pom.xml", "<project><parent/></project>"))
+    const showsTheGap = async () => {
+      await outcomeOf(page).toMatch(/^Not conclusive/)
+      await textOf(region(page, "Not checked").locator("tbody")).toMatch(
+        /^pom\.xml\s+declares dep.*\s+Run mvn [^\n]*\s*$/,
+      )
+      await textOf(region(page, "Nothing to check")).toContain("own")
+    }
+    await showsTheGap()
+    await audit(page)
+    await page.getByRole("link", { name: "Stored report" }).click()
+    await page.waitForURL(/\/reports\//)
+    await showsTheGap()
+    await page.goto("/scan")
+    await choose(page, ...covered)
+    await outcomeOf(page).toMatch(/^Passed\s+The policy allows every package/)
+  })
+
+  it("is green nowhere on stale data, and says why once on each page", async () => {
+    const app = await startApp()
+    onTestFinished(() => app.stop())
+    await app.load(await currentFeeds(10), { asDated: true })
+    const { session: as, key } = await (await tenant(app)).user({ role: "tenant_admin" })
+    for (const { rule_id } of (await app.succeed("GET", "/api/v1/firewall/rules", { as })).items) {
+      await app.succeed("DELETE", `/api/v1/firewall/rules/${rule_id}`, { as })
+    }
+    const lockfiles = [{ path: "package-lock.json", content: packageLock({ fine: "1.0.0" }) }]
+    const body = { repository: "Excused", lockfiles, allow_stale: true }
+    await app.succeed("POST", "/api/v1/firewall/webhook/scan", { as: await key("webhook"), body })
+    const page = await visit(app, "/scan", { as })
+    const saysItOnce = async () => {
+      await textOf(page.getByRole("main")).toMatch(/Not conclusive/)
+      const text = await page.getByRole("main").innerText()
+      expect(text.match(/npm advisories are stale \(as of .*\s+Run glacis sync/g)).toHaveLength(1)
+      expect(text).not.toContain("Allowed")
+    }
+    await textOf(rowOf(page, "Excused")).toContain("Passed with gaps")
+    await choose(page, lockfile({ fine: "1.0.0", other: "1.0.0" }))
+    await page.getByLabel("Show").selectOption("All")
+    await textOf(rowOf(region(page, "Verdicts"), "fine@")).toContain("Not conclusive")
+    await saysItOnce()
+    for (const path of ["/packages/pkg:npm/risky@2.0.0", "/why?ecosystem=npm&name=fine&version=1.0.0"]) {
+      await page.goto(path)
+      await saysItOnce()
+    }
   })
 
   it("names a file that it cannot read or take, and shows no earlier verdict beside it", async () => {
@@ -115,12 +174,13 @@ it("sums up on the overview what was stopped, what waits and what is newly explo
   await textOf(region(page, "Blocked and held")).toContain("Nothing was blocked or held")
   await page.getByRole("link", { name: "Scan a project" }).click()
   await choose(page, lockfile(everyVerdict))
-  await rowOf(page, "evil@").getByRole("button", { name: "Ask for an exception" }).click()
-  await textOf(page.getByRole("dialog")).toContain("This release is malware")
+  await textOf(rowOf(page, "evil@")).toContain("treat that machine as compromised")
+  expect(await rowOf(page, "evil@").getByRole("button", { name: "Ask for an exception" }).count()).toBe(0)
+  await rowOf(page, "exploited@").getByRole("button", { name: "Ask for an exception" }).click()
   await page.getByLabel("Reason").fill(markup)
   await audit(page)
   await page.getByRole("button", { name: "Send the request" }).click()
-  await textOf(rowOf(page, "evil@")).toContain("Exception requested")
+  await textOf(rowOf(page, "exploited@")).toContain("Exception requested")
   await page.getByRole("link", { name: "Overview" }).click()
   await textOf(figuresOf(page)).toMatch(/blocked\s+1\s[\s\S]*held\s+1\s[\s\S]*warned\s+1\s[\s\S]*waiting\s+2\s/i)
   await page.getByRole("figure", { name: "1 blocked and 1 held" }).waitFor()

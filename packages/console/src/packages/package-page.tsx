@@ -7,10 +7,11 @@ import { useApi } from "../api/queries.ts"
 import { usePaging } from "../design/address.ts"
 import { Pager } from "../design/data-table.tsx"
 import { Page, Section } from "../design/page.tsx"
-import { Loaded, Notice, Remark } from "../design/states.tsx"
+import { Loaded, Remark } from "../design/states.tsx"
 import { PageLink } from "../design/text.tsx"
 import { packageAddress } from "../search/addresses.ts"
 import { Findings } from "./findings.tsx"
+import { GapNotice } from "./gap-notice.tsx"
 import { ReleaseVerdict } from "./release-verdict.tsx"
 import { Releases } from "./releases.tsx"
 
@@ -65,14 +66,10 @@ const Advisories = ({ found }: Props): ReactNode => {
 }
 
 const Details = ({ found }: Props): ReactNode => {
-  const { ecosystem, name, verdict, unchecked } = found
+  const { ecosystem, name, verdict } = found
   return (
     <>
-      {unchecked && (
-        <Notice tone="caution" title="This package could not be checked">
-          {unchecked}
-        </Notice>
-      )}
+      <GapNotice of="package" {...found} />
       {verdict && <ReleaseVerdict ecosystem={ecosystem} name={name} verdict={verdict} />}
       <Advisories found={found} />
       {useSession().can("listReleaseVerdicts") && <Releases ecosystem={ecosystem} name={name} />}

@@ -8,7 +8,7 @@ import { Notice } from "../design/states.tsx"
 import { PageLink } from "../design/text.tsx"
 import { AskException } from "../firewall/scans/ask-exception.tsx"
 import { type Named, packageAddress } from "../search/addresses.ts"
-import { passesUnchecked } from "./verdict-tag.tsx"
+import { doubtOf } from "./verdict-tag.tsx"
 
 interface Props extends Pick<Named, "ecosystem" | "name"> {
   readonly verdict: NonNullable<ReplyOf<"describePackage">["verdict"]>
@@ -18,9 +18,8 @@ interface Props extends Pick<Named, "ecosystem" | "name"> {
 export const ReleaseVerdict = ({ ecosystem, name, verdict }: Props): ReactNode => {
   const { version, action, reason, unchecked, malicious, findings, severity, trust_context: trust } = verdict
   const { recommended_version: upgrade, recommended_version_leaves: leaves } = verdict
-  const { label, tone } = passesUnchecked(verdict)
-    ? ({ label: "Unchecked", tone: "caution" } as const)
-    : verdicts[action]
+  const doubt = doubtOf(verdict)
+  const { label, tone } = doubt === undefined ? verdicts[action] : ({ label: doubt, tone: "caution" } as const)
   return (
     <>
       <Notice

@@ -13,6 +13,7 @@ import { pageFields, pageOf } from "../paging.ts"
 import { FilledText } from "../text.ts"
 import { Action } from "./action.ts"
 import { FindingView, toFindingView } from "./evaluation-result.ts"
+import { AdvisedGap, noGaps, withRemedy } from "./gaps.ts"
 import { type Judged, judge } from "./judge.ts"
 import { type Recommendation, recommendationFields } from "./recommend.ts"
 import { TrustContext, toTrustContext } from "./trust-context.ts"
@@ -31,6 +32,7 @@ const ReleaseVerdict = OpenStruct({
   action: Action,
   reason: Schema.String,
   unchecked: Schema.NullOr(Schema.String),
+  gaps: Schema.Array(AdvisedGap),
   findings: Schema.Int,
   severity: Schema.NullOr(Severity),
   malicious: Schema.Boolean,
@@ -47,6 +49,7 @@ const toVerdict = (
   action: decision.action,
   reason: decision.decidedBy.reason,
   unchecked: facts.unchecked,
+  gaps: decision.gaps.map(withRemedy),
   findings: facts.findings.length,
   severity: worstSeverity(facts.findings.map(({ severity }) => severity)),
   malicious: facts.malware?.verdict === "MALICIOUS",
@@ -72,6 +75,7 @@ export const describePackage = useCase({
       verdict: Schema.NullOr(ReleaseVerdict),
       findings: Schema.Array(PackageFinding),
       unchecked: Schema.NullOr(Schema.String),
+      gaps: Schema.Array(AdvisedGap),
     }),
   }),
   run: Effect.fnUntraced(function* ({ purl }, { caller, flags }) {
@@ -79,6 +83,8 @@ export const describePackage = useCase({
     const { facts, dossier } = examined
     const releases = identity.version === "" || flagRefusal(policy, flags) !== undefined ? [] : [identity]
     const { judged, recommend } = yield* judge({ member: yield* memberOf(caller) }, releases)
+    // Who asks about all releases of a package means to name no version.
+    const ofFacts = (facts.gaps ?? noGaps).filter(({ code }) => identity.version !== "" || code !== "no_exact_version")
     return {
       ...identity,
       verdict: judged.map((item) => toVerdict(item, recommend(item)))[0] ?? null,
@@ -88,6 +94,7 @@ export const describePackage = useCase({
         affected_versions: dossier ? affectedVersionsOf(identity.ecosystem, recordsOf(dossier, finding)) : [],
       })),
       unchecked: facts.unchecked,
+      gaps: (judged[0]?.decision.gaps ?? ofFacts).map(withRemedy),
     }
   }),
 })

@@ -56,6 +56,17 @@ export const stopsInstall = (gap: Pick<Gap, "code">): boolean => consequenceOf(g
 
 export const remedyOf = (gap: Pick<Gap, "code">): string | undefined => consequenceOf(gap).remedy
 
+export const AdvisedGap = Schema.Struct({
+  ...Gap.fields,
+  ...OpenStruct({ remedy: Schema.optionalKey(Schema.String) }).fields,
+}).annotate({ identifier: "AdvisedGap" })
+export type AdvisedGap = typeof AdvisedGap.Type
+
+export const withRemedy = (gap: Gap): AdvisedGap => {
+  const remedy = remedyOf(gap)
+  return remedy === undefined ? gap : { ...gap, remedy }
+}
+
 /** A sync closes it. So it says nothing about one release, and nobody can accept it for one. */
 export const isFeedGap = (gap: Pick<Gap, "code">): boolean => gap.code === "not_synced" || kindOfGap(gap) === "stale"
 

@@ -54,8 +54,8 @@ export const DropZone = ({ over, ...props }: Props & { readonly over: boolean })
       title="Drop lockfiles or SBOMs here"
       action={<ChooseFiles {...props}>Choose files</ChooseFiles>}
     >
-      Lockfiles of npm, Python, Go, Rust, Gradle, Ruby, .NET and PHP projects, or CycloneDX and SPDX in JSON. Up to{" "}
-      {maxMebibytes} MiB. The files are not kept.
+      Lockfiles of npm, Python, Go, Rust, Gradle, Ruby, .NET and PHP projects, or CycloneDX and SPDX in JSON. With their
+      manifests, Glacis tells whether they are up to date. Up to {maxMebibytes} MiB. The files are not kept.
     </Empty>
   </Paper>
 )

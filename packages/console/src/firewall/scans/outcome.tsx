@@ -4,9 +4,8 @@ import { Tag, type Tone } from "../../design/badges.tsx"
 import { Figure, Figures } from "../../design/figures.tsx"
 import { count, counted } from "../../design/format.ts"
 import { Notice } from "../../design/states.tsx"
-import { WithCode } from "../../design/text.tsx"
 
-type Scan = Pick<ItemOf<"listScanReports">, "status" | "summary">
+type Scan = Pick<ItemOf<"listScanReports">, "status" | "summary" | "gap_count">
 
 interface Outcome {
   readonly label: string
@@ -14,30 +13,27 @@ interface Outcome {
   readonly advice: string
 }
 
+export const isStopped = ({ status }: Pick<Scan, "status">): boolean =>
+  status === "blocked" || status === "needs_approval"
+
 /** Green is for a scan in which every entry was checked against fresh data and nothing was warned of. */
-const outcomeOf = ({ status, summary }: Scan): Outcome => {
+const outcomeOf = ({ status, summary, gap_count: gaps = summary.unchecked }: Scan): Outcome => {
   const outcome = (label: string, tone: Tone, advice: string): Outcome => ({ label, tone, advice })
   if (status === "blocked") {
     return outcome(
       "Blocked",
       "danger",
-      `The policy blocks ${counted(summary.blocked, "package")}. Upgrade, remove, or ask for an exception.`,
+      `The policy blocks ${counted(summary.blocked, "package")}. Move to another version, or remove what is blocked.`,
     )
   }
   if (status === "needs_approval") {
     return outcome("Needs approval", "serious", "The policy holds packages until an admin approves them.")
   }
-  if (status === "stale_data") {
-    return outcome(
-      "Not conclusive",
-      "caution",
-      "Nothing was blocked, but the data is a sample or out of date. Run `glacis sync`.",
-    )
+  if (status !== "passed") {
+    const cause = status === "stale_data" ? "the data is a sample or out of date" : "not all dependencies were checked"
+    return outcome("Not conclusive", "caution", `Nothing was blocked, but ${cause}.`)
   }
-  if (summary.unchecked > 0) {
-    const gaps = counted(summary.unchecked, "entry", "entries")
-    return outcome("Passed with gaps", "caution", `Nothing was blocked, but ${gaps} could not be checked.`)
-  }
+  if (gaps > 0) return outcome("Passed with gaps", "caution", "Nothing was blocked, but not all could be checked.")
   if (summary.total_packages === 0) return outcome("Nothing to check", "caution", "The files list no package.")
   return summary.warned > 0
     ? outcome(
@@ -55,22 +51,22 @@ export const OutcomeTag = (scan: Scan): ReactNode => {
 
 export const ScanOutcome = (scan: Scan): ReactNode => {
   const { label, tone, advice } = outcomeOf(scan)
-  const { total_packages, blocked, require_approval: held, warned, unchecked, stale_ecosystems = [] } = scan.summary
+  const { total_packages, blocked, require_approval: held, warned, unchecked } = scan.summary
   const figure = (name: string, value: number, ifAny: Tone): ReactNode => (
     <Figure label={name} value={count(value)} tone={value > 0 && ifAny} />
   )
   return (
     <>
       <Notice tone={tone} title={label}>
-        <WithCode>{advice}</WithCode>
-        {stale_ecosystems.length > 0 && ` Not synced lately: ${stale_ecosystems.join(", ")}.`}
+        {advice}
+        {isStopped(scan) && Boolean(scan.gap_count) && " Besides, not all could be checked."}
       </Notice>
       <Figures>
         <Figure label="Packages" value={count(total_packages)} />
         {figure("Blocked", blocked, "danger")}
         {held !== undefined && figure("Held", held, "serious")}
         {figure(held === undefined ? "Held or warned" : "Warned", warned - (held ?? 0), "caution")}
-        {figure("Unchecked", unchecked, "caution")}
+        {figure("Unchecked", unchecked, scan.gap_count === 0 ? "neutral" : "caution")}
       </Figures>
     </>
   )

@@ -7,10 +7,8 @@ import { moment } from "../../design/format.ts"
 import { Page } from "../../design/page.tsx"
 import { saveFile } from "../../design/save-file.ts"
 import { Loaded } from "../../design/states.tsx"
-import { Gaps } from "./gaps.tsx"
-import { ScanOutcome } from "./outcome.tsx"
+import { ReportBody } from "./report-body.tsx"
 import { originOf } from "./report-list.tsx"
-import { Verdicts } from "./verdicts.tsx"
 
 export default function ReportPage(): ReactNode {
   const { id = "" } = useParams()
@@ -34,15 +32,11 @@ export default function ReportPage(): ReactNode {
     >
       <Loaded query={query}>
         {(scan) => (
-          <>
-            <ScanOutcome {...scan} />
-            <Verdicts
-              results={[...scan.blocked_packages, ...scan.warnings]}
-              unchecked={scan.unchecked}
-              description="As they were then. A stored report keeps the blocked, held and warned packages."
-            />
-            <Gaps unchecked={scan.unchecked} />
-          </>
+          <ReportBody
+            {...scan}
+            results={[...scan.blocked_packages, ...scan.warnings]}
+            description="As they were then. A stored report keeps the blocked, held and warned packages."
+          />
         )}
       </Loaded>
     </Page>

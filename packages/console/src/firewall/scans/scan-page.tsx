@@ -13,11 +13,9 @@ import { Page } from "../../design/page.tsx"
 import { saveFile } from "../../design/save-file.ts"
 import { ActionError } from "../../design/states.tsx"
 import { ChooseFiles, DropZone, useDroppedFiles } from "./drop-zone.tsx"
-import { Gaps } from "./gaps.tsx"
-import { ScanOutcome } from "./outcome.tsx"
+import { ReportBody } from "./report-body.tsx"
 import { ReportList } from "./report-list.tsx"
 import { type Lockfiles, readLockfiles } from "./uploads.ts"
-import { Verdicts } from "./verdicts.tsx"
 
 interface Scanned {
   readonly lockfiles: Lockfiles
@@ -55,9 +53,7 @@ const Result = ({ lockfiles, scan, onAgain }: Scanned & { readonly onAgain: () =
         <TierHint tier="pro">CRA evidence</TierHint>
       </Group>
       <ActionError error={evidence.error} />
-      <ScanOutcome {...scan} />
-      <Verdicts results={scan.results} unchecked={scan.unchecked} />
-      <Gaps unchecked={scan.unchecked} />
+      <ReportBody {...scan} />
     </>
   )
 }

@@ -14,6 +14,7 @@ import { VerdictTag } from "../../packages/verdict-tag.tsx"
 import { packageAddress } from "../../search/addresses.ts"
 import { PackageLink } from "../../search/links.tsx"
 import { AskException } from "./ask-exception.tsx"
+import type { ScanGaps } from "./gaps.tsx"
 
 type Result = ReplyOf<"getScanReport">["blocked_packages"][number]
 
@@ -22,9 +23,27 @@ const releaseOf = ({ ecosystem, package: name, version }: Result) => ({ ecosyste
 const isMalware = ({ findings = [] }: Result): boolean =>
   findings.some(({ malware, undetermined }) => malware && !undetermined)
 
-const reasonOf = ({ unchecked, decided_by, matching_rules }: Result): string =>
-  unchecked ??
-  (decided_by?.kind === "default" ? "" : (decided_by?.reason ?? matching_rules.map(({ name }) => name).join(", ")))
+const reasonOf = ({ decided_by, matching_rules, notes = [] }: Result): string =>
+  [
+    decided_by?.kind === "default" ? "" : (decided_by?.reason ?? matching_rules.map(({ name }) => name).join(", ")),
+    ...notes,
+  ]
+    .filter(Boolean)
+    .join("; ")
+
+const isBlockedMalware = ({ action, mpi }: Result): boolean => action === "block" && mpi.threat_type === "malware"
+
+const MoveTo = ({ result }: { readonly result: Result }): ReactNode => {
+  const { recommended_version: version = result.safe_upgrade_version, recommended_version_leaves: leaves = [] } = result
+  return version ? (
+    <>
+      <PageLink to={packageAddress({ ...releaseOf(result), version })}>{version}</PageLink>
+      {leaves.length > 0 && <Detail>Still has {counted(leaves.length, "advisory", "advisories")}</Detail>}
+    </>
+  ) : (
+    unknown
+  )
+}
 
 /** The findings as the scan saw them, which the package's page, being live, may no longer show. */
 const FindingsOf = ({ result }: { readonly result: Result }): ReactNode => {
@@ -52,24 +71,26 @@ const columnsFor = (withFiles: boolean): ReadonlyArray<Column<Result>> => [
       <>
         <PackageLink {...releaseOf(result)} />
         <Detail lines={2}>{reasonOf(result)}</Detail>
+        {isBlockedMalware(result) && (
+          <Detail>
+            If it was ever installed, treat that machine as compromised, and replace the secrets that it could reach.
+          </Detail>
+        )}
         {withFiles && <Detail lines={1}>{result.files.join(", ")}</Detail>}
       </>
     ),
   },
   { title: "Findings", wide: true, nowrap: true, cell: (result) => <FindingsOf result={result} /> },
-  {
-    title: "Safe upgrade",
-    wide: true,
-    cell: ({ safe_upgrade_version: version, ...result }) =>
-      version ? <PageLink to={packageAddress({ ...releaseOf(result), version })}>{version}</PageLink> : unknown,
-  },
+  { title: "Move to", wide: true, cell: (result) => <MoveTo result={result} /> },
   {
     title: "Verdict",
     right: true,
     cell: (result) => (
       <Stack gap={4} align="flex-end">
         <VerdictTag {...result} />
-        <AskException release={releaseOf(result)} action={result.action} malicious={isMalware(result)} />
+        {!isBlockedMalware(result) && (
+          <AskException release={releaseOf(result)} action={result.action} malicious={isMalware(result)} />
+        )}
       </Stack>
     ),
   },
@@ -78,7 +99,7 @@ const columnsFor = (withFiles: boolean): ReadonlyArray<Column<Result>> => [
 const views = {
   attention: {
     label: "To look at",
-    shows: (one: Result) => one.action !== "allow" || Boolean(one.unchecked || one.findings?.length),
+    shows: (one: Result) => one.action !== "allow" || Boolean(one.findings?.length || one.notes?.length),
   },
   stopped: {
     label: "Blocked or held",
@@ -87,25 +108,29 @@ const views = {
   all: { label: "All", shows: () => true },
 }
 
-interface Props {
+interface Props extends ScanGaps {
   readonly results: ReadonlyArray<Result>
-  readonly unchecked: ReplyOf<"getScanReport">["unchecked"]
   readonly description?: string
 }
 
-export const Verdicts = ({ results, unchecked, description }: Props): ReactNode => {
+export const Verdicts = ({ results, unchecked, gaps = [], description }: Props): ReactNode => {
   const { oneOf, set } = useFilters()
   const view = oneOf("show", ["stopped", "all"]) ?? "attention"
   const [typed, setTyped] = useState("")
   const paging = usePaging(25)
-  // Without extended fields, only the list of gaps says that an allowed package was not checked.
-  const gaps = new Map(unchecked.map(({ name, reason }) => [name, reason]))
+  // Without extended fields, only the report says which packages have a gap.
+  const reasons = new Map(unchecked.map(({ name, reason }) => [name, reason]))
+  const withGaps = (one: Result): Result => {
+    const reason = reasons.get(one.package)
+    const ofFeeds = gaps.filter(
+      ({ file, names, count }) => !file && (count > names.length || names.includes(one.package)),
+    )
+    return { ...one, gaps: ofFeeds, ...(reason !== undefined && { unchecked: reason }) }
+  }
   const wanted = typed.trim().toLowerCase()
   const rows = results
-    .map((one) => {
-      const gap = one.findings === undefined ? gaps.get(one.package) : undefined
-      return gap === undefined ? one : { ...one, unchecked: gap }
-    })
+    // A rule that only restates a gap is said once, with the gap.
+    .map((one) => (one.findings === undefined ? withGaps(one) : { ...one, ...one.on_known_facts }))
     .filter((one) =>
       wanted === "" ? views[view].shows(one) : `${one.package}@${one.version}`.toLowerCase().includes(wanted),
     )

@@ -58,7 +58,12 @@ export type Origin = typeof Origin.Type
 const StoredScan = Schema.Struct({
   ...Origin.fields,
   ...outcome,
-  ...open({ created_at: Instant, unchecked: UncheckedList, gaps: Schema.optionalKey(Gaps) }),
+  ...open({
+    created_at: Instant,
+    unchecked: UncheckedList,
+    gaps: Schema.optionalKey(Gaps),
+    gap_count: Schema.optionalKey(Schema.Int),
+  }),
 })
 export type StoredScan = typeof StoredScan.Type
 
@@ -103,5 +108,6 @@ export const toStoredScan = (
     warnings: withAction("warn", "require_approval"),
     unchecked,
     gaps,
+    gap_count: gaps.length,
   }
 }
