@@ -188,6 +188,9 @@ it("raises nothing without approval access or its flag, and the hold stands", as
   const pro = await (await tenant(app, { tier: "pro" })).user()
   const unraised = { results: [{ action: "require_approval" }], approval_ids: [] }
   expect(await ok("POST evaluate", pro.session, held("1.7.0"))).toMatchObject(unraised)
+  expect((await ok("POST evaluate", pro.session, held("1.7.0"))).next_step).toMatch(
+    /enterprise tier. Ask for an exception/,
+  )
   expect(await statusOf("GET approvals", pro.session)).toBe(403)
 
   await app.change("flags", "INSERT INTO flag VALUES ('enable_firewall_approval_raise_on_evaluate', false)")

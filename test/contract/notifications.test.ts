@@ -63,6 +63,21 @@ it("sends one signed message for a result, and none for an approval that is pend
   expect(await delivered()).toEqual([])
 })
 
+it("tells of an exception request those who can decide it, and the targets of the rules that it would lift", async () => {
+  await notify(`${hook.url}/hook`)
+  const [web, other] = [await acme.team(), await acme.team()]
+  const [lead] = await Promise.all([web, other].map((team) => acme.user({ teams: { [team]: "team_admin" } })))
+  dev = await acme.user({ teams: { [web]: "member" } })
+  const request = { ecosystem: "npm", package_name: "exploited", package_version: "1.0.0", reason: "The build" }
+  const { id } = await ok("POST exceptions", dev.session, request)
+  expect(await Promise.all((await delivered()).map(verified))).toMatchObject([
+    { type: "firewall.exception_requested", data: { exception_id: id, package: "exploited", requested_by: dev.email } },
+  ])
+  const mails = mail.take()
+  expect(mails.flatMap(({ to }) => to).sort()).toEqual([boss.email, lead.email].sort())
+  expect(mails[0].source).toContain("Subject: [Glacis] Exception requested: exploited@1.0.0 (npm)")
+})
+
 it("alerts on a hold that raised no approval, and on nothing with the flag off", async () => {
   await notify(`${hook.url}/hook`)
   dev = await acme.user({ tier: "pro" })

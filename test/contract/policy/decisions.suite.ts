@@ -1,3 +1,6 @@
+import { migrations } from "@glacis/adapters-sql/migrations/index"
+import { Effect } from "effect"
+import { SqlClient } from "effect/sql"
 import { describe, expect, it } from "vitest"
 import { app, bodyOf, callerOf, company, npmEntry, statusOf } from "./world.ts"
 
@@ -143,4 +146,45 @@ describe("a decision", () => {
     expect(await dev.actions("npm exploited 1.0.0")).toEqual(["require_approval"])
     expect(await askFor((await company()).admin.id)).toBeUndefined()
   })
+})
+
+it("gives decisions from before the upgrade their entries, and removed users their names", async () => {
+  const statementsOf = (names) =>
+    migrations.filter(({ name }) => names.test(name)).flatMap(({ statements }) => statements)
+  const [org, user, first, second] = [1, 2, 3, 4].map((n) => `'00000000-0000-4000-8000-00000000000${n}'`)
+  const approval = (entry, reason) => `INSERT INTO approval VALUES (gen_random_uuid(), ${org}, ${user}, NULL, 'key',
+    'npm', 'a', '1.0.0', ${org}, 'Held', 'approved', now(), now(), ${user}, now(), '${reason}', ${entry})`
+  const upgrade = [
+    "CREATE SCHEMA released",
+    "SET LOCAL search_path = released",
+    ...statementsOf(/^00(0[235789]|11)/),
+    `INSERT INTO organization (id, name, tier) VALUES (${org}, 'acme', 'pro')`,
+    `INSERT INTO admin_log (org_id, actor, address, action, target, detail)
+      VALUES (${org}, 'operator', 'local', 'user.remove', ${user}, '{"email": "gone@corp.example"}')`,
+    `INSERT INTO allowlist_entry (entry_id, org_id, target_kind, ecosystem, package_name, scope, verdict, overridable, created_by)
+      SELECT id::uuid, ${org}, 'package', 'npm', 'a', 'org', 'allow', true, ${user} FROM unnest(ARRAY[${first}, ${second}, ${org}]) id`,
+    `INSERT INTO exception_request (org_id, user_id, package_name, subject, target_kind, scope, reason,
+      requested_expiry_days, status, created_at, entry_id)
+      VALUES (${org}, ${user}, 'a', 'a', 'package', 'org', 'Needed', 90, 'approved', now(), ${first})`,
+    approval(second, "Fine"),
+    approval(org, "An allowlist entry allows this release"),
+    ...statementsOf(/-(decisions|acceptance)$/),
+  ]
+  const upgraded = SqlClient.SqlClient.use((sql) =>
+    Effect.gen(function* () {
+      for (const statement of upgrade) yield* sql.unsafe(statement).unprepared
+      const entries = yield* sql.unsafe(
+        "SELECT origin ->> 'kind' AS kind, reason FROM allowlist_entry ORDER BY entry_id",
+      )
+      const names = yield* sql.unsafe("SELECT name FROM former_name")
+      yield* sql.unsafe("DROP SCHEMA released CASCADE")
+      return [...entries, ...names]
+    }).pipe(sql.withTransaction),
+  )
+  expect(await app.run(upgraded)).toEqual([
+    { kind: null, reason: null },
+    { kind: "exception", reason: "Needed" },
+    { kind: "approval", reason: "Fine" },
+    { name: "gone@corp.example" },
+  ])
 })

@@ -2,6 +2,7 @@ import { Box, NavLink, Text } from "@mantine/core"
 import type { ReactNode } from "react"
 import { NavLink as RouterLink } from "react-router"
 import { useSession } from "../access/session.ts"
+import { PendingCount } from "../firewall/decisions/pending-count.tsx"
 import { pages, sections } from "./pages.ts"
 
 /** Lists only the pages that the caller may open. */
@@ -20,7 +21,14 @@ export const Navigation = (): ReactNode => {
         {entries
           .filter(({ section }) => section === name)
           .map(({ path, title, Icon }) => (
-            <NavLink key={path} component={RouterLink} to={path} label={title} leftSection={<Icon size={16} />} />
+            <NavLink
+              key={path}
+              component={RouterLink}
+              to={path}
+              label={title}
+              leftSection={<Icon size={16} />}
+              rightSection={<PendingCount path={path} />}
+            />
           ))}
       </Box>
     ))

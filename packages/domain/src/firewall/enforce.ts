@@ -1,6 +1,7 @@
 import { Effect } from "effect"
 import { memberOf } from "../access/caller.ts"
 import type { Call } from "../access/use-case.ts"
+import { hasApprovalAccess } from "./approvals/approval.ts"
 import { raiseApprovals } from "./approvals/raise.ts"
 import { decisionDetail } from "./audit/decision-detail.ts"
 import { type AuditEntry, AuditLog } from "./audit-log.ts"
@@ -57,6 +58,16 @@ export const actOn = Effect.fnUntraced(function* (
   return [...new Set([...approvals.values()].map(({ id }) => id))]
 })
 
+/** A hold that only restates a gap has that gap's remedy. */
+const isHeld = ({ decision }: Judged): boolean =>
+  decision.action === "require_approval" && decision.onKnownFacts === undefined
+
+const stepAfterHold = ({ member, flags }: Occasion): string =>
+  `No approval was queued${hasApprovalAccess(member) ? "" : ", since the queue needs the enterprise tier"}. ` +
+  (flags.has("enable_firewall_exception_requests")
+    ? "Ask for an exception, with `glacis exception request` or in the console."
+    : "Ask an admin to allow the release.")
+
 /** Judges packages for a caller, and acts on the verdicts. */
 export const enforce = Effect.fnUntraced(function* (
   packages: ReadonlyArray<PackageRequest>,
@@ -66,5 +77,7 @@ export const enforce = Effect.fnUntraced(function* (
   const occasion = yield* occasionOf(call, context)
   const judgement = yield* judge(occasion, packages)
   const approval_ids = yield* actOn(occasion, judgement, call.beforeSending)
-  return { ...toEvaluation(judgement, call.caller), approval_ids, cache_ttl_seconds: 300 }
+  const isUnqueued = approval_ids.length === 0 && judgement.judged.some(isHeld)
+  const next = isUnqueued && { next_step: stepAfterHold(occasion) }
+  return { ...toEvaluation(judgement, call.caller), approval_ids, cache_ttl_seconds: 300, ...next }
 })

@@ -41,7 +41,14 @@ export const evaluatePackages = useCase({
       evaluated_at: Instant,
       cache_ttl_seconds: Schema.Int,
     }),
-    ...extended({ sample_data: Schema.Boolean, stale_ecosystems: Schema.Array(Schema.String) }),
+    ...extended({
+      sample_data: Schema.Boolean,
+      stale_ecosystems: Schema.Array(Schema.String),
+      /** For `on_behalf_of` in a request for an exception. */
+      exception_for: Schema.String,
+      /** Set when a release is held and no approval was queued for it. */
+      next_step: Schema.String,
+    }),
   }),
   run: ({ packages }, call) => Effect.andThen(chargeCall(call), enforce(packages, call)),
 })

@@ -1,5 +1,5 @@
 import { Clock, Effect } from "effect"
-import type { Caller, Member } from "../access/caller.ts"
+import { type Caller, type Member, operatorId } from "../access/caller.ts"
 import { staleEcosystems } from "../sync/coverage.ts"
 import { toInstant } from "../text.ts"
 import { refuses } from "./action.ts"
@@ -55,6 +55,12 @@ export const recommenderFor = Effect.fnUntraced(function* ({ member, device }: C
   return recommendUnder(policy, cascadeOf({ member, device }), yield* Clock.currentTimeMillis)
 })
 
+/** Whom an exception has to be for. Whoever reads a build's log is not who was refused. The operator has no account. */
+export const exceptionFor = ({ member, device }: Requester): { readonly exception_for?: string } => {
+  const id = device?.id ?? member.userId
+  return id === operatorId ? {} : { exception_for: id }
+}
+
 /** Decides, under the tenant's policy or a draft of one, and leaves no trace. */
 export const judge = Effect.fnUntraced(function* (
   requester: Requester,
@@ -86,4 +92,5 @@ export const toEvaluation = ({ judged, at, recommend, sampleData, staleEcosystem
   evaluated_at: toInstant(at),
   sample_data: sampleData,
   stale_ecosystems: staleEcosystems,
+  ...(caller.member && exceptionFor({ member: caller.member, device: caller.device })),
 })

@@ -1,8 +1,10 @@
+import type { Member } from "@glacis/domain/access/caller"
 import type { ExceptionRequest, FoundException } from "@glacis/domain/firewall/exceptions/exception"
 import { type ExceptionQuery, ExceptionStore } from "@glacis/domain/firewall/exceptions/exception-store"
 import { Uuid } from "@glacis/domain/text"
 import { Clock, Effect, Layer, Schema } from "effect"
 import { SqlClient } from "effect/sql"
+import { memberJson } from "../../access/member-query.ts"
 import { orUnavailable } from "../../database/errors.ts"
 import { instant } from "../../database/instant.ts"
 import { toJson } from "../../database/json.ts"
@@ -71,6 +73,12 @@ export const exceptionStoreLayer = Layer.effect(
           Effect.map((rows) => rows.map(toFound)),
           orUnavailable,
         ),
+
+      admins: (orgId) =>
+        orUnavailable(sql<{ email: string; member: Member }>`
+          SELECT u.email, ${sql.literal(memberJson)} AS member FROM app_user u JOIN organization o ON o.id = u.org_id
+          WHERE u.org_id = ${orgId} AND NOT u.disabled AND u.password_hash IS NOT NULL
+            AND (u.role <> 'member' OR EXISTS (SELECT FROM team_member m WHERE m.user_id = u.id AND m.role = 'team_admin'))`),
 
       list: (orgId, query) =>
         newestFirst.page(

@@ -18,6 +18,7 @@ export const notificationsLayer = (settings: NotificationSettings): Layer.Layer<
   return Layer.merge(
     Layer.succeed(Courier, {
       deliver: (...parcel) => Effect.flatMap(channels, ({ deliver }) => deliver(settings, ...parcel)),
+      canMail: settings.smtp !== undefined,
       mail: (...letter) =>
         settings.smtp === undefined
           ? Effect.succeed(false)

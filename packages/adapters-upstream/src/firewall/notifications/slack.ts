@@ -1,7 +1,7 @@
 import { Unavailable } from "@glacis/domain/errors"
 import { slackText } from "@glacis/domain/firewall/approvals/slack-buttons"
 import { DeliveryFailed } from "@glacis/domain/firewall/notifications/courier"
-import { type FeedNotice, type VerdictNotice, wordingOf } from "@glacis/domain/firewall/notifications/notice"
+import { type WordedNotice, wordingOf } from "@glacis/domain/firewall/notifications/notice"
 import { Text } from "@glacis/domain/text"
 import { Effect, Record as Records, Redacted, Schema } from "effect"
 import { destinationOf, isListed } from "../../web/address-guard.ts"
@@ -25,7 +25,7 @@ const button = (action_id: "approve" | "deny", label: string, style: string, val
 })
 
 /** An approval gets buttons when their presses can be received. */
-export const slackMessage = (slack: SlackSettings, notice: VerdictNotice | FeedNotice, asker: string | null) => {
+export const slackMessage = (slack: SlackSettings, notice: WordedNotice, asker: string | null) => {
   const { title, lines } = wordingOf(notice, asker)
   const id = notice.type === "firewall.approval_requested" ? notice.data.approval_id : undefined
   const actions =

@@ -8,6 +8,7 @@ import { Notice } from "../../design/states.tsx"
 
 interface Props {
   readonly submit: string
+  readonly disabled?: boolean
   /** The release that would be allowed, as it has to be typed. */
   readonly release: string
   readonly run: (acknowledged: boolean) => Promise<unknown>
@@ -48,7 +49,7 @@ const Acknowledgement = ({
  * A form that writes an allow. It never acknowledges in advance: when the server's gate asks for that, a second step
  * takes the place of the fields, so that what is acknowledged is what was refused.
  */
-export const GatedForm = ({ submit, release, run, children }: Props): ReactNode => {
+export const GatedForm = ({ submit, disabled = false, release, run, children }: Props): ReactNode => {
   const [linkage, setLinkage] = useState<Linkage>()
   if (linkage !== undefined) return <Acknowledgement release={release} run={run} linkage={linkage} />
   const noticeGate = (error: unknown): Promise<never> => {
@@ -56,7 +57,7 @@ export const GatedForm = ({ submit, release, run, children }: Props): ReactNode 
     return Promise.reject(error)
   }
   return (
-    <Form submit={submit} run={() => run(false).catch(noticeGate)}>
+    <Form submit={submit} disabled={disabled} run={() => run(false).catch(noticeGate)}>
       {children}
     </Form>
   )

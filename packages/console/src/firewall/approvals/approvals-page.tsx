@@ -17,7 +17,7 @@ import { ExpiryField } from "../allowlist/expiry-field.tsx"
 import { GatedForm } from "../allowlist/gated-form.tsx"
 import { PetitionTable } from "../decisions/petition-table.tsx"
 import type { Queue, Terms } from "../decisions/queue.ts"
-import { Consequence } from "../decisions/verdict-change.tsx"
+import { useConsequence } from "../decisions/verdict-change.tsx"
 import { releaseLabel, ScopeName } from "../release.tsx"
 
 type Approval = ItemOf<"listApprovals">
@@ -42,6 +42,7 @@ interface Grant extends Terms {
 const ApproveForm = ({ approval }: { readonly approval: Approval }): ReactNode => {
   const { id, device_id, team_ids } = approval
   const [grant, field] = useFields<Grant>({ decision_reason: "" })
+  const [consequence, isFutile] = useConsequence(queue, id)
   const options: Options<Grant["scope"]> = [
     [undefined, `The ${device_id === null ? "user" : "device"} that asked`],
     ...(team_ids.length > 0 ? [["team", "Their team"] as const] : []),
@@ -50,10 +51,11 @@ const ApproveForm = ({ approval }: { readonly approval: Approval }): ReactNode =
   return (
     <GatedForm
       submit="Approve"
+      disabled={isFutile}
       release={releaseLabel(approval)}
       run={(malicious_override_ack) => api("approveApproval", { id, ...grant, malicious_override_ack })}
     >
-      <Consequence queue={queue} id={id} />
+      {consequence}
       <FieldRow>
         <Choice label="Allow for" options={options} {...field("scope")} />
         <ExpiryField usual={queue.usualSpan} {...field("expires_days")} />

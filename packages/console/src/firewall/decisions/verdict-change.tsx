@@ -37,9 +37,13 @@ const Foreseen = ({ forecast }: { readonly forecast: Forecast }): ReactNode =>
     </Notice>
   )
 
-/** Asked as the dialog opens, since the policy may have changed since the list was read. */
-export const Consequence = ({ queue, id }: { readonly queue: Queue; readonly id: string }): ReactNode => (
-  <Loaded query={usePreview(queue, "approve", [id])}>
-    {({ forecasts }) => forecasts?.map((forecast) => <Foreseen key={forecast.id} forecast={forecast} />)}
-  </Loaded>
-)
+/** What approving would do, and whether it cannot work. Asked as a dialog opens, since its list may be old. */
+export const useConsequence = (queue: Queue, id: string): readonly [shown: ReactNode, isFutile: boolean] => {
+  const preview = usePreview(queue, "approve", [id])
+  const shown = (
+    <Loaded query={preview}>
+      {({ forecasts }) => forecasts?.map((forecast) => <Foreseen key={forecast.id} forecast={forecast} />)}
+    </Loaded>
+  )
+  return [shown, preview.data?.forecasts?.some(({ obstacle }) => obstacle !== null) ?? false]
+}

@@ -17,7 +17,7 @@ import { ExpiryField, lasting } from "../allowlist/expiry-field.tsx"
 import { GatedForm } from "../allowlist/gated-form.tsx"
 import { Grounds, PetitionTable } from "../decisions/petition-table.tsx"
 import type { Queue, Terms } from "../decisions/queue.ts"
-import { Consequence } from "../decisions/verdict-change.tsx"
+import { useConsequence } from "../decisions/verdict-change.tsx"
 import { releaseLabel, ScopeName } from "../release.tsx"
 
 type Request = ItemOf<"listExceptions">
@@ -36,9 +36,11 @@ const queue: Queue = {
 
 const ApproveForm = ({ request }: { readonly request: Request }): ReactNode => {
   const [terms, field] = useFields<Terms>({ decision_reason: "" })
+  const [consequence, isFutile] = useConsequence(queue, request.id)
   return (
     <GatedForm
       submit="Approve"
+      disabled={isFutile}
       release={releaseLabel(request)}
       run={(malicious_override_ack) => api("approveException", { id: request.id, ...terms, malicious_override_ack })}
     >
@@ -46,7 +48,7 @@ const ApproveForm = ({ request }: { readonly request: Request }): ReactNode => {
       <Text component="div" size="sm">
         Allows {request.package_version === null ? <b>every version</b> : "this version"} for <ScopeName {...request} />
       </Text>
-      <Consequence queue={queue} id={request.id} />
+      {consequence}
       <ExpiryField usual={lasting(request.requested_expiry_days)} {...field("expires_days")} />
       <NoteField label="Reason" {...field("decision_reason")} />
     </GatedForm>

@@ -12,6 +12,7 @@ import { type AllowlistEntry, indexEntries } from "../cascade.ts"
 import { type Decision, decide, type FirewallPolicy } from "../decide.ts"
 import type { PackageFacts } from "../facts.ts"
 import { gatherFacts } from "../gather-facts.ts"
+import { targetsOf } from "../notifications/alerts.ts"
 import { PolicyStore } from "../policy-store.ts"
 import type { Proposal } from "./proposal.ts"
 
@@ -26,7 +27,11 @@ export const forecastFields = {
   obstacle: Schema.NullOr(Schema.String),
 }
 
-export type Forecast = Schema.Struct<typeof forecastFields>["Type"] & { readonly gate: Screened }
+export type Forecast = Schema.Struct<typeof forecastFields>["Type"] & {
+  readonly gate: Screened
+  /** Whom the rules that match today notify. */
+  readonly targets: ReadonlyArray<string>
+}
 
 const isOneRelease = ({ target_kind, ecosystem, version }: EntryDraft): boolean =>
   target_kind === "package" && ecosystem !== null && version !== null
@@ -113,7 +118,16 @@ const foreseeIn = Effect.fnUntraced(function* (orgId: string, proposals: Readonl
       const idle = whyIdle(proposal.allow)
       const obstacle = obstacleTo(proposal, gate, before, after) ?? (idle && `The allow would match nothing. ${idle}`)
       const shown = (decision: Decision) => (known !== undefined || isByEntry(decision) ? standingOf(decision) : null)
-      return [proposal, { before: shown(before), after: shown(obstacle === null ? after : before), obstacle, gate }]
+      return [
+        proposal,
+        {
+          before: shown(before),
+          after: shown(obstacle === null ? after : before),
+          obstacle,
+          gate,
+          targets: known === undefined ? [] : targetsOf(before),
+        },
+      ]
     },
   )
 })

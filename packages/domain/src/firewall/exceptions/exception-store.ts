@@ -1,4 +1,5 @@
 import { Context, type Effect } from "effect"
+import type { Member } from "../../access/caller.ts"
 import type { Unavailable } from "../../errors.ts"
 import type { Page, PageRequest } from "../../paging.ts"
 import type { ExceptionRequest, FoundException } from "./exception.ts"
@@ -25,6 +26,10 @@ export class ExceptionStore extends Context.Service<
     create(request: NewException): Effect.Effect<ExceptionRequest | undefined, Unavailable>
     /** By id, in any tenant. Text that is no id finds nothing. */
     findMany(ids: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<FoundException>, Unavailable>
+    /** The tenant's enabled admins and team admins who can sign in. */
+    admins(
+      orgId: string,
+    ): Effect.Effect<ReadonlyArray<{ readonly email: string; readonly member: Member }>, Unavailable>
     /** Newest first. */
     list(orgId: string, query: ExceptionQuery): Effect.Effect<Page<ExceptionRequest>, Unavailable>
     /** Rules on a pending request and runs `grant` for its entry's id, in one transaction. Else it gives nothing. */

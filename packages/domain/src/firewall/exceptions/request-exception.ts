@@ -9,6 +9,7 @@ import { holdersAmong } from "../allowlist/holders.ts"
 import { resolveSubject, subjectKey } from "../allowlist/subject.ts"
 import { Scope } from "../cascade.ts"
 import { TargetKind } from "../facts.ts"
+import { announceRequest } from "./announce.ts"
 import { ExceptionRequest, exceptionUsers } from "./exception.ts"
 import { ExceptionStore } from "./exception-store.ts"
 
@@ -54,7 +55,7 @@ export const requestException = useCase({
     requested_expiry_days: Optional(ExpiryDays),
   }),
   output: ExceptionRequest,
-  run: Effect.fnUntraced(function* (input, { caller }) {
+  run: Effect.fnUntraced(function* (input, { caller, flags }) {
     const member = yield* memberOf(caller)
     const reason = input.reason.trim()
     if (reason === "") return yield* new Refused({ detail: "The reason must not be blank" })
@@ -82,6 +83,10 @@ export const requestException = useCase({
       audit_log_id: input.audit_log_id ?? null,
       requested_expiry_days: input.requested_expiry_days ?? defaultExpiryDays,
     })
-    return created ?? (yield* new Conflict({ detail: "A request for this package and scope is pending already" }))
+    if (created === undefined) {
+      return yield* new Conflict({ detail: "A request for this package and scope is pending already" })
+    }
+    if (flags.has("enable_firewall_webhook_notifications")) yield* announceRequest(created.id)
+    return created
   }),
 })

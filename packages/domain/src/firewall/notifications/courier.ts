@@ -13,6 +13,8 @@ export class Courier extends Context.Service<
   Courier,
   {
     deliver(target: Target, message: ClaimedMessage, signingSecret: string): Effect.Effect<void, DeliveryFailed>
+    /** Whether an SMTP server is set. */
+    readonly canMail: boolean
     /** Sends one e-mail now. Gives false when no SMTP server is set. */
     mail(address: string, messageId: string, wording: Wording): Effect.Effect<boolean, DeliveryFailed>
     /** Fails as a delivery to the URL would before it connects. */

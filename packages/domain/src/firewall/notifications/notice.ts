@@ -15,7 +15,7 @@ export interface Verdict {
   readonly build_context: Readonly<Record<string, string>>
 }
 
-export type VerdictNotice =
+type VerdictNotice =
   | { readonly type: "firewall.alert"; readonly data: Verdict }
   | { readonly type: "firewall.approval_requested"; readonly data: Verdict & { readonly approval_id: string } }
 
@@ -31,8 +31,28 @@ export interface FeedNotice {
   readonly data: { readonly feeds: ReadonlyArray<FeedNews> }
 }
 
+/** For those who can decide an exception request. */
+export interface ExceptionNotice {
+  readonly type: "firewall.exception_requested"
+  readonly data: {
+    readonly exception_id: string
+    readonly package: string
+    readonly version: string | null
+    readonly ecosystem: string | null
+    readonly scope: string
+    /** The name of the user, team or device that it is for. */
+    readonly for: string
+    readonly reason: string
+    readonly org_id: string
+    readonly user_id: string
+  }
+}
+
+/** What people read. */
+export type WordedNotice = VerdictNotice | FeedNotice | ExceptionNotice
+
 /** What the outbox holds. Each channel words a verdict in its own way; a callback's data is posted as it is. */
-export type Notice = VerdictNotice | FeedNotice | { readonly type: "callback"; readonly data: unknown }
+export type Notice = WordedNotice | { readonly type: "callback"; readonly data: unknown }
 
 export interface Wording {
   readonly title: string
@@ -46,6 +66,8 @@ const headlines: Readonly<Record<Action, string>> = {
   audit: "Audited",
   allow: "Allowed",
 }
+
+const heldWithoutQueue = "No approval was queued for it. Whoever needs it can ask for an exception."
 
 const shownFindings = 10
 
@@ -61,9 +83,18 @@ const feedWording = ({ data: { feeds } }: FeedNotice): Wording => {
   }
 }
 
+const exceptionWording = ({ data }: ExceptionNotice, asker: string | null): Wording => ({
+  title: oneLine(`Exception requested: ${data.package}@${data.version ?? "*"} (${data.ecosystem ?? "no ecosystem"})`),
+  lines: [
+    `${asker ?? "The operator"} asks for ${asker === data.for ? "themselves" : data.for}: ${data.reason}`,
+    `Decide it under Exceptions in the console, or with: glacis exception approve ${data.exception_id}`,
+  ].map(oneLine),
+})
+
 /** The notice in plain text, for people. `asker` names the user or the device. */
-export const wordingOf = (notice: VerdictNotice | FeedNotice, asker: string | null): Wording => {
+export const wordingOf = (notice: WordedNotice, asker: string | null): Wording => {
   if (notice.type === "feeds.alert") return feedWording(notice)
+  if (notice.type === "firewall.exception_requested") return exceptionWording(notice, asker)
   const { data } = notice
   const { findings, build_context } = data
   const more = findings.length > shownFindings ? ` and ${findings.length - shownFindings} more` : ""
@@ -73,6 +104,7 @@ export const wordingOf = (notice: VerdictNotice | FeedNotice, asker: string | nu
     ...(asker === null ? [] : [`Asked for by ${asker}`]),
     ...Object.entries(build_context).map(([name, value]) => `${name}: ${value}`),
     ...("approval_id" in data ? [`Approval: ${data.approval_id}`] : []),
+    ...(notice.type === "firewall.alert" && data.action === "require_approval" ? [heldWithoutQueue] : []),
   ]
   const title = `${headlines[data.action]}: ${data.package}@${data.version} (${data.ecosystem})`
   return { title: oneLine(title), lines: lines.map(oneLine) }

@@ -1,0 +1,35 @@
+import { Clock, Effect } from "effect"
+import { authorityOver } from "../authority.ts"
+import { foresee } from "../decisions/forecast.ts"
+import { holderName } from "../directory.ts"
+import { Courier } from "../notifications/courier.ts"
+import type { ExceptionNotice } from "../notifications/notice.ts"
+import { Outbox } from "../notifications/outbox.ts"
+import { type FoundException, proposalOf } from "./exception.ts"
+import { ExceptionStore } from "./exception-store.ts"
+
+const deciderAddresses = Effect.fnUntraced(function* ({ petition }: FoundException) {
+  const admins = (yield* Courier).canMail ? yield* (yield* ExceptionStore).admins(petition.orgId) : []
+  return admins
+    .filter(({ member }) => member.userId !== petition.requesterId && authorityOver(member, petition).may === "decide")
+    .map(({ email }) => `mailto:${email}`)
+})
+
+/** Tells a request's deciders, and the targets of the rules that it would lift. It stands even if that fails. */
+export const announceRequest = Effect.fnUntraced(
+  function* (id: string) {
+    const [found] = yield* (yield* ExceptionStore).findMany([id])
+    if (found === undefined) return
+    const { tenant_id: orgId, package_name, package_version, ecosystem, scope, reason, user_id } = found.request
+    const forecast = (yield* foresee([proposalOf(found, yield* Clock.currentTimeMillis)])).get(id)
+    const targets = new Set([...(forecast?.targets ?? []), ...(yield* deciderAddresses(found))])
+    const release = { package: package_name, version: package_version, ecosystem }
+    const terms = { scope, for: yield* holderName(orgId, found.request), reason }
+    const notice: ExceptionNotice = {
+      type: "firewall.exception_requested",
+      data: { exception_id: id, ...release, ...terms, org_id: orgId, user_id },
+    }
+    yield* (yield* Outbox).enqueue([...targets].map((target) => ({ orgId, target, notice })))
+  },
+  Effect.catch((error) => Effect.logError("Could not announce an exception request", error)),
+)
