@@ -16,6 +16,7 @@ import type { Decision } from "./decide.ts"
 import { DeviceStore } from "./devices/device-store.ts"
 import { PackageInput } from "./evaluate.ts"
 import { MalwareVerdict, TargetKind } from "./facts.ts"
+import { AdvisedGap, withRemedy } from "./gaps.ts"
 import { cascadeOf, judge, type Requester } from "./judge.ts"
 import { PolicyStore } from "./policy-store.ts"
 import { Conditions, type Rule } from "./rule.ts"
@@ -111,6 +112,7 @@ export const explainDecision = useCase({
     reason: Schema.String,
     malware_verdict: Schema.NullOr(MalwareVerdict),
     unchecked: Schema.NullOr(Schema.String),
+    gaps: Schema.Array(AdvisedGap),
     /** Narrowest first. */
     cascade: Schema.Array(
       OpenStruct({ scope: Scope, scope_ref: Schema.NullOr(Schema.String), entries: Schema.Array(WeighedEntry) }),
@@ -134,6 +136,7 @@ export const explainDecision = useCase({
       reason: decision.decidedBy.reason,
       malware_verdict: facts.malware?.verdict ?? null,
       unchecked: facts.unchecked,
+      gaps: decision.gaps.map(withRemedy),
       cascade: levels.map((level) => ({
         ...level,
         entries: weighed

@@ -9,12 +9,13 @@ import { TenantPage, useHoldsRole, useTenant } from "../../access/tenant.tsx"
 import type { ReplyOf } from "../../api/operations.ts"
 import { queryClient, useApi } from "../../api/queries.ts"
 import { useFilters } from "../../design/address.ts"
-import { VerdictBadge } from "../../design/badges.tsx"
 import { FieldRow } from "../../design/fields.tsx"
 import { Panel } from "../../design/listing.tsx"
 import { Section } from "../../design/page.tsx"
 import { Empty, Loaded, Notice } from "../../design/states.tsx"
 import { PageLink } from "../../design/text.tsx"
+import { GapNotice } from "../../packages/gap-notice.tsx"
+import { VerdictTag } from "../../packages/verdict-tag.tsx"
 import { packageAddress } from "../../search/addresses.ts"
 import { blankRelease, isPurl, ReleaseFields, tidyRelease } from "../release-fields.tsx"
 import { AskException } from "../scans/ask-exception.tsx"
@@ -75,7 +76,7 @@ const Answer = ({ release: asked, user, device }: Question): ReactNode => {
   const [asker, org_id] = [device ?? user, useTenant()]
   return (
     <Loaded query={useApi("explainDecision", { ...question, user_id: user, device_id: device, org_id })}>
-      {({ release, action, reason, unchecked, malware_verdict, cascade, rules }) => (
+      {({ release, action, reason, unchecked, gaps, malware_verdict, cascade, rules }) => (
         <>
           <Section
             title="Verdict"
@@ -83,7 +84,7 @@ const Answer = ({ release: asked, user, device }: Question): ReactNode => {
           >
             <Stack gap="xs">
               <Group gap="xs">
-                <VerdictBadge action={action} />
+                <VerdictTag action={action} unchecked={unchecked} gaps={gaps} />
                 <Box fw={600} miw={0}>{`${release.name}@${release.version}`}</Box>
                 <Text span size="sm" c="dimmed">
                   for {asker ? <Name id={asker} /> : "you"}
@@ -93,11 +94,7 @@ const Answer = ({ release: asked, user, device }: Question): ReactNode => {
                 )}
               </Group>
               <Text size="sm">{reason}</Text>
-              {unchecked && (
-                <Notice tone="caution" title="This release was not checked">
-                  {unchecked}
-                </Notice>
-              )}
+              <GapNotice of="release" gaps={gaps} unchecked={unchecked} />
               {malware_verdict === "MALICIOUS" && action !== "block" && (
                 <Notice tone="danger" title="This release is malware, and your policy does not block it" />
               )}
