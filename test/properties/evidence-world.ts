@@ -112,7 +112,13 @@ const exploitationIn = (flaws) => {
 
 /** The reply as a pro caller gets it. */
 export const evidenceFor = (submissions, flaws, { licensed = false, flags = [] } = {}) => {
-  const context = { exploitationOf: exploitationIn(flaws), dataDateOf: () => dataDate, licensed, seesSuspects: false }
+  const context = {
+    exploitationOf: exploitationIn(flaws),
+    dataDateOf: () => dataDate,
+    licensed,
+    seesSuspects: false,
+    recommend: () => ({}),
+  }
   return project(LibraryEvidence, { audience: "pro", flags: new Set(flags) }, assembleEvidence(submissions, context))
 }
 

@@ -98,13 +98,13 @@ describe("a CVE's page", () => {
 })
 
 describe("a package's page", () => {
-  it("opens from detail_url after a sign-in, and leads to the safe upgrade", async () => {
+  it("opens from detail_url after a sign-in, and leads to the version to move to", async () => {
     const body = { ecosystem: "npm", name: "risky", version: "1.0.0" }
     const { detail_url } = await world.app.succeed("POST", "/api/v1/packages/intel", { as: world.app.admin, body })
     const page = await visit(world.app, new URL(detail_url).pathname)
     await signIn(page, admin)
     await titleOf(page).toBe("risky@1.0.0")
-    await textOf(page.getByRole("main")).toMatch(/Warning\s+Warn at CVSS 7[\s\S]*safe upgrade\s+1\.5\.0/i)
+    await textOf(page.getByRole("main")).toMatch(/Warning\s+Warn at CVSS 7[\s\S]*move to\s+1\.5\.0/i)
     await textOf(region(page, "Versions")).toMatch(/1\.5\.0\s+Allowed\s+None known/)
     await audit(page)
     await page.getByRole("link", { name: "See its verdict" }).click()

@@ -59,7 +59,7 @@ export default (world) => {
       expect(replies.map(({ body }) => body.error?.code)).toEqual([-32001, undefined, undefined, undefined])
       const { text } = replies[1].body.result.content[0]
       expect(text).toContain("- x: **unresolved**, so not known to be safe")
-      expect(text).toContain("actively exploited 1. Safe version: 2.0.0.")
+      expect(text).toContain("actively exploited 1. Move to 2.0.0.")
     })
   })
 
@@ -124,14 +124,14 @@ export default (world) => {
   })
 
   describe("check_packages", () => {
-    it("gives the verdict, the reason and the safe version, and never calls the unchecked safe", async () => {
+    it("gives the verdict, the reason and the version to move to, and never calls the unchecked safe", async () => {
       const packages = [evil, { ...evil, name: "risky" }, { ecosystem: "hex", name: "plug", version: "1.0.0" }]
       const lines = (await world.as.mcp.text("check_packages", { packages }))
         .split("\n")
         .filter((line) => line[0] === "-")
       expect(lines).toEqual([
         expect.stringMatching(/^- evil 1.0.1 \(npm\): \*\*Blocked: do not install\*\*\. Reason: .*MAL-2025-1/),
-        expect.stringMatching(/Allowed with a warning.*Safe version: 1\.5\.0\.$/),
+        expect.stringMatching(/Allowed with a warning.*Move to 1\.5\.0\.$/),
         expect.stringContaining("**Not checked**, so not known to be safe"),
       ])
     })

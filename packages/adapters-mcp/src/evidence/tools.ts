@@ -1,5 +1,6 @@
 import type { Component, Unresolved, VulnerabilityEvidence } from "@glacis/domain/evidence/evidence"
 import { getLibraryEvidence } from "@glacis/domain/evidence/get-evidence"
+import { moveAdvice } from "@glacis/domain/firewall/advice"
 import { bullets, clauses, firstOf, lines, type Markdown, md, paragraphs, sentences } from "../table/markdown.ts"
 import { sampleWarning } from "../table/page-text.ts"
 import { tool } from "../table/tool.ts"
@@ -18,14 +19,15 @@ const gravity = ({ reports_malware, cra_actively_exploited, cvss }: Vulnerabilit
   (reports_malware ? 200 : 0) + (cra_actively_exploited ? 100 : 0) + (cvss ?? 0)
 
 const componentText = (component: Component): Markdown => {
-  const { purl, vulnerabilities, cra_vulnerability_total, safe_upgrade_version } = component
+  const { purl, vulnerabilities, cra_vulnerability_total } = component
+  const advice = moveAdvice(component)
   const exploited = vulnerabilities.filter(({ cra_actively_exploited }) => cra_actively_exploited).length
   const gravestFirst = vulnerabilities.toSorted((a, b) => gravity(b) - gravity(a))
   return lines(
     sentences(
       md`${purl}: known vulnerabilities ${cra_vulnerability_total}, actively exploited ${exploited}.`,
       component.cra_vulnerabilities_truncated && md`**The list is partial.**`,
-      safe_upgrade_version && md`Safe version: ${safe_upgrade_version}.`,
+      advice && md`${advice}`,
     ),
     bullets(firstOf(gravestFirst, 5, vulnerabilityLine)),
   )
@@ -41,7 +43,7 @@ export const evidenceTools = [
   tool("get_cra_evidence", getLibraryEvidence, {
     description:
       "Give evidence for reporting under the EU Cyber Resilience Act: each component's known vulnerabilities, " +
-      "whether they are actively exploited, and the lowest safe upgrade. Needs the pro tier.",
+      "whether they are actively exploited, and the version to move to. Needs the pro tier.",
     hints: { purls: "Package URLs with versions, such as pkg:npm/lodash@4.17.20" },
     flag: "enable_extended_fields",
     text: (evidence) =>

@@ -1,5 +1,6 @@
 import type { Exploitation } from "../exploitation/exploitation.ts"
 import type { Examined } from "../firewall/gather-facts.ts"
+import type { Recommendation } from "../firewall/recommend.ts"
 import { conventions, type Ecosystem, shownName } from "../packages/ecosystem.ts"
 import { publicIdsOf } from "../packages/finding-text.ts"
 import { standingOf } from "../packages/malware-history.ts"
@@ -21,6 +22,7 @@ export interface EvidenceContext {
   /** The caller holds a Global Intel licence. */
   readonly licensed: boolean
   readonly seesSuspects: boolean
+  readonly recommend: (examined: Examined) => Recommendation
 }
 
 const isCondemnedByAdminAlone = ({ malware }: Examined): boolean =>
@@ -56,6 +58,7 @@ const toComponent = (purl: string, ecosystem: Ecosystem, examined: Examined, con
     version: facts.version,
     component_resolved: true,
     safe_upgrade_version: safeUpgrade,
+    ...context.recommend(examined),
     ...(advised.length === 0
       ? notApplicable
       : referenceOf(scheme, { submitted: facts.version, safeUpgrade, latest: latestOf(examined) })),

@@ -3,6 +3,7 @@ import { extended, OpenStruct, open, visibleFrom } from "../access/visibility.ts
 import { Severity } from "../cve/severity.ts"
 import { EvidenceRow } from "../exploitation/evidence-rows.ts"
 import { ExploitationTier, PredictedExploitation } from "../exploitation/exploitation.ts"
+import { recommendationFields } from "../firewall/recommend.ts"
 import { Ecosystem } from "../packages/ecosystem.ts"
 import { MalwareSummary } from "../packages/malware-view.ts"
 import { Instant } from "../text.ts"
@@ -63,6 +64,7 @@ export const Component = Schema.Struct({
     safe_upgrade_version: Schema.String,
     cra_safe_upgrade_reference: Schema.NullOr(Schema.String),
   }),
+  ...visibleFrom("registered", recommendationFields, "enable_extended_fields"),
   ...open({
     cra_safe_upgrade_corroboration: Schema.Literals(["corroborated", "exceeds_known_latest", "no_reference_version"]),
     cra_safe_upgrade_reference_state: Schema.Literals([

@@ -5,6 +5,7 @@ import { useCase } from "../access/use-case.ts"
 import { TooLarge } from "../errors.ts"
 import { type Exploitation, findExploitation } from "../exploitation/exploitation.ts"
 import { type Examined, gatherFacts } from "../firewall/gather-facts.ts"
+import { recommenderFor } from "../firewall/judge.ts"
 import { type Ecosystem, findEcosystem, type PackageRef } from "../packages/ecosystem.ts"
 import { earliest } from "../packages/malware-history.ts"
 import { seesSuspects } from "../packages/malware-view.ts"
@@ -98,6 +99,7 @@ export const getLibraryEvidence = useCase({
         dataDateOf,
         licensed: bestGrant(caller.member?.bundles ?? [], flags, now) !== undefined,
         seesSuspects: seesSuspects(caller),
+        recommend: yield* recommenderFor(caller),
       }),
       sample_data: (yield* store.coverage).sample,
     }
