@@ -5,7 +5,7 @@ const alias = [{ find: /^graphql$/, replacement: "graphql/index.js" }]
 
 // Sharing modules between test files saves loading Effect for each.
 const shared = { alias, isolate: false, testTimeout: 120_000, hookTimeout: 180_000 }
-const withDatabase = { ...shared, globalSetup: "test/support/global-setup.ts" }
+const withDatabase = { ...shared, globalSetup: "test/support/global-setup.ts", setupFiles: "test/support/clean-up.ts" }
 
 export default defineConfig({
   test: {

@@ -63,7 +63,7 @@ it("answers 503 while PostgreSQL's disk is full, and then recovers", async ({ sk
   onTestFinished(postgres.stop)
   const setup = await prepare(await postgres.database())
   // With no room for the next file of its log, PostgreSQL would stop, and wait for its operator.
-  for (const statement of ["SELECT pg_switch_wal()", "CHECKPOINT"])
+  for (const statement of ["SELECT pg_switch_wal()::text", "CHECKPOINT"])
     await query(setup.environment.GLACIS_DATABASE_URL, statement)
   await rideOut(disk, setup)
 })

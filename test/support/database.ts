@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto"
-import { cpSync, mkdirSync, mkdtempSync, writeFileSync } from "node:fs"
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { PgClient } from "@effect/sql-pg"
 import { Effect, Redacted } from "effect"
@@ -20,10 +20,22 @@ export const scratchFolder = (files = {}) => {
 
 const common = { GLACIS_OFFLINE: "true", GLACIS_FEED_BACKOFF_MS: "5" }
 
-/** The settings for a new, migrated data directory. */
-export const embeddedDatabase = () => {
+const dataDirectories = []
+
+const copyOf = (kind) => {
   const dataDir = scratchFolder()
-  cpSync(inject("template"), dataDir, { recursive: true })
+  cpSync(inject(kind), dataDir, { recursive: true })
+  dataDirectories.push(dataDir)
+  return dataDir
+}
+
+export const removeDataDirectories = () => {
+  for (const folder of dataDirectories.splice(0)) rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
+}
+
+/** The settings for a new, migrated data directory, which lasts until the end of the test file. */
+export const embeddedDatabase = () => {
+  const dataDir = copyOf("template")
   return { ...common, ...inject("templateSettings"), GLACIS_DATA_DIR: dataDir }
 }
 
@@ -40,7 +52,5 @@ export const freshDatabase = async () => {
 /** As `freshDatabase`, before any migration. */
 export const blankDatabase = () => {
   if (postgresUrl !== undefined) return freshDatabase()
-  const dataDir = scratchFolder()
-  cpSync(inject("blank"), dataDir, { recursive: true })
-  return { ...common, GLACIS_DATA_DIR: dataDir }
+  return { ...common, GLACIS_DATA_DIR: copyOf("blank") }
 }
