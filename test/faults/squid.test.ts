@@ -111,6 +111,19 @@ it.each([
   expect(stdout + stderr).not.toMatch(/p%40ss|p@ss|Warning/)
 })
 
+it("has doctor name the proxy's refusal and the unknown CA", async () => {
+  const at = (host) => `https://${host}.corp.example:${ports.https}`
+  const { code, stdout } = await glacis(["doctor"], {
+    ...embeddedDatabase(),
+    HTTPS_PROXY: `127.0.0.1:${squid.port}`,
+    GLACIS_FEED_EPSS_URL: at("banned"),
+    GLACIS_NPM_UPSTREAM: at("feeds"),
+  })
+  expect(stdout).toMatch(/warning +epss .*\(HTTPS_PROXY\) answered 403.*NO_PROXY/)
+  expect(stdout).toMatch(/failed +npm registry .*certificate is not trusted.*NODE_EXTRA_CA_CERTS/)
+  expect(code).toBe(2)
+})
+
 it("keeps a caller's URL from a private address that the proxy would reach", async () => {
   vi.stubEnv("HTTP_PROXY", `127.0.0.1:${squid.port}`)
   const post = (allowed) =>

@@ -1,5 +1,6 @@
 import { once } from "node:events"
 import { createServer, request as forward } from "node:http"
+import { connect, createServer as createSocketServer } from "node:net"
 import { pipeline } from "node:stream"
 import { setTimeout } from "node:timers/promises"
 import { afterEach, beforeEach, describe, expect, it, onTestFinished, vi } from "vitest"
@@ -61,4 +62,25 @@ describe.each(["directly", "through a proxy"])("a call made %s", (way) => {
   ])("fails on %s", async (_, answer) => {
     await expect(call(answer, 300)).rejects.toThrow()
   })
+})
+
+it("goes through a SOCKS proxy, which resolves the name", async () => {
+  const port = await listen(createServer((request, response) => response.end(request.headers.host)))
+  const proxy = createSocketServer(async (client) => {
+    await once(client, "data")
+    client.write(Uint8Array.of(5, 0))
+    await once(client, "data")
+    client.write(Uint8Array.of(5, 0, 0, 1, 0, 0, 0, 0, 0, 0))
+    pipeline(client, connect(port, "127.0.0.1"), client, () => undefined)
+  })
+  await once(proxy.listen(0, "127.0.0.1"), "listening")
+  onTestFinished(() => void proxy.close())
+  for (const name of Object.keys(process.env).filter((key) => /_proxy$/i.test(key))) vi.stubEnv(name, undefined)
+  vi.stubEnv("ALL_PROXY", `socks5h://127.0.0.1:${proxy.address().port}`)
+  const reply = await fetchText("http://feeds.example/", {
+    method: "GET",
+    headers: {},
+    signal: new AbortController().signal,
+  })
+  expect(await reply.text()).toBe("feeds.example")
 })

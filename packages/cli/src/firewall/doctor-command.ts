@@ -10,14 +10,9 @@ import { table } from "../terminal/table.ts"
 import { type Backend, type BackendError, openBackend } from "../wiring/backend.ts"
 import { configPath } from "../wiring/config-file.ts"
 import { jsonFlag, operatorFlags, switchFlag } from "../wiring/flags.ts"
-import type { Overrides } from "../wiring/settings.ts"
+import { type Overrides, readSettings } from "../wiring/settings.ts"
+import type { Check } from "./doctor-check.ts"
 import { evaluateAll } from "./evaluate-all.ts"
-
-interface Check {
-  readonly check: string
-  readonly state: "ok" | "warning" | "failed"
-  readonly detail: string
-}
 
 const styles = { ok: "green", warning: "yellow", failed: "red" } as const
 
@@ -43,16 +38,30 @@ const checkFirewall = Effect.fnUntraced(function* (
   const { report } = yield* evaluateAll(backend, { packages: [probe], unchecked: [] })
   const caller =
     backend.server === undefined ? "the operator" : backend.server.enrolled ? "this device" : "your credential"
+  const firewall: Check = { check: "firewall", state: "ok", detail: `gives verdicts to ${caller}` }
+  if (backend.server === undefined) return [firewall]
+  const cause = report.gaps.find(({ code }) => code === "unknown_fact")?.reason ?? "ages and licences are unknown"
+  const detail = `the server has no facts from npm: ${cause}. \`glacis doctor\` on the server says more.`
   return [
-    { check: "firewall", state: "ok", detail: `gives verdicts to ${caller}` },
+    firewall,
     report.results[0]?.trust_context.registry === undefined
-      ? { check: "registry", state: "warning", detail: "no facts from npm, so ages and licences are unknown" }
+      ? { check: "registry", state: "warning", detail }
       : { check: "registry", state: "ok", detail: "has facts from npm" },
   ]
 })
 
+/** A server fetches over its own network, which cannot be tried from here. */
+const checkNetwork = Effect.fnUntraced(function* (backend: Backend, options: Overrides) {
+  const settings = yield* readSettings(process.env, options)
+  const checks: Array<Check> = []
+  const { checkUpstreams } = yield* Effect.promise(() => import("../sync/upstream-checks.ts"))
+  yield* backend.ifLocal(Effect.map(checkUpstreams(settings), (found) => void checks.push(...found)))
+  return checks
+})
+
 const checkBackend = Effect.fnUntraced(function* (
   backend: Backend,
+  options: Overrides,
 ): Effect.fn.Return<ReadonlyArray<Check>, BackendError> {
   // First, since a local verdict fetches the feeds that are due.
   const firewall = yield* Effect.catch(checkFirewall(backend), failed("firewall"))
@@ -62,6 +71,7 @@ const checkBackend = Effect.fnUntraced(function* (
     { check: "backend", state: "ok", detail: `${backend.server?.url ?? "the local database"}, with ${synced} synced` },
     ...checkData(sources),
     ...firewall,
+    ...(yield* checkNetwork(backend, options)),
   ]
 })
 
@@ -82,7 +92,10 @@ export const doctorCommand = Command.make(
     fix: switchFlag("fix", "Put the upstream's addresses in the place of a proxy's in lockfiles"),
   },
   Effect.fnUntraced(function* (options) {
-    const rest = yield* openBackend(options).pipe(Effect.flatMap(checkBackend), Effect.catch(failed("backend")))
+    const rest = yield* openBackend(options).pipe(
+      Effect.flatMap((backend) => checkBackend(backend, options)),
+      Effect.catch(failed("backend")),
+    )
     const lockfiles = yield* Effect.catch(checkProject(options), failed("lockfile"))
     const checks = [checkConfig(configPath(process.env)), ...rest, ...lockfiles]
     const ok = checks.every(({ state }) => state !== "failed")
@@ -90,4 +103,8 @@ export const doctorCommand = Command.make(
     yield* options.json ? printJson({ ok, checks }) : print(table(rows))
     yield* exitWith(ok ? exitCodes.passed : exitCodes.couldNotRun)
   }, Effect.scoped),
-).pipe(Command.withDescription("Check the settings, the server, the credential, the data and this folder's lockfiles"))
+).pipe(
+  Command.withDescription(
+    "Check the settings, the server, the credential, the data, the feeds, the registries and this folder's lockfiles",
+  ),
+)

@@ -1,14 +1,9 @@
 import { describeStaleness, type SourceStatus } from "@glacis/domain/sync/status"
-
-interface DataCheck {
-  readonly check: string
-  readonly state: "ok" | "warning" | "failed"
-  readonly detail: string
-}
+import type { Check } from "../firewall/doctor-check.ts"
 
 const remedy = "Run `glacis sync`."
 
-const faultsOf = (source: SourceStatus): ReadonlyArray<DataCheck> => {
+const faultsOf = (source: SourceStatus): ReadonlyArray<Check> => {
   const { name: check, freshness, essential, last_error } = source
   const cause = last_error === null ? "" : ` The last sync failed: ${last_error}.`
   if (freshness === "stale") {
@@ -30,7 +25,7 @@ const faultsOf = (source: SourceStatus): ReadonlyArray<DataCheck> => {
  * Fails when verdicts would have gaps for want of data. An ecosystem that nothing has tried to load may be one that is
  * not used here, so it only warns while another is loaded.
  */
-export const checkData = (sources: ReadonlyArray<SourceStatus>): ReadonlyArray<DataCheck> => {
+export const checkData = (sources: ReadonlyArray<SourceStatus>): ReadonlyArray<Check> => {
   const advisories = sources.filter(({ name, essential }) => essential && name !== "kev")
   const missing = advisories.filter(({ freshness }) => freshness === "missing").map(({ name }) => name)
   const faults = sources.flatMap(faultsOf)

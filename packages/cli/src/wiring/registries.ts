@@ -19,7 +19,7 @@ export const upstreamsOf = ({ registries: { upstreams }, environment }: Settings
 })
 
 /** A scope that is sent to the public registry, or to the default one, has none of its own. */
-const scopesOf = (settings: Settings): ReadonlyMap<string, Upstream> => {
+export const scopesOf = (settings: Settings): ReadonlyMap<string, Upstream> => {
   const npm = npmSettings(settings.environment, [])
   const usual = [npm.get("registry") ?? "", settings.registries.upstreams.npm]
     .filter((url) => URL.canParse(url))

@@ -53,6 +53,10 @@ export interface Source extends SourceInfo {
   /** Why the upstream may not be contacted, if it may not: it is turned off, or Glacis is offline. */
   readonly barred: string | undefined
   readonly pull: (run: SyncRun) => Effect.Effect<void, SyncError>
+  /** Tries the upstream as a pull would, and loads nothing. Gives the host that answered. */
+  readonly probe: Effect.Effect<string, FeedFailed>
+  /** The variable that names a mirror of it. */
+  readonly mirrorSetting: string
   /** Judges by the path below the source's folder. */
   readonly recognises: (path: string) => boolean
   readonly load: (run: SyncRun, folder: string, path: string) => Effect.Effect<void, SyncError>

@@ -144,12 +144,3 @@ export const getStatus = useCase({
     }
   }),
 })
-
-export const getReadiness = useCase({
-  name: "getReadiness",
-  summary: "Answer once the database does",
-  policy: { accepts: "anyone" },
-  input: Schema.Struct({}),
-  output: OpenStruct({ status: Schema.Literal("ready") }),
-  run: () => SyncStore.use((store) => Effect.as(store.states, { status: "ready" as const })),
-})

@@ -1,0 +1,91 @@
+import type { PackageKey } from "@glacis/domain/packages/ecosystem"
+import { type Listing, Registries } from "@glacis/domain/packages/registry"
+import { verdictSources } from "@glacis/domain/sync/coverage"
+import { type Source, Sources } from "@glacis/domain/sync/source"
+import { plural } from "@glacis/domain/text"
+import { Effect } from "effect"
+import type { Check } from "../firewall/doctor-check.ts"
+import { scopesOf } from "../wiring/registries.ts"
+import type { Settings } from "../wiring/settings.ts"
+
+const checkFeed = ({ name, probe, mirrorSetting }: Source): Effect.Effect<Check> =>
+  Effect.match(probe, {
+    onSuccess: (host) => ({ check: name, state: "ok", detail: `${host} answers` }),
+    onFailure: ({ detail }) => ({
+      check: name,
+      state: verdictSources.includes(name) ? "failed" : "warning",
+      detail: `${detail}. ${mirrorSetting} sets where it is fetched from.`,
+    }),
+  })
+
+const checkFeeds = Effect.gen(function* () {
+  const sources = yield* Sources
+  const allowed = sources.filter(({ barred }) => barred === undefined)
+  const checks = yield* Effect.forEach(allowed, checkFeed, { concurrency: 16 })
+  const faults = checks.filter(({ state }) => state !== "ok")
+  const answering = `${checks.length - faults.length} of ${plural(checks.length, "feed")} answered`
+  const detail = `${answering}; the settings rule out ${sources.length - allowed.length} more`
+  return [{ check: "feeds", state: faults.length === 0 ? "ok" : "warning", detail } satisfies Check, ...faults]
+})
+
+type Finding = Omit<Check, "check">
+
+interface RegistryProbe {
+  readonly check: string
+  readonly key: PackageKey
+  /** Where the operator sets its address and credentials. */
+  readonly remedy: string
+  readonly judge: (url: string, listing: Listing | null) => Finding
+}
+
+/** `name` is a small package that every mirror of the public registry can serve. */
+const upstreamProbe = (ecosystem: "npm" | "PyPI", name: string, prefix: string): RegistryProbe => ({
+  check: `${ecosystem} registry`,
+  key: { ecosystem, name },
+  remedy: `${prefix}_UPSTREAM sets its address, and ${prefix}_UPSTREAM_TOKEN its token`,
+  judge: (url, listing) => {
+    if (listing === null || listing.releases.length === 0) {
+      return { state: "warning", detail: `${url} does not list ${name}. Is ${prefix}_UPSTREAM the registry's address?` }
+    }
+    if (listing.releases.some(({ publishedAt }) => publishedAt !== undefined)) {
+      return { state: "ok", detail: `${url} answers, with dates` }
+    }
+    const remedies = `Name a registry that has them in ${prefix}_DATES_URL, or give the rules on age \`on_unknown: skip\``
+    return { state: "warning", detail: `${url} gives no dates, so releases may be held for their age. ${remedies}.` }
+  },
+})
+
+/** No package of a scope is known beforehand, so a "not found" is answer enough. */
+const scopeProbe = (scope: string): RegistryProbe => ({
+  check: `${scope} registry`,
+  key: { ecosystem: "npm", name: `${scope}/glacis-doctor` },
+  remedy: `${scope}:registry in your npm configuration sets its address`,
+  judge: (url) => ({ state: "ok", detail: `${url} answers` }),
+})
+
+const checkRegistry = Effect.fnUntraced(function* ({ check, key, remedy, judge }: RegistryProbe) {
+  const registries = yield* Registries
+  const home = registries.homeOf(key)
+  if (home?.access !== "open" || registries.isPrivate(key)) return []
+  const failure = (cause: string): Finding => ({ state: "failed", detail: `${cause}. ${remedy}.` })
+  const finding = yield* registries
+    .fetch(key, [])
+    .pipe(
+      Effect.match({ onSuccess: (listing) => judge(home.url, listing), onFailure: ({ detail }) => failure(detail) }),
+      Effect.timeoutOrElse({ duration: "30 seconds", orElse: () => Effect.succeed(failure(`${home.url} is silent`)) }),
+    )
+  return [{ check, ...finding }]
+})
+
+/** Tries each feed and registry that the settings allow, from this machine. Fails for those that verdicts rest on. */
+export const checkUpstreams = (
+  settings: Settings,
+): Effect.Effect<ReadonlyArray<Check>, never, Sources | Registries> => {
+  const probes = [
+    upstreamProbe("npm", "ms", "GLACIS_NPM"),
+    upstreamProbe("PyPI", "six", "GLACIS_PYPI"),
+    ...Array.from(scopesOf(settings).keys(), scopeProbe),
+  ]
+  const all = Effect.all([checkFeeds, ...probes.map(checkRegistry)], { concurrency: "unbounded" })
+  return Effect.map(all, (groups) => groups.flat())
+}
