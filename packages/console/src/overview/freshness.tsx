@@ -1,11 +1,11 @@
 import { Text } from "@mantine/core"
 import type { ReactNode } from "react"
 import { type Column, DataTable } from "../design/data-table.tsx"
-import { day } from "../design/format.ts"
+import { unknown } from "../design/format.ts"
 import { Section } from "../design/page.tsx"
 import { Loaded } from "../design/states.tsx"
 import { PageLink, TimeAgo } from "../design/text.tsx"
-import { SourceState } from "../sync/source-state.tsx"
+import { SourceActivity, SourceState } from "../sync/source-state.tsx"
 import { type Source, useStatus } from "../sync/status.ts"
 
 const urgency: ReadonlyArray<Source["state"]> = ["syncing", "failed", "stale", "never_synced", "ok"]
@@ -16,20 +16,22 @@ const small = (content: ReactNode): ReactNode => (
   </Text>
 )
 
-/** A sync from old files is recent while its data is not, so both dates are shown. */
 const columns: ReadonlyArray<Column<Source>> = [
-  { title: "Feed", cell: ({ name, title }) => <span title={title}>{name}</span> },
-  { title: "Data of", nowrap: true, cell: ({ data_date }) => small(day(data_date)) },
   {
-    title: "Synced",
-    right: true,
-    cell: (source) =>
-      source.state === "ok" && source.last_success ? (
-        small(<TimeAgo instant={source.last_success} />)
-      ) : (
-        <SourceState source={{ ...source, turned_off: null }} />
-      ),
+    title: "Feed",
+    cell: (source) => (
+      <>
+        <span title={source.title}>{source.name}</span>
+        <SourceActivity source={source} lines={1} />
+      </>
+    ),
   },
+  {
+    title: "Current as of",
+    nowrap: true,
+    cell: ({ last_success }) => small(last_success ? <TimeAgo instant={last_success} /> : unknown),
+  },
+  { title: "State", right: true, cell: (source) => <SourceState source={source} /> },
 ]
 
 /** Whatever is running or wrong comes first. A feed that is off counts once it has been loaded from files. */
@@ -38,11 +40,11 @@ export const Freshness = (): ReactNode => {
   const used = (query.data?.sources ?? [])
     .filter(({ turned_off, state }) => turned_off === null || state !== "never_synced")
     .toSorted((a, b) => urgency.indexOf(a.state) - urgency.indexOf(b.state))
-  const fresh = used.filter(({ state }) => state === "ok").length
+  const fresh = used.filter(({ freshness, last_error }) => freshness === "fresh" && last_error === null).length
   return (
     <Section
       title="Feeds"
-      description={query.data && `${fresh} of ${used.length} synced in the last week.`}
+      description={query.data && `${fresh} of ${used.length} are up to date.`}
       actions={<PageLink to="/sources">Details</PageLink>}
     >
       <Loaded query={query}>

@@ -1,10 +1,13 @@
-import { Progress, Text } from "@mantine/core"
+import { Group, Progress, Text } from "@mantine/core"
 import type { ReactNode } from "react"
 import { Tag, type Tone } from "../design/badges.tsx"
+import { count } from "../design/format.ts"
 import { WithCode } from "../design/text.tsx"
 import type { Source } from "./status.ts"
 
-const states: Readonly<Record<Source["state"], readonly [string, Tone]>> = {
+type Label = readonly [string, Tone]
+
+const states: Readonly<Record<Source["state"], Label>> = {
   ok: ["Synced", "good"],
   syncing: ["Syncing", "info"],
   stale: ["Stale", "caution"],
@@ -12,16 +15,35 @@ const states: Readonly<Record<Source["state"], readonly [string, Tone]>> = {
   never_synced: ["Never synced", "neutral"],
 }
 
-export const SourceState = ({
-  source: { title, state, progress, last_error, turned_off },
-}: {
-  source: Source
-}): ReactNode => {
-  const [label, tone] = turned_off === null ? states[state] : (["Off", "neutral"] as const)
-  const remark = progress?.step ?? last_error ?? turned_off
+const labelsOf = ({ state, freshness, turned_off, stale_after_days }: Source): ReadonlyArray<Label> => {
+  if (state === "never_synced" && turned_off !== null) return [["Off", "neutral"]]
+  // Nothing says whether the files of a catalogue are its newest edition.
+  if (state === "ok" && stale_after_days === null) return [["Loaded", "neutral"]]
+  return freshness === "stale" && state !== "stale" ? [states[state], states.stale] : [states[state]]
+}
+
+export const SourceState = ({ source }: { readonly source: Source }): ReactNode => (
+  <Group gap={4} display="inline-flex">
+    {labelsOf(source).map(([label, tone]) => (
+      <Tag key={label} tone={tone}>
+        {label}
+      </Tag>
+    ))}
+  </Group>
+)
+
+const Remark = ({ children, lines }: { readonly children: string; readonly lines?: number }): ReactNode => (
+  <Text size="xs" c="dimmed" {...(lines && { lineClamp: lines })} style={{ overflowWrap: "anywhere" }}>
+    <WithCode>{children}</WithCode>
+  </Text>
+)
+
+/** What a source is doing, or why it failed. An address in it may break anywhere, so it never widens its column. */
+export const SourceActivity = ({ source, lines }: { readonly source: Source; readonly lines?: number }): ReactNode => {
+  const { title, progress, last_error } = source
+  const remark = progress?.step ?? last_error
   return (
     <>
-      <Tag tone={tone}>{label}</Tag>
       {progress && (
         <Progress
           mt={6}
@@ -31,11 +53,22 @@ export const SourceState = ({
           animated={progress.fraction === null}
         />
       )}
-      {remark && (
-        <Text size="xs" c="dimmed" maw={320}>
-          <WithCode>{remark}</WithCode>
-        </Text>
-      )}
+      {remark && <Remark {...(lines && { lines })}>{remark}</Remark>}
     </>
   )
 }
+
+const stalenessOf = ({ age_seconds, from_files, stale_after_days }: Source): string => {
+  if (age_seconds === null) return "It is dated in the future. Check the server's clock."
+  const days = count(Math.floor(age_seconds / 86_400))
+  return `${from_files ? `Its files are ${days} days old` : `Not fetched for ${days} days`}; the limit is ${stale_after_days}.`
+}
+
+export const SourceRemarks = ({ source }: { readonly source: Source }): ReactNode => (
+  <>
+    <SourceActivity source={source} />
+    {source.freshness === "stale" && <Remark>{stalenessOf(source)}</Remark>}
+    {source.turned_off !== null && <Remark>{`Not fetched: ${source.turned_off}`}</Remark>}
+    {source.own_records > 0 && <Remark>{`Your own records: ${count(source.own_records)}`}</Remark>}
+  </>
+)

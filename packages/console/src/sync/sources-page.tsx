@@ -5,7 +5,7 @@ import { count, day, unknown } from "../design/format.ts"
 import { Page, Section } from "../design/page.tsx"
 import { Loaded } from "../design/states.tsx"
 import { TimeAgo } from "../design/text.tsx"
-import { SourceState } from "./source-state.tsx"
+import { SourceRemarks, SourceState } from "./source-state.tsx"
 import { type Source, useStatus } from "./status.ts"
 
 const columns: ReadonlyArray<Column<Source>> = [
@@ -21,11 +21,25 @@ const columns: ReadonlyArray<Column<Source>> = [
       </>
     ),
   },
-  { title: "State", cell: (source) => <SourceState source={source} /> },
+  {
+    title: "State",
+    width: "40%",
+    cell: (source) => (
+      <>
+        <SourceState source={source} />
+        <SourceRemarks source={source} />
+      </>
+    ),
+  },
   { title: "Records", right: true, wide: true, cell: ({ records }) => count(records) },
   { title: "Rejected", right: true, wide: true, cell: ({ rejected_records }) => count(rejected_records) },
   { title: "Data of", nowrap: true, wide: true, cell: ({ data_date }) => day(data_date) },
-  { title: "Last sync", cell: ({ last_success }) => (last_success ? <TimeAgo instant={last_success} /> : unknown) },
+  {
+    title: "Current as of",
+    nowrap: true,
+    wide: true,
+    cell: ({ last_success }) => (last_success ? <TimeAgo instant={last_success} /> : unknown),
+  },
 ]
 
 export default function SourcesPage(): ReactNode {
