@@ -19,6 +19,7 @@ beforeAll(async () => {
     GLACIS_FEED_NVD_API_URL: `${upstream.url}/api`,
     GLACIS_FEED_NVD_API_KEY: "a key",
     GLACIS_FEED_KEV_URL: `${upstream.url}/kev.json`,
+    GLACIS_FEED_KEV_FALLBACK_URL: `${upstream.url}/kev-data`,
     GLACIS_FEED_EPSS_URL: upstream.url,
   })
 })
@@ -28,9 +29,9 @@ afterAll(async () => {
 })
 
 describe("NVD", () => {
-  const publishFeed = (name, records, hashed = nvdPage(records)) => {
+  const publishFeed = (name, records, { hashed = nvdPage(records), days = 200 } = {}) => {
     const sha256 = createHash("sha256").update(hashed).digest("hex").toUpperCase()
-    upstream.files.set(`/feeds/nvdcve-2.0-${name}.meta`, `lastModifiedDate:${daysAgo(200)}\r\nsha256:${sha256}\r\n`)
+    upstream.files.set(`/feeds/nvdcve-2.0-${name}.meta`, `lastModifiedDate:${daysAgo(days)}\r\nsha256:${sha256}\r\n`)
     upstream.files.set(`/feeds/nvdcve-2.0-${name}.json.gz`, gzipSync(nvdPage(records)))
   }
   /** One record a page, so that every window pages. */
@@ -52,7 +53,7 @@ describe("NVD", () => {
     for (let year = 2002; year <= new Date().getUTCFullYear(); year++)
       publishFeed(year, [nvdRecord(`CVE-${year}-0001`)])
     publishFeed("modified", [])
-    publishFeed(2002, [nvdRecord("CVE-2002-0001")], "something else")
+    publishFeed(2002, [nvdRecord("CVE-2002-0001")], { hashed: "something else" })
     expect((await app.pull("nvd")).error).toContain("does not match the hash")
     expect(await app.sourceStatus("nvd")).toMatchObject({ state: "failed", last_success: null })
 
@@ -88,6 +89,51 @@ describe("NVD", () => {
     serveApi([updated("CVE-2020-2000", 4)])
     expect(await app.pull("nvd")).toMatchObject({ changed: 1, error: null })
   })
+
+  const updatedTo = (days) =>
+    app.sql(
+      "UPDATE source SET cursor = $1 WHERE name = 'nvd'",
+      JSON.stringify([["updatedTo", String(Date.now() - days * day)]]),
+    )
+  const feedFilesFetched = () => upstream.requests.filter(({ path }) => path.endsWith(".json.gz"))
+
+  it("asks for gzip, and for smaller pages while the API times out", async () => {
+    await updatedTo(2)
+    upstream.requests.length = 0
+    upstream.files.set("/api", (request, response, { searchParams }) => {
+      if (Number(searchParams.get("resultsPerPage")) > 200) return response.writeHead(524).end()
+      const coding = request.headers["accept-encoding"]
+      response.writeHead(200, { "content-encoding": coding }).end(gzipSync(nvdPage([updated("CVE-2020-3000", 1)])))
+    })
+    expect(await app.pull("nvd")).toMatchObject({ changed: 1, error: null })
+    expect(upstream.requests.map(({ query }) => query.get("resultsPerPage"))).toEqual(["2000", "500", "125"])
+  })
+
+  it.each([
+    ["the recent changes while the API is down", 2, 503, "CVE-2020-4000", false],
+    ["the years too after a longer outage", 9, 503, "CVE-2020-4001", true],
+    ["the years in a mass update", 2, 200, "CVE-2020-4002", true],
+    ["the years when the cursor is in the future", -365, 200, "CVE-2020-4003", true],
+  ])("takes from the feed files %s", async (_, days, status, id, takesYears) => {
+    await updatedTo(days)
+    publishFeed("modified", [updated(id, 1)], { days: 0 })
+    upstream.files.set("/api", (_, response) => response.writeHead(status).end(nvdPage([updated(id, 1)], 300_000)))
+    upstream.requests.length = 0
+    expect(await app.pull("nvd")).toMatchObject({ error: null })
+    expect([(await cve(id)).cve_id, feedFilesFetched().length > 1]).toEqual([id, takesYears])
+
+    serveApi([updated(`${id}0`, 0)])
+    expect(await app.pull("nvd")).toMatchObject({ changed: 1, error: null })
+  })
+})
+
+it("takes KEV from CISA's mirror when its site refuses, and names both causes when that fails too", async () => {
+  upstream.files.set("/kev.json", (_, response) => response.writeHead(403).end())
+  expect((await app.pull("kev")).error).toMatch(/kev\.json answered 403; then .*kev-data.* answered 404/)
+  const copy = "/kev-data/known_exploited_vulnerabilities.json"
+  upstream.files.set(copy, kevCatalogue(["CVE-2002-0001"], "2024-01-01T00:00:00Z"))
+  expect(await app.pull("kev")).toMatchObject({ records: 1, error: null })
+  upstream.files.delete(copy)
 })
 
 it("replaces the KEV catalogue whole, but never with an older or empty one", async () => {

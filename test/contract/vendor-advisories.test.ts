@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { glacis } from "../support/cli.ts"
 import { internalKey } from "../support/internal.ts"
+import { zipOf } from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
 import { csaf, cvrf } from "../support/vendor-advisories.ts"
 
@@ -24,7 +25,11 @@ beforeAll(async () => {
     "/updates": JSON.stringify({ value: [{ ID: "2024-Mar", CurrentReleaseDate: "2024-04-09T07:00:00Z" }] }),
     "/cvrf/2024-Mar": cvrf("2024-03-12T07:00:00", ["CVE-2024-0001"]),
   })
-  app = await startApp({ GLACIS_FEED_CSAF_URL: upstream.url, GLACIS_FEED_MSRC_URL: upstream.url })
+  app = await startApp({
+    GLACIS_FEED_CSAF_URL: upstream.url,
+    GLACIS_FEED_CSAF_ARCHIVE_URL: `${upstream.url}/develop.zip`,
+    GLACIS_FEED_MSRC_URL: upstream.url,
+  })
   headers = (await internalKey(app)).headers
 })
 afterAll(async () => {
@@ -83,4 +88,31 @@ it("prints patches as text that cannot steer the terminal", async () => {
   expect(code).toBe(0)
   expect(stdout).toMatch(/vendor fix +KB5000001, 10\.1[\s\S]*3 advisories in csaf and msrc/)
   expect(stdout).not.toContain("\u001b")
+})
+
+it("takes many of CISA's advisories from its archive, and without one only a share at a time", async () => {
+  const ids = Array.from({ length: 202 }, (_, index) => `va-26-${index}`)
+  const index = (first) =>
+    ids.map((id, at) => `2026/${id}.json,2026-01-0${at === 150 ? first : 1}T00:00:00Z\n`).join("")
+  const singles = () => upstream.requests.splice(0).flatMap(({ path }) => (path.endsWith(".json") ? path : []))
+  upstream.files.set("/VA/white/changes.csv", index(2))
+  for (const id of ids) upstream.files.set(`/VA/white/2026/${id}.json`, csaf(id.toUpperCase(), "As it is now"))
+  singles()
+  expect((await app.pull("csaf")).error).toMatch(/develop\.zip answered 404; then 102 advisories are left/)
+  expect(singles()).toHaveLength(100)
+
+  const packed = [
+    ["changes.csv", index(1)],
+    ...ids.map((id) => [`2026/${id}.json`, csaf(id.toUpperCase(), "As packed")]),
+  ]
+  upstream.files.set(
+    "/develop.zip",
+    await zipOf(packed.map(([path, text]) => [`CSAF-develop/csaf_files/VA/white/${path}`, text])),
+  )
+  expect(await app.pull("csaf")).toMatchObject({ records: 204, error: null })
+  expect(singles()).toEqual(["/VA/white/2026/va-26-150.json"])
+  expect([(await ask("advisories/va-26-149")).title, (await ask("advisories/va-26-150")).title]).toEqual([
+    "As packed",
+    "As it is now",
+  ])
 })

@@ -4,7 +4,8 @@ import { maybe, maybeList } from "@glacis/domain/lenient"
 import type { SyncRun } from "@glacis/domain/sync/source"
 import { Duration, Effect, Option, Schema, Stream } from "effect"
 import { instantOf } from "../sync/dates.ts"
-import { type Feed, fileUrl, pullFile } from "../sync/feed.ts"
+import type { DownloadOptions } from "../sync/download.ts"
+import { type Feed, type FeedWork, fileUrl, orInstead, pullFile, secondUrl, type Upstream } from "../sync/feed.ts"
 import { documentOf, unreadable } from "../sync/files.ts"
 import { saveSnapshot } from "../sync/ingest.ts"
 
@@ -59,6 +60,16 @@ const load = Effect.fnUntraced(function* (run: SyncRun, file: string) {
 
 const fileName = "known_exploited_vulnerabilities.json"
 
+/** CISA's site refuses some cloud networks. This copy is CISA's own, and follows it within minutes. */
+const githubCopy = `https://raw.githubusercontent.com/cisagov/kev-data/develop/${fileName}`
+
+const pull = (run: SyncRun, upstream: Upstream): FeedWork => {
+  const from = (url: string, options?: DownloadOptions) =>
+    pullFile(run, fileUrl(url, fileName), (file) => load(run, file), options)
+  const fallback = secondUrl(upstream, "FALLBACK_URL", githubCopy)
+  return fallback === undefined ? from(upstream.url) : orInstead(from(upstream.url, { mostRetries: 1 }), from(fallback))
+}
+
 export const kevFeed: Feed = {
   name: "kev",
   folder: "kev",
@@ -66,7 +77,7 @@ export const kevFeed: Feed = {
   licence: "CC0-1.0",
   every: Duration.hours(1),
   defaultUrl: `https://www.cisa.gov/sites/default/files/feeds/${fileName}`,
-  pull: (run, { url }) => pullFile(run, fileUrl(url, fileName), (file) => load(run, file)),
+  pull,
   recognises: (path) => /\.json(\.gz)?$/.test(path) && !/schema[^/]*$/.test(path),
   load,
   count: CveStore.use((store) => store.count("kev")),

@@ -28,6 +28,12 @@ export interface DownloadOptions {
   readonly etag?: string | undefined
   /** Multiplies the pauses, for an upstream with a long rate window. */
   readonly patience?: number
+  /** For a file that can be had elsewhere. */
+  readonly mostRetries?: number
+  /** Asks for gzip. A file that came so has `.gz` at the end of its name, by which it is unpacked when it is read. */
+  readonly compressed?: boolean
+  /** Gives the address of a smaller answer, to try after one took too long or broke off. */
+  readonly lessThanBefore?: () => string
   readonly onProgress?: (fraction: number | undefined) => void
 }
 
@@ -39,6 +45,7 @@ class Attempt extends Data.TaggedError("Attempt")<{
   readonly detail: string
   readonly retries: number
   readonly retryAfterSeconds?: number
+  readonly timedOut?: boolean
 }> {}
 
 const headerOf = (response: WebResponse, name: string): string | undefined => [response.headers[name]].flat()[0]
@@ -50,6 +57,7 @@ const refusal = (url: string, response: WebResponse): Attempt => {
   return new Attempt({
     detail: `${describeUrl(url)} answered ${response.statusCode}${reason ? `: ${reason}` : ""}`,
     retries: transient ? retries : 0,
+    timedOut: [408, 502, 504, 524].includes(response.statusCode),
     retryAfterSeconds: Number(headerOf(response, "retry-after")) || 0,
   })
 }
@@ -63,7 +71,8 @@ const untilStalled = Effect.fnUntraced(function* (url: string, transfer: Transfe
     const before = transfer.received
     yield* Effect.sleep(yield* FeedStall)
     if (transfer.received - before < leastProgressBytes) {
-      return yield* new Attempt({ detail: `${describeUrl(url)} is too slow, or has stopped answering`, retries: 1 })
+      const detail = `${describeUrl(url)} is too slow, or has stopped answering`
+      return yield* new Attempt({ detail, retries: transfer.lessThanBefore ? retries : 1, timedOut: true })
     }
   }
 })
@@ -80,13 +89,18 @@ async function* counted(response: WebResponse, transfer: Transfer): AsyncGenerat
 }
 
 const attempt = Effect.fnUntraced(
-  function* (url: string, file: string, options: Transfer) {
-    const headers = { ...options.headers, ...(options.etag && { "if-none-match": options.etag }) }
+  function* (url: string, plainFile: string, options: Transfer) {
+    const headers = {
+      ...options.headers,
+      ...(options.compressed && { "accept-encoding": "gzip" }),
+      ...(options.etag && { "if-none-match": options.etag }),
+    }
     const response = yield* (yield* Web).get(url, headers)
     if (response.statusCode === 304) return { outcome: "unchanged" } as const
     if (response.statusCode === 404 && headerOf(response, "message") === undefined)
       return { outcome: "missing" } as const
     if (response.statusCode !== 200) return yield* refusal(url, response)
+    const file = options.compressed && headerOf(response, "content-encoding") === "gzip" ? `${plainFile}.gz` : plainFile
     yield* Effect.tryPromise({
       try: (signal) => pipeline(counted(response, options), createWriteStream(file), { signal }),
       catch: (error) => webFailure(url, error),
@@ -96,7 +110,7 @@ const attempt = Effect.fnUntraced(
   Effect.scoped,
   Effect.catchTag(
     "WebFailed",
-    ({ detail, unreachable }) => new Attempt({ detail, retries: unreachable ? 1 : retries }),
+    ({ detail, unreachable }) => new Attempt({ detail, retries: unreachable ? 1 : retries, timedOut: !unreachable }),
   ),
 )
 
@@ -115,12 +129,13 @@ export const download = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Download, FeedFailed, Web | Scope.Scope> {
   const file = join(yield* scratchFolder, basename(new URL(url).pathname) || "download")
   const backoff = Duration.times(yield* FeedBackoff, options.patience ?? 1)
-  for (let tried = 0; ; tried++) {
+  for (let tried = 0, next = url; ; tried++) {
     const transfer = { ...options, received: 0 }
-    const result = yield* Effect.result(Effect.raceFirst(attempt(url, file, transfer), untilStalled(url, transfer)))
+    const result = yield* Effect.result(Effect.raceFirst(attempt(next, file, transfer), untilStalled(next, transfer)))
     if (result._tag === "Success") return result.success
-    const { detail, retries, retryAfterSeconds = 0 } = result.failure
-    if (tried >= retries) return yield* new FeedFailed({ detail })
+    const { detail, retries, retryAfterSeconds = 0, timedOut } = result.failure
+    if (tried >= Math.min(retries, options.mostRetries ?? retries)) return yield* new FeedFailed({ detail })
+    if (timedOut) next = options.lessThanBefore?.() ?? next
     const pause = Duration.max(Duration.times(backoff, 2 ** tried), Duration.seconds(retryAfterSeconds))
     yield* Effect.sleep(Duration.min(pause, longestPause))
   }

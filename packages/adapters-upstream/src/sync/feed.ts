@@ -4,12 +4,12 @@ import type { Unavailable } from "@glacis/domain/errors"
 import type { ActivityStore, ExploitationStore } from "@glacis/domain/exploitation/exploitation-store"
 import type { LifecycleStore } from "@glacis/domain/lifecycle/lifecycle-store"
 import type { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
-import type { SourceInfo, SyncError, SyncRun } from "@glacis/domain/sync/source"
+import { FeedFailed, type SourceInfo, type SyncError, type SyncRun } from "@glacis/domain/sync/source"
 import type { VendorAdvisoryStore } from "@glacis/domain/vendor-advisories/vendor-advisory"
 import type { WeaknessStore } from "@glacis/domain/weakness/weakness-store"
 import { Effect } from "effect"
 import type { Web } from "../web/web.ts"
-import { download, missingFile } from "./download.ts"
+import { type DownloadOptions, download, missingFile } from "./download.ts"
 
 export type FeedServices =
   | Web
@@ -44,6 +44,19 @@ export interface Feed extends SourceInfo {
   readonly count: Effect.Effect<number, Unavailable, FeedServices>
 }
 
+/** A feed's second address, which an operator's mirror turns off unless a setting names one for it too. */
+export const secondUrl = ({ isMirror, setting }: Upstream, suffix: string, usual: string): string | undefined =>
+  setting(suffix) ?? (isMirror ? undefined : usual)
+
+/** Takes another way to the same data when the first fails. If both fail, the error has both causes. */
+export const orInstead = (first: FeedWork, second: FeedWork): FeedWork =>
+  Effect.catchTag(first, "FeedFailed", ({ detail }) =>
+    second.pipe(
+      Effect.catchTag("FeedFailed", (also) => new FeedFailed({ detail: `${detail}; then ${also.detail}` })),
+      Effect.andThen(Effect.logWarning(`Took a feed's second source: ${detail}`)),
+    ),
+  )
+
 /** A mirror may be given as a base with or without its last slash. */
 export const below = (base: string, path: string): string => `${base.replace(/\/+$/, "")}/${path}`
 
@@ -52,9 +65,15 @@ export const fileUrl = (url: string, usualName: string): string =>
   /\.\w+$/.test(new URL(url).pathname) ? url : below(url, usualName)
 
 /** Loads the file at a URL, unless it is the one that was loaded last. */
-export const pullFile = Effect.fnUntraced(function* (run: SyncRun, url: string, load: (file: string) => FeedWork) {
+export const pullFile = Effect.fnUntraced(function* (
+  run: SyncRun,
+  url: string,
+  load: (file: string) => FeedWork,
+  options?: DownloadOptions,
+) {
   const cursorKey = `etag:${new URL(url).pathname}`
   const got = yield* download(url, {
+    ...options,
     etag: run.cursor.get(cursorKey),
     onProgress: (fraction) => run.progress("downloading", fraction),
   })

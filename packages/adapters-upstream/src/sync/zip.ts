@@ -21,13 +21,18 @@ const contentOf = (descriptor: number, entry: Entry, start: number, limit: numbe
   return content
 }
 
-async function* readEntries(file: string, limit: number, onProgress?: OnProgress): AsyncGenerator<ZipEntry> {
+async function* readEntries(
+  file: string,
+  limit: number,
+  wants: (path: string) => boolean,
+  onProgress?: OnProgress,
+): AsyncGenerator<ZipEntry> {
   const handle = await open(file)
   try {
     const zip = await fromFdPromise(handle.fd, { autoClose: false })
     for await (const entry of zip.eachEntry()) {
       onProgress?.(zip.entriesRead / zip.entryCount)
-      if (entry.fileName.endsWith("/")) continue
+      if (entry.fileName.endsWith("/") || !wants(entry.fileName)) continue
       const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true })
       const fits = Math.max(entry.uncompressedSize, entry.compressedSize) <= limit
       yield { path: entry.fileName, content: fits ? contentOf(handle.fd, entry, fileDataStart, limit) : undefined }
@@ -42,5 +47,6 @@ export const entriesOf = (
   file: string,
   onProgress?: OnProgress,
   limit = maxRecordBytes,
+  wants: (path: string) => boolean = () => true,
 ): Stream.Stream<ZipEntry, FeedFailed> =>
-  Stream.suspend(() => Stream.fromAsyncIterable(readEntries(file, limit, onProgress), unreadable(file)))
+  Stream.suspend(() => Stream.fromAsyncIterable(readEntries(file, limit, wants, onProgress), unreadable(file)))
