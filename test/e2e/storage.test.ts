@@ -10,7 +10,7 @@ import { expect, it, vi } from "vitest"
 import { startApp } from "../support/app.ts"
 import { glacis, spawnGlacis } from "../support/cli.ts"
 import { embeddedDatabase, scratchFolder } from "../support/database.ts"
-import { standardFeeds } from "../support/records.ts"
+import { currentFeeds } from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
 
 it("makes the embedded engine call fsync for each commit", async () => {
@@ -39,7 +39,7 @@ it("lets commands that start together share a private directory, however deep it
   const dataDir = join(scratchFolder(), "deep".repeat(30))
   fs.renameSync(embeddedDatabase().GLACIS_DATA_DIR, dataDir)
   const environment = { GLACIS_OFFLINE: "true", GLACIS_DATA_DIR: dataDir }
-  const feeds = scratchFolder(await standardFeeds())
+  const feeds = scratchFolder(await currentFeeds())
   const runs = await Promise.all(
     ["osv", "kev", "nvd"].map((source) => glacis(["sync", source, "--from", feeds], environment)),
   )

@@ -2,6 +2,7 @@ import { CveStore } from "@glacis/domain/cve/cve-store"
 import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
 import type { Coverage } from "@glacis/domain/sync/coverage"
 import { StaleAfterDays } from "@glacis/domain/sync/data-age"
+import { derivedSource } from "@glacis/domain/sync/derivation"
 import { coverageOf, type SampleData, type SourceState, SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect, Layer, Stream } from "effect"
 import { SqlClient } from "effect/sql"
@@ -57,6 +58,10 @@ export const syncStoreLayer = Layer.effect(
     const removeSample = Effect.gen(function* () {
       if ((yield* sql`DELETE FROM sample_data RETURNING 1`).length === 0) return
       yield* changing("data", sql.batch(tablesWithSample.map((table) => sql`DELETE FROM ${sql(table)}`)))
+      // What was computed from the sample would otherwise pass for real until the first sync has ended.
+      yield* changing("scores", sql`DELETE FROM cve_score`)
+      yield* changing("weakness", sql`DELETE FROM weakness_document WHERE name IN ('statistics', 'exploited')`)
+      yield* sql`UPDATE source SET succeeded_at = NULL, records = 0, cursor = '[]' WHERE name LIKE ${derivedSource("%")}`
     })
 
     return SyncStore.of({

@@ -3,7 +3,6 @@ import { type LibraryEvidence, maxPurlsPerRequest } from "@glacis/domain/evidenc
 import { getLibraryEvidence } from "@glacis/domain/evidence/get-evidence"
 import { type EvidenceReport, packagesOf, toEvidenceReport } from "@glacis/domain/evidence/report"
 import { exitCodeOf, exitCodes } from "@glacis/domain/firewall/scan"
-import { staleAfterDays } from "@glacis/domain/sync/coverage"
 import { getStatus } from "@glacis/domain/sync/status"
 import { Array as Arrays, Effect } from "effect"
 import { inconclusiveText } from "../firewall/gap-text.ts"
@@ -35,7 +34,7 @@ const askFor = (backend: Backend, purls: ReadonlyArray<string>) =>
 
 const dataWarning = ({ sample_data, stale_feeds }: EvidenceReport): string | undefined => {
   if (sample_data) return "the evidence rests on sample data only"
-  return stale_feeds.length > 0 ? `not synced in the last ${staleAfterDays} days: ${stale_feeds.join(", ")}` : undefined
+  return stale_feeds.length > 0 ? `stale or not synced: ${stale_feeds.join(", ")}` : undefined
 }
 
 export const evidence = Effect.fnUntraced(function* (options: EvidenceOptions) {

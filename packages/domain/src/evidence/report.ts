@@ -8,7 +8,7 @@ import type { Inventory, Unchecked } from "../firewall/scan.ts"
 import { findEcosystem, type PackageRef } from "../packages/ecosystem.ts"
 import { earliest } from "../packages/malware-history.ts"
 import { packageOfPurl, parsePurl, purlOfPackage } from "../packages/purl.ts"
-import { advisorySource, isStale } from "../sync/coverage.ts"
+import { advisorySource } from "../sync/coverage.ts"
 import type { SourceStatus } from "../sync/status.ts"
 import { Instant } from "../text.ts"
 import { LibraryEvidence, maxEvidencePurlLength, ruleVersion } from "./evidence.ts"
@@ -112,7 +112,7 @@ export const toEvidenceReport = (
   const feeds = status.sources.filter(({ name }) => essential.has(name) || ["nvd", ...evidenceSources].includes(name))
   const asOf = (key: keyof LibraryEvidence["as_of"]): string | null => earliest(replies.map(({ as_of }) => as_of[key]))
   const staleFeeds = feeds
-    .filter(({ name, age_seconds }) => essential.has(name) && isStale(0, (age_seconds ?? Infinity) * 1000))
+    .filter(({ name, freshness }) => essential.has(name) && freshness !== "fresh")
     .map(({ name }) => name)
   const ofAll = (gap: Gap): ReportGap => ({ ...gap, names: [], count: purls.length, remedy: remedyOf(gap) ?? "" })
   return {
