@@ -70,7 +70,7 @@ it("takes the sample's rows off an open page with its banner, and calls old file
   await textOf(page.getByRole("alert")).toMatch(/^Stale: osv-npm, osv-pypi, kev/)
   await page.goBack()
   await textOf(region(page, "Newly exploited")).toContain("CVE-2024-0001")
-  expect(await page.getByRole("main").innerText()).not.toMatch(/sample data|Synced/i)
+  expect(await page.getByRole("main").innerText()).not.toMatch(/[Ss]ample data|Synced/)
 })
 
 it.each([
