@@ -101,6 +101,67 @@ it("takes the age from a mirror that has the simple index alone", async () => {
   expect([action, trust_context.license_category]).toEqual(["require_approval", undefined])
 })
 
+it("renews stored facts by asking only whether they changed", async () => {
+  const validators = { "if-none-match": '"kept"' }
+  const listing = JSON.stringify({
+    releases: [{ version: "1.0.0", license: "ISC", publishedAt: 1e12 }],
+    tags: {},
+    validators,
+  })
+  const row = "INSERT INTO registry_listing VALUES ('npm', 'same', $1::json, now() - interval '25 hours', $2)"
+  await app.sql(row, listing, `${registry.url}/npm`)
+  registry.files.set("/npm/same", ({ headers }, response) =>
+    response.writeHead(headers["if-none-match"] === '"kept"' ? 304 : 500).end(),
+  )
+  await judge("npm same 1.0.0")
+  const renewed = "SELECT listing FROM registry_listing WHERE name = 'same' AND fetched_at > now() - interval '1 hour'"
+  await expect.poll(() => app.sql(renewed)).toEqual([{ listing: JSON.parse(listing) }])
+})
+
+it("takes no fact that another registry gave", async () => {
+  const listing = JSON.stringify({ releases: [{ version: "1.0.0", publishedAt: 1e12 }], tags: {} })
+  await app.sql(
+    "INSERT INTO registry_listing VALUES ('npm', 'twin', $1::json, now(), 'https://other.example')",
+    listing,
+  )
+  registry.files.set("/npm/twin", packument({ "1.0.0": { hoursOld: 1 } }))
+  expect((await judge("npm twin 1.0.0")).action).toBe("require_approval")
+})
+
+it("fetches a listing once for the facts and the proxy", async () => {
+  const body = packument({ "1.0.0": { dist: { tarball: "/shared.tgz" } } })
+  registry.files.set("/npm/shared", (_, response) =>
+    response.writeHead(200, { "cache-control": "max-age=60" }).end(body),
+  )
+  expect((await judge("npm shared 1.0.0")).trust_context.registry).toBe("listed")
+  await app.succeed("GET", "/registry/npm/shared", { as: await app.mintKey(app.admin, "firewall") })
+  expect(timesAsked("/npm/shared")).toBe(1)
+})
+
+it("proves a release of an index in HTML old enough by its file, and calls an unproved one a gap", async () => {
+  const file = (days) => (_, response) =>
+    response.writeHead(206, { "last-modified": new Date(Date.now() - days * 86_400_000).toUTCString() }).end("x")
+  registry.files.set("/simple/bare/", '<a href="/bare-1.0.tar.gz">x</a><a href="/bare-2.0.tar.gz">x</a>')
+  registry.files.set("/bare-1.0.tar.gz", file(3)).set("/bare-2.0.tar.gz", file(1))
+  const [old, unproved] = await app.evaluate(app.admin, "PyPI bare 1.0", "PyPI bare 2.0")
+  const codes = ({ gaps }) => gaps.map(({ code }) => code).filter((code) => code !== "not_synced")
+  expect([codes(old), old.package_age_hours, codes(unproved)]).toEqual([[], null, ["unknown_fact"]])
+})
+
+it("waits out a rate limit, and gives one cause for all that a registry denies", async () => {
+  registry.files.set("/npm/limited", (_, response) =>
+    timesAsked("/npm/limited") === 1
+      ? response.writeHead(429, { "retry-after": "0.1" }).end()
+      : response.end(packument({ "1.0.0": {} })),
+  )
+  for (const name of ["one", "two"]) registry.files.set(`/npm/${name}`, (_, response) => response.writeHead(401).end())
+  const [limited, one, two] = await app.evaluate(app.admin, "npm limited 1.0.0", "npm one 1.0.0", "npm two 1.0.0")
+  expect([limited.gaps, one.gaps]).toEqual([[], two.gaps])
+  expect(one.gaps).toEqual([
+    { code: "unknown_fact", reason: expect.stringContaining("401 and Glacis has no credentials") },
+  ])
+})
+
 it("never names a private package, or an impossible one, to the registry", async () => {
   const before = registry.requests.length
   const results = await app.evaluate(app.admin, "npm @ours/tool 1.0.0", "PyPI corp.auth 1.0", "npm ../admin 1.0.0")

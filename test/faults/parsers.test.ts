@@ -19,7 +19,7 @@ import { tarballOf } from "../support/archives.ts"
 import { samples as lockfiles } from "../support/lockfiles.ts"
 import { packageLock, zipOf } from "../support/records.ts"
 import { mutants, oddities, swollen, withValue } from "./support/mutate.ts"
-import { crashWords, faultsOf } from "./support/survive.ts"
+import { crashWords, faultsOf, faultsOfAsync } from "./support/survive.ts"
 
 const oddDocuments = (text) => {
   if (!/^\{\s*"/.test(text) || text.includes(",}")) return []
@@ -151,15 +151,20 @@ it.each([
   ["npm", "abbreviated", { "dist-tags": { a: "1.0.0" }, time: { "1.0.0": time }, versions: { "1.0.0": manifest } }],
   ["PyPI", "simple-html", { files: [{ filename: wheel, url: wheel, hashes, size: 1, "upload-time": time }] }],
   ["PyPI", "simple-json", `<html><a href="../${wheel}#sha256=00" data-core-metadata="sha256=00" data-yanked>a</a>`],
-])("a listing from %s that can be judged can be served as %s", (ecosystem, format, page) => {
+])("a listing from %s that can be judged can be served as %s", async (ecosystem, format, page) => {
   const view = { format, files: "https://glacis.example/", withheld: [], tags: {} }
   const text = typeof page === "string" ? page : JSON.stringify(page)
-  const serve = (input) => {
-    const document = { ecosystem, name: "a", url: "https://r.example/a/", bytes: Buffer.from(input), gzipped: false }
-    return perform({ document }).digest ? perform({ document, view }) : {}
+  // What is compressed is read in pieces.
+  for (const gzipped of [false, true]) {
+    const serve = async (input) => {
+      const bytes = gzipped ? gzipSync(input) : Buffer.from(input)
+      const document = { ecosystem, name: "a", url: "https://r.example/a/", bytes, gzipped }
+      return (await perform({ document })).digest ? perform({ document, view }) : {}
+    }
+    expect(String((await serve(text)).rendered.bytes)).toContain(view.files)
+    const isServed = async (input) => expect((await serve(input)).failure).toBeUndefined()
+    expect(await faultsOfAsync(fuzzed([text], 150_000), isServed)).toEqual([])
   }
-  expect(String(serve(text).rendered.bytes)).toContain(view.files)
-  expect(faultsOf(fuzzed([text], 150_000), (input) => expect(serve(input).failure).toBeUndefined())).toEqual([])
 })
 
 it.each([

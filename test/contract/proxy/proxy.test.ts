@@ -1,6 +1,7 @@
 import { beforeAll, describe } from "vitest"
 import { accessSuite } from "./access.suite.ts"
 import { auditSuite } from "./audit.suite.ts"
+import { feedGapsSuite } from "./feed-gaps.suite.ts"
 import { listingSuite } from "./listing.suite.ts"
 import { npmSuite } from "./npm.suite.ts"
 import { pypiSuite } from "./pypi.suite.ts"
@@ -12,6 +13,8 @@ import { loadFeeds, startWorld } from "./world.ts"
 startWorld()
 
 describe("without real data", unjudgedSuite)
+
+describe("with gaps in the feeds", feedGapsSuite)
 
 describe("with real data", () => {
   beforeAll(loadFeeds)

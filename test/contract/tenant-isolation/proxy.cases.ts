@@ -11,7 +11,11 @@ const underOwnPolicy = ({ ours, theirs }) =>
   [ours, theirs].map((side) => ({
     status: 200,
     as: ours.key,
-    body: { ecosystem: "npm", name: `unproxied-${side.mark}`, offers: [{ file: "a.tgz", version: "1.0.0" }] },
+    body: {
+      ecosystem: "npm",
+      name: `unproxied-${side.mark}`,
+      offers: [{ file: "a.tgz", version: "1.0.0", published_at: 1e12 }],
+    },
     check: ({ rulings }) => expect(rulings.map(({ action }) => action)).toEqual(side === ours ? ["block"] : []),
   }))
 

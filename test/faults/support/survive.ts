@@ -23,6 +23,21 @@ export const faultsOf = (inputs, check) => {
   return faults
 }
 
+/** For a check that gives a promise. Nothing can stop that, so only the test's own time-out ends a real hang. */
+export const faultsOfAsync = async (inputs, check) => {
+  const faults = []
+  for (const input of inputs) {
+    const before = process.cpuUsage()
+    try {
+      await check(input)
+      if (process.cpuUsage(before).user > patienceMicros) throw new Error("hangs")
+    } catch (error) {
+      if (faults.push(`${error.message.slice(0, 200)} on ${brief(input)}`) === mostFaults) break
+    }
+  }
+  return faults
+}
+
 /** A frame of a trace, or the words in which the runtime reports a slip of ours. */
 export const crashWords =
   /\bat \S+ \(\S+:\d+:\d+\)|node_modules\/effect|Cannot read propert|is not (a function|iterable)|call stack size/

@@ -58,23 +58,27 @@ export const homesOf = (settings: HomeSettings, mayContact: (url: string) => boo
     const hasLastWord = chosenBy !== "caller" && !url.endsWith("/registry/npm")
     return { home: { url, chosenBy, access: isOpen ? "open" : "offline", hasLastWord }, upstream }
   }
-  const usualRoute = memoize((upstream: Upstream) => routeTo(upstream, upstream.isExtra ? "operator" : "default"))
+  const isDefault = (url: string): boolean => Object.values(upstreams).some((each) => registryUrl(each.url) === url)
+  const usualRoute = memoize((upstream: Upstream) =>
+    routeTo(upstream, isDefault(registryUrl(upstream.url)) ? "default" : "operator"),
+  )
 
   const namedRoutes = new LRUCache<string, Route>({
     max: 1000,
     memoMethod: (url) => {
-      const upstream = knownRegistry(url)
-      if (upstream !== undefined) return routeTo(upstream, "caller")
+      const byDefault = Object.values(upstreams).find((each) => registryUrl(each.url) === url)
+      const upstream = byDefault ?? knownRegistry(url)
+      if (upstream !== undefined) return routeTo({ ...upstream, isExtra: true }, byDefault ? "default" : "caller")
       return { home: { url, chosenBy: "caller", access: isOffline ? "offline" : "unknown", hasLastWord: false } }
     },
   })
 
   const routeOf = (key: RegistryKey & ProxiedPackage): Route => {
     const usual = usualRoute(upstreamOf(key))
-    const named = key.registry === undefined ? undefined : registryUrl(key.registry)
-    if (named === undefined || named === usual.home.url) return usual
-    const byDefault = usualRoute(upstreams[key.ecosystem])
-    return named === byDefault.home.url || isPublicRegistry(named) ? byDefault : namedRoutes.memo(named)
+    if (key.registry === undefined) return usual
+    const named = registryUrl(key.registry)
+    if (isPublicRegistry(named)) return usualRoute(upstreams[key.ecosystem])
+    return named === usual.home.url && usual.upstream?.isExtra ? usual : namedRoutes.memo(named)
   }
 
   return { isPrivate, upstreamOf, routeOf }

@@ -1,11 +1,16 @@
 import { Clock, Effect, Fiber, Semaphore } from "effect"
-import { type ListingKey, ListingStore, Registries } from "./registry.ts"
+import { type ListingKey, ListingStore, Registries, type RegistryKey } from "./registry.ts"
 
 const pauseMillis = 30_000
 const maxQueued = 5000
 
 /** Hears when a fetch has ended, and why it failed if it did. */
 type Report = (at: number, failure: string | undefined) => void
+
+/** A listing to fetch, and the package as the caller named it. */
+export interface Wanted extends ListingKey {
+  readonly asked: RegistryKey
+}
 
 /** The same words for every package, so that a report can give the cause once. */
 const causeOf = ({ registry }: ListingKey, detail: string): string =>
@@ -37,12 +42,12 @@ export const listingFetcher = Effect.fnUntraced(function* (concurrency: number) 
 
   /** Gives the cause of a failure. */
   const fetchOne = Effect.fnUntraced(
-    function* (key: ListingKey, versions: ReadonlyArray<string>) {
+    function* (key: Wanted, versions: ReadonlyArray<string>) {
       const fetchedAt = yield* Clock.currentTimeMillis
       const paused = causeOfPause(key, fetchedAt)
       if (paused !== undefined) return paused
       const [earlier] = yield* store.find([key])
-      const listing = yield* registries.fetch(key, versions, earlier?.listing ?? undefined)
+      const listing = yield* registries.fetch(key.asked, versions, earlier?.listing ?? undefined)
       yield* store.save(key, { listing, fetchedAt })
       return undefined
     },
@@ -61,7 +66,7 @@ export const listingFetcher = Effect.fnUntraced(function* (concurrency: number) 
   const latest = new Map<string, Fiber.Fiber<void>>()
 
   /** Gives the fiber that does the work, or nothing while the queue is full. */
-  return Effect.fnUntraced(function* (key: ListingKey, versions: ReadonlyArray<string>, report: Report) {
+  return Effect.fnUntraced(function* (key: Wanted, versions: ReadonlyArray<string>, report: Report) {
     const name = `${key.ecosystem} ${key.name} ${key.registry}`
     const id = [name, ...versions].join(" ")
     const running = queued.get(id)

@@ -1,12 +1,11 @@
 import { Array as Arrays, Clock, Context, Duration, Effect, Fiber, Layer, Schema } from "effect"
 import type { Ecosystem } from "./ecosystem.ts"
 import { findRelease, isIncomplete } from "./listing.ts"
-import { listingFetcher } from "./listing-fetcher.ts"
+import { listingFetcher, type Wanted } from "./listing-fetcher.ts"
 import { type NameFacts, nameFactsOf } from "./name-facts.ts"
 import {
   type Home,
   type Listing,
-  type ListingKey,
   ListingStore,
   Registries,
   type RegistryKey,
@@ -37,7 +36,7 @@ export interface Question extends Omit<RegistryKey, "ecosystem"> {
 }
 
 /** A question, as it is put to the one registry that may hear it. */
-interface Routed extends ListingKey {
+interface Routed extends Wanted {
   readonly version: string | undefined
   readonly home: Home
 }
@@ -105,7 +104,7 @@ const make = Effect.gen(function* () {
     if (!hasEcosystem(question) || registries.isPrivate(question)) return undefined
     const { ecosystem, name, version } = question
     const home = registries.homeOf(question)
-    return home && { ecosystem, name, version, registry: home.url, home }
+    return home && { ecosystem, name, version, registry: home.url, home, asked: question }
   }
 
   /** Gives the questions whose facts are missing. Facts that are merely old serve while they are renewed. */

@@ -18,6 +18,8 @@ export interface Digest {
   readonly pins?: ReadonlyMap<string, ReadonlyArray<Pin>>
 }
 
+export class DocumentTooLarge extends Error {}
+
 /** How one kind of registry is read and written. Both throw on what is not its metadata. */
 export interface Dialect {
   /** Null for a package of which nothing is left. */

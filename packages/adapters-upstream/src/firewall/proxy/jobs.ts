@@ -4,7 +4,7 @@ import { pipeline } from "node:stream/promises"
 import { createGunzip, createGzip, gunzipSync } from "node:zlib"
 import type { ProxiedPackage, Rendered, View } from "@glacis/domain/firewall/proxy/package-index"
 import { LRUCache } from "lru-cache"
-import type { Digest, Page } from "./dialect.ts"
+import { type Digest, DocumentTooLarge, type Page } from "./dialect.ts"
 import { npmDialect } from "./npm.dialect.ts"
 import { pypiDialect } from "./pypi.dialect.ts"
 
@@ -41,15 +41,11 @@ export interface Product {
 
 const dialects = { npm: npmDialect, PyPI: pypiDialect }
 
-export class DocumentTooLarge extends Error {
-  override readonly message = `is larger than ${maxDocumentBytes / 2 ** 20} MiB`
-}
-
 export async function* capped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
   let size = 0
   for await (const chunk of chunks) {
     size += chunk.length
-    if (size > maxDocumentBytes) throw new DocumentTooLarge()
+    if (size > maxDocumentBytes) throw new DocumentTooLarge(`is larger than ${maxDocumentBytes / 2 ** 20} MiB`)
     yield chunk
   }
 }

@@ -1,6 +1,6 @@
 import { memoize } from "effect/Function"
 import { type Fields, fieldsOf } from "../../packages/registry-fields.ts"
-import type { Page } from "./dialect.ts"
+import { DocumentTooLarge, type Page } from "./dialect.ts"
 
 /** Some of a packument's fields. Its `versions` may be spread over many parts. */
 type Part = Fields
@@ -11,13 +11,15 @@ const closes = (byte: number | undefined): boolean => byte === 0x7d || byte === 
 
 const startOfVersions = /^\s*"versions"\s*:\s*\{$/
 const longestStart = 100
+/** The largest real member is the `time` of a package with ten thousand versions, at under one. */
+const longestMember = 32 * 2 ** 20
 
 /**
  * Cuts the text between members, of the packument and of its `versions`, and leaves each cut to `JSON.parse`. A parser
  * that streams tokens takes many times as long, and one that does not needs several times the document's size.
  */
 const cutter = () => {
-  let held: Array<Buffer> = []
+  let [held, heldBytes]: [Array<Buffer>, number] = [[], 0]
   let [depth, inString, escaped, inVersions, ended] = [0, false, false, false, false]
 
   const cut = (chunk: Buffer): ReadonlyArray<Part> => {
@@ -26,6 +28,7 @@ const cutter = () => {
     const upTo = (end: number): string => Buffer.concat([...held, chunk.subarray(from, end)]).toString()
     const dropThrough = (at: number): void => {
       held = []
+      heldBytes = 0
       from = at + 1
     }
     const endMember = (at: number): void => {
@@ -43,7 +46,7 @@ const cutter = () => {
       else if (opens(byte)) {
         depth++
         if (ended) throw new Error("text after the end")
-        const entersVersions = depth === 2 && at - from < longestStart && startOfVersions.test(upTo(at + 1))
+        const entersVersions = depth === 2 && heldBytes + at - from < longestStart && startOfVersions.test(upTo(at + 1))
         if (depth === 1 || entersVersions) dropThrough(at)
         inVersions ||= entersVersions
       } else if (closes(byte) && --depth <= (inVersions ? 1 : 0)) {
@@ -53,6 +56,8 @@ const cutter = () => {
       }
     }
     held.push(chunk.subarray(from))
+    heldBytes += chunk.length - from
+    if (heldBytes > longestMember) throw new DocumentTooLarge(`has a field of over ${longestMember / 2 ** 20} MiB`)
     return parts
   }
   return { cut, isWhole: () => ended && depth === 0 }

@@ -1,7 +1,6 @@
 import { Effect } from "effect"
 import { normaliseName } from "../../packages/ecosystem.ts"
 import { findRelease } from "../../packages/listing.ts"
-import { Registries } from "../../packages/registry.ts"
 import { RegistryFacts } from "../../packages/registry-facts.ts"
 import { PackageIndexes } from "./package-index.ts"
 import type { Question } from "./screening.ts"
@@ -20,8 +19,10 @@ export const withDates = Effect.fnUntraced(function* (question: Question) {
   const [answer] = yield* (yield* RegistryFacts).lookUp([key])
   const listing = answer?.listing
   if (listing === undefined) return question
-  const isOurs = (yield* Registries).homeOf(key)?.chosenBy !== "caller"
-  const index = isOurs ? yield* Effect.orElseSucceed((yield* PackageIndexes).open(key), () => undefined) : undefined
+  const isFromUpstream = key.registry === undefined
+  const index = isFromUpstream
+    ? yield* Effect.orElseSucceed((yield* PackageIndexes).open(key), () => undefined)
+    : undefined
   const dates = new Map(index?.offers.map(({ file, published_at }) => [file, published_at]))
   const proofs = new Map(listing.releases.flatMap(({ existedAt = {} }) => Object.entries(existedAt)))
   const offers = question.offers.map((offer) => {
