@@ -1,4 +1,8 @@
 import { gzipSync } from "node:zlib"
+import { registryListings } from "@glacis/adapters-sql/migrations/0015-registry-listings"
+import { listingRegistries } from "@glacis/adapters-sql/migrations/0027-listing-registries"
+import { Effect } from "effect"
+import { SqlClient } from "effect/sql"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { standardFeeds } from "../support/records.ts"
@@ -116,6 +120,24 @@ it("renews stored facts by asking only whether they changed", async () => {
   await judge("npm same 1.0.0")
   const renewed = "SELECT listing FROM registry_listing WHERE name = 'same' AND fetched_at > now() - interval '1 hour'"
   await expect.poll(() => app.sql(renewed)).toEqual([{ listing: JSON.parse(listing) }])
+})
+
+it("keeps the listings that were stored without their registry", async () => {
+  const statements = [
+    "CREATE SCHEMA earlier",
+    "SET LOCAL search_path = earlier",
+    ...registryListings,
+    `INSERT INTO registry_listing VALUES ('npm', 'a', '{"tags":{}}', now()), ('PyPI', 'a', 'null', now())`,
+    ...listingRegistries,
+    "SELECT registry, listing FROM registry_listing ORDER BY registry",
+  ]
+  const results = await app.run(
+    SqlClient.SqlClient.use((sql) => sql.withTransaction(Effect.forEach(statements, (text) => sql.unsafe(text)))),
+  )
+  expect(results.at(-1)).toEqual([
+    { registry: "https://pypi.org/simple", listing: null },
+    { registry: "https://registry.x.example", listing: { tags: {} } },
+  ])
 })
 
 it("takes no fact that another registry gave", async () => {
