@@ -98,6 +98,7 @@ describe("a scan", () => {
       await textOf(region(page, "Not checked").locator("tbody")).toMatch(
         /^pom\.xml\s+declares dep.*\s+Run mvn [^\n]*\s*$/,
       )
+      await textOf(figuresOf(page)).toMatch(/unchecked\s+1$/i)
       await textOf(region(page, "Nothing to check")).toContain("own")
     }
     await showsTheGap()

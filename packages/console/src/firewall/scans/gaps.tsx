@@ -93,16 +93,18 @@ export const Gaps = ({ gaps, unchecked }: ScanGaps): ReactNode => (
   />
 )
 
-export const PassedOver = ({ gaps, unchecked }: ScanGaps): ReactNode => {
-  const keys = new Set(gaps?.map(keyOf))
-  const isGap = (entry: ScanGaps["unchecked"][number]): boolean =>
-    gaps === undefined || keys.has(keyOf(entry)) || keys.has(keyOf({ reason: entry.reason }))
-  return (
-    <Causes
-      id="others"
-      title="Nothing to check"
-      description="The project's own code, and files that declare no dependencies."
-      causes={causesOf(unchecked.filter((entry) => !isGap(entry)))}
-    />
-  )
+/** The entries that are listed and no gap. */
+export const harmlessOf = ({ gaps, unchecked }: ScanGaps): ScanGaps["unchecked"] => {
+  if (gaps === undefined) return []
+  const keys = new Set(gaps.map(keyOf))
+  return unchecked.filter((entry) => !keys.has(keyOf(entry)) && !keys.has(keyOf({ reason: entry.reason })))
 }
+
+export const PassedOver = (scan: ScanGaps): ReactNode => (
+  <Causes
+    id="others"
+    title="Nothing to check"
+    description="The project's own code, and files that declare no dependencies."
+    causes={causesOf(harmlessOf(scan))}
+  />
+)

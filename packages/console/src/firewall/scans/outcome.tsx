@@ -66,7 +66,7 @@ export const ScanOutcome = (scan: Scan): ReactNode => {
         {figure("Blocked", blocked, "danger")}
         {held !== undefined && figure("Held", held, "serious")}
         {figure(held === undefined ? "Held or warned" : "Warned", warned - (held ?? 0), "caution")}
-        {figure("Unchecked", unchecked, scan.gap_count === 0 ? "neutral" : "caution")}
+        {figure("Unchecked", unchecked, "caution")}
       </Figures>
     </>
   )

@@ -1,5 +1,5 @@
 import type { ComponentProps, ReactNode } from "react"
-import { Gaps, PassedOver } from "./gaps.tsx"
+import { Gaps, harmlessOf, PassedOver } from "./gaps.tsx"
 import { isStopped, ScanOutcome } from "./outcome.tsx"
 import { Verdicts } from "./verdicts.tsx"
 
@@ -8,7 +8,7 @@ type Props = ComponentProps<typeof ScanOutcome> & ComponentProps<typeof Verdicts
 /** What decided the outcome comes first. */
 export const ReportBody = (scan: Props): ReactNode => (
   <>
-    <ScanOutcome {...scan} />
+    <ScanOutcome {...scan} summary={{ ...scan.summary, unchecked: scan.unchecked.length - harmlessOf(scan).length }} />
     {!isStopped(scan) && <Gaps {...scan} />}
     <Verdicts {...scan} />
     {isStopped(scan) && <Gaps {...scan} />}
