@@ -31,6 +31,22 @@ afterAll(async () => {
   receiver.stop()
 })
 
+const manifest = (dependencies) => ({ path: "package.json", content: JSON.stringify({ dependencies }) })
+const binaryLock = { path: "app/bun.lockb", content_base64: Buffer.alloc(40_000).toString("base64") }
+
+it.each([
+  ["a lone package.json", [manifest({ fine: "^1" })], ["package.json"]],
+  ["a lockfile that is behind", [...lock({ fine: "1.0.0" }), manifest({ evil: "^1" })], ["package.json"]],
+  ["a pom.xml", [...lock({}), { path: "api\\pom.xml", content: "<project><parent/></project>" }], ["api/pom.xml"]],
+  ["a binary lockfile", [binaryLock], ["app/bun.lockb"]],
+  ["a covered package.json", [...lock({ fine: "1.0.0" }), manifest({ fine: "^1" })], []],
+  ["a parts list beside a lockfile", [...lock({}), { path: "bom.json", content: '{"parts": []}' }], []],
+])("tells whether %s leaves dependencies unread", async (_, lockfiles, unread) => {
+  const { body } = await scan(lockfiles)
+  expect(body.gaps.map(({ code, file }) => [code, file])).toEqual(unread.map((file) => ["unread_dependencies", file]))
+  expect(body.status).toBe(unread.length > 0 ? "not_conclusive" : "passed")
+})
+
 it("judges the files, and keeps the report for their tenant alone", async () => {
   const { body } = await scan(lock({ fine: "1.0.0", risky: "1.0.0", evil: "1.0.1", exploited: "1.0.0" }))
   expect(body).toMatchObject({

@@ -78,6 +78,29 @@ it.concurrent.each([
   expect(stderr).toContain(cause)
 })
 
+describe("beside a clean lockfile", () => {
+  const clean = { "package-lock.json": packageLock({ fine: "1.0.0" }), "api/pom.xml": "<project><parent/></project>" }
+  const runIn = (files, command) => glacis(command.split(" "), app.environment, { cwd: scratchFolder(files) })
+
+  it.concurrent.each([
+    ["scan", 3, /api\/pom\.xml: declares dependencies.*\n +Run `mvn .*\n.* \.glacisignore: \/api\/pom\.xml\n/],
+    ["scan api", 3, /0 packages/],
+    ["scan --exclude ./api/", 0, /0 not checked.*1 file left out/],
+    ["doctor", 0, /warning +lockfile +api\/pom\.xml: declares dependencies/],
+  ])("`%s` accounts for an unread manifest, and exits with %i", async (command, code, output) => {
+    expect(await runIn(clean, command)).toMatchObject({ code, stdout: expect.stringMatching(output) })
+  })
+
+  it("a broken one is exit 2 after the report, whatever the flags", async () => {
+    const files = { ...clean, "web/package-lock.json": '{"lockfileVersion": 3, "pack' }
+    expect(await runIn(files, "scan --allow-unchecked --allow-stale --fail-open")).toMatchObject({
+      code: 2,
+      stdout: expect.stringContaining("1 package in 1 file"),
+      stderr: expect.stringContaining("web/package-lock.json is cut short"),
+    })
+  })
+})
+
 it("shows a CVE as a tier would see it", async () => {
   const [full, free] = await Promise.all(
     [[], ["--tier", "free"]].map((tier) => run("cve", "CVE-2024-0001", "--json", ...tier)),
