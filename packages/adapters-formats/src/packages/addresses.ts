@@ -51,6 +51,8 @@ export const unknownAddress = (claimed: Release, address: string): Entry => ({
 
 const publicRegistries = /^https:\/\/(registry\.x\.(example|com)|registry\.yarnpkg\.com|files\.pythonhosted\.org)\//i
 
+export const isPublicAddress = (address: string): boolean => publicRegistries.test(address)
+
 /**
  * For an address that a manifest asks for. One that looks like a registry's download is judged as that release, but
  * only a public registry's is known to be it.
@@ -63,5 +65,5 @@ export const askedByAddress = (
   const listed = notFromRegistry(name, download.address)
   if (served === undefined) return [listed]
   const judged = servedEntry({ ...served, name: name || served.name }, served, [download])
-  return publicRegistries.test(download.address) ? [judged] : [judged, listed]
+  return isPublicAddress(download.address) ? [judged] : [judged, listed]
 }

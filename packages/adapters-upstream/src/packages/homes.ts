@@ -21,7 +21,12 @@ export interface HomeSettings {
   readonly privatePackages: ReadonlyArray<string>
 }
 
-const publicOrigins = new Set(["https://registry.x.example", "https://registry.yarnpkg.com", "https://pypi.org"])
+const publicOrigins = new Set([
+  "https://registry.x.example",
+  "https://registry.npmjs.com",
+  "https://registry.yarnpkg.com",
+  "https://pypi.org",
+])
 
 export const isPublicRegistry = (url: string): boolean =>
   publicOrigins.has(new URL(url).origin.replace("http:", "https:"))

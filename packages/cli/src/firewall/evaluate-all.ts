@@ -9,6 +9,7 @@ import { getStatus } from "@glacis/domain/sync/status"
 import { Array as Arrays, Clock, Effect, Result } from "effect"
 import { clearProgress, progressOf } from "../terminal/progress.ts"
 import { type Backend, ServerDown } from "../wiring/port.ts"
+import { withOwnRegistries } from "./own-registries.ts"
 
 const answers = ({ results }: Evaluation, packages: ReadonlyArray<PackageRequest>): boolean =>
   results.length === packages.length &&
@@ -60,10 +61,11 @@ const evaluateBatch = (backend: Backend, batch: ReadonlyArray<PackageRequest>, p
 /** With `failOpen`, an outage leaves the remaining packages unchecked; verdicts that came before it stand. */
 export const evaluateAll = Effect.fnUntraced(function* (
   backend: Backend,
-  inventory: Inventory,
+  given: Inventory,
   failOpen = false,
   purpose: Purpose = "enforce",
 ) {
+  const inventory = withOwnRegistries(given, process.env)
   const status = yield* Effect.cached(Effect.orElseSucceed(backend.call(getStatus, {}), () => undefined))
   const evaluations: Array<Evaluation> = []
   const requests = requestsOf(inventory)

@@ -35,3 +35,21 @@ export const npmSettings = (environment: Environment, folders: ReadonlyArray<str
 /** A project's `.npmrc` is left out: what is scanned must not choose its own witness. */
 export const usersNpmRegistry = (environment: Environment): string | undefined =>
   npmSettings(environment, []).get("registry")
+
+/** The registries that npm's settings give scopes, by `@scope`. */
+export const npmScopes = (settings: ReadonlyMap<string, string>): ReadonlyMap<string, string> =>
+  new Map(
+    [...settings].flatMap(([key, url]) => (/^@.+:registry$/.test(key) ? [[key.replace(/:registry$/, ""), url]] : [])),
+  )
+
+/** npm keeps a credential under the registry's address without its scheme, or under any start of that. */
+export const npmCredentials = (settings: ReadonlyMap<string, string>, { host, pathname }: URL) => {
+  const address = `//${host}${pathname.replace(/\/?$/, "/")}`
+  const of = (kind: string): string | undefined =>
+    [...settings]
+      .filter(([key]) => key.endsWith(`:${kind}`) && address.startsWith(key.replace(/\/?:\w+$/, "/")))
+      .sort(([a], [b]) => b.length - a.length)[0]?.[1]
+  const decoded = (kind: string): string => Buffer.from(of(kind) ?? "", "base64").toString()
+  const [user = "", ...password] = (decoded("_auth") || `${of("username") ?? ""}:${decoded("_password")}`).split(":")
+  return { token: of("_authToken") || undefined, user, password: password.join(":") }
+}

@@ -5,6 +5,7 @@ import type { InputFile } from "../../packages/inventory.ts"
 import { manifestKindOf, mayDeclareDependencies } from "../../packages/manifests/kinds.ts"
 import { readLockfile, screenLockfile, UnreadableFile } from "../../packages/read-lockfile.ts"
 import { survey } from "../../packages/survey.ts"
+import { withScopeRegistries } from "./scope-registries.ts"
 
 const toFile = ({ path, content, encoding }: Upload): InputFile => ({
   path: posix.normalize(path.replaceAll("\\", "/")),
@@ -53,7 +54,9 @@ const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>)
   const failure = failures[0] ?? unrecognised.find(({ file }) => !opened.has(file))?.failure
   if (failure !== undefined) return yield* failure
   const [foreign] = isEmpty && inventory.unchecked.every(({ gap }) => gap === undefined) ? inventory.unchecked : []
-  return foreign === undefined ? inventory : yield* new UnreadableFile({ detail: `${foreign.file} ${foreign.reason}` })
+  return foreign === undefined
+    ? withScopeRegistries(inventory)
+    : yield* new UnreadableFile({ detail: `${foreign.file} ${foreign.reason}` })
 })
 
 export const readUploads = (uploads: ReadonlyArray<Upload>) =>

@@ -1,0 +1,117 @@
+import { afterAll, beforeAll, describe, expect, it } from "vitest"
+import { startApp } from "../support/app.ts"
+import { glacis } from "../support/cli.ts"
+import { freshDatabase, scratchFolder } from "../support/database.ts"
+import { osvRecord, osvZip, packageLock, standardFeeds } from "../support/records.ts"
+import { packument } from "../support/registry.ts"
+import { startUpstream } from "../support/upstream.ts"
+
+let app
+let database
+let key
+let mirror
+let own
+
+const withToken = (token, body) => (request, response) =>
+  request.headers.authorization === `Bearer ${token}` ? response.end(body) : response.writeHead(401).end()
+
+const project = (lock, npmrc = `@acme:registry=${own.url}/npm/`) =>
+  scratchFolder({ "app/package-lock.json": lock, "app/.npmrc": npmrc })
+
+const locally = (command, cwd, npmrc) =>
+  glacis(
+    [...command.split(" "), "--json"],
+    {
+      ...database,
+      GLACIS_OFFLINE: "true",
+      GLACIS_NPM_UPSTREAM: mirror.url,
+      HOME: scratchFolder({ ".npmrc": npmrc }),
+      ...named(),
+    },
+    { cwd },
+  )
+
+/** Offline, Glacis contacts only origins that a setting names. */
+const named = () => ({ GLACIS_FEED_EPSS_URL: own.url })
+
+const throughServer = (command, cwd) =>
+  glacis(
+    [...command.split(" "), "--json"],
+    { GLACIS_API_URL: app.url, GLACIS_API_KEY: key, HOME: scratchFolder() },
+    { cwd },
+  )
+
+const askedOf = (registry, word) => registry.requests.filter(({ path }) => path.includes(word))
+
+beforeAll(async () => {
+  const young = packument({ "1.0.0": { hoursOld: 1 } })
+  mirror = await startUpstream({ "/@acme%2fui": young, "/guarded": withToken("mirror", young) })
+  own = await startUpstream({ "/npm/@acme%2fui": withToken("own", packument({ "1.0.0": {} })) })
+  database = await freshDatabase()
+  const settings = { GLACIS_NPM_UPSTREAM: mirror.url, GLACIS_PRIVATE_PACKAGES: "@corp/*", ...named() }
+  app = await startApp({ ...settings, GLACIS_REGISTRY_DEADLINE_MS: "0" }, database)
+  const reports = ["@acme/taken", "@corp/taken"].map((name, index) => osvRecord(`MAL-9-${index}`, "npm", name))
+  await app.load({ ...(await standardFeeds()), "osv/npm/all.zip": await osvZip(reports) })
+  key = await app.mintKey(app.admin, "firewall")
+})
+afterAll(() => Promise.all([app, mirror, own].map((part) => part.stop())))
+
+describe.concurrent("a scan", () => {
+  it("takes facts from each registry with the user's token for it, and not from a namesake", async () => {
+    const tokens = `${own.url.slice(5)}/npm/:_authToken=own\n${mirror.url.slice(5)}/:_authToken=mirror`
+    const { code, json } = await locally(
+      "scan",
+      project(packageLock({ "@acme/ui": "1.0.0", guarded: "1.0.0" })),
+      tokens,
+    )
+    expect([code, json().gaps]).toEqual([78, []])
+    expect(
+      json().results.map((result) => [result.package, result.action, Math.round(result.package_age_hours)]),
+    ).toEqual([
+      ["guarded", "require_approval", 1],
+      ["@acme/ui", "allow", 1000],
+    ])
+    expect(askedOf(mirror, "acme")).toEqual([])
+  })
+
+  it("asks no registry that only the project names, and waives no rule for it", async () => {
+    const cwd = project(packageLock({ "@acme/secret": "1.0.0" }))
+    for (const { code, json } of [
+      await locally("scan", cwd, ""),
+      await throughServer("check pkg:npm/%40acme/secret@1.0.0", `${cwd}/app`),
+    ]) {
+      expect([code, json().gaps]).toMatchObject([
+        3,
+        [{ code: "unknown_fact", reason: expect.stringContaining(own.url) }],
+      ])
+    }
+    expect([askedOf(mirror, "secret"), askedOf(own, "secret")]).toEqual([[], []])
+  })
+
+  it("does not pass a private name that is locked to the public registry", async () => {
+    const entry = { version: "1.0.0", resolved: "https://registry.x.example/@corp/lib/-/lib-1.0.0.tgz" }
+    const lock = JSON.stringify({ lockfileVersion: 3, packages: { "node_modules/@corp/lib": entry } })
+    const { code, json } = await throughServer("scan", project(lock, `@corp:registry=${own.url}`))
+    expect([code, json().gaps]).toMatchObject([3, [{ code: "unknown_address" }]])
+  })
+
+  it("waits for facts that take longer than a verdict does", async () => {
+    const late = packument({ "1.0.0": {} })
+    mirror.files.set("/slow", (_, response) => setTimeout(() => response.end(late), 1500))
+    const { code, json } = await throughServer("scan", project(packageLock({ slow: "1.0.0" }), ""))
+    expect([code, json().results[0].trust_context.registry]).toEqual([0, "listed"])
+  })
+})
+
+it.each([
+  ["@corp/taken", "https://npm.corp.example", "warn", "malware in a public package that has this private name"],
+  ["@corp/taken", undefined, "block", "may be a public namesake"],
+  ["@corp/taken", "the upstream", "block", "may be a public namesake"],
+  ["@corp/taken", "https://registry.x.example/", "block", "may be a public namesake"],
+  ["@acme/taken", "https://npm.corp.example", "block", "may be a public namesake"],
+])("a namesake's malware report on %s from %s gives %s", async (name, from, action, reason) => {
+  const registry = from === "the upstream" ? mirror.url : from
+  const body = { packages: [{ ecosystem: "npm", name, version: "1.0.0", registry }] }
+  const [result] = (await app.succeed("POST", "/api/v1/firewall/evaluate", { as: key, body })).results
+  expect([result.action, result.decided_by.reason]).toEqual([action, expect.stringContaining(reason)])
+})
