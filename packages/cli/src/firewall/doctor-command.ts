@@ -1,4 +1,5 @@
 import { existsSync, statSync } from "node:fs"
+import type { UnreadableFile } from "@glacis/adapters-formats/packages/read-lockfile"
 import { exitCodes } from "@glacis/domain/firewall/scan"
 import { getStatus } from "@glacis/domain/sync/status"
 import { plural } from "@glacis/domain/text"
@@ -18,7 +19,7 @@ const styles = { ok: "green", warning: "yellow", failed: "red" } as const
 
 const failed =
   (check: string) =>
-  ({ detail }: BackendError): Effect.Effect<ReadonlyArray<Check>> =>
+  ({ detail }: BackendError | UnreadableFile): Effect.Effect<ReadonlyArray<Check>> =>
     Effect.succeed([{ check, state: "failed", detail }])
 
 const checkConfig = (path: string): Check => {
@@ -77,7 +78,7 @@ const checkBackend = Effect.fnUntraced(function* (
 
 const checkProject = Effect.fnUntraced(function* (
   options: Overrides & { readonly fix: boolean },
-): Effect.fn.Return<ReadonlyArray<Check>, BackendError> {
+): Effect.fn.Return<ReadonlyArray<Check>, BackendError | UnreadableFile> {
   const { checkLockfiles } = yield* Effect.promise(() => import("./proxy/check-lockfiles.ts"))
   const { checkProjectFiles } = yield* Effect.promise(() => import("./finder/check-project.ts"))
   const { problems: unread } = yield* checkProjectFiles
