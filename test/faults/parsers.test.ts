@@ -6,7 +6,9 @@ import { inspectFiles } from "@glacis/adapters-formats/research/inspect-files"
 import { unpack } from "@glacis/adapters-formats/research/unpack"
 import { targetOf } from "@glacis/adapters-http/firewall/proxy/paths"
 import { receive } from "@glacis/adapters-mcp/protocol/message"
+import { transportsFor } from "@glacis/adapters-sql/database/tls"
 import { perform } from "@glacis/adapters-upstream/firewall/proxy/jobs"
+import { proxyFor } from "@glacis/adapters-upstream/web/proxy-variables"
 import { inCpeSpelling, productOfCpe } from "@glacis/domain/cve/cpe"
 import { baseScore } from "@glacis/domain/cve/cvss"
 import { compileGlob } from "@glacis/domain/firewall/glob"
@@ -14,6 +16,7 @@ import { conventions } from "@glacis/domain/packages/ecosystem"
 import { LicenseCategory, licenseCategory } from "@glacis/domain/packages/license"
 import { formatPurl, maxPurlLength, parsePurl } from "@glacis/domain/packages/purl"
 import { maxVersionLength, readVersion } from "@glacis/domain/packages/versions/version"
+import { Result } from "effect"
 import { describe, expect, it } from "vitest"
 import { tarballOf } from "../support/archives.ts"
 import { samples as lockfiles } from "../support/lockfiles.ts"
@@ -132,6 +135,36 @@ it("a JSON-RPC message is a call or an error", () => {
     const { message } = receive(input)
     expect(message.code ?? typeof message.method).toBeOneOf([-32600, "string"])
   })
+  expect(faults).toEqual([])
+})
+
+it("proxy variables give a proxy, none, or a refusal that names the variable", () => {
+  const faults = faultsOf(
+    fuzzed(["me:word@proxy.example:3128", ".a.example, 10.0.0.0/8,[::1]:80"], 20_000),
+    (input) => {
+      const target = new URL("https://a.example")
+      expect(proxyFor(target, { https_proxy: "proxy.example", no_proxy: `${input},a.example` })).toBeUndefined()
+      try {
+        proxyFor(target, { https_proxy: input })
+      } catch ({ message }) {
+        expect(message).toMatch(/^https_proxy is not/)
+      }
+    },
+  )
+  expect(faults).toEqual([])
+})
+
+it("a database URL that ends in verify-full is verified or refused, whatever comes before", () => {
+  const faults = faultsOf(
+    fuzzed(["sslmode=allow&ssl=true&sslsni=0&ssl_min_protocol_version=TLSv1.3"], 20_000),
+    (input) => {
+      const url = new URL("postgres://db.example/glacis")
+      url.search = `${input}&sslmode=verify-full`
+      const { success, failure } = Result.try(() => transportsFor(url, { HOME: "/nonexistent" }))
+      if (failure) expect(failure.message).toMatch(/must be one of/)
+      else expect(success).toMatchObject([{ rejectUnauthorized: true }])
+    },
+  )
   expect(faults).toEqual([])
 })
 

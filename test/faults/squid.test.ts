@@ -15,6 +15,7 @@ import { startUpstream } from "../support/upstream.ts"
 import { makeAuthority } from "./support/certificates.ts"
 import { startDaemon } from "./support/daemon.ts"
 
+const namesAskedFor = []
 let authority
 let plain
 let secure
@@ -24,9 +25,10 @@ let ports
 beforeAll(async () => {
   const [, kev] = Object.entries(await standardFeeds()).find(([path]) => /kev|known_exploited/.test(path))
   const answer = (request, response) => response.end(request.url === "/kev.json" ? kev : (request.headers.via ?? ""))
+  const SNICallback = (name, goOn) => goOn(null, void namesAskedFor.push(name))
   authority = makeAuthority(scratchFolder(), "company")
   const { cert, key } = authority.issue("feeds.corp.example")
-  secure = createServer({ cert: readFileSync(cert), key: readFileSync(key) }, answer)
+  secure = createServer({ cert: readFileSync(cert), key: readFileSync(key), SNICallback }, answer)
   await once(secure.listen(0, "127.0.0.1"), "listening")
   plain = await startUpstream({ "/": answer, "/kev.json": answer })
   ports = { http: new URL(plain.url).port, https: secure.address().port }
@@ -122,6 +124,15 @@ it("has doctor name the proxy's refusal and the unknown CA", async () => {
   expect(stdout).toMatch(/warning +epss .*\(HTTPS_PROXY\) answered 403.*NO_PROXY/)
   expect(stdout).toMatch(/failed +npm registry .*certificate is not trusted.*NODE_EXTRA_CA_CERTS/)
   expect(code).toBe(2)
+})
+
+it("gives the proxy a checked address, and the target its name", async () => {
+  vi.stubEnv("HTTPS_PROXY", `127.0.0.1:${squid.port}`)
+  const addresses = [{ address: "127.0.0.1", family: 4 }]
+  const request = { method: "GET", headers: {}, addresses, signal: new AbortController().signal }
+  // By name, squid would refuse it.
+  await expect(fetchText(`https://banned.corp.example:${ports.https}`, request)).rejects.toThrow(/certificate/)
+  expect(namesAskedFor.at(-1)).toBe("banned.corp.example")
 })
 
 it("keeps a caller's URL from a private address that the proxy would reach", async () => {

@@ -23,7 +23,7 @@ export const refusedByProxy = (proxy: OutboundProxy, status: number): OutboundEr
 }
 
 const unknownIssuer = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)/
-const noAnswer = /^(ENOTFOUND|EAI_AGAIN|ECONNREFUSED|E\w+UNREACH|ETIMEDOUT)$/
+const noRoute = /^(ENOTFOUND|EAI_AGAIN|E\w+UNREACH|ETIMEDOUT)$/
 
 /** `awaited` is the proxy, as long as it has not opened the way to the target. */
 export const explain = (error: Error, awaited: OutboundProxy | undefined): OutboundError => {
@@ -36,5 +36,7 @@ export const explain = (error: Error, awaited: OutboundProxy | undefined): Outbo
   }
   if (code.includes("CERT_")) return new OutboundError("certificate", `its certificate is not valid (${cause})`)
   if (awaited !== undefined) return new OutboundError("proxy", `${nameOf(awaited)} cannot be used: ${cause}`)
-  return new OutboundError(noAnswer.test(code) ? "host" : "transfer", cause)
+  if (code === "ECONNREFUSED") return new OutboundError("host", cause)
+  if (!noRoute.test(code)) return new OutboundError("transfer", cause)
+  return new OutboundError("host", `${cause}. If the way there leads through a proxy, name it in HTTPS_PROXY`)
 }
