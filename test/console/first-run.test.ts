@@ -89,4 +89,6 @@ it.each([
   expect(tag.x + tag.width).toBeLessThan(card.x + card.width)
   await page.getByRole("link", { name: "See the sources" }).click()
   await textOf(feedRow(page, "OSV advisories for npm")).toContain("answered 503")
+  const scroller = region(page, "Feeds").locator(".scrolls")
+  expect(await scroller.evaluate(({ scrollWidth, clientWidth }) => scrollWidth - clientWidth)).toBe(0)
 })

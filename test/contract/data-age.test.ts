@@ -200,6 +200,8 @@ it("gives the sources of an earlier release their true ages, and keeps what its 
     [300, false],
     [100, true],
   ])
+  await load({ "osv/npm/MAL-1.json": JSON.stringify(record("MAL-1", "npm", "ours")) })
+  expect((await app.sourceStatus("osv-npm")).own_records).toBe(1)
   expect(await app.pull("osv-npm")).toMatchObject({ error: null })
   expect([await actionOf("npm ours 1.0.0"), (await app.sourceStatus("osv-npm")).own_records]).toEqual(["block", 2])
 })

@@ -31,6 +31,12 @@ it("prints a sign-in that works, and blocks malware from the sample", async () =
   })
 })
 
+it("suggests a command that a clone has, and warns of no internal key that does not exist", async () => {
+  const [, command] = /^ +node dist\/glacis\.js (.*)$/m.exec(server.output.stdout)
+  expect((await glacis(command.split(" "), database)).stdout).toContain("BLOCK")
+  expect(server.output.stdout + server.output.stderr).not.toContain("internal plane")
+})
+
 it("blocks the demo project, and never passes with 0 on the sample", async () => {
   const [demo, clean] = await Promise.all([
     glacis(["scan", "examples/demo"], database),
@@ -59,7 +65,9 @@ it("keeps the sample through a failed sync, and loses it to the first real one",
 it("comes back after kill -9 with its data, without the sample or a second admin, and syncs by itself", async () => {
   await server.stop("SIGKILL")
   const upstream = await startUpstream({ "/Go/all.zip": await osvZip([osvRecord("MAL-7", "Go", "example.com/evil")]) })
-  server = await serve({ ...database, GLACIS_FEED_OSV_URL: upstream.url }, ["--sample"])
+  const INT_API_KEY = "a shared key for the internal plane, long enough"
+  server = await serve({ ...database, GLACIS_FEED_OSV_URL: upstream.url, INT_API_KEY }, ["--sample"])
+  await expect.poll(() => server.output.stdout + server.output.stderr).toContain("takes its keys from any address")
   expect(server.output.stdout).not.toMatch(/password|sample/)
   await expect
     .poll(() => server.evaluate(key, "npm evil 1.0.1", "Go example.com/evil 1.0.0"), { timeout: 60_000, interval: 500 })

@@ -6,6 +6,8 @@ import fc from "fast-check"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { scratchFolder } from "../support/database.ts"
+import { zipOf } from "../support/records.ts"
+import { startUpstream } from "../support/upstream.ts"
 import { feedSamples } from "./support/feed-samples.ts"
 import { brief, draw, mutants, oddities, oddValuesFor, swollen, withValue } from "./support/mutate.ts"
 import { crashWords } from "./support/survive.ts"
@@ -13,12 +15,19 @@ import { crashWords } from "./support/survive.ts"
 const samples = await feedSamples()
 let app
 let sources
+let upstream
 
 beforeAll(async () => {
-  app = await startApp()
+  upstream = await startUpstream()
+  app = await startApp({
+    GLACIS_FEED_CVELIST_URL: upstream.url,
+    GLACIS_FEED_CVELIST_API_URL: `${upstream.url}/releases`,
+    GLACIS_FEED_CSAF_URL: upstream.url,
+    GLACIS_FEED_CSAF_ARCHIVE_URL: `${upstream.url}/csaf.zip`,
+  })
   sources = await app.run(Sources)
 })
-afterAll(() => app.stop())
+afterAll(() => Promise.all([app.stop(), upstream.stop()]))
 
 const readersOf = (file) => {
   const [folder, ...rest] = file.split("/")
@@ -78,4 +87,33 @@ it.each(Object.entries(samples))("%s is loaded, or refused as a fault of the fee
     if (fault !== undefined) faults.set(`${fault.slice(0, 24)} ${change[0]}`, `${fault} on ${brief(change)}`)
   }
   expect([...faults.values()]).toEqual([])
+})
+
+it("names the fault, whatever the CVE List's releases or the index in CISA's archive hold", async () => {
+  const today = new Date().toISOString().slice(0, 10)
+  const assets = [{ name: `${today}_all_CVEs_at_midnight.zip.zip` }]
+  const releases = JSON.stringify([{ tag_name: `cve_${today}_0000Z`, assets }])
+  const errors = []
+  for (const text of [
+    ...draw(fc.constantFrom(...oddFiles(releases)), 15).map(([, odd]) => odd),
+    ...mutants([releases], 5),
+  ]) {
+    upstream.files.set("/releases", text)
+    errors.push((await app.pull("cvelist")).error)
+  }
+  const index = Array.from({ length: 101 }, (_, at) => `"2026/va-${at}.json","2026-01-01T00:00:00Z"\n`).join("")
+  upstream.files.set("/IT/white/changes.csv", index)
+  for (const text of mutants([index], 6)) {
+    upstream.files.set(
+      "/csaf.zip",
+      await zipOf([
+        ["IT/white/changes.csv", text],
+        ["IT/white/2026/va-1.json", text],
+      ]),
+    )
+    errors.push((await app.pull("csaf")).error)
+  }
+  expect(
+    errors.filter((error) => error === null || /unexpected failure/.test(error) || crashWords.test(error)),
+  ).toEqual([])
 })

@@ -8,6 +8,7 @@ import { below, type Feed } from "../sync/feed.ts"
 import { noRecords } from "../sync/ingest.ts"
 import { documentsIn, importAdvisories } from "./osv-import.ts"
 import { pullEcosystem } from "./osv-pull.ts"
+import { unknownOriginsKey } from "./osv-removal.ts"
 
 const folderEcosystem = (path: string): Ecosystem | undefined =>
   path.includes("/") ? findEcosystem(path.slice(0, path.indexOf("/"))) : undefined
@@ -18,21 +19,25 @@ const exportWords = new RegExp(`${Ecosystem.literals.join("|")}|all|osv|export|l
  * Nothing inside an archive says that it is a whole ecosystem, so its name must: `all.zip` as OSV has it, or as people
  * save it, such as `npm.zip` or `all (1).zip`. Any other file holds single records.
  */
-export const isExport = (path: string): boolean =>
+const isExport = (path: string): boolean =>
   /\.zip$/i.test(path) && basename(path).slice(0, -".zip".length).replace(exportWords, "") === ""
 
 const load = Effect.fnUntraced(function* (run: SyncRun, file: string, path: string, ecosystem: Ecosystem) {
   const isInOwnFolder = folderEcosystem(path) === ecosystem
   // One ecosystem's archive names a few packages of the others, and vouches for none of those.
   let isOfEcosystem = isInOwnFolder
+  const unclaimed: Array<string> = []
+  const mayAdopt = !isExport(path) && run.cursor.has(unknownOriginsKey)
   const { count, dataDate } = yield* importAdvisories(run, documentsIn(run, file), {
     carriedBy: isInOwnFolder ? ecosystem : undefined,
     origin: isExport(path) ? "upstream" : "operator",
-    keep: ({ ecosystems }) => {
+    keep: ({ id, ecosystems }) => {
+      if (mayAdopt) unclaimed.push(id)
       isOfEcosystem ||= ecosystems.join() === ecosystem
       return isInOwnFolder || ecosystems.includes(ecosystem) || ecosystems.length === 0
     },
   })
+  if (unclaimed.length > 0) yield* (yield* AdvisoryStore).adopt(unclaimed)
   if (isInOwnFolder && count === 0 && /\.zip$/i.test(file)) return yield* noRecords(file)
   if (!isOfEcosystem || !isExport(path)) return
   if (dataDate !== undefined) return run.complete(dataDate)

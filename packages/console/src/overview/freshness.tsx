@@ -5,7 +5,7 @@ import { unknown } from "../design/format.ts"
 import { Section } from "../design/page.tsx"
 import { Loaded } from "../design/states.tsx"
 import { PageLink, TimeAgo } from "../design/text.tsx"
-import { SourceActivity, SourceState } from "../sync/source-state.tsx"
+import { SourceProgress, SourceState } from "../sync/source-state.tsx"
 import { type Source, useStatus } from "../sync/status.ts"
 
 const urgency: ReadonlyArray<Source["state"]> = ["syncing", "failed", "stale", "never_synced", "ok"]
@@ -22,7 +22,7 @@ const columns: ReadonlyArray<Column<Source>> = [
     cell: (source) => (
       <>
         <span title={source.title}>{source.name}</span>
-        <SourceActivity source={source} lines={1} />
+        <SourceProgress source={source} />
       </>
     ),
   },

@@ -23,7 +23,7 @@ const labelsOf = ({ state, freshness, turned_off, stale_after_days }: Source): R
 }
 
 export const SourceState = ({ source }: { readonly source: Source }): ReactNode => (
-  <Group gap={4} display="inline-flex">
+  <Group gap={4} display="inline-flex" justify="flex-end">
     {labelsOf(source).map(([label, tone]) => (
       <Tag key={label} tone={tone}>
         {label}
@@ -32,31 +32,26 @@ export const SourceState = ({ source }: { readonly source: Source }): ReactNode 
   </Group>
 )
 
-const Remark = ({ children, lines }: { readonly children: string; readonly lines?: number }): ReactNode => (
-  <Text size="xs" c="dimmed" {...(lines && { lineClamp: lines })} style={{ overflowWrap: "anywhere" }}>
+/** An address in it may break anywhere, so that it never widens its column. */
+const Remark = ({ children }: { readonly children: string }): ReactNode => (
+  <Text size="xs" c="dimmed" style={{ overflowWrap: "anywhere" }}>
     <WithCode>{children}</WithCode>
   </Text>
 )
 
-/** What a source is doing, or why it failed. An address in it may break anywhere, so it never widens its column. */
-export const SourceActivity = ({ source, lines }: { readonly source: Source; readonly lines?: number }): ReactNode => {
-  const { title, progress, last_error } = source
-  const remark = progress?.step ?? last_error
-  return (
+export const SourceProgress = ({ source: { title, progress } }: { readonly source: Source }): ReactNode =>
+  progress && (
     <>
-      {progress && (
-        <Progress
-          mt={6}
-          size="sm"
-          aria-label={`Sync of ${title}`}
-          value={100 * (progress.fraction ?? 1)}
-          animated={progress.fraction === null}
-        />
-      )}
-      {remark && <Remark {...(lines && { lines })}>{remark}</Remark>}
+      <Progress
+        mt={6}
+        size="sm"
+        aria-label={`Sync of ${title}`}
+        value={100 * (progress.fraction ?? 1)}
+        animated={progress.fraction === null}
+      />
+      <Remark>{progress.step}</Remark>
     </>
   )
-}
 
 const stalenessOf = ({ age_seconds, from_files, stale_after_days }: Source): string => {
   if (age_seconds === null) return "It is dated in the future. Check the server's clock."
@@ -66,7 +61,8 @@ const stalenessOf = ({ age_seconds, from_files, stale_after_days }: Source): str
 
 export const SourceRemarks = ({ source }: { readonly source: Source }): ReactNode => (
   <>
-    <SourceActivity source={source} />
+    <SourceProgress source={source} />
+    {source.last_error !== null && <Remark>{source.last_error}</Remark>}
     {source.freshness === "stale" && <Remark>{stalenessOf(source)}</Remark>}
     {source.turned_off !== null && <Remark>{`Not fetched: ${source.turned_off}`}</Remark>}
     {source.own_records > 0 && <Remark>{`Your own records: ${count(source.own_records)}`}</Remark>}

@@ -14,7 +14,7 @@ const columns: ReadonlyArray<Column<Source>> = [
     cell: ({ title, licence, notice }) => (
       <>
         {title}
-        <Text size="xs" c="dimmed" maw={480}>
+        <Text size="xs" c="dimmed" maw={480} style={{ overflowWrap: "anywhere" }}>
           {licence}
           {notice && `. ${notice}`}
         </Text>
@@ -24,6 +24,7 @@ const columns: ReadonlyArray<Column<Source>> = [
   {
     title: "State",
     width: "40%",
+    wide: true,
     cell: (source) => (
       <>
         <SourceState source={source} />

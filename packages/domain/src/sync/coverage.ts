@@ -25,7 +25,7 @@ export const advisorySource = (ecosystem: Ecosystem): string => sourceNames.get(
 export const coversEcosystem = ({ syncedAt }: Coverage, ecosystem: Ecosystem): boolean =>
   syncedAt.has(advisorySource(ecosystem))
 
-export const staleAfterDays = 7
+const staleAfterDays = 7
 
 /** A week can pass without a new record in these, so that their files look older than they are. */
 const quietSources = new Set([
@@ -43,18 +43,15 @@ export const staleAfterDaysOf = (source: string, fromFiles: boolean, override: n
   return override ?? (fromFiles && quietSources.has(source) ? quietFilesStaleAfterDays : staleAfterDays)
 }
 
-export const isStale = (syncedAt: number, now: number, limitDays = staleAfterDays): boolean =>
-  isInFuture(syncedAt, now) || now - syncedAt > Duration.toMillis(Duration.days(limitDays))
-
 /** `asOf` is the moment up to which the data can vouch, in epoch milliseconds. */
 export type Freshness = { readonly state: "missing" } | { readonly state: "fresh" | "stale"; readonly asOf: number }
 
 export const freshnessOf = ({ syncedAt, ageing }: Coverage, source: string, now: number): Freshness => {
   const asOf = syncedAt.get(source)
   if (asOf === undefined) return { state: "missing" }
-  const { limitDays, dataDate = 0 } = ageing?.get(source) ?? {}
+  const { limitDays = staleAfterDays, dataDate = 0 } = ageing?.get(source) ?? {}
   if (isInFuture(asOf, now)) return { state: "stale", asOf: isInFuture(dataDate, now) ? 0 : dataDate }
-  return { state: isStale(asOf, now, limitDays) ? "stale" : "fresh", asOf }
+  return { state: now - asOf > Duration.toMillis(Duration.days(limitDays)) ? "stale" : "fresh", asOf }
 }
 
 /** One that was never synced is stale too. Sample data is reported as such instead. */
