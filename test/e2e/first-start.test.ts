@@ -20,7 +20,7 @@ it("prints a sign-in that works, and blocks malware from the sample", async () =
   key = await server.mintKey(await server.signIn({ email, password }), "firewall")
   expect(await server.evaluate(key, "npm chalk 5.6.1", "npm chalk 5.6.0", "npm left-pad 1.0.0")).toMatchObject([
     { action: "block", findings: [{ summary: expect.stringContaining("Sample data") }] },
-    { action: "allow" },
+    { action: "warn", findings: [], gaps: [{ code: "sample_data" }] },
     { action: "warn", unchecked: expect.stringContaining("sample data") },
   ])
   expect(await server.succeed("GET", "/api/v1/cves/CVE-2021-44228")).toMatchObject({
@@ -65,7 +65,7 @@ it("keeps the sample through a failed sync, and loses it to the first real one",
 it("comes back after kill -9 with its data, without the sample or a second admin, and syncs by itself", async () => {
   await server.stop("SIGKILL")
   const upstream = await startUpstream({ "/Go/all.zip": await osvZip([osvRecord("MAL-7", "Go", "example.com/evil")]) })
-  const INT_API_KEY = "a shared key for the internal plane, long enough"
+  const INT_API_KEY = "a-shared-key-for-the-internal-plane"
   server = await serve({ ...database, GLACIS_FEED_OSV_URL: upstream.url, INT_API_KEY }, ["--sample"])
   await expect.poll(() => server.output.stdout + server.output.stderr).toContain("takes its keys from any address")
   expect(server.output.stdout).not.toMatch(/password|sample/)

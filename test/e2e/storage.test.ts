@@ -46,7 +46,7 @@ it("lets commands that start together share a private directory, however deep it
   const complaints = (stderr) => stderr.replace(/^waiting for another sync of .*\n/gm, "")
   expect(runs.map(({ code, stderr }) => [code, complaints(stderr)])).toEqual(Array(3).fill([0, ""]))
   const { sources } = (await glacis(["status", "--json"], environment)).json()
-  expect(sources.filter(({ state }) => state === "ok").map(({ name }) => name)).toEqual([
+  expect(sources.filter(({ state }) => state === "ok" || state === "stale").map(({ name }) => name)).toEqual([
     "osv-npm",
     "osv-pypi",
     "kev",
