@@ -94,6 +94,14 @@ describe.concurrent("against a server", () => {
     expect((await run("scan held --fail-open", { GLACIS_API_KEY: "svc_fw_wrong" })).code).toBe(2)
   })
 
+  it.each(["0", "3600"])("does not fail open past a rate limit that asks for %s s", async (wait) => {
+    const { variables } = serverThat(`limited${wait}`, (_, response) =>
+      response.writeHead(429, { "retry-after": wait }).end('{"detail":"Too many calls"}'),
+    )
+    const outcome = await run("scan held --fail-open", variables)
+    expect(outcome).toMatchObject({ code: 2, stderr: expect.stringContaining("Too many calls") })
+  })
+
   it("learns from the status what a server without extended fields leaves out", async () => {
     const { variables } = serverThat("plain", (_, response, { sample_data, stale_ecosystems, results, ...reply }) =>
       response.end(JSON.stringify({ ...reply, results: results.map(({ unchecked, findings, ...rest }) => rest) })),

@@ -6,8 +6,8 @@ import { hasBody, pathParameters, type Route } from "./route.ts"
 /** The server refused, or gave no answer that can be trusted. */
 export class ApiFailed extends Data.TaggedError("ApiFailed")<{
   readonly detail: string
-  readonly status?: number
-  /** No verdict on the call itself: the server is out of reach, overloaded, broken, or not Glacis. */
+  readonly status?: number | undefined
+  /** No verdict on the call itself: the server is out of reach, broken, or not Glacis. A limit on the caller is none of these. */
   readonly down: boolean
   /** The server did not run the call, and asks for it again after this long. */
   readonly retryAfterSeconds?: number | undefined
@@ -31,6 +31,8 @@ export interface ClientSettings {
   ) => Promise<Pick<Response, "status" | "text"> & { readonly headers: Pick<Headers, "get"> }>
   /** Running the call twice does no harm, so it is sent again when its answer is lost. A GET always is. */
   readonly repeatable?: boolean
+  /** A server that asks for a longer wait is not asked again. By default a minute. */
+  readonly longestWaitSeconds?: number
   readonly onRetry?: (detail: string, seconds: number) => Effect.Effect<void>
 }
 
@@ -96,24 +98,23 @@ const sendOnce = Effect.fnUntraced(function* (settings: ClientSettings, url: str
   return yield* new ApiFailed({
     status,
     detail: problem?.detail ?? `${settings.baseUrl} answered ${status} with ${describeBody(text)}`,
-    down: status === 429 || status >= 500,
+    down: status >= 500,
     retryAfterSeconds: status === 429 || status === 503 ? secondsOf(headers.get("retry-after")) : undefined,
     lost: problem === undefined && [429, 502, 503, 504].includes(status),
   })
 })
 
 const maxRetries = 3
-const longestWaitSeconds = 60
 
 const send = Effect.fnUntraced(function* (settings: ClientSettings, url: string, init: Outgoing) {
   for (let retries = 0; ; retries++) {
     const outcome = yield* Effect.result(sendOnce(settings, url, init))
     if (Result.isSuccess(outcome)) return outcome.success
-    const { detail, retryAfterSeconds, lost } = outcome.failure
+    const { detail, status, down, retryAfterSeconds, lost } = outcome.failure
     const seconds = retryAfterSeconds ?? (lost && (settings.repeatable || init.method === "GET") ? retries : undefined)
     if (seconds === undefined || retries === maxRetries) return yield* outcome.failure
-    if (seconds > longestWaitSeconds) {
-      return yield* new ApiFailed({ detail: `${detail}. Try again in ${seconds} s`, down: true })
+    if (seconds > (settings.longestWaitSeconds ?? 60)) {
+      return yield* new ApiFailed({ detail: `${detail}. Try again in ${seconds} s`, status, down, retryAfterSeconds })
     }
     yield* settings.onRetry?.(detail, seconds) ?? Effect.void
     yield* Effect.sleep(Duration.seconds(seconds))

@@ -1,6 +1,7 @@
 import { callApi } from "@glacis/adapters-http/api/client"
 import { fetchText } from "@glacis/adapters-upstream/web/outbound"
 import { acceptsKind, type Policy } from "@glacis/domain/access/policy"
+import { LimitReached } from "@glacis/domain/errors"
 import { Effect } from "effect"
 import { CommandFailed, notify } from "../terminal/output.ts"
 import { type Credential, chooseCredential } from "./credentials.ts"
@@ -16,10 +17,11 @@ const whatIsMissing = (policy: Policy, url: string): string => {
   return `No credential that ${url} accepts for this: ${ways.filter(Boolean).join(", or ") || "set GLACIS_API_KEY"}`
 }
 
-export const remoteBackend = (url: string, held: ReadonlyArray<Credential>): Backend => {
+export const remoteBackend = (url: string, held: ReadonlyArray<Credential>, longestWaitSeconds = 60): Backend => {
   const client = {
     baseUrl: url,
     fetch: fetchText,
+    longestWaitSeconds,
     onRetry: (detail: string, seconds: number) => notify(`${detail}; trying again in ${seconds} s`),
   }
   return {
@@ -28,7 +30,8 @@ export const remoteBackend = (url: string, held: ReadonlyArray<Credential>): Bac
       const credential = chooseCredential(useCase.policy, held)?.secret
       return Effect.mapError(
         callApi({ ...client, ...options, credential }, useCase, input),
-        ({ detail, status, down }) => {
+        ({ detail, status, down, retryAfterSeconds = 1 }) => {
+          if (status === 429) return new LimitReached({ detail, retryAfterSeconds })
           if (down) return new ServerDown({ detail })
           const lacksCredential =
             status === 401 && credential === undefined && !acceptsKind(useCase.policy, "anonymous")
