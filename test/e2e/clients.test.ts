@@ -9,8 +9,8 @@ import { startApp } from "../support/app.ts"
 import { spawnGlacis } from "../support/cli.ts"
 import { scratchFolder } from "../support/database.ts"
 import { firewallCalls } from "../support/firewall.ts"
+import { publishNpm } from "../support/harmless-packages.ts"
 import { osvRecord, osvZip, packageLock, standardFeeds } from "../support/records.ts"
-import { packument } from "../support/registry.ts"
 import { startUpstream } from "../support/upstream.ts"
 
 let app
@@ -26,18 +26,19 @@ const run = (command, variables = {}, input = "") => {
 }
 
 /** A server below the upstream's `/name`, which answers evaluate with `answer(count, response, forward)`. */
-const serverThat = (name, answer) => {
+const serverThat = (name, answer, route = "/api/v1/firewall/evaluate") => {
   const bodies = []
-  upstream.files.set(`/${name}/api/v1/firewall/evaluate`, async (request, response) => {
+  upstream.files.set(`/${name}${route}`, async (request, response) => {
     const body = JSON.parse(Buffer.concat(await request.toArray()))
     bodies.push(body)
-    answer(bodies.length, response, await app.succeed("POST", "/api/v1/firewall/evaluate", { as: key, body }))
+    answer(bodies.length, response, await app.succeed("POST", route, { as: key, body }))
   })
   return { variables: { GLACIS_API_URL: `${upstream.url}/${name}` }, bodies }
 }
 
 beforeAll(async () => {
-  upstream = await startUpstream({ "/evil": packument({ "1.0.0": {}, "1.0.1": {}, "2.0.0": {} }, { next: "1.0.1" }) })
+  upstream = await startUpstream()
+  await publishNpm(upstream, "evil", { "1.0.0": {}, "1.0.1": {}, "2.0.0": {} }, { next: "1.0.1" })
   app = await startApp()
   const wholly = await osvZip([osvRecord("MAL-2", "PyPI", "all-bad"), osvRecord("GHSA-2", "PyPI", "other")])
   await app.load({ ...(await standardFeeds()), "osv/PyPI/all.zip": wholly })
@@ -65,14 +66,14 @@ describe.concurrent("against a server", () => {
     expect(marks.filter((mark) => code.includes(mark))).toEqual(["/api/v1/firewall/evaluate"])
   })
 
-  it("sends 500 at a time, waits when told to, and prints how to ask for an exception", async () => {
+  it("sends 500 at a time, waits when told to, and says what malware means", async () => {
     const { variables, bodies } = serverThat("busy", (count, response, reply) =>
       count === 2 ? response.writeHead(429, { "retry-after": "1" }).end() : response.end(JSON.stringify(reply)),
     )
     const { code, stderr } = await run("scan big", variables)
     expect([code, bodies.map(({ packages }) => packages.length)]).toEqual([1, [500, 1, 1]])
     expect(stderr).toContain("trying again in 1 s")
-    expect(stderr).toContain("glacis exception request pkg:npm/evil@1.0.1 --reason ")
+    expect(stderr).toContain("treat that machine as compromised")
   })
 
   it.each([
@@ -103,8 +104,16 @@ describe.concurrent("against a server", () => {
   })
 
   it("learns from the status what a server without extended fields leaves out", async () => {
-    const { variables } = serverThat("plain", (_, response, { sample_data, stale_ecosystems, results, ...reply }) =>
-      response.end(JSON.stringify({ ...reply, results: results.map(({ unchecked, findings, ...rest }) => rest) })),
+    const { variables } = serverThat(
+      "plain",
+      (_, response, { sample_data, stale_ecosystems, results, ...reply }) =>
+        response.end(
+          JSON.stringify({
+            ...reply,
+            results: results.map(({ unchecked, findings, gaps, on_known_facts, ...rest }) => rest),
+          }),
+        ),
+      "/api/v1/firewall/check",
     )
     upstream.files.set("/plain/api/v1/status", (await app.request("GET", "/api/v1/status")).text)
     const { code, json } = await run("check pkg:npm/fine@1.0.0 pkg:cargo/any@1.0.0 --json", variables)
@@ -170,17 +179,17 @@ describe.concurrent("against a server", () => {
     )
     const elsewhere = await run("doctor", { ...keyless, GLACIS_API_URL: `${upstream.url}/other` })
     const sent = upstream.requests.filter(({ path }) => path.startsWith("/other"))
-    expect([elsewhere.code, sent.map(({ headers }) => headers.authorization)]).toEqual([2, [undefined]])
+    expect([elsewhere.code, [...new Set(sent.map(({ headers }) => headers.authorization))]]).toEqual([2, [undefined]])
   })
 })
 
 it.concurrent.each([
-  ["npm i fine@1.0.0 evil", "allow", "2 packages"],
-  ["npx evil@next", "deny", "glacis exception request pkg:npm/evil@1.0.1"],
+  ["npm i evil@2.0.0", "allow", "1 package"],
+  ["npx evil@next", "deny", "evil@1.0.1: Block malware"],
   ["cd edited && npm install", "deny", "evil@1.0.1"],
   ["pip install all-bad", "deny", "MAL-2"],
-  ["pnpm add evil@^7 exploited@1.0.0", "ask", "the registry gave no version"],
-  ["npm i fine@1.0.0 && rm -r src", undefined, "1 package"],
+  ["pnpm add evil@^7 exploited@1.0.0", "ask", "the registry has no evil that fits ^7"],
+  ["npm i evil@2.0.0 && rm -r src", undefined, "1 package"],
 ])("agent-bridge answers %j with %s", async (command, decision, reason) => {
   const call = { hook_event_name: "PreToolUse", cwd: project, tool_name: "Bash", tool_input: { command } }
   const { code, stdout, json } = await run("agent-bridge", {}, JSON.stringify(call))
@@ -189,7 +198,7 @@ it.concurrent.each([
 })
 
 it("agent-bridge asks when it cannot reach a verdict", async () => {
-  const call = JSON.stringify({ tool_input: { command: "npm i fine@1.0.0" } })
+  const call = JSON.stringify({ tool_input: { command: "npm i evil@2.0.0" } })
   const { code, json } = await run("agent-bridge", { GLACIS_API_URL: `${upstream.url}/gone` }, call)
   expect([code, json().hookSpecificOutput.permissionDecision]).toEqual([0, "ask"])
 })

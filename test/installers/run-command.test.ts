@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto"
 import { describe, expect, it } from "vitest"
 import { embeddedDatabase, scratchFolder } from "../support/database.ts"
 import { publishNpm } from "../support/harmless-packages.ts"
-import { standardFeeds } from "../support/records.ts"
+import { currentFeeds } from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
 import { machine, pnpm12, yarn4 } from "./machine.ts"
 import { block, glacisConfig, publish, startWorld, world } from "./world.ts"
@@ -40,6 +40,13 @@ describe("the summary", () => {
     )
   })
 
+  it("is silent on refused versions that nothing wanted", async () => {
+    await publish("npm", "helper", { "1.0.0": {}, "2.0.0": {}, "3.0.0": { hoursOld: 1 } })
+    await publish("npm", "tool", { "1.0.0": {}, "2.0.0": { needs: "helper", at: "^2" } })
+    for (const name of ["helper", "tool"]) await block("npm", name, "1.0.0")
+    expect(await laptopWith().succeed("glacis run -- npm install --silent tool")).toBe("")
+  })
+
   it("explains an exact version that the tool only calls missing", async () => {
     await publish("npm", "partial", { "1.0.0": {}, "1.1.0": {}, "1.2.0": { hoursOld: 1 } })
     await block("npm", "partial", "1.1.0")
@@ -49,20 +56,31 @@ describe("the summary", () => {
   })
 })
 
-describe("bypasses", () => {
+describe("what cannot be guarded", () => {
   it.each([
-    ["npm --version", { ".npmrc": "@corp:registry=https://npm.corp.example/\n" }, "the scope @corp"],
-    ["npm --version --registry=https://npm.corp.example", {}, "the command sets --registry"],
-    ["pnpm --version", { "pnpm-workspace.yaml": "registries: {default: https://npm.corp.example}" }, "scope default"],
-    ["uv --version", { "pyproject.toml": '[[tool.uv.index]]\nurl = "https://pypi.corp.example"\n' }, "sets index"],
-    ["python3 -m pip --version -r r.txt", { "r.txt": "--extra-index-url https://pypi.corp.example\n" }, "r.txt names"],
-    ["yarn --version", { ".yarnrc": "--install.prefer-offline true\n" }, "Yarn is told to work offline"],
-    ["bun --version", { "bun.lockb": "binary" }, "bun.lockb is not read"],
-    ["./poetry add demo", {}, "poetry does not take its registry from Glacis"],
-  ])("warns of %s with %o", async (line, files, warning) => {
-    expect((await laptopWith({ files }).run(`glacis run -- ${line}`)).output).toMatch(
-      new RegExp(`warning: .*${warning}.*bypasses Glacis`),
-    )
+    ["yarn install", { ".yarnrc": "--install.prefer-offline true\n" }, "Yarn is told to work offline"],
+    ["yarn audit", {}, "Yarn 1 sends its audit"],
+    ["bun install", { "bun.lockb": "binary" }, "bun.lockb is not read"],
+    ["pip install -r r.txt", { "r.txt": "-f https://wheels.example\n" }, "r.txt sets find-links"],
+    ["pip install --isolated demo", {}, "--isolated"],
+    [
+      "uv sync --index-strategy unsafe-best-match",
+      { "uv.toml": '[[index]]\nurl = "https://pypi.corp.example"\n' },
+      "Give it a name",
+    ],
+  ])("is refused: %s with %o", async (line, files, cause) => {
+    expect(await laptopWith({ files }).run(`glacis run -- ${line}`)).toEqual({
+      code: 2,
+      output: expect.stringMatching(
+        new RegExp(`^glacis: cannot guard this command: .*${cause}.*\n.* was not started.*\n$`),
+      ),
+    })
+  })
+
+  it("starts with a warning when told to fail open", async () => {
+    const laptop = laptopWith({ links: { cargo: "/bin/echo" } })
+    expect((await laptop.run("glacis run -- cargo built")).code).toBe(2)
+    expect(await laptop.succeed("glacis run --fail-open -- cargo built")).toMatch(/bypass Glacis: cargo .*\nbuilt\n/)
   })
 })
 
@@ -183,7 +201,7 @@ describe("without a server", () => {
       code: 2,
       output: expect.stringContaining("glacis sync"),
     })
-    await laptop.succeed(`glacis sync --from ${scratchFolder(await standardFeeds())}`)
+    await laptop.succeed(`glacis sync --from ${scratchFolder(await currentFeeds())}`)
     const { code, output } = await laptop.run("glacis run -- npm install exploited")
     expect([code, output, laptop.ran()]).toEqual([1, expect.stringContaining("Hold actively exploited"), []])
   })

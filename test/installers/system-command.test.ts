@@ -61,9 +61,11 @@ describe("the endpoint", () => {
     await first.printed(/Cached the policy: 7 rules, 1 entry/)
     link.cut()
     await first.printed(/The server is out of reach/)
+    await publish("npm", "exploited", { "1.0.0": {} })
+    expect(await statusOf(first, "npm/exploited")).toMatch(/^403 .*out of reach, and this device cannot check/)
     expect((await first.stop()).code).toBe(0)
 
-    const endpoint = await running(device, /The server is out of reach/)
+    const endpoint = await running(device, /The server is out of reach/, "--fail-open")
     expect(await statusOf(endpoint, "npm/evil/-/evil-1.0.1.tgz")).toMatch(/^403 .*MAL-2025-1/)
     const laptop = await behind(endpoint, project)
     expect((await laptop.run("npm install unwanted")).output).toContain("Glacis blocks unwanted@1.0.0")

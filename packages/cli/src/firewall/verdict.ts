@@ -2,10 +2,8 @@ import { type Action, refuses } from "@glacis/domain/firewall/action"
 import { isBlockedMalware } from "@glacis/domain/firewall/advice"
 import type { EvaluationResult } from "@glacis/domain/firewall/evaluation-result"
 import { commandToRequest } from "@glacis/domain/firewall/exceptions/exception-command"
-import { isFeedGap } from "@glacis/domain/firewall/gaps"
 import { knownVerdict, type ScanReport } from "@glacis/domain/firewall/scan"
 import type { Style } from "../terminal/table.ts"
-import { gapWarnings } from "./gap-text.ts"
 
 export const verdicts: Readonly<Record<Action, { readonly text: string; readonly style: Style }>> = {
   block: { text: "BLOCK", style: "red" },
@@ -34,8 +32,3 @@ export const exceptionCommand = (
   { ecosystem, package: name, version }: EvaluationResult,
   scope?: Judgement["exceptionScope"],
 ): string => commandToRequest({ ecosystem, name, version }, scope)
-
-export const dataWarnings = ({ gaps }: ScanReport): ReadonlyArray<string> => gapWarnings(gaps.filter(isFeedGap))
-
-export const registryWarnings = ({ gaps }: ScanReport): ReadonlyArray<string> =>
-  gapWarnings(gaps.filter(({ code }) => code === "unknown_fact"))

@@ -1,18 +1,41 @@
+import type { Ecosystem, PackageRef } from "@glacis/domain/packages/ecosystem"
+
 /** What a command line would bring onto the machine. */
 export type Install =
   | {
       readonly kind: "package"
-      readonly ecosystem: "npm" | "PyPI"
+      readonly ecosystem: Ecosystem
       readonly name: string
       readonly range: string
+      readonly extras?: ReadonlyArray<string> | undefined
       readonly binary?: true
     }
   | { readonly kind: "requirements"; readonly path: string }
-  /** Whatever the first of these lockfiles holds; unless `frozen`, also what package.json has gained since. */
-  | { readonly kind: "project"; readonly lockfiles: ReadonlyArray<string>; readonly frozen: boolean }
-  | { readonly kind: "doubt"; readonly reason: string }
+  /**
+   * Whatever the first of these lockfiles holds; unless `frozen`, also what package.json has gained since. It is
+   * `implied` when the command adds a package, which installs the rest of the project too, if there is one.
+   */
+  | {
+      readonly kind: "project"
+      readonly lockfiles: ReadonlyArray<string>
+      readonly frozen: boolean
+      readonly implied?: true
+    }
+  /** With `elsewhere`, the command's packages come from a registry that Glacis does not know. */
+  | { readonly kind: "doubt"; readonly reason: string; readonly elsewhere?: true; readonly release?: PackageRef }
 
-export const doubt = (reason: string): Install => ({ kind: "doubt", reason })
+/** A `release` is what the command seems to fetch. It is judged, but a pass does not lift the doubt. */
+export const doubt = (reason: string, release?: PackageRef): Install => ({
+  kind: "doubt",
+  reason,
+  ...(release && { release }),
+})
+
+export const elsewhere = (cause: string): Install => ({
+  kind: "doubt",
+  reason: `${cause} changes what is fetched`,
+  elsewhere: true,
+})
 
 export interface Arguments {
   readonly positional: ReadonlyArray<string>
@@ -26,7 +49,7 @@ export const readArguments = (words: ReadonlyArray<string>, valued: RegExp, limi
   const flags: Array<readonly [string, string]> = []
   const rest = words.values()
   for (const word of rest) {
-    const [, name, value] = /^(--[\w-]+|-\w)(?:=?(.+))?$/s.exec(word) ?? []
+    const [, name, value] = /^(--[\w@:.-]+|-\w)(?:=?(.+))?$/s.exec(word) ?? []
     if (positional.length >= limit || (name === undefined && word !== "--")) positional.push(word)
     else if (name !== undefined) flags.push([name, value ?? (valued.test(name) ? (rest.next().value ?? "") : "")])
   }
@@ -44,3 +67,12 @@ export interface Reading {
 
 /** Undefined when the command is none that the tool's reader knows as an install. */
 export type ToolReader = (words: ReadonlyArray<string>) => Reading | undefined
+
+/** Flags may stand on either side of a verb. */
+export const byVerb =
+  (valued: RegExp, verbs: Readonly<Record<string, ToolReader>>): ToolReader =>
+  (words) => {
+    const { positional } = readArguments(words, valued, 1)
+    const read = Object.entries(verbs).find(([verb]) => verb === positional[0])?.[1]
+    return read?.(words.toSpliced(words.length - positional.length, 1))
+  }

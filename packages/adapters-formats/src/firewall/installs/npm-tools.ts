@@ -1,9 +1,12 @@
-import { type Arguments, doubt, type Install, readArguments, type ToolReader, valuesOf } from "./install.ts"
+import { addressedRelease } from "./addressed-release.ts"
+import { type Arguments, doubt, elsewhere, type Install, readArguments, type ToolReader, valuesOf } from "./install.ts"
 
 const specifier = /^((?:@[\w.~-]+\/)?\w[\w.~-]*)(?:@([\w\s.*^~<>=|+-]*))?$/
 
 /** `name`, `name@range`, `name@tag`, or an alias of one. */
 export const npmPackage = (text: string): Install => {
+  const release = addressedRelease(text)
+  if (release !== undefined) return doubt(`${text} is fetched by its address`, release)
   const [, name, range] = specifier.exec(text.replace(/^(?:@?[^@]+@)?npm:/, "")) ?? []
   return name === undefined || /\.(tgz|tar|tar\.gz)$/.test(text)
     ? doubt(`${text} is not a registry package`)
@@ -14,11 +17,16 @@ export const npmPackage = (text: string): Install => {
 const initializer = (text: string): string =>
   /^@[^/]+$/.test(text) ? text.replace(/^@[^@]+/, "$&/create") : text.replace(/^(@[^/]+\/)?/, "$1create-")
 
-const valuedEverywhere = "--(registry|prefix|dir|cwd|filter|package|tag|omit|include|loglevel|cache|userconfig|before)"
+const valuedEverywhere =
+  "--(.*registry|prefix|dir|cwd|filter|package|tag|omit|include|loglevel|cache|userconfig|before)"
 
 const otherSource = (given: Arguments): ReadonlyArray<Install> =>
   given.flags.flatMap(([name]) =>
-    /^--(registry|userconfig|tag|before)$/.test(name) ? [doubt(`${name} changes what is fetched`)] : [],
+    /^--(.*registry|userconfig)$/.test(name)
+      ? [elsewhere(name)]
+      : /^--(tag|before)$/.test(name)
+        ? [doubt(`${name} changes what is fetched`)]
+        : [],
   )
 
 export const npmRunner: ToolReader = (words) => {
@@ -64,11 +72,14 @@ const manager =
       }
     }
     if (!adds.test(verb) && !installsLocked.test(verb)) return undefined
-    if (names.length > 0) return { installs: [...names.map(npmPackage), ...otherSource(given)] }
+    const named = [...names.map(npmPackage), ...otherSource(given)]
+    const isGlobal = given.positional[0] === "global" || valuesOf(given, /^(-g|--global)$/).length > 0
+    if (isGlobal && names.length > 0) return { installs: named }
     if (valuesOf(given, /^(--prefix|--dir|--cwd|-C)$/).length > 0)
-      return { installs: [doubt("it installs another folder's project")] }
+      return { installs: [...named, doubt("it installs another folder's project")] }
+    if (names.length > 0) return { installs: [...named, { kind: "project", lockfiles, frozen: false, implied: true }] }
     const frozen = installsLocked.test(verb) || valuesOf(given, /^--(frozen-lockfile|immutable)$/).length > 0
-    return { installs: [{ kind: "project", lockfiles, frozen }, ...otherSource(given)] }
+    return { installs: [{ kind: "project", lockfiles, frozen }, ...named] }
   }
 
 export const npmTools: ReadonlyArray<readonly [RegExp, ToolReader]> = [

@@ -1,28 +1,41 @@
-import { type Arguments, doubt, type Install, readArguments, type ToolReader, valuesOf } from "./install.ts"
+import { addressedRelease } from "./addressed-release.ts"
+import {
+  type Arguments,
+  byVerb,
+  doubt,
+  elsewhere,
+  type Install,
+  readArguments,
+  type ToolReader,
+  valuesOf,
+} from "./install.ts"
 
-const requirement = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\]\s*)?([<>=!~][\w\s.*+!<>=~,-]*)?(?:;.*)?$/i
+const requirement = /^([a-z\d][\w.-]*)\s*(?:\[([^\]]*)\]\s*)?([<>=!~][\w\s.*+!<>=~,-]*)?(?:;.*)?$/i
 
 const pypiPackage = (text: string): Install => {
-  const [, name, range = ""] = requirement.exec(text.trim()) ?? []
+  const [, name, extras, range = ""] = requirement.exec(text.trim()) ?? []
   return name === undefined || /\.(whl|zip|tar\.gz)$/.test(name)
-    ? doubt(`${text} is not a registry package`)
-    : { kind: "package", ecosystem: "PyPI", name, range: range.replace(/\s/g, "") }
+    ? doubt(`${text} is not a registry package`, addressedRelease(text))
+    : { kind: "package", ecosystem: "PyPI", name, range: range.replace(/\s/g, ""), extras: extras?.split(",") }
 }
 
 /** uv's tools are also written `ruff@0.3.0` and `ruff@latest`. */
 const pypiTool = (text: string): Install => pypiPackage(text.replace(/@latest$/, "").replace(/@(?=\d)/, "=="))
 
-const sources = "-i|-f|-c|--(index|index-url|extra-index-url|default-index|find-links|constraints?|overrides?)"
+const sources = "-i|-f|--(index|index-url|extra-index-url|default-index|find-links|source)"
+const limits = "-c|--(constraints?|overrides?)"
 const files = "-r|--(with-)?requirements?"
-const settings = "-t|-p|--(target|prefix|root|python|group|extra|optional|package|directory|project|(no|only)-binary)"
-const valued = new RegExp(`^(${sources}|${files}|${settings}|-e|--editable|--from|--spec|--with)$`)
+const settings =
+  "-t|-p|-G|-E|--(target|prefix|root|python|group|extra|optional|package|directory|project|(no|only)-binary)"
+const valued = new RegExp(`^(${sources}|${limits}|${files}|${settings}|-e|--editable|--from|--spec|--with)$`)
 
 const fromFlags = (given: Arguments): ReadonlyArray<Install> => [
   ...valuesOf(given, new RegExp(`^(${files})$`)).map((path): Install => ({ kind: "requirements", path })),
   ...valuesOf(given, /^(-e|--editable)$/).map((path) => doubt(`${path} is not a registry package`)),
   ...valuesOf(given, /^--with$/).flatMap((list) => list.split(/,(?=\s*[a-z])(?![^[]*\])/i).map(pypiTool)),
+  ...given.flags.flatMap(([name]) => (new RegExp(`^(${sources})$`).test(name) ? [elsewhere(name)] : [])),
   ...given.flags.flatMap(([name]) =>
-    new RegExp(`^(${sources}|--pre)$`).test(name) ? [doubt(`${name} changes what is fetched`)] : [],
+    new RegExp(`^(${limits}|--pre)$`).test(name) ? [doubt(`${name} changes what is fetched`)] : [],
   ),
 ]
 
@@ -54,21 +67,61 @@ const sync: ToolReader = (words) => {
   return { installs: locked ? [project] : [project, doubt("without --locked, it may resolve beyond uv.lock")] }
 }
 
-/** Flags may stand on either side of a verb. */
-const byVerb =
-  (verbs: Readonly<Record<string, ToolReader>>): ToolReader =>
-  (words) => {
-    const { positional } = readArguments(words, valued, 1)
-    const read = Object.entries(verbs).find(([verb]) => verb === positional[0])?.[1]
-    return read?.(words.toSpliced(words.length - positional.length, 1))
-  }
+/** Poetry also writes `demo@^1.2` and `demo@1.2`. A caret or a tilde is resolved as the lowest bound alone. */
+const poetryPackage = (text: string): Install =>
+  pypiTool(text.replace(/@?[\^~](?=\d)/, ">=").replace(/@(?=[<>=!~])/, ""))
 
-const pip = byVerb({ install: installer(pypiPackage), sync: installer((path) => ({ kind: "requirements", path })) })
-const tool = byVerb({ install: installer(pypiTool), run: runner })
+const adding =
+  (read: (text: string) => Install, lockfile: string): ToolReader =>
+  (words) => ({
+    installs: [
+      ...(installer(read)(words)?.installs ?? []),
+      { kind: "project", lockfiles: [lockfile], frozen: true, implied: true },
+    ],
+  })
+
+const fromLock =
+  (lockfile: string): ToolReader =>
+  () => ({ installs: [{ kind: "project", lockfiles: [lockfile], frozen: true }] })
+
+const updating: ToolReader = () => ({ installs: [doubt("it chooses its versions as it runs")] })
+
+const pipInstall = installer(pypiPackage)
+
+const pip = byVerb(valued, {
+  install: pipInstall,
+  download: pipInstall,
+  wheel: pipInstall,
+  sync: installer((path) => ({ kind: "requirements", path })),
+})
+
+const tool = byVerb(valued, {
+  install: installer(pypiTool),
+  inject: installer(pypiTool),
+  run: runner,
+  upgrade: updating,
+})
+
+const poetry = byVerb(valued, {
+  add: adding(poetryPackage, "poetry.lock"),
+  install: fromLock("poetry.lock"),
+  sync: fromLock("poetry.lock"),
+  update: updating,
+  self: byVerb(valued, { add: installer(poetryPackage) }),
+})
+
+const pipenv = byVerb(valued, {
+  install: adding(pypiPackage, "Pipfile.lock"),
+  sync: fromLock("Pipfile.lock"),
+  update: updating,
+})
 
 export const pythonTools: ReadonlyArray<readonly [RegExp, ToolReader]> = [
   [/^pip[\d.]*$/, pip],
-  [/^uv$/, byVerb({ add: installer(pypiPackage), pip, tool, run, sync })],
+  [/^uv$/, byVerb(valued, { add: adding(pypiPackage, "uv.lock"), pip, tool, run, sync })],
   [/^uvx$/, runner],
   [/^pipx$/, tool],
+  [/^poetry$/, poetry],
+  [/^pipenv$/, pipenv],
+  [/^(pdm|rye)$/, byVerb(valued, { add: pipInstall, install: updating, sync: updating, update: updating })],
 ]

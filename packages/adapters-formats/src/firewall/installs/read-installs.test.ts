@@ -30,12 +30,33 @@ it.each([
   ["uv add --group dev a; uv pip install b; uv tool install c@1.0", "PyPI:a, PyPI:b, PyPI:c ==1.0"],
   ["uvx --from a==1 cli; uv run --with b,c main.py", "PyPI:a ==1, PyPI:b, PyPI:c"],
   ["uv sync --locked", "./uv.lock"],
+  ["poetry add a@^1.2 b@2.0 'c>=3' -G dev; poetry install", "PyPI:a >=1.2, PyPI:b ==2.0, PyPI:c >=3, ./poetry.lock"],
+  ["pipenv install a==1; pdm add b", "PyPI:a ==1, PyPI:b"],
+  ["go get -u a.example/b/c@v1.2.0", "Go:a.example/b v1.2.0, Go:a.example/b/c v1.2.0"],
+  ["go install a.example/b@latest; go mod download", "Go:a.example/b latest, ./go.mod"],
+  [
+    "cargo add a@1.0.0 b@=2.0.0 -F x; cargo +nightly install c --version 3.0.0",
+    "crates.io:a ^1.0.0, crates.io:b 2.0.0, crates.io:c 3.0.0",
+  ],
+  [
+    "dotnet add app.csproj package A -v 1.0.0; dotnet package add B@2.0.0; dotnet tool install -g C",
+    "NuGet:A 1.0.0, NuGet:B 2.0.0, NuGet:C",
+  ],
+  ["gem install a -v 1.0; bundle add b; composer require c/d:2.0.0", "RubyGems:a 1.0, RubyGems:b, Packagist:c/d 2.0.0"],
+  ["mvn dependency:get -Dartifact=g:a:1.0", "Maven:g:a 1.0"],
+  ["glacis run -- npm i a", ""],
+  ["npm i a --@s:registry https://other.example", "npm:a, ?"],
   ["npm i a --registry https://other.example", "npm:a, ?"],
   ["PIP_INDEX_URL=https://other.example pip install a", "?, PyPI:a"],
   ...[
     "npm i $NAME",
     "npm i ./a.tgz",
     "npm update",
+    "cargo update",
+    "timeout 60 cargo add a",
+    "conda install a",
+    "glacis run --fail-open -- npm i a",
+    "GLACIS_PROXY_FAIL_OPEN=true glacis run -- npm i a",
     "pip install -e .",
     "pip install git+https://git.example/a",
     "xargs npm install < list",
@@ -49,10 +70,27 @@ it.each([
     "eval 'pip install a'",
     "cat <<END\nit's\nEND\nnpm i a\necho 'done'",
   ].map((line) => [line, "?"]),
-  ...["ls -la", "npm test", "npm run build", "npm init -y", "yarn -v", "pip list", "git commit -m 'npm install a'"].map(
-    (line) => [line, ""],
-  ),
-])("reads %j as %j", (line, expected) => expect(readInstalls(line).installs.map(spell).join(", ")).toBe(expected))
+  ...[
+    "ls -la",
+    "go run .",
+    "go install ./cmd/x",
+    "cargo test",
+    "dotnet add reference a",
+    "npm test",
+    "npm run build",
+    "npm init -y",
+    "yarn -v",
+    "pip list",
+    "git commit -m 'npm install a'",
+  ].map((line) => [line, ""]),
+])("reads %j as %j", (line, expected) =>
+  expect(
+    readInstalls(line)
+      .installs.filter(({ implied }) => !implied)
+      .map(spell)
+      .join(", "),
+  ).toBe(expected),
+)
 
 it.each([
   ["cd web && npm i a 2>&1", false],

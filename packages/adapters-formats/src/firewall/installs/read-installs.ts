@@ -1,6 +1,7 @@
 import { posix } from "node:path"
-import { doubt, type Install } from "./install.ts"
+import { doubt, elsewhere, type Install } from "./install.ts"
 import { npmTools } from "./npm-tools.ts"
+import { otherTools } from "./other-tools.ts"
 import { pythonTools } from "./python-tools.ts"
 import { simpleCommands } from "./shell-line.ts"
 
@@ -13,10 +14,18 @@ export interface InstallPlan {
   readonly doesMore: boolean
 }
 
-const tools = [...npmTools, ...pythonTools]
+const tools = [...npmTools, ...pythonTools, ...otherTools]
 
-const installWords =
-  /\b(?:(?:npm|pnpm|yarn|bun|pip[\d.]*|pipx|uv)\s(?:[^\n;&|]{0,200}\s)?(?:install|i|add|ci|dlx|x|create)(?![\w:-])|(?:npx|pnpx|bunx|uvx)\s)/
+const after = (programs: string, verbs: string): string =>
+  `(?:${programs})\\s(?:[^\\n;&|]{0,200}\\s)?(?:${verbs})(?![\\w:-])`
+
+const installWords = new RegExp(
+  `\\b(?:${[
+    after("npm|pnpm|yarn|bun|pip[\\d.]*|pipx|uv", "install|i|add|ci|dlx|x|create"),
+    "(?:go\\s+get|dotnet\\s+add\\s+package|(?:poetry|pipenv|pdm|rye|cargo|gem|bundle|composer|deno|conda|mamba)\\s+(?:install|add|require))(?![\\w:-])",
+    "(?:npx|pnpx|bunx|uvx)\\s",
+  ].join("|")})`,
+)
 
 const prefixes = /^(sudo|env|command|exec|time|nohup|corepack|if|then|elif|else|do|while|until|!|\{|\w+=.*)$/s
 const shells = /^(ba|z|da)?sh$/
@@ -51,8 +60,19 @@ export const readInstalls = (line: string, start = "."): InstallPlan => {
     const [first = "", ...rest] = unwrap(words)
     const program = programOf(first)
     const prefix = words.slice(0, words.indexOf(first))
+    // It judges every download itself. Any flag of its own may weaken that.
+    if (
+      program === "glacis" &&
+      rest[0] === "run" &&
+      rest[1] === "--" &&
+      prefix.length === 0 &&
+      !words.some((word) => /`|\$\(/.test(word))
+    ) {
+      doesMore = true
+      continue
+    }
     if (words.some((word) => /^(npm_config_|pip_|uv_|yarn_)\w*(registry|index)\w*=/i.test(word))) {
-      add(doubt("a variable changes what is fetched"))
+      add(elsewhere("a variable"))
     }
     if (words.some((word) => /`|\$\(/.test(word)) && installWords.test(words.join(" "))) add(unreadable)
     if (program === "cd" || program === "pushd") {

@@ -1,12 +1,13 @@
-import type { ScanResult } from "@glacis/domain/firewall/scan"
-import type { PackageRef } from "@glacis/domain/packages/ecosystem"
+import { isBlockedMalware, moveAdvice } from "@glacis/domain/firewall/advice"
+import { type AgentDecision, agentVerdict } from "@glacis/domain/firewall/installs/agent-decision"
+import { knownVerdict, type ScanResult } from "@glacis/domain/firewall/scan"
 import { plural } from "@glacis/domain/text"
 import { printable } from "../../terminal/output.ts"
-import { admitsException, dataWarnings, exceptionCommand, type Judgement, reasonOf } from "../verdict.ts"
+import { describeGap } from "../proxy/describe-gap.ts"
+import { admitsException, exceptionCommand, type Judgement, reasonOf } from "../verdict.ts"
 
 export interface Answer {
-  /** Undefined leaves the call to the agent's own permission rules. */
-  readonly decision: "allow" | "ask" | "deny" | undefined
+  readonly decision: AgentDecision
   readonly reason: string
 }
 
@@ -23,57 +24,57 @@ export const ask = (reasons: ReadonlyArray<string>): Answer => ({
   reason: listed("Glacis cannot clear this command:", reasons),
 })
 
-const labelOf = (result: ScanResult): string => `${result.package}@${result.version}`
+export const wayOnWithoutAsking =
+  "\nFor npm and PyPI, put `glacis run --` before the command, which judges each download. Otherwise ask the user to run it."
 
-const verdictOf = (result: ScanResult): string => `${labelOf(result)}: ${reasonOf(result)}`
-
-const refusalOf = (result: ScanResult, { exceptionScope }: Judgement): string =>
-  `${verdictOf(result)}.${result.safe_upgrade_version ? ` Move to ${result.safe_upgrade_version}.` : ""}` +
-  (admitsException(result) ? ` To ask for an exception: ${exceptionCommand(result, exceptionScope)}` : "")
-
-const concernOf = (result: ScanResult, report: Judgement): string | undefined => {
-  const { action, unchecked, trust_context: trust } = result
-  if (action === "require_approval") return refusalOf(result, report)
-  if (unchecked !== undefined) return `${labelOf(result)}: ${unchecked}`
-  if (action === "warn" && trust.typosquat_of !== undefined) return verdictOf(result)
-  // Agents invent names, and attackers register them.
-  return trust.registry === "unknown_package" ? `${result.package} is not in the registry` : undefined
+const verdictOf = (result: ScanResult): string => {
+  const label = result.version === "" ? result.package : `${result.package}@${result.version}`
+  return `${label}${result.notes?.[0] === undefined ? "" : ` (${result.notes[0]})`}: ${reasonOf(result)}`
 }
 
-interface Gaps {
+/** An agent does what it is told to do next, so for malware it is told the version to use and no way around. */
+const refusalOf = (result: ScanResult, { exceptionScope }: Judgement): string => {
+  const isMalware = isBlockedMalware(result)
+  const mayAsk = !isMalware && result.version !== "" && admitsException(result)
+  return [
+    `${verdictOf(result)}.`,
+    moveAdvice(result) ?? (isMalware && "No other version is known to be safe."),
+    mayAsk && `To ask for an exception: ${exceptionCommand(result, exceptionScope)}`,
+  ]
+    .filter(Boolean)
+    .join(" ")
+}
+
+const concernOf = (result: ScanResult, report: Judgement): string => {
+  if (knownVerdict(result).action === "require_approval") return refusalOf(result, report)
+  return result.trust_context.registry === "unknown_package"
+    ? `${result.package} is not in the registry`
+    : verdictOf(result)
+}
+
+interface Reading {
   readonly doubts: ReadonlyArray<string>
-  readonly unresolved: ReadonlyArray<PackageRef>
+  /** Locked entries whose hash is not the registry's. */
+  readonly tampered: ReadonlyArray<string>
+  readonly isForecast: boolean
   readonly doesMore: boolean
 }
 
-export const answerFor = (report: Judgement, { doubts, unresolved, doesMore }: Gaps): Answer => {
-  const isOpen = (result: ScanResult): boolean =>
-    unresolved.some(({ name, version }) => name === result.package && version === result.version)
-  const mayDependOnVersion = ({ mpi, findings = [] }: ScanResult): boolean =>
-    mpi.threat_type === "" && findings.some(({ undetermined }) => undetermined)
-  const refusals = report.results.flatMap((result) => {
-    if (result.action !== "block") return []
-    if (!isOpen(result)) return [refusalOf(result, report)]
-    return mayDependOnVersion(result) ? [] : [verdictOf(result)]
+export const answerFor = (report: Judgement, { doubts, tampered, ...coverage }: Reading): Answer => {
+  const { decision, blocked, suspect, gaps } = agentVerdict(report, {
+    ...coverage,
+    hasDoubts: doubts.length > 0,
+    isTampered: tampered.length > 0,
   })
-  if (refusals.length > 0) return { decision: "deny", reason: listed("Glacis blocks this install:", refusals) }
-
-  const concerns = [
-    ...report.results.flatMap((result) =>
-      isOpen(result)
-        ? `${labelOf(result)}: the registry gave no version for it${result.action === "allow" ? "" : `. ${reasonOf(result)}`}`
-        : (concernOf(result, report) ?? []),
-    ),
-    ...doubts,
-    ...dataWarnings(report),
-  ]
-  if (concerns.length > 0) return ask(concerns)
+  if (decision === "deny") {
+    const refusals = [...blocked.map((result) => refusalOf(result, report)), ...tampered]
+    return { decision, reason: listed("Glacis blocks this install:", refusals) }
+  }
+  if (decision === "ask")
+    return ask([...suspect.map((result) => concernOf(result, report)), ...doubts, ...gaps.map(describeGap)])
 
   const warnings = report.results.filter(({ action }) => action === "warn").map(verdictOf)
-  const title = `Glacis allows the ${plural(report.results.length, "package")} that this names`
-  // An allow skips the user's own prompt, so it must not carry another command along.
-  return {
-    decision: doesMore ? undefined : "allow",
-    reason: listed(title + (warnings[0] ? ", with warnings:" : "."), warnings),
-  }
+  const count = plural(report.results.length, "package")
+  const title = `Glacis allows the ${count} that this ${coverage.isForecast ? "should install" : "installs"}`
+  return { decision, reason: listed(title + (warnings[0] ? ", with warnings:" : "."), warnings) }
 }

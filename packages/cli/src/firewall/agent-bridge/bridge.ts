@@ -1,49 +1,75 @@
+import { resolve } from "node:path"
 import { readInstalls } from "@glacis/adapters-formats/firewall/installs/read-installs"
-import { Cause, Effect, Schema } from "effect"
+import { decisionOn } from "@glacis/domain/firewall/installs/agent-decision"
+import { maybe, maybeList } from "@glacis/domain/lenient"
+import { Array as Arrays, Cause, Effect, Option, Schema } from "effect"
 import { readStandardInput } from "../../terminal/input.ts"
 import { CommandFailed, printJson } from "../../terminal/output.ts"
-import type { BackendOptions } from "../../wiring/backend.ts"
 import { readSettings } from "../../wiring/settings.ts"
 import { judge } from "../judge.ts"
-import { type Answer, answerFor, ask } from "./answer.ts"
+import { type Answer, answerFor, ask, wayOnWithoutAsking } from "./answer.ts"
+import type { BridgeOptions } from "./command.ts"
 import { expandInstalls } from "./expand.ts"
+import { hostOf, hosts } from "./hosts.ts"
 import { resolveAll } from "./resolve.ts"
 
 /** A call that writes a file carries the file. */
 const maxCallBytes = 16 * 2 ** 20
 
-const ToolCall = Schema.Struct({
-  cwd: Schema.optionalKey(Schema.String),
-  tool_input: Schema.Struct({ command: Schema.optionalKey(Schema.String) }),
-})
+/** A host runs the command when its hook times out, so the answer must come first. */
+const patience = "150 seconds"
 
-const decideCall = Effect.fnUntraced(function* (options: BackendOptions) {
-  const { cwd = ".", tool_input } = yield* Effect.mapError(
-    Schema.decodeEffect(Schema.fromJsonString(ToolCall))(yield* readStandardInput(maxCallBytes)),
-    () => new CommandFailed({ detail: "standard input is not the JSON of a tool call" }),
+const place = { cwd: maybe(Schema.String), workspace_roots: maybeList(Schema.String) }
+const ShellInput = Schema.Struct({ command: maybe(Schema.String), working_directory: maybe(Schema.String) })
+
+/** Cursor's `beforeShellExecution` has the command at the top. */
+const ToolCall = Schema.Union([
+  Schema.Struct({ ...place, tool_input: ShellInput }),
+  Schema.Struct({ ...place, command: Schema.String }),
+])
+
+const notACall = () => new CommandFailed({ detail: "standard input is not the JSON of a tool call" })
+
+const decideCall = Effect.fnUntraced(function* (options: BridgeOptions, input: unknown) {
+  const call = yield* Effect.mapError(Schema.decodeUnknownEffect(ToolCall)(input), notACall)
+  const shell: typeof ShellInput.Type = "tool_input" in call ? call.tool_input : call
+  const cwd = resolve(call.cwd || call.workspace_roots?.[0] || ".", shell.working_directory ?? ".")
+  const { installs, doesMore } = readInstalls(shell.command ?? "")
+  if (installs.length === 0) return undefined
+  const settings = yield* readSettings(process.env, options)
+  const byFolder = Object.entries(Arrays.groupBy(installs, ({ folder }) => resolve(cwd, folder)))
+  const parts = yield* Effect.forEach(byFolder, ([folder, own]) =>
+    Effect.flatMap(expandInstalls(own, folder), (expansion) => resolveAll(expansion, folder, settings)),
   )
-  const { installs, doesMore } = readInstalls(tool_input.command ?? "")
-  const { wanted, doubts } = yield* expandInstalls(installs, cwd)
-  if (wanted.length + doubts.length === 0) return undefined
-  const { packages, unresolved } = yield* resolveAll(wanted, yield* readSettings(process.env, options))
-  const report = yield* judge({ packages, unchecked: [] }, options)
-  return answerFor(report, { doubts, unresolved, doesMore })
+  const [packages, unchecked] = [parts.flatMap((part) => part.packages), parts.flatMap((part) => part.unchecked)]
+  const [doubts, tampered] = [parts.flatMap((part) => part.doubts), parts.flatMap((part) => part.tampered)]
+  if (packages.length + unchecked.length + doubts.length === 0) return undefined
+  const report = yield* judge({ packages, unchecked }, options)
+  return answerFor(report, {
+    doubts,
+    tampered,
+    isForecast: parts.some((part) => part.isForecast),
+    doesMore: doesMore || parts.some((part) => part.needsPrompt),
+  })
 }, Effect.scoped)
 
-const toHookOutput = (answer: Answer | undefined): object => {
-  if (answer === undefined) return {}
-  const { decision, reason } = answer
-  const verdict =
-    decision === undefined
-      ? { additionalContext: reason }
-      : { permissionDecision: decision, permissionDecisionReason: reason }
-  return { hookSpecificOutput: { hookEventName: "PreToolUse", ...verdict } }
-}
-
-/** Always exits with 0 and an answer: the agent goes ahead when a hook crashes. */
-export const bridge = (options: BackendOptions): Effect.Effect<void> =>
-  decideCall(options).pipe(
+const orAsk = <A>(deciding: Effect.Effect<A, { readonly detail: string }>): Effect.Effect<A | Answer> =>
+  deciding.pipe(
+    Effect.timeoutOrElse({ duration: patience, orElse: () => Effect.succeed(ask([`no verdict in ${patience}`])) }),
     Effect.catch(({ detail }) => Effect.succeed(ask([detail]))),
     Effect.catchDefect((defect) => Effect.succeed(ask([Cause.pretty(Cause.die(defect))]))),
-    Effect.flatMap((answer) => printJson(toHookOutput(answer))),
   )
+
+/** Always exits with 0 and an answer: the agent goes ahead when a hook crashes. */
+export const bridge = Effect.fnUntraced(function* (options: BridgeOptions) {
+  const input = yield* Effect.cached(
+    Effect.flatMap(readStandardInput(maxCallBytes), (text) =>
+      Effect.mapError(Schema.decodeEffect(Schema.fromJsonString(Schema.Unknown))(text), notACall),
+    ),
+  )
+  const host = hosts[Option.getOrUndefined(options.host) ?? hostOf(yield* Effect.orElseSucceed(input, () => undefined))]
+  const answer = yield* orAsk(Effect.flatMap(input, (call) => decideCall(options, call)))
+  if (answer === undefined) return yield* printJson({})
+  const decision = decisionOn(host, answer.decision)
+  yield* printJson(host.reply(decision, answer.reason + (decision === answer.decision ? "" : wayOnWithoutAsking)))
+})

@@ -1,84 +1,115 @@
 import { existsSync } from "node:fs"
-import { join, resolve } from "node:path"
+import { dirname, join, resolve } from "node:path"
 import type { Install } from "@glacis/adapters-formats/firewall/installs/install"
 import { npmPackage } from "@glacis/adapters-formats/firewall/installs/npm-tools"
-import type { InstallPlan } from "@glacis/adapters-formats/firewall/installs/read-installs"
-import { UnreadableFile } from "@glacis/adapters-formats/packages/read-lockfile"
+import type { UnreadableFile } from "@glacis/adapters-formats/packages/read-lockfile"
+import { requirements } from "@glacis/adapters-formats/packages/requirements.reader"
+import type { TalliedInventory } from "@glacis/adapters-formats/packages/tally"
 import { fitsNpmRange } from "@glacis/adapters-upstream/packages/resolve-range"
-import type { PackageRef } from "@glacis/domain/packages/ecosystem"
-import { Effect, Schema } from "effect"
-import { decode } from "whatwg-encoding"
-import { inventoryOf, readBytes } from "../find-files.ts"
+import type { Inventory } from "@glacis/domain/firewall/scan"
+import { Effect } from "effect"
+import { readUserFile } from "../../wiring/user-files.ts"
+import { inventoryOf } from "../find-files.ts"
+import { manifestDependencies } from "../proxy/manifest-dependencies.ts"
+import { projectFoldersOf } from "../proxy/project-folders.ts"
+import { fieldsAt, settingIn } from "../proxy/sources.ts"
+import { listSource } from "../run/requirement-lists.ts"
 
-type Doubt = Extract<Install, { kind: "doubt" }>
+/** What a command's installs come to, once the files that they name are open. */
+export interface Expansion extends Pick<TalliedInventory, "packages" | "unchecked" | "downloads"> {
+  /** Packages whose dependencies no lockfile gives, and doubts. */
+  readonly open: ReadonlyArray<Extract<Install, { kind: "package" | "doubt" }>>
+  /** More may happen than is judged, as when the project's own install scripts run. */
+  readonly needsPrompt: boolean
+}
 
-/** A package as the command names it, or a release as a file pins it. */
-export type Wanted = Extract<Install, { kind: "package" }> | ({ readonly kind: "release" } & PackageRef)
+const nothing: Expansion = { packages: [], unchecked: [], downloads: [], open: [], needsPrompt: false }
 
-const readPinned = Effect.fnUntraced(function* (path: string) {
-  const { packages, unchecked } = yield* inventoryOf([path])
-  return [
-    ...packages.map((release): Wanted => ({ kind: "release", ...release })),
-    ...unchecked.flatMap(
-      ({ name, reason, local }): Array<Doubt> => (local ? [] : [{ kind: "doubt", reason: `${name} ${reason}` }]),
-    ),
-  ]
-})
+const doubting = (reason: string): Expansion => ({ ...nothing, open: [{ kind: "doubt", reason }] })
 
-const Dependencies = Schema.optionalKey(Schema.Record(Schema.String, Schema.String))
-const Manifest = Schema.Struct({
-  dependencies: Dependencies,
-  devDependencies: Dependencies,
-  optionalDependencies: Dependencies,
-})
-
-/** Agents often edit package.json and then run a bare install, so the lockfile alone would miss just what is new. */
-const readUnlocked = Effect.fnUntraced(function* (path: string, locked: ReadonlyArray<Wanted | Doubt>) {
-  const manifest = yield* Effect.mapError(
-    Schema.decodeEffect(Schema.fromJsonString(Manifest))(decode(yield* readBytes(path), "UTF-8")),
-    () => new UnreadableFile({ detail: `${path} is no valid package.json` }),
+/** A list of requirements need not hold what those depend on. */
+const expandList = Effect.fnUntraced(function* (path: string) {
+  const { packages, unchecked } = yield* inventoryOf([path], requirements)
+  const { further, unguardable } = yield* listSource(process.env, [path])
+  const pins = packages.map(
+    ({ name, version }) => ({ kind: "package", ecosystem: "PyPI", name, range: `==${version}` }) as const,
   )
-  const isLocked = (install: Install): boolean =>
+  const ownIndex = { kind: "doubt", reason: `${path} names an index of its own`, elsewhere: true } as const
+  return { ...nothing, unchecked, open: [...pins, ...(further.length + unguardable.length > 0 ? [ownIndex] : [])] }
+})
+
+const installScripts = /^(pre|post)?(install|prepare)$|^prepublish$|^pnpm:devPreinstall$/
+
+const hasInstallScripts = (folder: string): boolean =>
+  fieldsAt(settingIn(JSON.parse, readUserFile(process.env, join(folder, "package.json"))), "scripts").some(([name]) =>
+    installScripts.test(name),
+  )
+
+const isLockedIn = ({ packages }: Pick<Inventory, "packages">, install: Install): boolean =>
+  install.kind === "package" &&
+  packages.some(({ name, version }) => name === install.name && fitsNpmRange(version, install.range))
+
+const isNpmLock = /^(package-lock|npm-shrinkwrap|pnpm-lock|yarn|bun)\./
+
+const expandProject = Effect.fnUntraced(function* (install: Extract<Install, { kind: "project" }>, folder: string) {
+  const folders = projectFoldersOf(folder)
+  const lockfile = folders.flatMap((each) => install.lockfiles.map((name) => join(each, name))).find(existsSync)
+  if (lockfile === undefined && install.frozen)
+    return install.implied ? nothing : doubting(`there is no ${install.lockfiles.at(-1)} in ${folder}`)
+  const locked = lockfile === undefined ? nothing : yield* inventoryOf([lockfile])
+  if (!isNpmLock.test(install.lockfiles[0] ?? "")) return { ...nothing, ...locked }
+  // Agents often edit package.json and then run a bare install, so the lockfile alone would miss just what is new.
+  const nearest = folders.find((each) => existsSync(join(each, "package.json"))) ?? folder
+  const roots = [...new Set([nearest, lockfile === undefined ? nearest : dirname(lockfile)])]
+  const declared = install.frozen ? [] : (yield* Effect.forEach(roots, manifestDependencies)).flat()
+  const open = declared
+    .map(([name, specifier]) => npmPackage(`${name}@${specifier}`))
+    .filter((each) => each.kind === "package" || each.kind === "doubt")
+    .filter((each) => !isLockedIn(locked, each))
+  return { ...locked, open, needsPrompt: roots.some(hasInstallScripts) }
+})
+
+const expand = (install: Install, folder: string): Effect.Effect<Expansion, UnreadableFile> => {
+  if (install.kind === "requirements") return expandList(resolve(folder, install.path))
+  if (install.kind === "project") return expandProject(install, folder)
+  const isInstalled =
     install.kind === "package" &&
-    locked.some(
-      (item) => item.kind === "release" && item.name === install.name && fitsNpmRange(item.version, install.range),
-    )
-  return Object.values(manifest)
-    .flatMap((group) => Object.entries(group))
-    .filter(([, range]) => !range.startsWith("workspace:"))
-    .map(([name, range]) => npmPackage(`${name}@${range}`))
-    .filter((install) => install.kind === "package" || install.kind === "doubt")
-    .filter((install) => !isLocked(install))
-})
+    install.binary &&
+    !install.range &&
+    existsSync(join(folder, "node_modules/.bin", install.name))
+  return Effect.succeed(isInstalled ? nothing : { ...nothing, open: [install] })
+}
 
-const expand = Effect.fnUntraced(function* (
-  install: Install,
-  folder: string,
-): Effect.fn.Return<ReadonlyArray<Wanted | Doubt>, UnreadableFile> {
-  if (install.kind === "doubt") return [install]
-  if (install.kind === "requirements") return yield* readPinned(resolve(folder, install.path))
-  if (install.kind === "package") {
-    const installed = install.binary && !install.range && existsSync(join(folder, "node_modules/.bin", install.name))
-    return installed ? [] : [install]
+/** A version that the command names takes the place of the one locked version: that is how a refused package is mended. */
+const withoutReplaced = (project: Expansion, installs: ReadonlyArray<Install>): Expansion => {
+  const isReplaced = (name: string): boolean =>
+    installs.some((each) => each.kind === "package" && each.name === name && each.range !== "") &&
+    project.packages.filter((each) => each.name === name).length <= 1
+  const packages = project.packages.filter(({ name }) => !isReplaced(name))
+  return {
+    ...project,
+    packages,
+    downloads: project.downloads.filter(({ name }) => !isReplaced(name)),
+    open: project.open.filter((each) => each.kind === "doubt" || !isReplaced(each.name)),
+    // Another package may still need the old version.
+    needsPrompt: project.needsPrompt || packages.length < project.packages.length,
   }
-  const lockfile = install.lockfiles.map((name) => join(folder, name)).find((path) => existsSync(path))
-  const locked: ReadonlyArray<Wanted | Doubt> =
-    lockfile === undefined
-      ? [{ kind: "doubt", reason: `there is no ${install.lockfiles.at(-1)} in ${folder}` }]
-      : yield* readPinned(lockfile)
-  const manifest = join(folder, "package.json")
-  return install.frozen || !existsSync(manifest) ? locked : [...locked, ...(yield* readUnlocked(manifest, locked))]
-})
+}
 
-/** Opens the files that the installs name. One that cannot be read is a doubt, so that the rest is still judged. */
-export const expandInstalls = Effect.fnUntraced(function* (installs: InstallPlan["installs"], cwd: string) {
-  const found = yield* Effect.forEach(installs, (install) =>
-    Effect.catch(expand(install, resolve(cwd, install.folder)), ({ detail }) =>
-      Effect.succeed<ReadonlyArray<Doubt>>([{ kind: "doubt", reason: detail }]),
+/** A file that cannot be read is a doubt, so that the rest is still judged. */
+export const expandInstalls = Effect.fnUntraced(function* (installs: ReadonlyArray<Install>, folder: string) {
+  const parts = yield* Effect.forEach(installs, (install) =>
+    expand(install, folder).pipe(
+      Effect.catch(({ detail }) => Effect.succeed(doubting(detail))),
+      Effect.map((part) => (install.kind === "project" && install.implied ? withoutReplaced(part, installs) : part)),
     ),
   )
-  return {
-    wanted: found.flat().filter((item) => item.kind !== "doubt"),
-    doubts: found.flat().flatMap((item) => (item.kind === "doubt" ? [item.reason] : [])),
+  const expansion: Expansion = {
+    packages: parts.flatMap(({ packages }) => packages),
+    unchecked: parts.flatMap(({ unchecked }) => unchecked),
+    downloads: parts.flatMap(({ downloads }) => downloads),
+    open: parts.flatMap(({ open }) => open),
+    needsPrompt: parts.some(({ needsPrompt }) => needsPrompt),
   }
+  return expansion
 })

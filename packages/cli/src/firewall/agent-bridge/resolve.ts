@@ -1,40 +1,96 @@
-import { resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
-import { webLayer } from "@glacis/adapters-upstream/web/web"
-import { normaliseName } from "@glacis/domain/packages/ecosystem"
-import { Registries } from "@glacis/domain/packages/registry"
-import { Effect, Layer } from "effect"
-import { registriesOf } from "../../wiring/registries.ts"
+import type { Dependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
+import { fitsNpmRange, resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
+import type { Inventory } from "@glacis/domain/firewall/scan"
+import { conventions, normaliseName } from "@glacis/domain/packages/ecosystem"
+import { isExactVersion } from "@glacis/domain/packages/versions/version"
+import { Array as Arrays, Effect } from "effect"
 import type { Settings } from "../../wiring/settings.ts"
-import { version as glacisVersion } from "../../wiring/version.ts"
-import type { Wanted } from "./expand.ts"
+import { pickFrom, walkDependencies } from "../proxy/dependency-walk.ts"
+import { type MountsFor, withHomes } from "../proxy/homes.ts"
+import { localProxy } from "../proxy/local-proxy.ts"
+import { findDiscrepancies } from "../proxy/locked-downloads.ts"
+import { projectFoldersOf } from "../proxy/project-folders.ts"
+import type { Expansion } from "./expand.ts"
 
-/** What stays unresolved is judged all the same, under its range: a report may cover every version. */
-const resolveOne = Effect.fnUntraced(function* (wanted: Wanted) {
-  const { ecosystem, name } = wanted
-  if (wanted.kind === "release") return { ecosystem, name, version: wanted.version, resolved: true }
-  const { pinned, pick } = resolvers[wanted.ecosystem]
-  const registries = yield* Registries
-  const fromRegistry = registries
-    .fetch({ ecosystem: wanted.ecosystem, name: normaliseName(wanted.ecosystem, name) }, [])
-    .pipe(
-      Effect.map((listing) => (listing === null ? undefined : pick(listing, wanted.range))),
-      Effect.timeout(registries.deadlineMillis),
-      Effect.orElseSucceed(() => undefined),
-    )
-  const version = pinned(wanted.range) ?? (yield* fromRegistry)
-  // In brackets, so that a range such as `2.0` is not taken for a version.
-  return { ecosystem, name, version: version ?? `(${wanted.range || "latest"})`, resolved: version !== undefined }
+type Named = Pick<Extract<Expansion["open"][number], { kind: "package" }>, "ecosystem" | "name" | "range" | "extras">
+
+const pinOf = ({ ecosystem, range }: Named): string | undefined => {
+  if (ecosystem === "npm" || ecosystem === "PyPI") return resolvers[ecosystem].pinned(range)
+  return /^v?\d+\.\d[\w.+-]*$/.test(range) && isExactVersion(conventions[ecosystem].versions, range) ? range : undefined
+}
+
+/** Without a version it is judged all the same: a report may cover every version. */
+const toRequest = (named: Named, version = pinOf(named), parent?: string): Inventory["packages"][number] => ({
+  ecosystem: named.ecosystem,
+  name: named.name,
+  version: version ?? "",
+  files: [],
+  ...(version === undefined && { unpinned: true }),
+  ...(parent !== undefined && { notes: [`needed by ${parent}`] }),
 })
 
-/** Asks this machine's registries, as the installer is about to. */
-export const resolveAll = (wanted: ReadonlyArray<Wanted>, settings: Settings) => {
-  const { registries, offline } = settings
-  const web = webLayer({ offline, namedUrls: registries.named, userAgent: `glacis/${glacisVersion}` })
-  return Effect.forEach(wanted, resolveOne, { concurrency: 8 }).pipe(
-    Effect.map((all) => ({
-      packages: all.map(({ ecosystem, name, version }) => ({ ecosystem, name, version, files: [] })),
-      unresolved: all.filter(({ resolved }) => !resolved),
-    })),
-    Effect.provide(Layer.provide(registriesOf(settings), web)),
+/** Stands for a registry that only the command knows, so that whoever judges its packages asks no other about them. */
+const unknownRegistry = "https://registry.invalid"
+
+/** Works out what the named packages bring with them, from the registries that the installer is about to ask. */
+export const resolveAll = Effect.fnUntraced(function* (expansion: Expansion, folder: string, settings: Settings) {
+  const surroundings = { environment: process.env, tool: "other", projectFolders: projectFoldersOf(folder) } as const
+  const proxy = yield* localProxy(settings, surroundings, ["npm", "PyPI"])
+  const doubts = expansion.open.filter((each) => each.kind === "doubt")
+  const named = expansion.open.filter((each) => each.kind === "package")
+  const namesRegistry = doubts.some(({ elsewhere }) => elsewhere)
+  const mountsFor: MountsFor = ({ ecosystem, name }) =>
+    ecosystem === "npm" || namesRegistry ? [proxy.main] : proxy.indexesFor(name)
+  // A name that may be another registry's is not asked of this one.
+  const isElsewhere = (ecosystem: string): boolean =>
+    namesRegistry ||
+    proxy.further.some((each) => each.ecosystem === ecosystem && each.scope === undefined && !proxy.isDefault(each))
+  const toRoot = ({ ecosystem, name, range, extras }: Named): ReadonlyArray<Dependency> =>
+    (ecosystem === "npm" || ecosystem === "PyPI") && !isElsewhere(ecosystem)
+      ? [{ ecosystem, name: normaliseName(ecosystem, name), range, extras }]
+      : []
+  const [roots, unwalked] = [named.flatMap(toRoot), named.filter((each) => toRoot(each).length === 0)]
+
+  // Python installs one version of each package, and npm reuses one that fits.
+  const follows = ({ ecosystem, name, range, extras }: Dependency): boolean =>
+    ecosystem === "npm"
+      ? !expansion.packages.some((locked) => locked.name === name && fitsNpmRange(locked.version, range))
+      : extras !== undefined || !roots.some((root) => root.name === name && pinOf(root) !== undefined)
+  const steps = yield* Effect.provideContext(walkDependencies(roots, { follows, pick: pickFrom }), proxy.main.services)
+  const downloads = expansion.downloads.filter(({ ecosystem }) => !isElsewhere(ecosystem))
+  const discrepancies = yield* findDiscrepancies(downloads, () => [proxy.main])
+
+  const requests = [
+    ...expansion.packages,
+    ...doubts.flatMap(({ release }) => (release ? [{ ...release, files: [] }] : [])),
+    ...unwalked.map((each) => toRequest(each)),
+    ...steps.flatMap(({ wanted, version, parent, doubt }) =>
+      version === undefined && doubt === undefined ? [] : [toRequest(wanted, version, parent)],
+    ),
+  ]
+  const unverified = [...new Set(expansion.downloads.map(({ ecosystem }) => ecosystem))].filter(isElsewhere)
+  const distinct = Object.values(Arrays.groupBy(requests, (each) => `${each.ecosystem} ${each.name} ${each.version}`))
+  const housed = yield* withHomes(
+    distinct.map(([first]) => first),
+    mountsFor,
   )
-}
+  return {
+    packages: housed.map((each) => (namesRegistry ? { ...each, registry: unknownRegistry } : each)),
+    unchecked: expansion.unchecked,
+    doubts: [
+      ...doubts.map(({ reason }) => reason),
+      ...unwalked.map(({ name }) => `what ${name} depends on is not judged`),
+      ...unverified.map(
+        (ecosystem) => `the lockfile's hashes are not checked, since ${ecosystem} has several registries here`,
+      ),
+      ...steps.flatMap(({ doubt }) => doubt ?? []),
+      ...discrepancies.flatMap(({ differs, reason }) => (differs ? [] : [reason])),
+    ],
+    tampered: discrepancies.flatMap(({ differs, reason }) => (differs ? [reason] : [])),
+    // Any other ecosystem may build from source, with tools that no lockfile names.
+    isForecast:
+      requests.some(({ ecosystem }) => ecosystem !== "npm") ||
+      steps.some(({ wanted, parent }) => parent !== undefined || pinOf(wanted) === undefined),
+    needsPrompt: expansion.needsPrompt,
+  }
+}, Effect.scoped)

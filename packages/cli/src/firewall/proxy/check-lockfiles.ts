@@ -5,7 +5,6 @@ import { type Overrides, readSettings } from "../../wiring/settings.ts"
 import { readInstallation } from "../../wiring/user-files.ts"
 import { localProxy } from "./local-proxy.ts"
 import { contentOf, type LinkedFile, linkedFiles, lockfilesNear, unlink } from "./lockfile-links.ts"
-import { toolOf } from "./tools.ts"
 
 const describe = ({ path, links }: LinkedFile): string => {
   const origins = new Set(links.map(({ origin }) => origin.replace(/\/\/[^/]*@/, "//")))
@@ -27,11 +26,9 @@ export const checkLockfiles = Effect.fnUntraced(function* (options: Overrides & 
   const paths = lockfilesNear(process.cwd())
   if (options.fix) {
     const settings = yield* readSettings(process.env, options)
-    const { upstreams, layer } = yield* localProxy(settings, toolOf([]), [process.cwd()])
-    yield* Effect.provide(
-      Effect.forEach(linkedFiles(paths), (file) => unlink(upstreams, file)),
-      layer,
-    )
+    const surroundings = { environment: process.env, tool: "other", projectFolders: [process.cwd()] } as const
+    const { mounts } = yield* localProxy(settings, surroundings, ["npm", "PyPI"])
+    yield* Effect.forEach(linkedFiles(paths), (file) => unlink(mounts, file))
   }
   const advice = options.fix
     ? "No other address is known: set GLACIS_NPM_UPSTREAM or GLACIS_PYPI_UPSTREAM"
@@ -39,4 +36,4 @@ export const checkLockfiles = Effect.fnUntraced(function* (options: Overrides & 
   const linked = linkedFiles(paths).map((file) => `${describe(file)}. ${advice}`)
   const unguarded = readInstallation(process.env) === undefined ? [] : paths.filter(leadsPastProxy).map(describeBypass)
   return { count: paths.length, problems: [...linked, ...unguarded] }
-})
+}, Effect.scoped)

@@ -1,36 +1,16 @@
-import { chmodSync, readdirSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
+import { chmodSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs"
 import { maxLockfileBytes } from "@glacis/adapters-formats/packages/lockfile-limits"
-import type { Upstreams } from "@glacis/adapters-upstream/firewall/proxy/package-indexes"
 import { Effect, Result } from "effect"
 import { CommandFailed } from "../../terminal/output.ts"
+import { filesNear } from "./files-near.ts"
+import type { Mount } from "./local-proxy.ts"
 import { type ProxyLink, proxyLinksIn, withoutProxyLinks } from "./proxy-links.ts"
 
 const lockfileNames =
   /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|Pipfile)\.lock|pylock.*\.toml|.*(requirements|constraints).*\.txt)$/
 
-const entriesOf = (folder: string) =>
-  Result.getOrElse(
-    Result.try(() => readdirSync(folder, { withFileTypes: true })),
-    () => [],
-  )
-
-const mostFolders = 2000
-
-/** Nearest first, and only so far, since the folder may be a whole home. */
-export const lockfilesNear = (root: string, folderLimit = mostFolders): ReadonlyArray<string> => {
-  const [found, folders]: [Array<string>, Array<string>] = [[], [root]]
-  for (const folder of folders) {
-    for (const entry of entriesOf(folder)) {
-      const path = join(folder, entry.name)
-      if (lockfileNames.test(entry.name)) found.push(path)
-      else if (entry.isDirectory() && !/^(\..*|node_modules|site-packages)$/.test(entry.name)) {
-        if (folders.length < folderLimit) folders.push(path)
-      }
-    }
-  }
-  return found
-}
+export const lockfilesNear = (root: string, folderLimit?: number): ReadonlyArray<string> =>
+  filesNear(root, lockfileNames, folderLimit)
 
 export interface LinkedFile {
   readonly path: string
@@ -53,8 +33,8 @@ export const linkedFiles = (paths: Iterable<string>, origin?: string): ReadonlyA
   })
 
 /** A crash leaves the old content whole. */
-export const unlink = Effect.fnUntraced(function* (upstreams: Upstreams, { path, content, links }: LinkedFile) {
-  const portable = yield* withoutProxyLinks(upstreams, content, links)
+export const unlink = Effect.fnUntraced(function* (mounts: ReadonlyArray<Mount>, { path, content, links }: LinkedFile) {
+  const portable = yield* withoutProxyLinks(mounts, content, links)
   yield* Effect.try({
     try: () => {
       const target = realpathSync(path)

@@ -1,8 +1,8 @@
 import { targetOf } from "@glacis/adapters-http/firewall/proxy/paths"
-import type { Upstreams } from "@glacis/adapters-upstream/firewall/proxy/package-indexes"
 import { describeUrl } from "@glacis/adapters-upstream/web/web"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
-import { Effect } from "effect"
+import { Context, Effect } from "effect"
+import type { Mount } from "./local-proxy.ts"
 
 /** Yarn 4 writes an address with its slashes escaped. */
 const link =
@@ -12,6 +12,8 @@ export interface ProxyLink {
   /** As it stands in the file. */
   readonly text: string
   readonly origin: string
+  /** Names the registry, unless that is the default one. */
+  readonly prefix: string
   readonly path: string
   readonly escaped: boolean
 }
@@ -19,31 +21,40 @@ export interface ProxyLink {
 export const proxyLinksIn = (content: string): ReadonlyArray<ProxyLink> =>
   Array.from(content.includes("registry") ? content.matchAll(link) : [], ([text, plain, escaped = ""]) => {
     const spelt = (part: string): string => (plain ? part : (new URLSearchParams(`a=${part}`).get("a") ?? ""))
-    const origin = spelt(plain ?? escaped)
-    return { text, origin, path: spelt(text).slice(origin.length), escaped: !plain }
+    const start = spelt(plain ?? escaped)
+    const origin = start.replace(/\/via\/\w+$/, "")
+    return { text, origin, prefix: start.slice(origin.length), path: spelt(text).slice(start.length), escaped: !plain }
   })
 
 /** Undefined for a file that the upstream does not list. */
-const upstreamOf = Effect.fnUntraced(function* (upstreams: Upstreams, path: string) {
+const upstreamOf = Effect.fnUntraced(function* (mounts: ReadonlyArray<Mount>, { prefix, path }: ProxyLink) {
+  const mount = mounts.find((each) => each.prefix === prefix)
+  if (mount === undefined) return undefined
   const target = targetOf(path)
   if (target?.kind === "file") {
-    const index = yield* Effect.orElseSucceed((yield* PackageIndexes).open(target.key, target.file), () => undefined)
+    const index = yield* Effect.orElseSucceed(
+      Context.get(mount.services, PackageIndexes).open(target.key, target.file),
+      () => undefined,
+    )
     return index?.locate(target.file)?.url.replace(/(?<=^\w+:\/\/)[^/]*@/, "")
   }
   const [, root, slash] = /^\/registry\/(npm|pypi\/simple)(\/?)$/.exec(path) ?? []
-  return root && describeUrl(upstreams[root === "npm" ? "npm" : "PyPI"].url).replace(/\/?$/, slash ?? "")
+  return root && describeUrl(mount.upstreams[root === "npm" ? "npm" : "PyPI"].url).replace(/\/?$/, slash ?? "")
 })
 
 /** Puts the upstream's own addresses in the place of these links, and changes nothing else. */
 export const withoutProxyLinks = Effect.fnUntraced(function* (
-  upstreams: Upstreams,
+  mounts: ReadonlyArray<Mount>,
   content: string,
   links: ReadonlyArray<ProxyLink>,
 ) {
   const pairs = yield* Effect.forEach(
     links,
-    ({ text, path, escaped }) =>
-      Effect.map(upstreamOf(upstreams, path), (url) => [text, url && escaped ? encodeURIComponent(url) : url] as const),
+    (each) =>
+      Effect.map(
+        upstreamOf(mounts, each),
+        (url) => [each.text, url && each.escaped ? encodeURIComponent(url) : url] as const,
+      ),
     { concurrency: 16 },
   )
   const replacements = new Map(pairs)

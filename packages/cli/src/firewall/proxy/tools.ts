@@ -2,7 +2,7 @@ import { basename } from "node:path"
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/screening"
 
 export interface Tool {
-  readonly name: "npm" | "pnpm" | "yarn" | "bun" | "pip" | "uv" | "other"
+  readonly name: "npm" | "pnpm" | "yarn" | "bun" | "pip" | "uv" | "poetry" | "other"
   readonly ecosystems: ReadonlyArray<ProxiedEcosystem>
   /** Those that it installs from, or writes. */
   readonly lockfiles: ReadonlyArray<string>
@@ -21,13 +21,14 @@ const tools: ReadonlyArray<readonly [RegExp, Tool]> = [
   ],
   [/^pip(x|[\d.]*)$/, { name: "pip", ecosystems: ["PyPI"], lockfiles: [] }],
   [/^uvx?$/, { name: "uv", ecosystems: ["PyPI"], lockfiles: ["uv.lock"] }],
+  [/^poetry$/, { name: "poetry", ecosystems: ["PyPI"], lockfiles: ["poetry.lock"] }],
 ]
 
 /** A script or a build tool may start any of them. */
 const anyTool: Tool = {
   name: "other",
   ecosystems: ["npm", "PyPI"],
-  lockfiles: [...new Set(tools.flatMap(([, { lockfiles }]) => lockfiles)), "poetry.lock", "Pipfile.lock"],
+  lockfiles: [...new Set(tools.flatMap(([, { lockfiles }]) => lockfiles)), "Pipfile.lock"],
 }
 
 /** The words of the tool itself, which `python -m`, `corepack` or `node` may start. */
@@ -37,12 +38,16 @@ export const ownWords = (command: ReadonlyArray<string>): ReadonlyArray<string> 
   return /^(corepack|node)$/.test(basename(program)) ? command.slice(1) : command
 }
 
+/** The command with flags put in front of the tool's own arguments. */
+export const withFlags = (command: ReadonlyArray<string>, flags: ReadonlyArray<string>): ReadonlyArray<string> =>
+  command.toSpliced(command.length - ownWords(command).length + 1, 0, ...flags)
+
 export const programOf = (command: ReadonlyArray<string>): string =>
   basename(ownWords(command)[0] ?? "").replace(/(-cli)?\.(c?js|exe)$|@.*/, "")
 
 /** Installers that `glacis run` cannot point at its proxy, and programs that drop the variables which would. */
 export const escapesProxy = (command: ReadonlyArray<string>): boolean =>
-  /^(sudo|doas|docker|podman|poetry|pipenv|pdm|conda|(micro)?mamba|cargo|go|gem|bundle|composer|mvn|gradle|dotnet)$/.test(
+  /^(sudo|doas|docker|podman|pipenv|pdm|conda|(micro)?mamba|cargo|go|gem|bundle|composer|mvn|gradle|dotnet)$/.test(
     programOf(command),
   )
 

@@ -45,10 +45,12 @@ export const withoutCachePreference = ({ tool }: Surroundings, command: Readonly
   return tool === "yarn" && installs ? command.filter((word) => word !== "--prefer-offline") : command
 }
 
-export const cacheGaps = ({ environment, tool, projectFolders }: Surroundings, command: ReadonlyArray<string>) => {
+/** With a frozen lockfile it resolves nothing, and what the lockfile pins is judged. */
+export const cacheObstacles = ({ environment, tool, projectFolders }: Surroundings, command: ReadonlyArray<string>) => {
   const files = [...projectFolders, homeOf(environment)].map((folder) => join(folder, ".yarnrc"))
   return tool === "yarn" &&
+    !command.includes("--frozen-lockfile") &&
     (command.includes("--offline") || anyHolds(environment, files, /^"?--\S*offline"? +"?true/m))
-    ? ["Yarn is told to work offline, so what it takes from its cache bypasses Glacis, unless a lockfile pins it"]
+    ? ["Yarn is told to work offline, so it would resolve from its cache. Add --frozen-lockfile"]
     : []
 }

@@ -4,10 +4,10 @@ import { operatorFlags, switchFlag } from "../../wiring/flags.ts"
 
 const flags = {
   ...operatorFlags,
-  failOpen: switchFlag("fail-open", "Without a verdict, or on sample data, install with a warning"),
+  failOpen: switchFlag("fail-open", "Go on with a warning where there is no verdict, or a download cannot be guarded"),
   skipLockfile: switchFlag("skip-lockfile", "Judge downloads alone, so that a refused package can be removed"),
   command: Argument.String("command").pipe(
-    Argument.withDescription("After --: npm, npx, pnpm, yarn, bun, pip or uv, with its arguments"),
+    Argument.withDescription("After --: npm, npx, pnpm, yarn, bun, pip, uv or poetry, with its arguments"),
     Argument.variadic({ min: 1 }),
   ),
 }

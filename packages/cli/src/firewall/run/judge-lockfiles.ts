@@ -1,23 +1,36 @@
 import { relative } from "node:path"
 import { requirements } from "@glacis/adapters-formats/packages/requirements.reader"
-import { refuses } from "@glacis/domain/firewall/action"
-import type { Referee, Screening } from "@glacis/domain/firewall/proxy/screening"
+import { isBlockedMalware } from "@glacis/domain/firewall/advice"
+import { lockfileVerdict } from "@glacis/domain/firewall/installs/locked-install"
+import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
+import type { Screening } from "@glacis/domain/firewall/proxy/screening"
 import type { Incident } from "@glacis/domain/firewall/proxy/wording"
-import { exitCodeOf, type ScanResult } from "@glacis/domain/firewall/scan"
-import { findEcosystem } from "@glacis/domain/packages/ecosystem"
+import { liesOutsideFiles, type ReportGap } from "@glacis/domain/firewall/report-gaps"
+import { exitCodes, knownVerdict, type ScanResult } from "@glacis/domain/firewall/scan"
+import { findEcosystem, type PackageRef } from "@glacis/domain/packages/ecosystem"
 import { plural } from "@glacis/domain/text"
 import { Effect } from "effect"
 import type { Backend } from "../../wiring/port.ts"
 import { evaluateAll } from "../evaluate-all.ts"
 import { inventoryOf } from "../find-files.ts"
-import { reasonOf, registryWarnings } from "../verdict.ts"
+import { describeGap } from "../proxy/describe-gap.ts"
+import { type MountsFor, withHomes } from "../proxy/homes.ts"
+import { findDiscrepancies } from "../proxy/locked-downloads.ts"
+import { reasonOf } from "../verdict.ts"
+import { judgeWithOwnFacts } from "./locked-facts.ts"
+import { atMost, summarise } from "./summary.ts"
 
-const toIncident = Effect.fnUntraced(function* (
-  referee: Referee,
-  scope: Screening["exception_scope"],
-  result: ScanResult,
-) {
-  const { package: name, version, action, trust_context: facts } = result
+export interface LockfileCheck {
+  readonly backend: Backend
+  readonly checkpoint: Checkpoint
+  readonly scope: Screening["exception_scope"]
+  readonly installs: boolean
+  readonly mountsFor: MountsFor
+}
+
+const toIncident = Effect.fnUntraced(function* ({ checkpoint: { referee }, scope }: LockfileCheck, result: ScanResult) {
+  const { package: name, version, trust_context: facts } = result
+  const { action } = knownVerdict(result)
   const ecosystem = findEcosystem(result.ecosystem) === "PyPI" ? "PyPI" : "npm"
   const offer = {
     file: name,
@@ -28,43 +41,88 @@ const toIncident = Effect.fnUntraced(function* (
   }
   // An evaluation does not say when a release will be old enough.
   const screening = yield* Effect.orElseSucceed(referee.screen({ ecosystem, name, offers: [offer] }), () => undefined)
-  const ruling = { ...offer, action, reason: reasonOf(result), passes_at: null, ...screening?.rulings[0] }
-  return { ...ruling, action, ecosystem, name, kind: "refused", others: [], scope } satisfies Incident
+  const ruling = { ...offer, passes_at: screening?.rulings[0]?.passes_at ?? null }
+  const advice = { malware: isBlockedMalware(result), recommended_version: result.recommended_version, gap: undefined }
+  return {
+    ...ruling,
+    ...advice,
+    action,
+    reason: reasonOf(result),
+    ecosystem,
+    name,
+    kind: "refused",
+    others: [],
+    scope,
+  } satisfies Incident
 })
+
+/** The proxy judges what a range or an unread manifest resolves to. */
+const isLeftToProxy = ({ code }: ReportGap): boolean => code === "no_exact_version" || code === "unread_dependencies"
+
+const isUnknownFact = ({ code }: Pick<ReportGap, "code">): boolean => code === "unknown_fact"
+
+const shownLines = 20
 
 /** A package in a warm cache, or one that a lockfile gives an address for, never comes past the proxy. */
 export const judgeLockfiles = Effect.fnUntraced(function* (
-  backend: Backend,
-  { referee, failOpen }: { readonly referee: Referee; readonly failOpen: boolean },
-  scope: Screening["exception_scope"],
+  check: LockfileCheck,
   paths: ReadonlyArray<string>,
+  addressed: ReadonlyArray<PackageRef>,
 ) {
+  const { backend, checkpoint, installs, mountsFor } = check
+  const { failOpen } = checkpoint
   // pip takes a list of any name.
-  const inventory = yield* inventoryOf(
+  const read = yield* inventoryOf(
     paths.map((path) => relative(".", path)),
     requirements,
   )
-  const { report, outage } = yield* evaluateAll(backend, inventory, failOpen)
-  const refused = yield* Effect.forEach(
-    report.results.filter(({ action }) => refuses(action)),
-    (item) => toIncident(referee, scope, item),
-  )
+  const isLocked = ({ name, version }: PackageRef) =>
+    read.packages.some((each) => each.name === name && each.version === version)
+  const unlocked = addressed.filter((release) => !isLocked(release)).map((release) => ({ ...release, files: [] }))
+  const packages = yield* withHomes([...read.packages, ...unlocked], mountsFor)
+  const { report } = yield* evaluateAll(backend, { ...read, packages }, failOpen, installs ? "enforce" : "look")
+  const undated = installs ? report.results.filter(({ gaps = [] }) => gaps.some(isUnknownFact)) : []
+  const held = yield* judgeWithOwnFacts(checkpoint, undated, mountsFor)
+  const isSettled = held?.every(({ gap }) => gap === undefined) ?? false
+  const open = { ...report, gaps: report.gaps.filter((gap) => !(isSettled && isUnknownFact(gap))) }
+  const heldHere = held?.filter(({ gap }) => gap === undefined) ?? []
+  const verdict = lockfileVerdict(open, { installs, failOpen }, heldHere)
+  const discrepancies =
+    installs && verdict.exitCode === undefined ? yield* findDiscrepancies(read.downloads, mountsFor) : []
+  const stopping = discrepancies.filter(({ differs }) => differs || !failOpen)
+
+  const causes = [...verdict.stoppingGaps.map(describeGap), ...stopping.map(({ reason }) => reason)]
+  const notes = verdict.refused.flatMap(({ files, notes = [] }) => notes.map((note) => `In ${files[0]}, ${note}.`))
+  const byDiscrepancy = stopping.some(({ differs }) => differs) ? exitCodes.blocked : exitCodes.notConclusive
   const count = (amount: number, what: string) =>
     amount === 0 ? [] : [`${plural(amount, "locked package")} ${what}; \`glacis scan\` lists them`]
-  const ranges = (file: string): boolean => /\.(txt|in)$/.test(file)
-  const elsewhere = [...inventory.texts].filter(
-    ([path, text]) => ranges(path) && /^\s*(-[if]|--(extra-)?index-url|--find-links)\b/m.test(text),
-  )
+  const gaps = verdict.otherGaps.filter((gap) => installs && !isLeftToProxy(gap))
+  const isSaidWhole = (gap: ReportGap): boolean => liesOutsideFiles(gap) || gap.code === "no_verdict"
   return {
-    refused,
-    exitCode: exitCodeOf(report, { failOn: [], allowStale: true }),
-    bypasses: elsewhere.map(([path]) => `${path} names an index of its own`),
+    packages: read.packages,
+    exitCode: verdict.exitCode ?? (stopping.length > 0 ? byDiscrepancy : undefined),
+    refusals: [
+      ...summarise([...(yield* Effect.forEach(verdict.refused, (result) => toIncident(check, result))), ...heldHere]),
+      ...notes,
+      ...(causes.length === 0 ? [] : ["glacis: what is locked cannot be vouched for"]),
+      ...atMost(
+        shownLines,
+        [...new Set(causes)].map((cause) => `  ${cause}`),
+      ),
+    ],
     warnings: [
-      ...(outage === undefined ? [] : [`failing open, so the lockfile is not checked: ${outage}`]),
-      ...count(report.summary.warned, "with a warning"),
-      // A range in a requirements file is no gap: the proxy judges what it resolves to.
-      ...count(inventory.unchecked.filter(({ local, file }) => !local && !ranges(file)).length, "not checked"),
-      ...registryWarnings(report),
+      ...gaps.filter(isSaidWhole).map((gap) => (gap.code === "no_verdict" ? "failing open: " : "") + describeGap(gap)),
+      ...count(verdict.tolerated.length, "that the policy refuses"),
+      ...count(installs ? report.summary.warned : 0, "with a warning"),
+      ...count(
+        gaps.reduce((sum, gap) => sum + (isSaidWhole(gap) ? 0 : gap.count), 0),
+        "not checked",
+      ),
+      ...(discrepancies.length === 0
+        ? []
+        : [
+            `failing open: ${discrepancies[0]?.reason}${discrepancies.length > 1 ? `, and ${discrepancies.length - 1} more` : ""}`,
+          ]),
     ],
   }
 })

@@ -1,68 +1,102 @@
 import { existsSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { readArguments, valuesOf } from "@glacis/adapters-formats/firewall/installs/install"
-import { homeOf } from "../../wiring/user-files.ts"
+import type { Environment } from "../../wiring/settings.ts"
+import { projectFoldersOf } from "../proxy/project-folders.ts"
+import type { Surroundings } from "../proxy/sources.ts"
 import { escapesProxy, ownWords, programOf, type Tool } from "../proxy/tools.ts"
+import { intentOf } from "./intent.ts"
 
 const folderFlags = /^(--prefix|-C|--dir|--cwd|--project|--directory)$/
 const listFlags = /^(-r|--requirements?|--with-requirements)$/
-const sourceFlags = /^(--registry|--(extra-)?index(-url)?|--default-index|--find-links|--isolated)$/
-const pipSourceFlags = /^-[if]$/
+const constraintFlags = /^(-c|-b|--(build-)?constraints?|--overrides?)$/
 
-const andAbove = (folder: string): ReadonlyArray<string> =>
-  dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))]
+/** Flags that choose the tool's configuration, with the variable that means the same. */
+const configurationFlags = new Map([
+  ["--userconfig", "npm_config_userconfig"],
+  ["--globalconfig", "npm_config_globalconfig"],
+  ["--config-file", "UV_CONFIG_FILE"],
+  ["--no-config", "UV_NO_CONFIG"],
+  ["--index-strategy", "UV_INDEX_STRATEGY"],
+])
 
-const manifests = ["package.json", "pyproject.toml", "pnpm-workspace.yaml", "uv.toml"]
+const otherValuedFlags = /^--(registry|filter|workspace|loglevel|(user|global)config|config-file|index-strategy)$/
 
-/** These install nothing, and are wanted most when the lockfile holds a refused package. */
-const onlyLooks = (words: ReadonlyArray<string>): boolean =>
-  /^((npm )?audit|why|explain|ls|list|outdated)( |$)/.test(words.join(" ")) && !words.some((word) => /fix/.test(word))
+const valuedFor = ({ ecosystems }: Tool): RegExp =>
+  new RegExp(
+    [folderFlags, otherValuedFlags, ...(ecosystems.includes("PyPI") ? [listFlags, constraintFlags] : [])]
+      .map(({ source }) => source)
+      .join("|"),
+  )
+
+/** pip reads the pip.conf of the environment that it lives in, whether or not that is activated. */
+const ownEnvironment = ([program = ""]: ReadonlyArray<string>): Environment => {
+  const prefix = dirname(dirname(resolve(program)))
+  return program.includes("/") && existsSync(join(prefix, "pyvenv.cfg")) ? { VIRTUAL_ENV: prefix } : {}
+}
 
 /** What a command line says about the project that it works on. */
 export const readProject = (tool: Tool, command: ReadonlyArray<string>) => {
-  const words = ownWords(command).slice(1)
-  const given = readArguments(words, new RegExp(`${folderFlags.source}|${listFlags.source}`))
-  const flags = tool.name === "other" ? [] : given.flags.map(([name]) => name)
-  const [verb, subverb] = given.positional
+  const given = readArguments(tool.name === "other" ? [] : ownWords(command).slice(1), valuedFor(tool))
+  const flags = given.flags.map(([name]) => name)
+  const [verb = "", subverb = ""] = given.positional
   const isPip = tool.name === "pip" || (tool.name === "uv" && verb === "pip")
-  const folder = resolve((tool.name !== "other" && !isPip && valuesOf(given, folderFlags).at(-1)) || ".")
-  const above = andAbove(folder).filter((each) => each === folder || each !== homeOf(process.env))
+  const folder = resolve((!isPip && valuesOf(given, folderFlags).at(-1)) || ".")
+  const projectFolders = projectFoldersOf(folder)
+  const isRunner = /^(npx|pnpx|bunx|uvx)$/.test(programOf(command))
+  const fixes = [...given.positional, ...flags].some((word) => /^(--)?fix$/.test(word))
+  const intent = isRunner || fixes ? "install" : intentOf(tool, given.positional, projectFolders)
 
   const isAside =
     isPip ||
-    (tool.name !== "other" && onlyLooks(words)) ||
-    /^(npx|pnpx|bunx|uvx)$/.test(programOf(command)) ||
-    (tool.name !== "other" && ["dlx", "global", "tool"].includes(verb ?? "")) ||
+    isRunner ||
+    intent === "look" ||
+    ["dlx", "global", "tool"].includes(verb) ||
     flags.some((flag) => flag === "-g" || flag === "--global")
   // A workspace's lockfile is at its root.
-  const nearest = above.map((each) => tool.lockfiles.map((name) => join(each, name)).filter(existsSync))
-  const lists = tool.ecosystems.includes("PyPI")
-    ? [...valuesOf(given, listFlags), ...(isPip && subverb === "sync" ? given.positional.slice(2) : [])]
-    : []
-  const holds = (name: string): boolean => above.some((each) => existsSync(join(each, name)))
-  const hasOnlyBinaryLock = tool.name === "bun" && !isAside && holds("bun.lockb") && !holds("bun.lock")
+  const nearest = projectFolders.map((each) => tool.lockfiles.map((name) => join(each, name)).filter(existsSync))
+  const isList = (path: string): boolean => tool.ecosystems.includes("PyPI") && !/\.(toml|py|cfg)$/.test(path)
+  const positionalLists = isPip && /^(sync|compile)$/.test(subverb) ? given.positional.slice(2).filter(existsSync) : []
+  const lists = [...valuesOf(given, listFlags), ...positionalLists].filter(isList)
+  const holds = (name: string): boolean => projectFolders.some((each) => existsSync(join(each, name)))
+  const asVariables = given.flags.flatMap(([name, value]) => {
+    const variable = configurationFlags.get(name)
+    return variable === undefined ? [] : [[variable, value || "1"]]
+  })
+  const surroundings: Surroundings = {
+    environment: { ...process.env, ...ownEnvironment(command), ...Object.fromEntries(asVariables) },
+    tool: tool.name,
+    projectFolders,
+  }
+  const obstacles = [
+    escapesProxy(command) && `${programOf(command)} does not take its registry from Glacis`,
+    tool.name === "pip" && flags.includes("--isolated") && "with --isolated, pip does not take its index from Glacis",
+    tool.name === "poetry" && flags.includes("--no-plugins") && "with --no-plugins, Poetry does not ask Glacis",
+    tool.name === "bun" &&
+      !isAside &&
+      holds("bun.lockb") &&
+      !holds("bun.lock") &&
+      "bun.lockb is not read. Run `bun install --save-text-lockfile --lockfile-only`",
+    tool.name === "yarn" &&
+      (verb === "audit" || flags.includes("--audit")) &&
+      "Yarn 1 sends its audit, with every private name, to its own registry. Use `glacis scan`",
+  ]
   return {
     folder,
-    projectFolders: above.filter((each) => each === folder || manifests.some((name) => existsSync(join(each, name)))),
+    surroundings,
+    intent,
+    verb,
+    flags,
+    positional: given.positional,
+    /** It works on the project, and not on a tool or an environment beside it. */
+    isOnProject: !isAside,
     lockfiles: [
       ...(isAside ? [] : (nearest.find((found) => found.length > 0) ?? [])),
-      ...lists.filter((path) => existsSync(path) && !/\.(toml|py|cfg)$|^\/dev\//.test(path)),
+      ...(subverb === "compile" ? [] : lists).filter((path) => existsSync(path) && !path.startsWith("/dev/")),
     ],
-    /** uv takes a lockfile for outdated when the index is another than the one that wrote it. */
-    keepsUvLock:
-      tool.name === "uv" && (flags.includes("--locked") || flags.includes("--check") || !!process.env.UV_LOCKED),
-    bypasses: flags
-      .filter((flag) => sourceFlags.test(flag) || flag.endsWith(":registry") || (isPip && pipSourceFlags.test(flag)))
-      .map((flag) => `the command sets ${flag}`),
-    /** What neither the proxy nor the lockfile's verdict may cover. */
-    gaps: [
-      ...(escapesProxy(command)
-        ? [`${programOf(command)} does not take its registry from Glacis, so what it downloads bypasses Glacis`]
-        : []),
-      ...(hasOnlyBinaryLock
-        ? ["bun.lockb is not read, so what it pins bypasses Glacis. Run `bun install --save-text-lockfile`"]
-        : []),
-    ],
+    /** Files of requirements and constraints, which may name indexes. */
+    lists: isPip || tool.name === "uv" ? [...lists, ...valuesOf(given, constraintFlags).filter(existsSync)] : [],
+    unguardable: obstacles.filter((obstacle) => typeof obstacle === "string"),
   }
 }
 

@@ -1,108 +1,94 @@
-import { join } from "node:path"
-import { listenOnLoopback } from "@glacis/adapters-http/firewall/proxy/loopback"
 import type { Registry } from "@glacis/adapters-http/firewall/proxy/registry"
-import type { Upstreams } from "@glacis/adapters-upstream/firewall/proxy/package-indexes"
-import { consult } from "@glacis/domain/firewall/proxy/checkpoint"
-import type { Incident } from "@glacis/domain/firewall/proxy/wording"
-import { Effect, Layer } from "effect"
+import { consult } from "@glacis/domain/firewall/proxy/consult"
+import { exitCodes } from "@glacis/domain/firewall/scan"
+import { Effect } from "effect"
 import { refreshFor } from "../../sync/refresh.ts"
 import { CommandFailed, exitWith, notify } from "../../terminal/output.ts"
 import { openBackend } from "../../wiring/backend.ts"
 import { readSettings } from "../../wiring/settings.ts"
 import { probeOf, verdictsFrom } from "../proxy/backend-registry.ts"
-import { forgetListings } from "../proxy/kept-listings.ts"
-import { localProxy } from "../proxy/local-proxy.ts"
-import { linkedFiles, lockfilesNear, unlink } from "../proxy/lockfile-links.ts"
 import { toolOf } from "../proxy/tools.ts"
-import { cacheGaps, portFor, withoutCachePreference } from "./caches.ts"
-import { pointedAt, runChild } from "./child.ts"
 import type { RunOptions } from "./command.ts"
+import { runBehindProxy, runUnproxied } from "./guarded-child.ts"
 import { judgeLockfiles } from "./judge-lockfiles.ts"
-import { type Project, readProject } from "./project.ts"
+import { planLaunch } from "./launch.ts"
+import { leaveOuterRun } from "./nested.ts"
+import { changedOutcomes, Hearing } from "./outcome.ts"
+import { readProject } from "./project.ts"
+import { checkUvLock } from "./redirect-uv.ts"
+import { readRequested } from "./requested.ts"
 import { summarise } from "./summary.ts"
 
 const say = (lines: Iterable<string>, prefix = ""): Effect.Effect<void> =>
   Effect.forEach(lines, (line) => notify(prefix + line), { discard: true })
 
-/** npm and pnpm rebuild a missing lockfile from their copy of it, and Yarn 1 compares with its own. */
-const copies = ["node_modules/.package-lock.json", "node_modules/.pnpm/lock.yaml", "node_modules/.yarn-integrity"]
-
-const leaveNoAddress = (upstreams: Upstreams, origin: string, project: Project, command: ReadonlyArray<string>) =>
-  Effect.suspend(() => {
-    const paths = new Set([
-      ...lockfilesNear(project.folder),
-      ...project.projectFolders.flatMap((folder) => lockfilesNear(folder, 1)),
-      ...project.projectFolders.flatMap((folder) => copies.map((name) => join(folder, name))),
-      // Such as the output of `uv pip compile`.
-      ...command.map((word) => word.replace(/^--[\w-]+=/, "")).filter((word) => /\.(txt|toml|lock)$/.test(word)),
-    ])
-    return Effect.forEach(linkedFiles(paths, origin), (file) => unlink(upstreams, file)).pipe(
-      Effect.map(() => linkedFiles(paths, origin).map(({ path }) => `${path} still holds an address of the proxy`)),
-      Effect.catch(({ detail }) => Effect.succeed([detail])),
-    )
-  })
-
 export const run = Effect.fnUntraced(function* (options: RunOptions) {
+  leaveOuterRun(process.env)
   const { command } = options
   const settings = yield* readSettings(process.env, options)
+  const failOpen = options.failOpen || settings.proxyFailOpen
   const tool = toolOf(command)
   const project = readProject(tool, command)
-  const surroundings = { environment: process.env, tool: tool.name, projectFolders: project.projectFolders }
-  const proxy = yield* localProxy(settings, tool, project.projectFolders)
+  if (project.intent === "account") return yield* exitWith(yield* runUnproxied(options))
+
+  const plan = yield* planLaunch(settings, tool, project, command)
+  if (plan.unguardable.length > 0 && !failOpen) {
+    yield* say(plan.unguardable, "glacis: cannot guard this command: ")
+    yield* notify(`${command[0]} was not started. To run it all the same, use \`glacis run --fail-open\`.`)
+    return yield* exitWith(exitCodes.couldNotRun)
+  }
+  yield* say(plan.unguardable, "glacis: warning: failing open, so some downloads bypass Glacis: ")
+
   const backend = yield* openBackend({ ...options, extended: true })
   yield* backend.ifLocal(refreshFor(tool.ecosystems.map((ecosystem) => ({ ecosystem, name: "", version: "" }))))
-
-  const [incidents, warnings]: [Array<Incident>, Set<string>] = [[], new Set()]
+  const [hearing, caveats] = [new Hearing(), new Set<string>()]
+  const { referee, audit } = verdictsFrom(backend)
   const registry: Registry = {
-    ...verdictsFrom(backend),
-    failOpen: options.failOpen || settings.proxyFailOpen,
-    onIncident: (incident) => incidents.push(incident),
-    onCaveat: (caveat) => warnings.add(caveat),
+    referee: {
+      ...referee,
+      screen: (question) =>
+        Effect.tap(referee.screen(question), () => Effect.sync(() => hearing.noteListing(question))),
+    },
+    audit,
+    failOpen,
+    onIncident: (incident) => hearing.incidents.push(incident),
+    onCaveat: (caveat) => caveats.add(caveat),
   }
   // Said once and now, instead of by the tool after its retries.
-  const probe = probeOf(tool.ecosystems[0] ?? "npm")
-  const { exception_scope } = yield* consult(registry, registry.referee.screen(probe))
+  const { exception_scope: scope } = yield* consult(
+    registry,
+    referee.screen({ ...probeOf(tool.ecosystems[0] ?? "npm"), fail_open: failOpen }),
+  )
 
-  const paths = options.skipLockfile ? [] : project.lockfiles
-  const locked = yield* judgeLockfiles(backend, registry, exception_scope, paths).pipe(
+  const requested = yield* readRequested(project, command)
+  const installs = project.intent !== "use"
+  const check = { backend, checkpoint: { referee, failOpen }, scope, installs, mountsFor: plan.mountsFor }
+  const locked = yield* judgeLockfiles(check, options.skipLockfile ? [] : project.lockfiles, requested.addressed).pipe(
     Effect.catchIf(
-      (error) => registry.failOpen && error._tag === "Unavailable",
+      (error) => failOpen && error._tag === "Unavailable",
       () => Effect.undefined,
     ),
     Effect.catchTag("UnreadableFile", ({ detail }) =>
       Effect.fail(new CommandFailed({ detail: `${detail}. With --skip-lockfile, only downloads are judged.` })),
     ),
   )
-  if (locked !== undefined && locked.refused.length > 0) {
-    yield* say(summarise(locked.refused, command))
+  if (locked?.exitCode !== undefined) {
+    yield* say(locked.refusals)
     yield* notify(
       `${command[0]} was not started. To remove or update what is locked, use \`glacis run --skip-lockfile\`.`,
     )
     return yield* exitWith(locked.exitCode)
   }
-  const bypasses = [...proxy.bypasses, ...project.bypasses, ...(locked?.bypasses ?? [])]
-  if (project.keepsUvLock) bypasses.push("uv must keep its own index to check its lockfile")
-  yield* say(
-    [
-      ...bypasses.map((cause) => `${cause}: what comes from there bypasses Glacis, unless a lockfile pins it`),
-      ...project.gaps,
-      ...cacheGaps(surroundings, command),
-    ],
-    "glacis: warning: ",
-  )
+  if (tool.name === "uv" && !(yield* checkUvLock(project, command, plan.flags))) return
 
   yield* Effect.gen(function* () {
-    const port = portFor(surroundings, command)
-    const origin = yield* Effect.catch(listenOnLoopback(registry, port), () => listenOnLoopback(registry, 0))
-    yield* forgetListings(process.env, origin)
-    const code = yield* runChild(
-      withoutCachePreference(surroundings, command),
-      pointedAt(origin, process.env, project.keepsUvLock),
-    )
+    const { code, leftovers } = yield* runBehindProxy(options, project, plan, registry)
     yield* exitWith(code)
-    yield* forgetListings(process.env, origin)
-    const leftovers = yield* leaveNoAddress(proxy.upstreams, origin, project, command)
-    yield* say([...warnings, ...(locked?.warnings ?? []), ...leftovers], "glacis: warning: ")
-    yield* say(summarise(incidents, code === 0 ? undefined : command))
-  }).pipe(Effect.uninterruptible, Effect.provideContext(yield* Layer.build(proxy.layer)))
+    yield* say([...caveats, ...(locked?.warnings ?? []), ...leftovers], "glacis: warning: ")
+    const pins = (locked?.packages ?? []).flatMap(({ ecosystem, name, version }) =>
+      ecosystem === "PyPI" ? [{ ecosystem, name, range: `==${version}` } as const] : [],
+    )
+    const changed = changedOutcomes(hearing, [...requested.dependencies, ...pins], code !== 0)
+    yield* say(summarise(yield* Effect.provideContext(changed, plan.defaultMount.services), code !== 0))
+  }).pipe(Effect.uninterruptible)
 }, Effect.scoped)

@@ -29,9 +29,9 @@ const installer = Effect.promise(() => import("./install.ts"))
 
 const install = Command.make(
   "install",
-  { port: portFlag(1), unit },
+  { port: portFlag(1), unit, failOpen: switchFlag("fail-open", "Install although some settings lead past the proxy") },
   Effect.fnUntraced(function* (options) {
-    yield* (yield* installer).install(yield* settings, options.port, options.unit)
+    yield* (yield* installer).install(yield* settings, options)
   }),
 ).pipe(Command.withDescription("Point npm, pnpm, Yarn, bun, pip and uv at the proxy, and print a service unit"))
 
@@ -51,7 +51,10 @@ export const systemCommand = Command.make(
       Flag.withDescription("Seconds between heartbeats, which also look for a new policy"),
       Flag.withDefault(60),
     ),
-    failOpen: switchFlag("fail-open", "With no server and no cached policy, install with a notice"),
+    failOpen: switchFlag(
+      "fail-open",
+      "While the server is out of reach, install what the cached policy and malware list pass",
+    ),
   },
   Effect.fnUntraced(function* (options) {
     const { endpoint } = yield* Effect.promise(() => import("./endpoint.ts"))

@@ -2,7 +2,7 @@ import { Schema } from "effect"
 
 /** One setting that was changed in a file, with all that it takes to change it back. */
 export const Edit = Schema.Struct({
-  /** Matches the setting with its whole value and its line end. */
+  /** Matches the setting with its whole value and its line end, or one address in a value. */
   pattern: Schema.String,
   /** What stood at each match, in order. Empty where the setting was added. */
   previous: Schema.Array(Schema.String),
@@ -37,12 +37,24 @@ export const applyChange = (text: string, home: number, { key, line, continues }
   }
 }
 
+const escaped = (text: string): string => text.replace(/[^\w/-]/g, (mark) => `\\${mark}`)
+
+/** Puts one address in the place of another, wherever it stands as a whole value. Undefined if it stands nowhere. */
+export const swapAddress = (text: string, from: string, to: string) => {
+  const whole = (address: string): string => `${escaped(address)}(?=["',\\s\\]}]|$)`
+  const previous = text.match(settingsMatching(whole(from)))
+  if (previous === null) return undefined
+  const edit: Edit = { pattern: whole(to), previous: [...previous] }
+  return { text: text.replace(settingsMatching(whole(from)), () => to), edit }
+}
+
 export const undoEdits = (text: string, edits: ReadonlyArray<Edit>): string =>
   edits.reduceRight((current, { pattern, previous }) => {
     const earlier = previous.values()
     return current.replace(settingsMatching(pattern), (ours, index: number) => {
       const old = earlier.next().value ?? ours
       // It may have been the file's last line then, and be no longer.
-      return old === "" || old.endsWith("\n") || index + ours.length === current.length ? old : `${old}\n`
+      const lacksLineEnd = old !== "" && !old.endsWith("\n") && ours.endsWith("\n")
+      return lacksLineEnd && index + ours.length < current.length ? `${old}\n` : old
     })
   }, text)

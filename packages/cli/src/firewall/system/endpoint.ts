@@ -11,8 +11,7 @@ import { remoteBackend } from "../../wiring/remote-backend.ts"
 import type { Settings } from "../../wiring/settings.ts"
 import { verdictsFrom } from "../proxy/backend-registry.ts"
 import { forgetListings } from "../proxy/kept-listings.ts"
-import { localProxy } from "../proxy/local-proxy.ts"
-import { toolOf } from "../proxy/tools.ts"
+import { deviceProxy } from "./device-registries.ts"
 import { keptFiles } from "./kept.ts"
 import { serverLink } from "./server-link.ts"
 import { upkeep } from "./upkeep.ts"
@@ -25,6 +24,9 @@ interface EndpointOptions {
 
 const secondsWhileAway = 10
 
+/** To sit out a rate limit for longer would look like an outage. The package manager does the waiting instead. */
+const longestWaitSeconds = 2
+
 const enrolment = Effect.fnUntraced(function* (settings: Settings) {
   const url = yield* serverUrl(settings)
   const given = trimCredential(settings.apiKey ?? "")
@@ -36,16 +38,20 @@ const enrolment = Effect.fnUntraced(function* (settings: Settings) {
 
 export const endpoint = Effect.fnUntraced(function* (settings: Settings, options: EndpointOptions) {
   const { url, secret } = yield* enrolment(settings)
-  const backend = remoteBackend(url, [{ kind: "agent", secret }])
+  const backend = remoteBackend(url, [{ kind: "agent", secret }], longestWaitSeconds)
   const kept = keptFiles(settings.dataDir, secret)
-  const { layer } = yield* localProxy(settings, toolOf([]), [])
+  const { main, mounts } = yield* deviceProxy(settings)
 
   yield* Effect.gen(function* () {
     const { referee, audit } = verdictsFrom(backend)
     const link = yield* serverLink(referee, kept)
     const failOpen = options.failOpen || settings.proxyFailOpen
     const onIncident = (incident: Incident) => void Effect.runFork(notify(describeIncident(incident)))
-    const origin = yield* listenOnLoopback({ referee: link.referee, audit, failOpen, onIncident }, options.port).pipe(
+    const origin = yield* listenOnLoopback(
+      { referee: link.referee, audit, failOpen, onIncident },
+      mounts,
+      options.port,
+    ).pipe(
       Effect.mapError(({ cause }) => new CommandFailed({ detail: `Cannot listen on port ${options.port}: ${cause}` })),
     )
     yield* print(`Glacis is listening on ${origin}, under the policy of ${url}`)
@@ -62,5 +68,5 @@ export const endpoint = Effect.fnUntraced(function* (settings: Settings, options
     })
     // A signal is how a service is meant to end.
     yield* Effect.onInterrupt(Effect.forever(round), () => exitWith(0))
-  }).pipe(Effect.scoped, Effect.provide(layer))
-})
+  }).pipe(Effect.provideContext(main.services))
+}, Effect.scoped)

@@ -4,9 +4,8 @@ import { Effect } from "effect"
 import { CommandFailed, notify, print } from "../../terminal/output.ts"
 import type { Environment, Settings } from "../../wiring/settings.ts"
 import { type Installation, installationPath, readInstallation, restored } from "../../wiring/user-files.ts"
-import { localProxy } from "../proxy/local-proxy.ts"
-import { toolOf } from "../proxy/tools.ts"
-import { editFile, toolFiles } from "./tool-settings.ts"
+import { deviceProxy, planSettings } from "./device-registries.ts"
+import { editFile } from "./tool-settings.ts"
 import { serviceSteps, type UnitKind, unitFor } from "./unit.ts"
 
 const attempt = <A>(path: string, action: () => A): Effect.Effect<A, CommandFailed> =>
@@ -43,15 +42,32 @@ const undo = Effect.fnUntraced(function* (environment: Environment) {
   return installation.files
 })
 
-export const install = Effect.fnUntraced(function* (settings: Settings, port: number, kind: UnitKind) {
+export interface InstallOptions {
+  readonly port: number
+  readonly unit: UnitKind
+  readonly failOpen: boolean
+}
+
+export const install = Effect.fnUntraced(function* (
+  settings: Settings,
+  { port, unit: kind, failOpen }: InstallOptions,
+) {
   const { environment } = settings
-  const { upstreams, bypasses } = yield* localProxy(settings, toolOf([]), [])
+  const origin = `http://127.0.0.1:${port}`
+  const proxy = yield* deviceProxy(settings)
+  const { files, swapsIn, unguardable } = planSettings(environment, origin, proxy)
+  if (unguardable.length > 0 && !failOpen) {
+    const causes = unguardable.join("; ")
+    return yield* new CommandFailed({
+      detail: `Some downloads would bypass Glacis: ${causes}. Nothing was changed. To install all the same, add --fail-open.`,
+    })
+  }
   yield* undo(environment)
-  const planned = yield* Effect.forEach(toolFiles(environment, `http://127.0.0.1:${port}`, upstreams.npm), (file) =>
+  const planned = yield* Effect.forEach(files, (file) =>
     Effect.map(read(file.path), (text) => ({
       path: file.path,
       created: text === undefined,
-      ...editFile(text ?? "", file),
+      ...editFile(text ?? "", file, swapsIn(file.path)),
     })),
   )
   // The record comes first, so that whatever was done before a failure can be undone.
@@ -62,10 +78,10 @@ export const install = Effect.fnUntraced(function* (settings: Settings, port: nu
   )
 
   for (const { path } of planned) yield* notify(`Changed ${path}`)
-  for (const cause of bypasses) yield* notify(`warning: ${cause}: what comes from there bypasses Glacis`)
+  for (const cause of unguardable) yield* notify(`warning: failing open, so some downloads bypass Glacis: ${cause}`)
   yield* notify(`Installs now fail unless \`glacis system\` runs. ${serviceSteps[kind].start}`)
   yield* print(unitFor(kind, [process.execPath, process.argv[1] ?? "glacis", "system"], environment))
-})
+}, Effect.scoped)
 
 export const uninstall = Effect.fnUntraced(function* ({ environment }: Settings, kind: UnitKind) {
   const files = yield* undo(environment)

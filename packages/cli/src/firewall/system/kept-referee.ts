@@ -2,6 +2,7 @@ import { Unavailable } from "@glacis/domain/errors"
 import { keptScreening } from "@glacis/domain/firewall/devices/kept-policy"
 import type { MalwareReport } from "@glacis/domain/firewall/devices/malware-list"
 import type { Question } from "@glacis/domain/firewall/proxy/screening"
+import { nameFactsOf } from "@glacis/domain/packages/name-facts"
 import { Registries } from "@glacis/domain/packages/registry"
 import { Array as Arrays, Clock, Effect } from "effect"
 import type { KeptFiles } from "./kept.ts"
@@ -19,12 +20,19 @@ export const loadKeptReferee = Effect.fnUntraced(function* (kept: KeptFiles) {
   const screen = keptScreening(policy)
   const reports = { npm: byName(malware.npm), PyPI: byName(malware.PyPI) }
   const caveat =
-    `the server is out of reach; judging by the cached policy and the malware list of ${malware.fetched_at}, ` +
+    `failing open: the server is out of reach; judging by the cached policy and the malware list of ${malware.fetched_at}, ` +
     "without vulnerabilities"
   const lookalike = yield* registries.lookalikes
   return (question: Question) =>
     Effect.map(Clock.currentTimeMillis, (now) => {
-      const imitates = registries.isPrivate(question) ? null : lookalike(question)
-      return screen(question, { reports: reports[question.ecosystem].get(question.name) ?? [], imitates, caveat }, now)
+      return screen(
+        question,
+        {
+          ...nameFactsOf(registries, lookalike, question),
+          reports: reports[question.ecosystem].get(question.name) ?? [],
+          caveat,
+        },
+        now,
+      )
     })
 })

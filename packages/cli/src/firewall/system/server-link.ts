@@ -34,7 +34,9 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
       yield* Effect.andThen(kept.discard, notify(revoked.detail))
     } else if (standIn === undefined) {
       standIn = yield* Effect.cached(Effect.uninterruptible(Effect.provideContext(loadKeptReferee(kept), services)))
-      yield* notify(`The server is out of reach, so the cached policy and malware list decide. ${error.detail}`)
+      yield* notify(
+        `The server is out of reach, so installs are refused, or with --fail-open judged by the cached policy and malware list. ${error.detail}`,
+      )
     }
   })
 
@@ -60,7 +62,8 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
       if (standIn === undefined) {
         const answer = yield* Effect.result(inTime(call(question)))
         if (answer._tag === "Success") return answer.success
-        if (answer.failure.detail === proxyIsOff) return yield* answer.failure
+        // The server is there, and has said no.
+        if (answer.failure.detail === proxyIsOff || answer.failure._tag === "LimitReached") return yield* answer.failure
         yield* lose(answer.failure)
       }
       if (standIn === undefined) return yield* call(question)
@@ -72,7 +75,8 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
   const referee: Referee = {
     screen: ask(online.screen, () => undefined),
     admit: ask(online.admit, (question, { rulings }) => {
-      if (rulings.length > 0 && unreported.size < mostUnreported) unreported.set(JSON.stringify(question), question)
+      if (rulings.some(({ gap }) => gap === undefined) && unreported.size < mostUnreported)
+        unreported.set(JSON.stringify(question), question)
     }),
   }
 
@@ -91,7 +95,7 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
       inTime(heartbeat).pipe(
         Effect.catchIf((error) => error._tag === "CommandFailed" && !isRevoked(error), despite),
         Effect.andThen(regain),
-        Effect.catch(lose),
+        Effect.catch((error) => (error._tag === "LimitReached" ? Effect.void : lose(error))),
       ),
   }
 })

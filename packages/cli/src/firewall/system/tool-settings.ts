@@ -5,8 +5,8 @@ import { load } from "js-yaml"
 import { userNpmrcPath } from "../../wiring/npm-config.ts"
 import type { Environment } from "../../wiring/settings.ts"
 import { configHome, homeOf, pipConfigPath } from "../../wiring/user-files.ts"
-import { settingIn } from "../proxy/npm-source.ts"
-import { applyChange, type Change, type Edit } from "./edits.ts"
+import { settingIn } from "../proxy/sources.ts"
+import { applyChange, type Change, type Edit, swapAddress } from "./edits.ts"
 
 export interface ToolFile {
   readonly path: string
@@ -30,6 +30,8 @@ export const toolFiles = (environment: Environment, origin: string, upstream: Up
       path: userNpmrcPath(environment),
       changes: [
         npmrc("registry", npm),
+        // Without any token, `npm publish` says to sign in and never hears from the proxy what to do instead.
+        npmrc(`${origin.replace("http:", "")}/:_authToken`, "unused"),
         npmrc("omit-lockfile-registry-resolved", "true"),
         // By itself npm redirects only those addresses of a lockfile that name the public registry.
         ...(upstream.isPublic ? [] : [npmrc("replace-registry-host", new URL(upstream.url).hostname)]),
@@ -58,15 +60,30 @@ export const toolFiles = (environment: Environment, origin: string, upstream: Up
   ]
 }
 
-export const editFile = (original: string, { changes, sectioned }: ToolFile) => {
+/** A registry's address as a file spells it, and the proxy's for it. */
+export type Swap = readonly [from: string, to: string]
+
+/** A default registry that has an address of its own at the proxy keeps that. */
+const unlessSwapped = (change: Change): Change => ({
+  ...change,
+  line: (previous) => (/:\d+\/via\//.test(previous) ? previous.trimEnd() : change.line(previous)),
+})
+
+export const editFile = (given: string, { changes, sectioned }: ToolFile, swaps: ReadonlyArray<Swap>) => {
+  const edits: Array<Edit> = []
+  let original = given
+  for (const [from, to] of swaps) {
+    const swapped = swapAddress(original, from, to)
+    original = swapped?.text ?? original
+    if (swapped !== undefined) edits.push(swapped.edit)
+  }
   const section = /^\uFEFF?\[global\].*\r?\n/m
   const header = sectioned && !section.test(`${original}\n`) ? "[global]\n" : ""
   let text = original.replace(/^\uFEFF?/, (mark) => mark + header).replace(/\[global\]$/, "$&\n")
   const start = (sectioned ? section : /^\uFEFF?(?:---\r?\n)?/).exec(text)
   const home = start === null ? 0 : start.index + start[0].length
-  const edits: Array<Edit> = []
   for (const change of changes) {
-    const applied = applyChange(text, home, change)
+    const applied = applyChange(text, home, unlessSwapped(change))
     text = applied.text
     edits.push(applied.edit)
   }

@@ -5,7 +5,7 @@ export type UnitKind = "systemd" | "launchd"
 
 /** A service starts without the shell's variables. Keys and tokens are not among these. */
 const carried =
-  /^(GLACIS_(CONFIG|DATA_DIR|API_URL|OFFLINE|PRIVATE_PACKAGES|(NPM|PYPI)_UPSTREAM)|XDG_(CONFIG|DATA)_HOME|NODE_EXTRA_CA_CERTS|(HTTPS?|NO)_PROXY)$/i
+  /^(GLACIS_(CONFIG|DATA_DIR|API_URL|OFFLINE|PRIVATE_PACKAGES|(NPM|PYPI)_UPSTREAM)|XDG_(CONFIG|DATA)_HOME|NODE_EXTRA_CA_CERTS|(HTTPS?|ALL|NO)_PROXY)$/i
 
 type Variables = ReadonlyArray<readonly [string, string]>
 

@@ -5,6 +5,7 @@ import type { NameFacts } from "../../packages/name-facts.ts"
 import { refuses } from "../action.ts"
 import type { AllowlistEntry } from "../cascade.ts"
 import { compilePolicy, decide } from "../decide.ts"
+import type { Gap } from "../gaps.ts"
 import { toExamined } from "../gather-facts.ts"
 import { forInstall } from "../proxy/for-install.ts"
 import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRuling } from "../proxy/screening.ts"
@@ -46,14 +47,29 @@ export interface KeptFacts extends NameFacts {
   readonly caveat: string
 }
 
-/** The one decision, on what a device has kept. Every release counts as unchecked, since its flaws are unknown. */
+/** No sync on the device would close it, so a ruling gives this gap in place of the one that was decided on. */
+const serverAway: Gap = {
+  code: "no_verdict",
+  reason: "the server is out of reach, and this device cannot check for vulnerabilities without it",
+}
+
+const withoutAdvisories: ReadonlyArray<Gap> = [{ code: "not_synced", reason: serverAway.reason }]
+
+/**
+ * The one decision, on what a device has kept. It has no advisories but those of malware, which is a gap like an
+ * ecosystem that was never synced: nothing passes, unless the user chose to fail open.
+ */
 export const keptScreening = ({ rules, entries }: AgentPolicy) => {
   const policy = compilePolicy(rules, entries.map(toEntry))
   const refsOf = (scope: string) => entries.flatMap((entry) => (entry.scope === scope && entry.scope_ref) || [])
   // The server sends only the entries that apply to this device.
   const cascade = { deviceId: refsOf("endpoint")[0] ?? "", teamIds: refsOf("team") }
 
-  return ({ ecosystem, name, offers }: Question, { reports, caveat, ...about }: KeptFacts, now: number): Screening => {
+  return (
+    { ecosystem, name, offers, fail_open }: Question,
+    { reports, caveat, ...about }: KeptFacts,
+    now: number,
+  ): Screening => {
     const dossier = compileDossier(ecosystem, reports.map(toAdvisory), new Map())
     const rulings = offers.flatMap((offer) => {
       const { version } = offer
@@ -64,11 +80,18 @@ export const keptScreening = ({ rules, entries }: AgentPolicy) => {
         version,
       }
       const registry = toRegistryAnswer(offer, about)
-      const sources = { dossier, own: undefined, registry, cover: { unchecked: caveat, exploitationKnown: false } }
+      const sources = {
+        dossier,
+        own: undefined,
+        registry,
+        cover: { unchecked: caveat, gaps: withoutAdvisories, exploitationKnown: false },
+      }
       const { facts } = toExamined(subject, sources, now, undefined)
-      const decision = forInstall(decide(policy, cascade, facts, now))
-      return refuses(decision.action) ? [toRuling(offer, { facts, decision })] : []
+      const decision = forInstall(decide(policy, cascade, facts, now), fail_open)
+      if (!refuses(decision.action)) return []
+      const ruling = toRuling(offer, { facts, decision })
+      return [ruling.gap?.code === "not_synced" ? { ...ruling, gap: serverAway } : ruling]
     })
-    return { rulings, sample_data: false, caveat, exception_scope: exceptionScope(cascade) }
+    return { rulings, sample_data: false, caveat: fail_open ? caveat : null, exception_scope: exceptionScope(cascade) }
   }
 }

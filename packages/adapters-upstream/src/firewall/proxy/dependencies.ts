@@ -1,0 +1,101 @@
+import { BadUpstream } from "@glacis/domain/errors"
+import { type PackageIndex, PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
+import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
+import { normaliseName } from "@glacis/domain/packages/ecosystem"
+import { Effect, Schema, Stream } from "effect"
+
+/** A package that a command or another package asks for. */
+export interface Dependency extends ProxiedPackage {
+  readonly range: string
+  readonly extras?: ReadonlyArray<string> | undefined
+  /** The install goes on without it, or needs it only on some systems. */
+  readonly optional?: boolean
+}
+
+const Ranges = maybeMap(Schema.String)
+
+const Manifest = Schema.Struct({
+  dependencies: Ranges,
+  optionalDependencies: Ranges,
+  peerDependencies: Ranges,
+  peerDependenciesMeta: maybeMap(Schema.Struct({ optional: maybe(Schema.Boolean) })),
+  bundleDependencies: Schema.optional(Schema.Unknown),
+  bundledDependencies: Schema.optional(Schema.Unknown),
+  _hasShrinkwrap: maybe(Schema.Boolean),
+})
+
+export interface Dependencies {
+  readonly listed: ReadonlyArray<Dependency>
+  /** The archive brings or pins versions of its own, which the listing does not tell. */
+  readonly hasOwnVersions: boolean
+}
+
+export const npmDependency = (name: string, range: string, optional = false): Dependency => {
+  const [, real = name, wanted = ""] = /^npm:(@?[^@]+)@?(.*)$/s.exec(range) ?? [undefined, name, range]
+  return { ecosystem: "npm", name: real, range: wanted, optional }
+}
+
+const untold = ({ name }: ProxiedPackage, version: string) =>
+  new BadUpstream({ detail: `the registry does not tell what ${name}@${version} depends on` })
+
+const ofNpmRelease = Effect.fnUntraced(function* (key: ProxiedPackage, index: PackageIndex, version: string) {
+  const view = { format: "manifest", spec: version, files: "", withheld: [], tags: {} } as const
+  const rendered = yield* index.render(view, "identity")
+  const manifest = yield* Effect.mapError(
+    Schema.decodeEffect(Schema.fromJsonString(Manifest))(new TextDecoder().decode(rendered?.bytes)),
+    () => untold(key, version),
+  )
+  const optional = new Map(entriesOf(manifest.optionalDependencies))
+  const peers = entriesOf(manifest.peerDependencies).filter(
+    ([name]) => !manifest.peerDependenciesMeta?.[name]?.optional,
+  )
+  const bundled = manifest.bundleDependencies ?? manifest.bundledDependencies
+  return {
+    listed: [...entriesOf(manifest.dependencies), ...optional, ...peers].map(([name, range]) =>
+      npmDependency(name, range, optional.has(name)),
+    ),
+    hasOwnVersions:
+      manifest._hasShrinkwrap === true || (Array.isArray(bundled) ? bundled.length > 0 : bundled === true),
+  } satisfies Dependencies
+})
+
+const requiresDist = /^Requires-Dist:[ \t]*([\w.-]+)[ \t]*(?:\[([^\]\n]*)\])?([^;\n]*)(?:;(.*))?$/gim
+
+/** The headers come first, and the description after them may be long. */
+const mostMetadataChunks = 64
+
+const ofWheel = Effect.fnUntraced(function* (wanted: Dependency, index: PackageIndex, version: string) {
+  const wheel = index.offers.find((offer) => offer.version === version && offer.file.endsWith(".whl"))
+  const url = wheel && index.locate(wheel.file)?.url.replace(/\?|$/, ".metadata$&")
+  if (url === undefined) return yield* untold(wanted, version)
+  const { body } = yield* Effect.mapError((yield* PackageIndexes).download(wanted, url), () => untold(wanted, version))
+  const text = yield* Stream.fromAsyncIterable(body, () => untold(wanted, version)).pipe(
+    Stream.take(mostMetadataChunks),
+    Stream.decodeText(),
+    Stream.mkString,
+  )
+  const [headers = ""] = text.replaceAll("\r", "").split("\n\n")
+  if (!/^Metadata-Version:/im.test(headers)) return yield* untold(wanted, version)
+  const spelt = (name: string): string => normaliseName("PyPI", name)
+  const listed = [...headers.matchAll(requiresDist)].flatMap(([, name = "", extras, range = "", marker]) => {
+    const forExtras = Array.from(marker?.matchAll(/extra\s*==\s*["']([^"']+)/g) ?? [], ([, extra = ""]) => spelt(extra))
+    if (forExtras.length > 0 && !wanted.extras?.some((extra) => forExtras.includes(spelt(extra)))) return []
+    const dependency: Dependency = {
+      ecosystem: "PyPI",
+      name: spelt(name),
+      range: range.replace(/[\s()]/g, ""),
+      extras: extras?.split(","),
+      optional: /python|platform|os_name/.test(marker ?? ""),
+    }
+    return [dependency]
+  })
+  return { listed, hasOwnVersions: false } satisfies Dependencies
+}, Effect.scoped)
+
+/** What a release depends on, by its registry's metadata. A source archive tells that only when it is built. */
+export const dependenciesOf = (
+  wanted: Dependency,
+  index: PackageIndex,
+  version: string,
+): Effect.Effect<Dependencies, BadUpstream, PackageIndexes> =>
+  wanted.ecosystem === "npm" ? ofNpmRelease(wanted, index, version) : ofWheel(wanted, index, version)

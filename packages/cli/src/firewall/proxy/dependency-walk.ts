@@ -1,0 +1,78 @@
+import { type Dependency, dependenciesOf } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
+import { resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
+import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
+import { findRelease } from "@glacis/domain/packages/listing"
+import type { Listing } from "@glacis/domain/packages/registry"
+import { Effect, Result } from "effect"
+
+/** The version that an installer would take from a listing. */
+export const pickFrom = (listing: Listing, { ecosystem, range }: Dependency): string | undefined => {
+  const { pinned, pick } = resolvers[ecosystem]
+  const exact = pinned(range)
+  return exact === undefined ? pick(listing, range) : findRelease(ecosystem, listing, exact)?.version
+}
+
+export interface Step {
+  readonly wanted: Dependency
+  /** The release that asks for it. Undefined for one that the walk started from. */
+  readonly parent: string | undefined
+  readonly listing?: Listing
+  readonly version?: string | undefined
+  /** Why the walk does not know all that comes with it. */
+  readonly doubt?: string
+}
+
+export interface Walk {
+  /** Whether a dependency needs a look, as one that is not locked does. */
+  readonly follows: (dependency: Dependency) => boolean
+  readonly pick: typeof pickFrom
+}
+
+const mostSteps = 10_000
+
+type Pending = Pick<Step, "wanted" | "parent">
+
+const visit = Effect.fnUntraced(function* ({ pick }: Walk, pending: Pending) {
+  const { wanted } = pending
+  const end = (step: Omit<Step, keyof Pending>) => ({ step: { ...pending, ...step }, next: [] })
+  const index = yield* Effect.result((yield* PackageIndexes).open({ ecosystem: wanted.ecosystem, name: wanted.name }))
+  if (Result.isFailure(index)) {
+    const { _tag, detail } = index.failure
+    if (_tag !== "NotFound") return end({ doubt: detail })
+    return end(wanted.optional ? {} : { doubt: `${wanted.name} is not in the registry` })
+  }
+  const { listing } = index.success
+  const version = pick(listing, wanted)
+  if (version === undefined)
+    return end({
+      listing,
+      ...(!wanted.optional && { doubt: `the registry has no ${wanted.name} that fits ${wanted.range}` }),
+    })
+  const found = yield* Effect.result(dependenciesOf(wanted, index.success, version))
+  if (Result.isFailure(found)) return end({ listing, version, doubt: found.failure.detail })
+  const parent = `${wanted.name}@${version}`
+  const doubt = found.success.hasOwnVersions && { doubt: `${parent} brings packages that the registry does not list` }
+  return {
+    step: { ...pending, listing, version, ...doubt },
+    next: found.success.listed.map((dependency): Pending => ({ wanted: dependency, parent })),
+  }
+})
+
+/** Follows ranges through the registries, level by level, as an installer does. */
+export const walkDependencies = Effect.fnUntraced(function* (roots: ReadonlyArray<Dependency>, walk: Walk) {
+  const [steps, seen]: [Array<Step>, Set<string>] = [[], new Set()]
+  const isNew = ({ wanted: { ecosystem, name, range, extras, optional } }: Pending): boolean =>
+    seen.size < seen.add(JSON.stringify([ecosystem, name, range, extras, !optional])).size
+  let level = roots.map((wanted): Pending => ({ wanted, parent: undefined })).filter(isNew)
+  while (level.length > 0) {
+    if (seen.size > mostSteps)
+      return [
+        ...steps,
+        ...level.map((pending): Step => ({ ...pending, doubt: `it has over ${mostSteps} dependencies` })),
+      ]
+    const visited = yield* Effect.forEach(level, (pending) => visit(walk, pending), { concurrency: 16 })
+    steps.push(...visited.map(({ step }) => step))
+    level = visited.flatMap(({ next }) => next).filter((pending) => walk.follows(pending.wanted) && isNew(pending))
+  }
+  return steps
+})

@@ -1,0 +1,71 @@
+import { existsSync } from "node:fs"
+import { join, resolve } from "node:path"
+import { listenOnLoopback } from "@glacis/adapters-http/firewall/proxy/loopback"
+import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
+import type { Registry } from "@glacis/adapters-http/firewall/proxy/registry"
+import { Effect, Option } from "effect"
+import { forgetListings } from "../proxy/kept-listings.ts"
+import { addressAt } from "../proxy/local-proxy.ts"
+import { portFor } from "./caches.ts"
+import { runChild } from "./child.ts"
+import type { RunOptions } from "./command.ts"
+import type { Plan } from "./launch.ts"
+import { leaveNoAddress } from "./leave-no-address.ts"
+import { shimVariables } from "./nested.ts"
+import type { Project } from "./project.ts"
+import type { Pointing } from "./redirect.ts"
+import { keepIndexTables } from "./redirect-uv.ts"
+import { openScratch } from "./scratch.ts"
+
+/** The flags with which a nested run does as this one does. */
+const flagsOf = ({ failOpen, skipLockfile, dataDir, preset, org }: RunOptions): ReadonlyArray<string> => [
+  ...(failOpen ? ["--fail-open"] : []),
+  ...(skipLockfile ? ["--skip-lockfile"] : []),
+  ...Option.toArray(dataDir).map((folder) => `--data-dir=${resolve(folder)}`),
+  ...Option.toArray(preset).map((name) => `--preset=${name}`),
+  ...Option.toArray(org).map((name) => `--org=${name}`),
+]
+
+/** For a command that talks to the registry itself. What its scripts install is guarded all the same. */
+export const runUnproxied = Effect.fnUntraced(function* (options: RunOptions) {
+  const outer = { scratch: yield* openScratch, marks: [], flags: flagsOf(options), replaced: {} }
+  return yield* runChild({ command: options.command, variables: shimVariables(process.env, outer) })
+}, Effect.uninterruptible)
+
+/** Gives the tool's exit code, and warnings about the files that it leaves. */
+export const runBehindProxy = Effect.fnUntraced(function* (
+  options: RunOptions,
+  project: Project,
+  plan: Plan,
+  registry: Registry,
+) {
+  const { surroundings } = project
+  const { mounts } = plan.proxy
+  const scratch = yield* openScratch
+  const listen = (port: number) => listenOnLoopback(registry, mounts, port)
+  const origin = yield* Effect.catch(listen(portFor(surroundings, options.command)), () => listen(0))
+  const pointing: Pointing = {
+    surroundings,
+    scratch,
+    npm: origin + npmPath,
+    pypi: origin + pypiPath,
+    addressOf: (named) => addressAt(origin, named),
+  }
+  const { command, variables } = plan.launch(pointing)
+  const replaced = {
+    ...Object.fromEntries(Object.keys(variables).map((name) => [name, process.env[name]])),
+    // npm hands its flags down to its scripts.
+    ...(plan.ownDefault && { npm_config_registry: plan.ownDefault.written }),
+  }
+  const shims = shimVariables(process.env, { scratch, marks: [`${origin}/`], flags: flagsOf(options), replaced })
+  const pyproject = surroundings.projectFolders.map((folder) => join(folder, "pyproject.toml")).find(existsSync)
+  const mendManifest =
+    surroundings.tool === "uv" && pyproject ? keepIndexTables(pyproject, pointing, project) : Effect.void
+
+  yield* forgetListings(process.env, origin)
+  const code = yield* runChild({ command, variables: { ...variables, ...shims } })
+  yield* forgetListings(process.env, origin)
+  // If that fails, the next step says which file still holds an address.
+  yield* Effect.ignore(mendManifest)
+  return { code, leftovers: yield* leaveNoAddress(mounts, origin, project, options.command) }
+})

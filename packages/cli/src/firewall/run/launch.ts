@@ -1,0 +1,68 @@
+import { Effect } from "effect"
+import type { Settings } from "../../wiring/settings.ts"
+import type { MountsFor } from "../proxy/homes.ts"
+import { localProxy } from "../proxy/local-proxy.ts"
+import { pipSource } from "../proxy/pip-source.ts"
+import { isRemote } from "../proxy/sources.ts"
+import type { Tool } from "../proxy/tools.ts"
+import { cacheObstacles, withoutCachePreference } from "./caches.ts"
+import type { Project } from "./project.ts"
+import { defaultVariables, type Launch, type Pointing } from "./redirect.ts"
+import { npmObstacles, redirectNpm } from "./redirect-npm.ts"
+import { poetryVariables } from "./redirect-poetry.ts"
+import { redirectUv, uvObstacles } from "./redirect-uv.ts"
+import { listSource, withListCopies } from "./requirement-lists.ts"
+import { flagSource, withAddresses } from "./source-flags.ts"
+
+/** Every registry that a command would ask, with a proxy before each, and what none can stand before. */
+export const planLaunch = Effect.fnUntraced(function* (
+  settings: Settings,
+  tool: Tool,
+  project: Project,
+  given: ReadonlyArray<string>,
+) {
+  const { surroundings } = project
+  const command = withoutCachePreference(surroundings, given)
+  const flags = flagSource(surroundings, command)
+  const lists = yield* listSource(surroundings.environment, project.lists)
+  const proxy = yield* localProxy(settings, surroundings, tool.ecosystems, [...flags.further, ...lists.further])
+  const fetching = [
+    ...[proxy, flags, lists].flatMap(({ unguardable }) => unguardable),
+    ...cacheObstacles(surroundings, command),
+    ...npmObstacles(surroundings, project.flags),
+    ...(tool.name === "uv" ? uvObstacles(project, command) : []),
+  ]
+
+  const redirected = (pointing: Pointing): Launch => {
+    const { addressOf, scratch } = pointing
+    const named = withListCopies(withAddresses(command, flags, addressOf), lists, addressOf, scratch)
+    const indexes = proxy.sources.PyPI.further
+    if (tool.name === "uv") return redirectUv(pointing, project, named, flags)
+    if (tool.name === "poetry") return { command: named, variables: poetryVariables(pointing, indexes) }
+    const launch = redirectNpm(pointing, named, [...proxy.scopes.keys()])
+    // A script may start pip as `python -m pip`, which no shim catches.
+    const extras = pipSource(surroundings).further.map((index) =>
+      isRemote(index.url) ? addressOf(index) : index.written,
+    )
+    const forPip = tool.ecosystems.includes("PyPI") && { PIP_EXTRA_INDEX_URL: extras.join(" ") || undefined }
+    return { ...launch, variables: { ...launch.variables, ...forPip } }
+  }
+  const ownDefault = flags.further.findLast(({ ecosystem, scope }) => ecosystem === "npm" && scope === undefined)
+  const defaultMount = ownDefault ? proxy.mountOf(ownDefault) : proxy.main
+  const mountsFor: MountsFor = ({ ecosystem, name }) => (ecosystem === "npm" ? [defaultMount] : proxy.indexesFor(name))
+  return {
+    proxy,
+    flags,
+    defaultMount,
+    mountsFor,
+    /** The registry of the command's own `--registry`. */
+    ownDefault,
+    unguardable: [...project.unguardable, ...(project.intent === "use" ? [] : fetching)],
+    launch: (pointing: Pointing): Launch => {
+      const launch = redirected(pointing)
+      return { ...launch, variables: { ...defaultVariables(pointing), ...launch.variables } }
+    },
+  }
+})
+
+export type Plan = Effect.Success<ReturnType<typeof planLaunch>>
