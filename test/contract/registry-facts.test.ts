@@ -164,7 +164,9 @@ it("proves a release of an index in HTML old enough by its file, and calls an un
   const file = (days) => (_, response) =>
     response.writeHead(206, { "last-modified": new Date(Date.now() - days * 86_400_000).toUTCString() }).end("x")
   registry.files.set("/simple/bare/", '<a href="/bare-1.0.tar.gz">x</a><a href="/bare-2.0.tar.gz">x</a>')
-  registry.files.set("/bare-1.0.tar.gz", file(3)).set("/bare-2.0.tar.gz", file(1))
+  const afterAHiccup = (request, response) =>
+    timesAsked(request.url) === 1 ? response.writeHead(503).end() : file(3)(request, response)
+  registry.files.set("/bare-1.0.tar.gz", afterAHiccup).set("/bare-2.0.tar.gz", file(1))
   const [old, unproved] = await app.evaluate(app.admin, "PyPI bare 1.0", "PyPI bare 2.0")
   const codes = ({ gaps }) => gaps.map(({ code }) => code).filter((code) => code !== "not_synced")
   expect([codes(old), old.package_age_hours, codes(unproved)]).toEqual([[], null, ["unknown_fact"]])

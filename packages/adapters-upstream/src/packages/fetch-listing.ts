@@ -7,6 +7,7 @@ import type { Upstream } from "../firewall/proxy/upstream.ts"
 import { readCapped } from "../web/read-body.ts"
 import { webFailure } from "../web/web.ts"
 import type { Catalogue } from "./catalogue.ts"
+import { persistently } from "./persistently.ts"
 import { readReleaseDetails } from "./pypi.registry.ts"
 
 /** Files without a date were there by now, which in time proves them old enough. */
@@ -39,10 +40,10 @@ export const listingFetch = ({ cache, clientOf, sourceOf, jsonApiOf, withDates, 
       })
     },
     Effect.scoped,
-    Effect.catchIf(
-      (error) => error._tag === "NotFound" || isDenied(error),
-      () => Effect.undefined,
-    ),
+    Effect.catchTags({
+      NotFound: () => Effect.undefined,
+      BadUpstream: (error) => (isDenied(error) ? Effect.undefined : Effect.fail(error)),
+    }),
   )
 
   const withLastModified = Effect.fnUntraced(function* (upstream: Upstream, index: PackageIndex, release: Release) {
@@ -63,9 +64,11 @@ export const listingFetch = ({ cache, clientOf, sourceOf, jsonApiOf, withDates, 
     const found = findRelease(key.ecosystem, listing, version)
     if (found === undefined || !isIncomplete(found)) return listing
     const asksHost = found.publishedAt === undefined && !found.hostAsked
-    const dated = asksHost ? yield* Effect.orElseSucceed(withLastModified(upstream, index, found), () => found) : found
+    const dated = asksHost
+      ? yield* Effect.orElseSucceed(persistently(withLastModified(upstream, index, found)), () => found)
+      : found
     const details = found.licenseOnRequest
-      ? yield* Effect.orElseSucceed(detailsOf(upstream, key, found.version), () => null)
+      ? yield* Effect.orElseSucceed(persistently(detailsOf(upstream, key, found.version)), () => null)
       : null
     const { licenseOnRequest: _asked, ...rest } = dated
     const release = details === null ? dated : { ...rest, license: details?.license }

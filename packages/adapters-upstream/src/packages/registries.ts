@@ -1,31 +1,16 @@
-import { type BadUpstream, isDenied } from "@glacis/domain/errors"
+import type { BadUpstream } from "@glacis/domain/errors"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import { Registries, RegistryFailed } from "@glacis/domain/packages/registry"
-import { Context, Duration, Effect, Layer } from "effect"
+import { Context, Effect, Layer } from "effect"
 import { packageIndexes } from "../firewall/proxy/package-indexes.ts"
 import { type CatalogueSettings, openCatalogue } from "./catalogue.ts"
 import { listingFetch } from "./fetch-listing.ts"
 import { hasRegistry, isName } from "./homes.ts"
+import { persistently } from "./persistently.ts"
 
 export interface RegistrySettings extends CatalogueSettings {
   readonly deadlineMillis: number
 }
-
-const mostPauses = 3
-const longestPauseSeconds = 30
-
-/** One hiccup among a thousand requests must not leave a scan inconclusive, and neither must a rate limit. */
-const persistently = <A>(fetching: Effect.Effect<A, BadUpstream>, tried = 0): Effect.Effect<A, BadUpstream> =>
-  Effect.catch(fetching, (error) => {
-    const { pauseSeconds, unreachable } = error
-    const isWorthIt =
-      pauseSeconds === undefined
-        ? tried === 0 && !unreachable && !isDenied(error)
-        : tried < mostPauses && pauseSeconds <= longestPauseSeconds
-    return isWorthIt
-      ? Effect.delay(persistently(fetching, tried + 1), Duration.seconds(pauseSeconds ?? 0.2))
-      : Effect.fail(error)
-  })
 
 const toFailure = ({ detail, unreachable = false, status }: BadUpstream): RegistryFailed =>
   new RegistryFailed({ detail, away: unreachable || status === 429 })
