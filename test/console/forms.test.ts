@@ -119,6 +119,15 @@ it("keeps a new key on screen through a second Enter and the second click of two
   await expect.poll(async () => (await ok("GET /api/v1/user/me/api-keys", as)).total).toBe(2)
 })
 
+it("keeps a new key while the page cannot be read again", async () => {
+  const page = await visit(app, "/account/keys", { as: (await company()).as, refusals: [503] })
+  await page.route("**/user/me/tier", (route) => route.fulfill({ status: 503, json: { detail: "Down" } }), { times: 1 })
+  await page.getByLabel("Name").fill("precious")
+  await button(page, "Generate the key").click()
+  await button(page, "Try again").click()
+  await textOf(page.getByRole("group", { name: "Key" })).toContain("svc_")
+})
+
 it("keeps a draft through the end of a session, out of sight, and for its author alone", async () => {
   const { org } = await company()
   const other = { email: "other@corp.example", password: "another password" }
@@ -196,6 +205,9 @@ it("words refusals for people", async () => {
   await button(preview, "Try it").click()
   await page.getByLabel("CVSS at least").fill("11")
   await textOf(preview.getByRole("status")).toMatch(/^CVSS at least: enter a number from 0 to 10$/m)
+
+  await page.goto("/admin/flags")
+  await textOf(page.getByRole("main")).toContain("This needs the global admin role")
 
   await page.goto("/allowlist")
   const entry = await openDialog(page, "New entry")

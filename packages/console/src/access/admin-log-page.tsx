@@ -53,6 +53,7 @@ const columns: ReadonlyArray<Column<Entry>> = [
   {
     title: "By",
     width: "26%",
+    wide: true,
     cell: ({ actor, address, created_at }) => (
       <>
         <div className="breaks">{actor}</div>
@@ -67,7 +68,10 @@ const columns: ReadonlyArray<Column<Entry>> = [
 export default function AdminLogPage(): ReactNode {
   const [{ get, set }, paging] = [useFilters(), usePaging(25)]
   return (
-    <Page title="Admin log" description="Who changed accounts, keys, rules, the allowlist and flags. Newest first.">
+    <Page
+      title="Admin log"
+      description="Who changed accounts, keys, devices, rules, the allowlist and flags. Newest first."
+    >
       <Panel>
         <FilterBar>
           <TextFilter name="action" label="Action" placeholder="Such as rule.update" />

@@ -1,6 +1,7 @@
 import { Lock, PowerOff } from "lucide-react"
 import type { ReactNode } from "react"
 import type { OperationName } from "../api/operations.ts"
+import { withRoleWords } from "../api/problem.ts"
 import { Page } from "../design/page.tsx"
 import { Empty } from "../design/states.tsx"
 import { useSession } from "./session.ts"
@@ -25,7 +26,7 @@ export const Guard = ({ needs, title, children }: Props): ReactNode => {
           A global admin can turn its flag on.
         </Empty>
       ) : (
-        <Empty icon={Lock} title={refusal}>
+        <Empty icon={Lock} title={withRoleWords(refusal)}>
           Ask an admin of your organisation.
         </Empty>
       )}

@@ -47,7 +47,8 @@ const rewordings: ReadonlyArray<readonly [RegExp, string]> = [
   [/^Expected (a finite )?number$/, "enter a number"],
   [/^Expected an integer$/, "enter a whole number"],
   [/^Expected a value between (\S+) and (\S+)$/, "enter a number from $1 to $2"],
-  [/^Expected a UUID$/, "pick one from the list"],
+  [/^Expected a GUID$/, "this is not a valid id"],
+  [/^Expected .+, but /, ""],
   [/^Expected /, "enter "],
 ]
 
@@ -66,9 +67,12 @@ const withoutCode = (detail: string): string => {
   return rest === undefined ? words(code) : rest.charAt(0).toUpperCase() + rest.slice(1)
 }
 
+export const withRoleWords = (refusal: string): string =>
+  refusal.replace(/\b(team|tenant|platform|global)_admin\b/g, "$1 admin")
+
 /** A refusal in the console's words. */
 export const describeProblem = ({ message, detail = message, errors = [] }: Problem): string | undefined => {
   if (errors.length > 0) return errors.map(describeField).join("; ")
   if (detail === "Not Found") return "This feature is switched off"
-  return detail && withoutCode(detail)
+  return detail && withRoleWords(withoutCode(detail))
 }

@@ -1,7 +1,7 @@
 import { Group, Pagination, Table, Text } from "@mantine/core"
 import { useMediaQuery } from "@mantine/hooks"
 import { type ReactNode, useEffect } from "react"
-import { count } from "./format.ts"
+import { count, unknown } from "./format.ts"
 
 export interface Column<Row> {
   readonly title: string
@@ -38,7 +38,7 @@ const folded = <Row,>(columns: ReadonlyArray<Column<Row>>): ReadonlyArray<Column
     columns.map(({ title, wide, cell }) => {
       const value = wide && cell(row)
       return (
-        (value || value === 0) && (
+        (value === 0 || (value && value !== unknown)) && (
           <div key={title} className="folded">
             <span>{title}</span>
             <div>{value}</div>

@@ -53,7 +53,13 @@ export const TextField = ({ onChange, ...props }: TextProps): ReactNode => (
 )
 
 export const NoteField = ({ onChange, ...props }: FieldProps<string>): ReactNode => (
-  <Textarea rows={3} inputWrapperOrder={fieldOrder} {...props} onChange={({ target }) => onChange(target.value)} />
+  <Textarea
+    data-autofocus
+    rows={3}
+    inputWrapperOrder={fieldOrder}
+    {...props}
+    onChange={({ target }) => onChange(target.value)}
+  />
 )
 
 type NumberProps = FieldProps<number> & Pick<TextInputProps, "min" | "max" | "step">
@@ -61,6 +67,7 @@ type NumberProps = FieldProps<number> & Pick<TextInputProps, "min" | "max" | "st
 /** NaN stands for a blank. The browser keeps the text, so that "0." can be typed on the way to "0.5". */
 export const NumberField = ({ value, onChange, ...props }: NumberProps): ReactNode => (
   <TextInput
+    data-autofocus
     type="number"
     inputWrapperOrder={fieldOrder}
     {...props}

@@ -36,7 +36,9 @@ const units = [
 export const relative = (instant: string, now = Date.now()): string => {
   const seconds = (Date.parse(instant) - now) / 1000
   const unit = units.find(([, length]) => Math.abs(seconds) >= length)
-  return unit ? new Intl.RelativeTimeFormat(locale).format(Math.trunc(seconds / unit[1]), unit[0]) : "just now"
+  // What was just made to last a week does not end "in 6 days".
+  const whole = seconds > 0 ? Math.round : Math.trunc
+  return unit ? new Intl.RelativeTimeFormat(locale).format(whole(seconds / unit[1]), unit[0]) : "just now"
 }
 
 /** `ACTIVELY_EXPLOITED` becomes "Actively exploited". */

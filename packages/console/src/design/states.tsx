@@ -1,7 +1,7 @@
 import { Box, Button, Group, Skeleton, Stack, Text, ThemeIcon } from "@mantine/core"
 import type { UseQueryResult } from "@tanstack/react-query"
 import { CircleAlert, Inbox, Info, type LucideIcon } from "lucide-react"
-import type { ReactNode } from "react"
+import { Activity, type ReactNode } from "react"
 import { ApiError, endedSession } from "../api/client.ts"
 import { colorOf, type Tone } from "./badges.tsx"
 import { WithCode } from "./text.tsx"
@@ -120,11 +120,17 @@ interface LoadedProps<Data> {
 }
 
 /**
- * A failure wins over older data, which could pass for the present state. When the session has ended the shell hides
- * the page, so the data stays, and with it any form that was begun on it.
+ * A failure hides older data, which could pass for the present state. What was built on that data stays mounted, since
+ * it can hold a draft or a key that is shown once. An ended session is left to the shell, which hides the whole page.
  */
 export const Loaded = <Data,>({ query, children }: LoadedProps<Data>): ReactNode => {
-  if (query.isRefetchError && endedSession(query.error)) return children(query.data)
-  if (query.isError) return <Failure error={query.error} onRetry={query.refetch} />
-  return query.isPending ? <Loading /> : children(query.data)
+  if (query.isPending) return <Loading />
+  if (query.isLoadingError) return <Failure error={query.error} onRetry={query.refetch} />
+  const failure = endedSession(query.error) ? null : query.error
+  return (
+    <>
+      {failure && <Failure error={failure} onRetry={query.refetch} />}
+      <Activity mode={failure ? "hidden" : "visible"}>{children(query.data)}</Activity>
+    </>
+  )
 }

@@ -112,7 +112,9 @@ const User = ({ user }: OfUser): ReactNode => {
             Role: words(user.role),
             Tier: words(user.tier),
             Teams: user.teams.length > 0 && <TeamList teams={user.teams} />,
-            "Own Global Intel licence": bundle && `${words(bundle)}${ends ? `, until ${day(ends)}` : ""}`,
+            "Own Global Intel licence":
+              bundle &&
+              `${words(bundle)}${ends ? `, ${Date.parse(ends) > Date.now() ? "until" : "ended on"} ${day(ends)}` : ""}`,
             Since: day(user.created_at),
           }}
         />
