@@ -80,13 +80,11 @@ const whileDownloading = async ({ registry, key, pid }, path, pauseMillis = 0) =
 
 const measureLargeFiles = async (report, upstream, proxy) => {
   upstream.list("bench-small", 10)
-  upstream.list("bench-huge", 16_400)
   // The client starts late, so that a proxy without backpressure would hold the whole file.
   for (const megabytes of [50, 200]) {
     const path = upstream.publishBytes(`bench-${megabytes}-mb`, megabytes).slice(1)
     report("a large tarball", await whileDownloading(proxy, path, 2000))
   }
-  report("a large packument", await whileDownloading(proxy, "bench-huge"))
 }
 
 export default async (report) => {

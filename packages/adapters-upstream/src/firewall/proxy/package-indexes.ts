@@ -8,8 +8,6 @@ import { versionOfDistribution } from "./pypi.dialect.ts"
 import { readerAhead } from "./read-ahead.ts"
 import { toDownload, type UpstreamClient } from "./upstream.ts"
 
-export type { Upstreams } from "../../packages/homes.ts"
-
 const versionOfFile = { npm: versionOfTarball, PyPI: versionOfDistribution }
 
 const download = (client: UpstreamClient, url: string, etag?: string) =>
