@@ -16,10 +16,10 @@ beforeAll(async () => {
 })
 afterAll(() => app.stop())
 
-const company = async (tier) => {
+const company = async (tier, email) => {
   const org = await tenant(app, { tier })
   const team = await org.team("web")
-  const member = await org.user({ teams: { [team]: "member" } })
+  const member = await org.user({ teams: { [team]: "member" }, email })
   const as = (await org.user({ role: "tenant_admin" })).session
   const ask = (package_name, package_version, rest) =>
     ok("POST exceptions", member.session, {
@@ -43,8 +43,8 @@ const importing = async (page, name, buffer) => {
 }
 
 it("logs who decided what, for whom and why, also once both users are removed", async () => {
-  const { org, member, as, ask } = await company()
-  const decider = await org.user({ role: "tenant_admin" })
+  const { org, member, as, ask } = await company("enterprise", "dev@corp.example")
+  const decider = await org.user({ role: "tenant_admin", email: "lea@corp.example" })
   const { id } = await ask("exploited", "1.0.0")
   await ok(`POST exceptions/${id}/approve`, decider.session, { decision_reason: "Not reachable" })
   for (const user of [decider, member]) await ok(`DELETE /api/v1/admin/users/${user.id}`, as)
