@@ -140,8 +140,8 @@ describe.concurrent("against a server", () => {
     await app.succeed("POST", "/api/v1/firewall/allowlist", { as: app.admin, body: floor })
     const { code, stderr } = await run("check pkg:npm/exploited@1.0.0 pkg:npm/not-here@1.0.0", { GLACIS_CONFIG })
     expect(code).toBe(1)
-    expect(stderr.match(/glacis exception request .* --reason/g)).toEqual([
-      "glacis exception request pkg:npm/exploited@1.0.0 --scope org --reason",
+    expect(stderr.match(/glacis exception request .*/g)).toEqual([
+      `glacis exception request pkg:npm/exploited@1.0.0 --reason 'why you need it' --for ${device_id}`,
     ])
   })
 

@@ -10,7 +10,7 @@ const squeezed = (output) => output.replace(/[\s│]+/g, " ")
 
 /** Types the command that a refusal printed, as a developer who is signed in, and approves the request. */
 const grantException = async (output) => {
-  const [command] = /glacis exception request \S+( --scope \w+)? --reason '[^']+'/.exec(squeezed(output))
+  const [command] = /glacis exception request \S+ --reason '[^']+'( --(for|scope) [\w-]+)?/.exec(squeezed(output))
   const session = { token: world.developer.session, expires_at: "2999-01-01T00:00:00Z" }
   const requested = await machine({ home: glacisConfig({ session }) }).succeed(`${command} --json`)
   await world.manage(`POST exceptions/${JSON.parse(requested).id}/approve`, {})

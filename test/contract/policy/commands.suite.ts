@@ -2,6 +2,7 @@ import { join } from "node:path"
 import { describe, expect, it } from "vitest"
 import { glacis } from "../../support/cli.ts"
 import { scratchFolder } from "../../support/database.ts"
+import { packageLock } from "../../support/records.ts"
 import { app, company } from "./world.ts"
 
 describe("the policy commands", () => {
@@ -39,7 +40,7 @@ describe("the policy commands", () => {
     ])
   })
 
-  it("ask a server for an exception and approve it", async () => {
+  it("ask for the exception that a build printed, approve it for that build, and revoke it", async () => {
     const { admin, person } = await company()
     const dev = await person()
     const remote = ({ session }, ...args) => {
@@ -49,13 +50,21 @@ describe("the policy commands", () => {
       })
       return glacis(args, { GLACIS_CONFIG: join(scratchFolder({ "config.json": config }), "config.json") })
     }
-    const [asked, gated] = await Promise.all([
-      remote(dev, "exception", "request", "pkg:npm/exploited@1.0.0", "--reason", "Needed", "--json"),
+    const build = await person()
+    const inBuild = { GLACIS_API_URL: app.url, GLACIS_API_KEY: await build.key("firewall") }
+    const project = scratchFolder({ "package-lock.json": packageLock({ exploited: "1.0.0" }) })
+    const [{ stderr }, gated] = await Promise.all([
+      glacis(["scan", project], inBuild),
       remote(admin, "allow", "pkg:npm/evil@1.0.1"),
     ])
+    const printed = /glacis (exception request .*)/.exec(stderr)[1].replace("'why you need it'", "Needed")
+    const asked = await remote(dev, ...printed.split(" "), "--json")
     expect(gated).toMatchObject({ code: 2, stderr: expect.stringContaining("confirmed malicious (MAL-2025-1") })
     const approved = await remote(admin, "exception", "approve", asked.json().id)
     expect(approved).toMatchObject({ code: 0, stdout: expect.stringContaining("at user scope is approved") })
-    expect(await dev.actions("npm exploited 1.0.0")).toEqual(["allow"])
+    expect(await build.actions("npm exploited 1.0.0")).toEqual(["allow"])
+    expect(await dev.actions("npm exploited 1.0.0")).toEqual(["require_approval"])
+    expect((await remote(admin, "exception", "revoke", asked.json().id)).code).toBe(0)
+    expect(await build.actions("npm exploited 1.0.0")).toEqual(["require_approval"])
   })
 })

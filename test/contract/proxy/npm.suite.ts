@@ -109,10 +109,11 @@ export const npmSuite = () => {
     expect(versionsOf(await (await customer()).get("npm/young"))).toEqual(["1.0.0"])
   })
 
-  it("tells a device to ask at a scope that reaches it", async () => {
+  it("names a device in the command that asks for it", async () => {
     const acme = await customer()
-    const authorization = `Bearer ${(await acme.enroll(acme.key)).api_key}`
-    expect((await acme.get("npm/young/-/young-1.1.0.tgz", { authorization })).phrase).toContain("--scope org")
+    const { api_key, device_id } = await acme.enroll(acme.key)
+    const { phrase } = await acme.get("npm/young/-/young-1.1.0.tgz", { authorization: `Bearer ${api_key}` })
+    expect(phrase).toContain(`--for ${device_id}`)
   })
 
   it("refuses a package with nothing left, until a rule exempts it from age alone", async () => {

@@ -91,8 +91,9 @@ export const evaluateAll = Effect.fnUntraced(function* (
     }))
     return {
       report: toScanReport({ ...inventory, unchecked: [...inventory.unchecked, ...skipped] }, evaluations),
+      evaluations,
       outage,
     }
   }
-  return { report: toScanReport(inventory, evaluations), outage: undefined }
+  return { report: toScanReport(inventory, evaluations), evaluations, outage: undefined }
 })

@@ -1,5 +1,4 @@
 import { compromiseAdvice, isBlockedMalware } from "@glacis/domain/firewall/advice"
-import { getAgentStatus } from "@glacis/domain/firewall/devices/agent"
 import {
   exitCodeOf,
   exitCodes,
@@ -38,13 +37,13 @@ export const judge = Effect.fnUntraced(function* (
   const backend = yield* openBackend({ ...options, extended: true })
   const loadRefresh = Effect.promise(() => import("../sync/refresh.ts"))
   yield* backend.ifLocal(Effect.flatMap(loadRefresh, ({ refreshFor }) => refreshFor(requests)))
-  const { report, outage } = yield* evaluateAll(backend, inventory, options.failOpen, purpose)
+  const { report, evaluations, outage } = yield* evaluateAll(backend, inventory, options.failOpen, purpose)
   const skipped = report.unchecked.filter(({ gap }) => gap === "no_verdict").length
   if (outage !== undefined)
     yield* notify(`warning: failing open, with ${plural(skipped, "package")} not checked. ${outage}`)
-  if (!backend.server?.enrolled || !report.results.some(admitsException)) return report
-  const device = yield* Effect.orElseSucceed(backend.call(getAgentStatus, {}), () => undefined)
-  return { ...report, exceptionScope: device?.team_id ? "team" : "org" }
+  // Without the extended fields a server does not say who asked, and only the widest scope is sure to take them in.
+  const id = evaluations[0]?.exception_for
+  return { ...report, exceptionScope: id !== undefined ? { id } : backend.server === undefined ? "user" : "org" }
 }, Effect.scoped)
 
 const shownCommands = 10

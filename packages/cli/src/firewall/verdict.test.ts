@@ -14,5 +14,5 @@ it.each(["@acme/util", "it's", 'a"b $(echo c) `echo d`;e', "wow!(*)"])(
 )
 
 it("asks for the team on a device that follows one", () => {
-  expect(exceptionCommand({ ecosystem: "npm", package: "a", version: "1.0.0" }, "team")).toContain(" --scope team ")
+  expect(exceptionCommand({ ecosystem: "npm", package: "a", version: "1.0.0" }, "team")).toContain(" --scope team")
 })

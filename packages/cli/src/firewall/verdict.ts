@@ -1,7 +1,7 @@
 import { type Action, refuses } from "@glacis/domain/firewall/action"
 import { isBlockedMalware } from "@glacis/domain/firewall/advice"
 import type { EvaluationResult } from "@glacis/domain/firewall/evaluation-result"
-import { commandToRequest } from "@glacis/domain/firewall/exceptions/exception-command"
+import { commandToRequest, type RequestScope } from "@glacis/domain/firewall/exceptions/exception-command"
 import { knownVerdict, type ScanReport } from "@glacis/domain/firewall/scan"
 import type { Style } from "../terminal/table.ts"
 
@@ -24,11 +24,11 @@ export const admitsException = (result: EvaluationResult): boolean => {
 }
 
 export interface Judgement extends ScanReport {
-  /** Set for a device: its cascade has no user scope, so an exception for the user would lift nothing there. */
-  readonly exceptionScope?: "team" | "org"
+  /** Whom an exception has to be for. */
+  readonly exceptionScope?: RequestScope
 }
 
 export const exceptionCommand = (
   { ecosystem, package: name, version }: EvaluationResult,
-  scope?: Judgement["exceptionScope"],
+  scope?: RequestScope,
 ): string => commandToRequest({ ecosystem, name, version }, scope)

@@ -55,6 +55,7 @@ export type ScanResult = EvaluationResult &
   }
 
 export interface Evaluation {
+  readonly exception_for?: string
   readonly results: ReadonlyArray<EvaluationResult>
   readonly sample_data?: boolean
   readonly stale_ecosystems?: ReadonlyArray<string>

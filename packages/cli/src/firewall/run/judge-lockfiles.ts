@@ -1,9 +1,9 @@
 import { relative } from "node:path"
 import { requirements } from "@glacis/adapters-formats/packages/requirements.reader"
 import { isBlockedMalware } from "@glacis/domain/firewall/advice"
+import type { RequestScope } from "@glacis/domain/firewall/exceptions/exception-command"
 import { lockfileVerdict } from "@glacis/domain/firewall/installs/locked-install"
 import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
-import type { Screening } from "@glacis/domain/firewall/proxy/screening"
 import type { Incident } from "@glacis/domain/firewall/proxy/wording"
 import { liesOutsideFiles, type ReportGap } from "@glacis/domain/firewall/report-gaps"
 import { exitCodes, knownVerdict, type ScanResult } from "@glacis/domain/firewall/scan"
@@ -23,7 +23,7 @@ import { atMost, summarise } from "./summary.ts"
 export interface LockfileCheck {
   readonly backend: Backend
   readonly checkpoint: Checkpoint
-  readonly scope: Screening["exception_scope"]
+  readonly scope: RequestScope
   readonly installs: boolean
   readonly mountsFor: MountsFor
 }

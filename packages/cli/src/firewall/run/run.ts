@@ -1,5 +1,6 @@
 import type { Registry } from "@glacis/adapters-http/firewall/proxy/registry"
 import { consult } from "@glacis/domain/firewall/proxy/consult"
+import { requestScopeOf } from "@glacis/domain/firewall/proxy/screening"
 import { exitCodes } from "@glacis/domain/firewall/scan"
 import { Effect } from "effect"
 import { refreshFor } from "../../sync/refresh.ts"
@@ -55,14 +56,20 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
     onCaveat: (caveat) => caveats.add(caveat),
   }
   // Said once and now, instead of by the tool after its retries.
-  const { exception_scope: scope } = yield* consult(
+  const probed = yield* consult(
     registry,
     referee.screen({ ...probeOf(tool.ecosystems[0] ?? "npm"), fail_open: failOpen }),
   )
 
   const requested = yield* readRequested(project, command)
   const installs = project.intent !== "use"
-  const check = { backend, checkpoint: { referee, failOpen }, scope, installs, mountsFor: plan.mountsFor }
+  const check = {
+    backend,
+    checkpoint: { referee, failOpen },
+    scope: requestScopeOf(probed),
+    installs,
+    mountsFor: plan.mountsFor,
+  }
   const locked = yield* judgeLockfiles(check, options.skipLockfile ? [] : project.lockfiles, requested.addressed).pipe(
     Effect.catchIf(
       (error) => failOpen && error._tag === "Unavailable",

@@ -4,7 +4,7 @@ import { refuses } from "../action.ts"
 import { ask, type Checkpoint } from "./consult.ts"
 import { type Located, type PackageIndex, PackageIndexes, type ProxiedPackage } from "./package-index.ts"
 import { withAgesProved, withProofOfAge } from "./prove-age.ts"
-import type { Offer, Ruling, Screening } from "./screening.ts"
+import { type Offer, type Ruling, requestScopeOf, type Screening } from "./screening.ts"
 import { bestFirst, isStable, type Selection, select } from "./select.ts"
 import { brokenReleases } from "./whole-releases.ts"
 import { describeIncident, describeSeveral, type Incident } from "./wording.ts"
@@ -57,7 +57,7 @@ const admit = Effect.fnUntraced(function* <R>(
   const ruling = screening.rulings[0] && (yield* withRecommendation(checkpoint, key, index, screening.rulings[0]))
   const kind = ruling && refuses(ruling.action) ? "refused" : "warned"
   const statement =
-    ruling && tell(checkpoint, { ...key, ...ruling, kind, others: [], scope: screening.exception_scope })
+    ruling && tell(checkpoint, { ...key, ...ruling, kind, others: [], scope: requestScopeOf(screening) })
   const outcome: Outcome<object> =
     statement !== undefined && kind === "refused" ? { refusal: statement } : { notice: noticeOf(screening, statement) }
   return outcome
@@ -95,7 +95,7 @@ export const filterListing = Effect.fnUntraced(function* <R>(
     ...ruling,
     kind,
     others,
-    scope: screening.exception_scope,
+    scope: requestScopeOf(screening),
   })
   const ranked = bestFirst(key.ecosystem, [...new Map(screening.rulings.map((each) => [each.version, each])).values()])
   const tagged = new Set(Object.values(tags))

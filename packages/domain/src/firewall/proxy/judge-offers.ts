@@ -7,7 +7,7 @@ import { SyncStore } from "../../sync/sync-store.ts"
 import type { FirewallPolicy } from "../decide.ts"
 import { feedGapsOf } from "../feed-gaps.ts"
 import { type Gap, isFeedGap, stopsInstall } from "../gaps.ts"
-import { cascadeOf, type Judged, type Judgement, judge, type Requester } from "../judge.ts"
+import { cascadeOf, exceptionFor, type Judged, type Judgement, judge, type Requester } from "../judge.ts"
 import { forInstall } from "./for-install.ts"
 import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRelease, toRuling } from "./screening.ts"
 
@@ -89,6 +89,7 @@ export const toScreening = (
   sample_data: judgement.sampleData,
   gaps: distinctGaps(judgement.feedGaps),
   caveat: caveatOf(distinctGaps(judgement.feedGaps), fail_open),
+  ...exceptionFor(requester),
   // A service account cannot ask for itself, and a colleague's own exception would not reach it.
   exception_scope: exceptionScope(
     requester.member.serviceAccount ? { teamIds: cascadeOf(requester).teamIds } : cascadeOf(requester),

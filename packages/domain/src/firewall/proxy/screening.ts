@@ -9,6 +9,7 @@ import { FilledText, Instant, Text, timeRange, toInstant } from "../../text.ts"
 import { Action, refuses } from "../action.ts"
 import type { Cascade } from "../cascade.ts"
 import type { Decision } from "../decide.ts"
+import type { RequestScope } from "../exceptions/exception-command.ts"
 import { Gap, stopsInstall } from "../gaps.ts"
 import type { Judged } from "../judge.ts"
 
@@ -71,6 +72,8 @@ export const Screening = OpenStruct({
   caveat: Schema.NullOr(Schema.String),
   /** The narrowest scope at which an exception would reach this caller. */
   exception_scope: Schema.Literals(["user", "team", "org"]),
+  /** The caller, for `on_behalf_of` in a request for an exception. */
+  exception_for: Schema.optionalKey(Schema.String),
 }).annotate({ identifier: "Screening" })
 export type Screening = typeof Screening.Type
 
@@ -81,6 +84,9 @@ export interface Referee<R = never> {
   /** Rules on files that a client is about to get. Refusals and warnings are audited, and holds raise approvals. */
   admit(question: Question): Effect.Effect<Screening, DomainError, R>
 }
+
+export const requestScopeOf = ({ exception_for: id, exception_scope }: Screening): RequestScope =>
+  id === undefined ? exception_scope : { id }
 
 export const exceptionScope = ({ userId, teamIds }: Cascade): Screening["exception_scope"] =>
   userId !== undefined ? "user" : teamIds.length > 0 ? "team" : "org"

@@ -2,16 +2,16 @@ import { Array as Arrays } from "effect"
 import type { PackageKey } from "../../packages/ecosystem.ts"
 import { plural } from "../../text.ts"
 import { compromiseAdvice, moveAdvice } from "../advice.ts"
-import { commandToRequest } from "../exceptions/exception-command.ts"
+import { commandToRequest, type RequestScope } from "../exceptions/exception-command.ts"
 import { remedyOf } from "../gaps.ts"
-import type { Ruling, Screening } from "./screening.ts"
+import type { Ruling } from "./screening.ts"
 
 /** A ruling that a user gets to hear of. */
 export interface Incident extends PackageKey, Ruling {
   readonly kind: "refused" | "withheld" | "warned"
   /** The other versions that are left out of the same listing, best first. */
   readonly others: ReadonlyArray<Ruling>
-  readonly scope: Screening["exception_scope"]
+  readonly scope: RequestScope
 }
 
 const longestReason = 320
