@@ -36,7 +36,9 @@ it("treats the holder of an ended session as a visitor", async () => {
 
 it("says that no feed is loaded, and what to run", async () => {
   const page = await visit(app, "/sources")
-  await textOf(page.getByRole("status")).toMatch(/No feed is loaded yet\s+Run glacis sync/)
+  await textOf(page.getByRole("status")).toMatch(
+    /No package advisories are loaded yet\s+No package can be checked\. Run glacis sync/,
+  )
 })
 
 it("follows the system's theme, and keeps a choice", async () => {

@@ -53,7 +53,7 @@ it("lets commands that start together share a private directory, however deep it
     "nvd",
   ])
   expect((await glacis(["status"], environment)).stdout).toMatch(
-    /^osv-npm +ok .* 2025-01-01 .* \d+ days old when synced$/m,
+    /^nvd +stale .* its files are of 2024-04-01, [\d,]+ days ago; the limit is 7$/m,
   )
   expect(fs.statSync(dataDir).mode & 0o777).toBe(0o700)
 })
