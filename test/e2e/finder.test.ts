@@ -92,11 +92,22 @@ it("counts what .glacisignore and --exclude leave out, and scans it when it is n
   })
   expect(await read(root)).toMatchObject({ names: ["own", "tool"], gaps: ["kept/pom.xml"], excluded: 4 })
   expect(await read(root, { exclude: ["tools", join(root, "kept")] })).toMatchObject({ names: ["own"], excluded: 6 })
+  writeFileSync(join(root, ".git"), "")
   expect(await read(root, { paths: ["test"] })).toMatchObject({ names: ["fixture"], excluded: 0 })
   expect(await read(root, { paths: [".", "docs/requirements.txt"] })).toMatchObject({ excluded: 3 })
   await expect(read(root, { exclude: ["*"] })).rejects.toMatchObject({
     detail: expect.stringContaining("7 files left out"),
   })
+})
+
+it("heeds a .glacisignore above the folder only within its repository", async () => {
+  const files = {
+    ".glacisignore": "old/\n",
+    "app/old/requirements.txt": pins("old"),
+    "app/requirements.txt": pins("own"),
+  }
+  const namesIn = async (more) => (await read(scratchFolder({ ...files, ...more }), { paths: ["app"] })).names
+  expect([await namesIn({}), await namesIn({ ".git/HEAD": "" })]).toEqual([["old", "own"], ["own"]])
 })
 
 it("gives each gap the line that leaves out its file and no other", async () => {

@@ -49,7 +49,11 @@ export class Exclusions {
         excluded.map((pattern) => (pattern.startsWith(`${folder}/`) ? pattern.slice(folder.length) : pattern)),
       ),
     )
-    for (const folder of new Set([...foldersUpFrom(root), this.#home])) this.readIgnoreFile(folder)
+    // Outside a repository, a file far above is somebody else's.
+    const above = foldersUpFrom(root)
+    const inRepository = existsSync(`${above.at(-1)}/.git`) ? above : []
+    const belowHome = foldersFrom(this.#root).filter((folder) => isWithin(this.#home, folder))
+    for (const folder of new Set([...inRepository, ...belowHome])) this.readIgnoreFile(folder)
   }
 
   /** Throws if the folder has one that cannot be read. */
