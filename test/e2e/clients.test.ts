@@ -148,12 +148,18 @@ describe.concurrent("against a server", () => {
   it("runs the GitHub Action's script, which takes its inputs as text", async () => {
     const { run: script } = load(readFileSync("action.yml", "utf8")).runs.steps.at(-1)
     expect(script).not.toContain("${{")
-    const cwd = scratchFolder({ "-a $(b)/package-lock.json": packageLock({ risky: "1.0.0" }) })
+    const cwd = scratchFolder({
+      "-a $(b)/package-lock.json": packageLock({ risky: "1.0.0" }),
+      "-a $(b)/old one/package-lock.json": packageLock({ evil: "1.0.1" }),
+      "-a $(b)/pom.xml": "<project><parent/></project>",
+    })
     const inputs = {
       API_URL: app.url,
       API_KEY: key,
       PATHS: "-a $(b)\n",
       FAIL_ON: "unchecked, warn",
+      EXCLUDE: "old one/\n\n--nothing\n",
+      ALLOW_UNCHECKED: "true",
       FORMAT: "json",
       OUTPUT: "report",
     }
@@ -166,7 +172,13 @@ describe.concurrent("against a server", () => {
     }
     const [code] = await once(execFile("bash", ["-eo", "pipefail", "-c", script], { cwd, env }), "close")
     expect([code, readFileSync(join(cwd, "outputs"), "utf8")]).toEqual([1, "exit-code=1\n"])
-    expect(JSON.parse(readFileSync(join(cwd, "report"))).summary.warned).toBe(1)
+    expect(JSON.parse(readFileSync(join(cwd, "report"))).summary).toMatchObject({
+      blocked: 0,
+      warned: 1,
+      excluded_files: 1,
+    })
+    const lenient = execFile("bash", ["-eo", "pipefail", "-c", script], { cwd, env: { ...env, FAIL_ON: "" } })
+    expect((await once(lenient, "close"))[0]).toBe(0)
   })
 
   it("signs in, and then uses the session for that server alone", async () => {

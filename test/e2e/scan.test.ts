@@ -91,6 +91,17 @@ describe("beside a clean lockfile", () => {
     expect(await runIn(clean, command)).toMatchObject({ code, stdout: expect.stringMatching(output) })
   })
 
+  it("`doctor` looks for a proxy's address in the files that a scan finds", async () => {
+    const resolved = "http://127.0.0.1:9/registry/npm/fine/-/fine-1.0.0.tgz"
+    const lock = JSON.stringify({
+      lockfileVersion: 3,
+      packages: { "node_modules/fine": { version: "1.0.0", resolved } },
+    })
+    const files = { ".tools/package-lock.json": lock, "old/package-lock.json": lock, ".glacisignore": "old\n" }
+    const { stdout } = await runIn(files, "doctor")
+    expect(stdout.match(/\S+(?= holds 1 address of the proxy)/g)).toEqual([".tools/package-lock.json"])
+  })
+
   it("a broken one is exit 2 after the report, whatever the flags", async () => {
     const files = { ...clean, "web/package-lock.json": '{"lockfileVersion": 3, "pack' }
     expect(await runIn(files, "scan --allow-unchecked --allow-stale --fail-open")).toMatchObject({

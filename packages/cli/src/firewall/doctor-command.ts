@@ -81,8 +81,8 @@ const checkProject = Effect.fnUntraced(function* (
 ): Effect.fn.Return<ReadonlyArray<Check>, BackendError | UnreadableFile> {
   const { checkLockfiles } = yield* Effect.promise(() => import("./proxy/check-lockfiles.ts"))
   const { checkProjectFiles } = yield* Effect.promise(() => import("./finder/check-project.ts"))
-  const { problems: unread } = yield* checkProjectFiles
-  const { count, problems: linked } = yield* checkLockfiles(options)
+  const { files, problems: unread } = yield* checkProjectFiles
+  const { count, problems: linked } = yield* checkLockfiles(files, options)
   const problems = [...linked, ...unread]
   if (problems.length > 0) return problems.map((detail) => ({ check: "lockfile", state: "warning", detail }))
   return count === 0 ? [] : [{ check: "lockfile", state: "ok", detail: `no proxy address in ${plural(count, "file")}` }]

@@ -1,14 +1,13 @@
 import { plural } from "@glacis/domain/text"
 import { Effect } from "effect"
 import { readFound, search } from "./read-projects.ts"
+import { nearbyFolders } from "./walk.ts"
 
-/** `doctor` may be run in a whole home. */
-const mostFolders = 2000
 const filesShown = 10
 
 /** The files below this folder that a scan finds, and what would keep it from reading them. */
 export const checkProjectFiles = Effect.gen(function* () {
-  const found = yield* search(".", [], mostFolders)
+  const found = yield* search(".", [], nearbyFolders)
   const { unchecked, broken } = yield* readFound(new Map([[".", found]]), [])
   const problems = [
     ...broken.map(({ reason }) => reason),
@@ -22,7 +21,7 @@ export const checkProjectFiles = Effect.gen(function* () {
     problems: [
       ...problems.slice(0, filesShown),
       ...(more > 0 ? [`${plural(more, "more file")} cannot be read; \`glacis scan\` lists them`] : []),
-      ...(found.isWhole ? [] : [`only the nearest ${plural(mostFolders, "folder")} were searched`]),
+      ...(found.isWhole ? [] : [`only the nearest ${plural(nearbyFolders, "folder")} were searched`]),
     ],
   }
 })

@@ -16,6 +16,9 @@ export interface Walk {
   readonly isWhole: boolean
 }
 
+/** For a search in passing, whose root may be a whole home. */
+export const nearbyFolders = 2000
+
 /** Installed dependencies and tools' caches carry manifests of their own, which say nothing about the project. */
 const installedFolder =
   /(^|\/)(node_modules|bower_components|(site|dist)-packages|__pypackages__|vendor\/bundle|\.build\/checkouts|\.cargo\/(registry|git)|\.(git|hg|svn|venv|tox|nox|eggs|yarn|npm|pnpm-store|m2|gradle|nuget|dart_tool|pub-cache|terraform))$/

@@ -1,10 +1,10 @@
-import { relative } from "node:path"
+import { relative, resolve } from "node:path"
 import { plural } from "@glacis/domain/text"
 import { Effect } from "effect"
 import { type Overrides, readSettings } from "../../wiring/settings.ts"
 import { readInstallation } from "../../wiring/user-files.ts"
 import { localProxy } from "./local-proxy.ts"
-import { contentOf, type LinkedFile, linkedFiles, lockfilesNear, unlink } from "./lockfile-links.ts"
+import { contentOf, type LinkedFile, linkedFiles, mayHoldAddresses, unlink } from "./lockfile-links.ts"
 
 const describe = ({ path, links }: LinkedFile): string => {
   const origins = new Set(links.map(({ origin }) => origin.replace(/\/\/[^/]*@/, "//")))
@@ -22,8 +22,11 @@ const describeBypass = (path: string): string =>
   `${relative(".", path)} holds addresses that its tool fetches past \`glacis system\`. Install it with \`glacis run\``
 
 /** What would stop this folder's lockfiles on a machine without Glacis, or take them past this machine's proxy. */
-export const checkLockfiles = Effect.fnUntraced(function* (options: Overrides & { readonly fix: boolean }) {
-  const paths = lockfilesNear(process.cwd())
+export const checkLockfiles = Effect.fnUntraced(function* (
+  files: ReadonlyArray<string>,
+  options: Overrides & { readonly fix: boolean },
+) {
+  const paths = files.filter(mayHoldAddresses).map((path) => resolve(path))
   if (options.fix) {
     const settings = yield* readSettings(process.env, options)
     const surroundings = { environment: process.env, tool: "other", projectFolders: [process.cwd()] } as const

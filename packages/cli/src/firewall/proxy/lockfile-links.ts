@@ -1,4 +1,5 @@
 import { chmodSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs"
+import { basename } from "node:path"
 import { maxLockfileBytes } from "@glacis/adapters-formats/packages/lockfile-limits"
 import { Effect, Result } from "effect"
 import { CommandFailed } from "../../terminal/output.ts"
@@ -8,6 +9,8 @@ import { type ProxyLink, proxyLinksIn, withoutProxyLinks } from "./proxy-links.t
 
 const lockfileNames =
   /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|Pipfile)\.lock|pylock.*\.toml|.*(requirements|constraints).*\.txt)$/
+
+export const mayHoldAddresses = (path: string): boolean => lockfileNames.test(basename(path))
 
 export const lockfilesNear = (root: string, folderLimit?: number): ReadonlyArray<string> =>
   filesNear(root, lockfileNames, folderLimit)
