@@ -1,5 +1,5 @@
 import { gunzipSync } from "node:zlib"
-import { beforeAll, expect, it } from "vitest"
+import { beforeAll, expect, it, onTestFinished } from "vitest"
 import { publishNpm } from "../../support/harmless-packages.ts"
 import { customer, world } from "./world.ts"
 
@@ -92,6 +92,17 @@ export const npmSuite = () => {
     const acme = await customer()
     expect((await acme.get("npm/exploited/-/exploited-1.0.0.tgz")).phrase).toContain("actively exploited")
     expect((await acme.get("npm/evil/-/evil-9.9.9.tgz")).status).toBe(404)
+  })
+
+  it("names the version to move to for malware that the upstream has taken down", async () => {
+    const listing = world.upstream.files.get("/evil")
+    onTestFinished(() => world.upstream.files.set("/evil", listing))
+    await publishNpm(world.upstream, "evil", { "1.0.0": {}, "1.0.2": {}, "1.0.3": { hoursOld: 1 } })
+    const acme = await customer()
+    await acme.get("npm/evil")
+    expect((await acme.get("npm/evil/-/evil-1.0.1.tgz")).phrase).toMatch(
+      /malware\. Move to 1\.0\.2\. .* as compromised/,
+    )
   })
 
   it("holds a young release until it is old enough or approved", async () => {

@@ -9,10 +9,6 @@ import { bestFirst, isStable, type Selection, select } from "./select.ts"
 import { brokenReleases } from "./whole-releases.ts"
 import { describeIncident, describeSeveral, type Incident } from "./wording.ts"
 
-export { consult } from "./consult.ts"
-
-export const onlySampleData = "only sample data is loaded. Run `glacis sync`"
-
 export type Outcome<Passed> =
   { readonly refusal: string } | (Passed & { readonly refusal?: undefined; readonly notice: string | undefined })
 
@@ -42,8 +38,11 @@ const withRecommendation = Effect.fnUntraced(function* <R>(
   ruling: Ruling,
 ) {
   if (!ruling.malware || index === undefined) return ruling
-  const listed = yield* Effect.orElseSucceed(ask(checkpoint, "screen", key, index.offers), () => undefined)
-  const { recommended_version } = listed?.rulings.find(({ version }) => version === ruling.version) ?? ruling
+  // The registry may have taken it down, and only the last few of a listing get advice.
+  const { file, version } = ruling
+  const offers = [...index.offers.filter((offer) => offer.version !== version), { file, version }]
+  const listed = yield* Effect.orElseSucceed(ask(checkpoint, "screen", key, offers), () => undefined)
+  const { recommended_version } = listed?.rulings.find((other) => other.version === version) ?? ruling
   return { ...ruling, recommended_version }
 })
 

@@ -37,12 +37,11 @@ const otherReasons = ({ reason, others }: Incident): ReadonlyArray<string> => {
 }
 
 const adviceOn = (incident: Incident): string => {
-  const { kind, gap, malware, needs, scope } = incident
+  const { gap, malware, needs, scope } = incident
   if (gap !== undefined) return ` ${remedyOf(gap) ?? ""}`
   if (!malware) return wayOut + commandToRequest({ ...incident, ...needs }, scope)
   if (needs !== undefined) return ""
-  // Whoever gets a listing with other versions left in it may never have wanted this one.
-  return ` ${moveAdvice(incident) ?? "Remove it."}${kind === "refused" ? ` ${compromiseAdvice}` : ""}`
+  return ` ${moveAdvice(incident) ?? "Remove it."} ${compromiseAdvice}`
 }
 
 /** One line, which ends with the way out. */
