@@ -1,4 +1,5 @@
 import { Secrets } from "@glacis/domain/access/secrets"
+import { VerdictStore } from "@glacis/domain/research/verdict-store"
 import { tenant } from "../../support/accounts.ts"
 import { firewallCalls, packagesOf } from "../../support/firewall.ts"
 import { internalKey } from "../../support/internal.ts"
@@ -44,7 +45,17 @@ export const subjectsIn = (app, { session, key, orgId }) => {
     await post("/api/v1/admin/users", { email: `a@${org_key}`, password })
     return { id: orgId, org_key }
   }
+  const privateSuspect = async () => {
+    const scanId = crypto.randomUUID()
+    const release = { ecosystem: "npm", name: name(), version: "1.0.0" }
+    const found = { signals: [], mitre_techniques: [], chains: [], iocs: {} }
+    const result = { verdict: "SUSPECT", confidence: 0.8, files_inspected: 1, ...found }
+    const scan = { ...release, orgId, scanId, scannedAt: new Date().toISOString(), result, indicators: [] }
+    await app.run(VerdictStore.use(({ saveScan }) => saveScan(scan)))
+    return { scan_id: scanId }
+  }
   const table = [
+    [/private-suspects\/:scan_id/, privateSuspect],
     [/auth\/(login|password)/, signIn],
     [/adopt$/, adoption],
     [/api-keys\/:id/, async () => asId(await post("/api/v1/user/me/api-keys", { name: name(), ...apiKey }))],
