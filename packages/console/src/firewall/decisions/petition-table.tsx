@@ -13,7 +13,7 @@ import { Detail } from "../../design/text.tsx"
 import { ReleaseName, releaseLabel } from "../release.tsx"
 import { BulkForm } from "./bulk-form.tsx"
 import type { Petition, Queue } from "./queue.ts"
-import { Ruling } from "./ruling.tsx"
+import { History, Ruling } from "./ruling.tsx"
 
 /** In a dialog, in full. */
 export const Grounds = ({ children }: { readonly children: ReactNode }): ReactNode => (
@@ -74,6 +74,7 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
       <div>
         <ReleaseName release={row} user={row.user_id} device={row.device_id} />
         <Detail>{row.reason}</Detail>
+        <History petition={row} />
         {row.outlook?.obstacle && (
           <Detail>
             <Tag tone="caution">Cannot be approved</Tag> {row.outlook.obstacle}

@@ -5,6 +5,7 @@ import { Tag, verdicts } from "../../design/badges.tsx"
 import { Dialog } from "../../design/dialog.tsx"
 import { NoteField } from "../../design/fields.tsx"
 import { Form } from "../../design/form.tsx"
+import { words } from "../../design/format.ts"
 import { StatusTag } from "../../design/listing.tsx"
 import { Detail, TimeAgo } from "../../design/text.tsx"
 import { releaseLabel } from "../release.tsx"
@@ -29,51 +30,54 @@ const RevokeForm = ({ queue, petition }: Props): ReactNode => {
 }
 
 interface SignatureProps {
-  readonly verb?: string
+  readonly verb: string
   readonly by: string | null | undefined
   readonly at: string | null | undefined
-  readonly reason: string | null | undefined
+  readonly why: string | null | undefined
 }
 
-const Signature = ({ verb, by, at, reason }: SignatureProps): ReactNode =>
+const Signature = ({ verb, by, at, why }: SignatureProps): ReactNode =>
   by &&
   at && (
     <Detail>
-      {verb} <Name id={by} />, <TimeAgo instant={at} />
-      {reason && <div>{reason}</div>}
+      {words(verb)} by <Name id={by} />, <TimeAgo instant={at} />
+      {why && `: ${why}`}
     </Detail>
   )
 
 /** An allow can end, or be outranked by what is written later, and then "Approved" alone would mislead. */
-const stoppedToday = ({ status, outlook }: Petition) => {
-  const today = status === "approved" ? outlook?.before : undefined
+const stoppedToday = ({ status, revoked_at, outlook }: Petition) => {
+  const today = status === "approved" && !revoked_at ? outlook?.before : undefined
   return today?.action === "block" || today?.action === "require_approval" ? today : undefined
 }
 
+/** Who decided, when and why. It stands under the request, where there is room for it. */
+export const History = ({ petition }: Pick<Props, "petition">): ReactNode => (
+  <>
+    <Signature
+      verb={petition.status}
+      by={petition.decided_by}
+      at={petition.decided_at}
+      why={petition.decision_reason}
+    />
+    <Signature verb="revoked" by={petition.revoked_by} at={petition.revoked_at} why={petition.revocation_reason} />
+    <Detail>{stoppedToday(petition)?.reason}</Detail>
+  </>
+)
+
 export const Ruling = ({ queue, petition }: Props): ReactNode => {
-  const { status, revoked_at, outlook } = petition
-  const stopped = revoked_at ? undefined : stoppedToday(petition)
+  const stopped = stoppedToday(petition)
   return (
-    <>
-      <Group gap={6}>
-        <StatusTag status={revoked_at ? "revoked" : status} />
-        {stopped && (
-          <Tag tone={verdicts[stopped.action].tone}>{stopped.action === "block" ? "Blocked" : "Held"} today</Tag>
-        )}
-        {outlook?.may_revoke && (
-          <Dialog title={`Revoke the allow of ${releaseLabel(petition)}`} button="Revoke">
-            <RevokeForm queue={queue} petition={petition} />
-          </Dialog>
-        )}
-      </Group>
-      <Detail>{stopped?.reason}</Detail>
-      <Signature by={petition.revoked_by} at={revoked_at} reason={petition.revocation_reason} />
-      <Signature
-        {...(revoked_at && { verb: "Approved by" })}
-        by={petition.decided_by}
-        at={petition.decided_at}
-        reason={petition.decision_reason}
-      />
-    </>
+    <Group gap={6}>
+      <StatusTag status={petition.revoked_at ? "revoked" : petition.status} />
+      {stopped && (
+        <Tag tone={verdicts[stopped.action].tone}>{stopped.action === "block" ? "Blocked" : "Held"} today</Tag>
+      )}
+      {petition.outlook?.may_revoke && (
+        <Dialog title={`Revoke the allow of ${releaseLabel(petition)}`} button="Revoke">
+          <RevokeForm queue={queue} petition={petition} />
+        </Dialog>
+      )}
+    </Group>
   )
 }

@@ -16,7 +16,7 @@ export const whyInert = Effect.fnUntraced(function* (orgId: string, entries: Rea
     const { scope, scope_ref } = entry
     if (scope !== "org" && scope_ref !== null) {
       const holder = findHolder(scope, scope_ref)
-      if (Result.isFailure(holder)) return holder.failure
+      if (Result.isFailure(holder)) return `Its ${holderKinds[scope]} is not in the organisation`
       if (holder.success !== scope_ref) return `It holds the ${holderKinds[scope]}'s name in place of the id`
     }
     return subjectFault(entry)?.errors[0]?.message ?? null

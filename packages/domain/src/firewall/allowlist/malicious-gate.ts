@@ -17,7 +17,8 @@ export const asStored = ({ draft, linkage }: Screened): EntryDraft => ({
   malicious_override_ack: draft.malicious_override_ack && linkage?.status === "exact",
 })
 
-const grounds = ({ signals, sources }: Linkage): string => [...sources, ...signals].join("; ")
+const grounds = ({ signals, sources }: Linkage): string =>
+  [...sources, ...signals.map((signal) => signal.replace(/^malware: /, ""))].join("; ")
 
 const gateRefusal = (draft: EntryDraft, linkage: Linkage | undefined, posture: Posture): Screened["refusal"] => {
   const { package_name: name, version } = draft
