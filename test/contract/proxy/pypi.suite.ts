@@ -1,5 +1,6 @@
 import { beforeAll, expect, it } from "vitest"
 import { publishPypi } from "../../support/harmless-packages.ts"
+import { osvRecord } from "../../support/records.ts"
 import { pypiProject } from "../../support/registry.ts"
 import { customer, world } from "./world.ts"
 
@@ -45,6 +46,15 @@ export const pypiSuite = () => {
     const files = [file("late-1.0.tar.gz", new Date("2020-01-01")), file("late-1.0-py3-none-any.whl", new Date())]
     world.upstream.files.set("/simple/late/", JSON.stringify({ files }))
     expect(yanked(await (await customer()).get("pypi/simple/late/", json))).toEqual(["late-1.0-py3-none-any.whl"])
+  })
+
+  it("blocks a local build of a version that is reported as malware", async () => {
+    const report = osvRecord("MAL-2025-7", "PyPI", "built", { versions: ["1.0"] })
+    await world.app.load({ "osv/PyPI/MAL-2025-7.json": JSON.stringify(report) })
+    await publishPypi(world.upstream, "built", { "1.0+cpu": {}, "1.1+cpu": {} })
+    const acme = await customer()
+    expect(yanked(await acme.get("pypi/simple/built/", json))).toEqual(["built-1.0+cpu-py3-none-any.whl"])
+    expect((await acme.get("pypi/files/built/built-1.0%2Bcpu-py3-none-any.whl")).phrase).toContain("MAL-2025-7")
   })
 
   it("lets pip try a file when all are refused, since only a download shows it the reason", async () => {
