@@ -130,8 +130,12 @@ it("reports CRA evidence for uploads of more than one batch, with each file's ha
   const report = await app.succeed("POST", "/api/v1/evidence-reports", { as: member.session, body: { lockfiles } })
   expect(report).toMatchObject({
     inputs: [lock, pins].map((bytes) => ({ sha256: createHash("sha256").update(bytes).digest("hex") })),
-    components: [{ purl: "pkg:npm/exploited@1.0.0", safe_upgrade_version: "2.0.0" }],
-    unresolved: { length: 600 },
+    components: {
+      length: 601,
+      0: { purl: "pkg:npm/exploited@1.0.0", safe_upgrade_version: "2.0.0" },
+      600: { vulnerabilities: [] },
+    },
+    unresolved: [],
     unchecked: [{ name: "flask", file: "requirements.txt" }],
     sample_data: false,
     stale_feeds: [],

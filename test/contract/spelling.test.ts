@@ -22,7 +22,10 @@ beforeAll(async () => {
       osvRecord("GO-1", "Go", "example.com/Acme/Vault", { fixed: "1.5.0", modified }),
       osvRecord("GO-2", "Go", "stdlib", { fixed: "1.21.1", modified }),
     ]),
-    "osv/PyPI/all.zip": await osvZip([osvRecord("MAL-1", "PyPI", "evil", { versions: ["1.0"], modified })]),
+    "osv/PyPI/all.zip": await osvZip([
+      osvRecord("MAL-1", "PyPI", "evil", { versions: ["1.0"], modified }),
+      osvRecord("MAL-2", "PyPI", "always"),
+    ]),
     "osv/RubyGems/all.zip": await osvZip([osvRecord("GHSA-1", "RubyGems", "xml", { fixed: "1.2.0", modified })]),
     "kev/known_exploited_vulnerabilities.json": kevCatalogue(["CVE-2024-0001"], modified),
   })
@@ -76,4 +79,20 @@ it("migrates rows that were kept under a Go path's own spelling", async () => {
   const found = await Promise.all(versions.map((version) => idsOf(`Go example.com/Acme/Vault ${version}`)))
   expect(found).toEqual([["GO-1"], [], ["GO-1"], ["GO-1"]])
   expect((await evaluate("Go example.com/Bad 1.0.0")).action).toBe("block")
+})
+
+it("gives an evidence report the gaps of a scan, and what is known against a range", async () => {
+  const purls = ["pypi/unnamed@1.0", "pypi/evil@%3E2", "pypi/always@%3E2", "deb/debian/a@1", "cargo/unsynced@1.0.0"]
+  const content = JSON.stringify({ bomFormat: "CycloneDX", components: purls.map((purl) => ({ purl: `pkg:${purl}` })) })
+  const body = { lockfiles: [{ path: "bom.json", content }] }
+  const { components, gaps } = await app.succeed("POST", "/api/v1/evidence-reports", { as: app.admin, body })
+  expect(components.map(({ name, vulnerabilities }) => `${name} ${vulnerabilities.length}`)).toEqual([
+    "always 1",
+    "unnamed 0",
+  ])
+  expect(gaps.map(({ code, count }) => `${code} ${count}`).sort()).toEqual([
+    "no_exact_version 2",
+    "no_feed 1",
+    "not_synced 1",
+  ])
 })

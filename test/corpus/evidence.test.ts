@@ -70,3 +70,11 @@ it("knows which releases of ua-parser-js were hijacked", async () => {
   expect(timeline.version_verdicts.map(({ version }) => version)).toEqual(["0.7.29", "0.8.0", "1.0.0"])
   expect(timeline.first_flagged_at).toMatch(/^2021-10-22/)
 })
+
+it("counts the components of an SBOM as scan does", async () => {
+  const file = corpus("lockfiles", "dropwizard-cyclonedx", "bom.json")
+  const report = (await glacis(["evidence", "--json", file], app.environment)).json()
+  const { summary } = (await glacis(["scan", "--json", file], app.environment)).json()
+  expect([report.components.length, report.unresolved.length + report.unchecked.length]).toEqual([168, 0])
+  expect([summary.total_packages, summary.unchecked]).toEqual([168, 0])
+})

@@ -9,10 +9,16 @@ import { cycloneDxErrors, sarifErrors } from "../support/schemas.ts"
 
 /** Where osv-scanner 2.2.2 says otherwise, and why Glacis is right. "-" is the scanner's alone, "+" is Glacis's. */
 const differences = {
+  caddy: { why: "the go line is a minimum, and not the compiler", only: /^- stdlib@1\.18\.99$/, count: 1 },
   "coredns-spdx": {
     why: "Go's module paths are case-sensitive, and the scanner folds them, so it would miss their advisories",
     only: /^[-+] (github\.com|gopkg\.in)\/(azure|datadog|puerkitobio)\/\S+$/i,
     count: 32,
+  },
+  "dropwizard-cyclonedx": {
+    why: "the SBOM's root is a release too",
+    only: /^\+ io\.dropwizard:dropwizard-parent@1\.3\.15$/,
+    count: 1,
   },
   "full-stack-fastapi-template": { why: "the project itself is not PyPI's `app`", only: /^- app@0\.1\.0$/, count: 1 },
   miniserve: {

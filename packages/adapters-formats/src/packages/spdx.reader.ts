@@ -12,7 +12,7 @@ const Package = Schema.Struct({
   versionInfo: Text,
   primaryPackagePurpose: Text,
   downloadLocation: Text,
-  externalRefs: maybeList(Schema.Struct({ referenceType: Text, referenceLocator: Text })),
+  externalRefs: maybeList(Schema.Struct({ referenceLocator: Text })),
 })
 
 const decodeDocument = Schema.decodeUnknownSync(
@@ -35,7 +35,8 @@ const readDocument = (document: unknown): ReadonlyArray<Entry> => {
     (packages ?? []).map((one) => ({
       name: one.name,
       version: one.versionInfo,
-      purl: one.externalRefs?.find(({ referenceType }) => /purl$/i.test(referenceType ?? ""))?.referenceLocator,
+      purl: one.externalRefs?.find(({ referenceLocator }) => /^\s*pkg:/i.test(referenceLocator ?? ""))
+        ?.referenceLocator,
       type: one.primaryPackagePurpose,
       address: one.downloadLocation,
       isRoot: !!one.SPDXID && described.has(one.SPDXID),

@@ -31,8 +31,13 @@ const adviceOf = (component: Component): string => {
   if (component.cra_vulnerabilities_truncated) {
     return `${component.vulnerabilities.length} of ${component.cra_vulnerability_total} are listed`
   }
-  if (!upgrade) return "no safe upgrade is known"
-  return `move to ${upgrade}${corroboration === "exceeds_known_latest" ? ", which the registry does not have yet" : ""}`
+  const { recommended_version: recommended, recommended_version_leaves: leaves = [] } = component
+  const unpublished = corroboration === "exceeds_known_latest" ? ", which the registry does not have yet" : ""
+  const fixedIn = `these are fixed in ${upgrade}${unpublished}`
+  if (!recommended) return upgrade ? fixedIn : "no safe upgrade is known"
+  const move = `move to ${recommended}${leaves.length === 0 ? "" : `, which leaves ${plural(leaves.length, "finding")}`}`
+  if (recommended === upgrade) return move + unpublished
+  return upgrade ? `${move}; ${fixedIn}` : move
 }
 
 const describeComponent = (component: Component): string => {
@@ -56,7 +61,7 @@ const urgencyOf = (component: Component): number => (isMalware(component) ? 2 : 
 
 const explanations: Readonly<Record<Unresolved["reason"], string>> = {
   malformed_purl: "no valid package URL",
-  library_intel_record_not_found: "no advisory names the package, and no registry confirmed that it exists",
+  library_intel_record_not_found: "no synced feed covers the package, or it has no exact version",
   resolution_error: "the ecosystem's advisories are not synced, or the lookup failed",
 }
 

@@ -1,17 +1,19 @@
 import { Result, Schema } from "effect"
 import { OpenStruct, open } from "../access/visibility.ts"
 import { evidenceSources } from "../exploitation/loaded.ts"
-import { sampleGap } from "../firewall/feed-gaps.ts"
+import { freshnessIn } from "../firewall/data-quality.ts"
+import { advisoryGap, kevGap, sampleGap } from "../firewall/feed-gaps.ts"
 import { type Gap, type GapCode, remedyOf } from "../firewall/gaps.ts"
 import { ReportGap, reportGaps } from "../firewall/report-gaps.ts"
-import type { Inventory, Unchecked } from "../firewall/scan.ts"
-import { findEcosystem, type PackageRef } from "../packages/ecosystem.ts"
+import { type Inventory, requestsOf, type Unchecked } from "../firewall/scan.ts"
+import { type Ecosystem, findEcosystem, type PackageRef } from "../packages/ecosystem.ts"
 import { earliest } from "../packages/malware-history.ts"
 import { packageOfPurl, parsePurl, purlOfPackage } from "../packages/purl.ts"
 import { advisorySource } from "../sync/coverage.ts"
 import type { SourceStatus } from "../sync/status.ts"
 import { Instant } from "../text.ts"
 import { LibraryEvidence, maxEvidencePurlLength, ruleVersion } from "./evidence.ts"
+import { type FeedStanding, settle } from "./settle.ts"
 
 /** The replies for all of a subject's purls, with what an auditor needs to retrace them. */
 export const EvidenceReport = Schema.Struct({
@@ -39,6 +41,8 @@ export type EvidenceReport = typeof EvidenceReport.Type
 export interface EvidenceSubject extends Pick<EvidenceReport, "inputs" | "broken" | "excluded_files"> {
   readonly unchecked: ReadonlyArray<Unchecked>
   readonly purls: ReadonlyArray<string>
+  /** Those of `purls` that stand for an entry with a gap, such as a range. */
+  readonly doubted: ReadonlySet<string>
 }
 
 interface NamedPurl {
@@ -59,17 +63,25 @@ const unanswered = (name: string, file: string, gap: GapCode, reason: string): U
 /** `typed` are purls that came from no file. */
 export const toEvidenceSubject = (
   inputs: EvidenceSubject["inputs"],
-  { packages, unchecked, broken = [], excluded = 0 }: Inventory,
+  inventory: Inventory,
   typed: ReadonlyArray<NamedPurl> = [],
 ): EvidenceSubject => {
+  const { packages, unchecked, broken = [], excluded = 0 } = inventory
   const named = [
     ...typed,
     ...packages.map((release) => ({ purl: purlOfPackage(release), file: release.files[0] ?? "" })),
   ]
   const tooLong = `has a package URL of more than ${maxEvidencePurlLength} characters`
+  const certain = new Set(named.filter(fits).map(({ purl }) => purl))
+  const doubted = new Set(
+    requestsOf({ packages: [], unchecked })
+      .map(purlOfPackage)
+      .filter((purl) => fits({ purl, file: "" }) && !certain.has(purl)),
+  )
   return {
     inputs,
-    purls: [...new Set(named.filter(fits).map(({ purl }) => purl))],
+    purls: [...certain, ...doubted],
+    doubted,
     unchecked: [
       ...unchecked,
       ...named
@@ -84,25 +96,8 @@ export const toEvidenceSubject = (
 export const packagesOf = (purls: ReadonlyArray<string>): ReadonlyArray<PackageRef> =>
   purls.flatMap((purl) => Result.getOrUndefined(Result.map(parsePurl(purl), packageOfPurl)) ?? [])
 
-/** A package that no advisory names has been checked, whether or not a registry knows it. */
-const unresolvedEntries = ({ unresolved }: LibraryEvidence): ReadonlyArray<Unchecked> =>
-  unresolved.flatMap(({ purl, reason }) => {
-    if (reason === "malformed_purl") return [unanswered(purl, "", "unreadable_entry", "is no valid package URL")]
-    return reason === "resolution_error"
-      ? [unanswered(purl, "", "no_feed", "its ecosystem has no synced advisories, or the lookup failed")]
-      : []
-  })
-
-const dataGaps = (isSample: boolean, staleFeeds: ReadonlyArray<string>): ReadonlyArray<Gap> =>
-  isSample
-    ? [sampleGap]
-    : staleFeeds.map((feed) => ({
-        code: feed === "kev" ? "stale_kev" : "stale_advisories",
-        reason: `${feed} is stale or not synced`,
-      }))
-
 export const toEvidenceReport = (
-  { inputs, purls, unchecked, broken, excluded_files }: EvidenceSubject,
+  { inputs, purls, doubted, unchecked, broken, excluded_files }: EvidenceSubject,
   replies: ReadonlyArray<LibraryEvidence>,
   status: { readonly sample_data: boolean; readonly sources: ReadonlyArray<SourceStatus> },
   generatedAt: string,
@@ -114,7 +109,26 @@ export const toEvidenceReport = (
   const staleFeeds = feeds
     .filter(({ name, freshness }) => essential.has(name) && freshness !== "fresh")
     .map(({ name }) => name)
-  const ofAll = (gap: Gap): ReportGap => ({ ...gap, names: [], count: purls.length, remedy: remedyOf(gap) ?? "" })
+  const now = Date.parse(generatedAt)
+  const feedGapOf = (ecosystem: Ecosystem): Gap | undefined =>
+    status.sample_data ? sampleGap : advisoryGap(ecosystem, freshnessIn(status, advisorySource(ecosystem), now))
+  const standingOf = (ecosystem: Ecosystem): FeedStanding => {
+    const gap = feedGapOf(ecosystem)
+    const dataDate = feeds.find(({ name }) => name === advisorySource(ecosystem))?.data_date ?? null
+    return { gap: gap?.code === "stale_advisories" ? undefined : gap, dataDate }
+  }
+  const { components, unresolved, gaps } = settle(replies, doubted, standingOf)
+  const forReport = (gap: Gap | undefined, count: number): ReadonlyArray<ReportGap> =>
+    gap === undefined ? [] : [{ ...gap, names: [], count, remedy: remedyOf(gap) ?? "" }]
+  const feedGaps = status.sample_data
+    ? forReport(sampleGap, purls.length)
+    : [
+        ...[...new Set(ecosystems)].flatMap((ecosystem) =>
+          forReport(feedGapOf(ecosystem), ecosystems.filter((other) => other === ecosystem).length),
+        ),
+        ...forReport(kevGap(freshnessIn(status, "kev", now)), purls.length),
+      ]
+  const ofPurls = gaps.map(({ purl, code, reason }) => unanswered(purl, "", code, reason))
   return {
     rule_version: replies[0]?.rule_version ?? ruleVersion,
     generated_at: generatedAt,
@@ -123,13 +137,10 @@ export const toEvidenceReport = (
     feeds: feeds.map(({ name, data_date, last_success }) => ({ name, data_date, last_success })),
     stale_feeds: staleFeeds,
     sample_data: status.sample_data,
-    components: replies.flatMap(({ components }) => components),
-    unresolved: replies.flatMap(({ unresolved }) => unresolved),
+    components,
+    unresolved,
     unchecked: unchecked.map(({ name, file, reason }) => ({ name, file, reason })),
-    gaps: [
-      ...dataGaps(status.sample_data, staleFeeds).map(ofAll),
-      ...reportGaps([], [...unchecked, ...replies.flatMap(unresolvedEntries)]),
-    ],
+    gaps: [...feedGaps, ...reportGaps([], [...unchecked, ...ofPurls])],
     broken,
     excluded_files,
   }

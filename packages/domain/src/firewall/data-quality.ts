@@ -14,7 +14,7 @@ interface Status {
 
 const silent: Gap = { code: "not_synced", reason: "the server does not say what data it has" }
 
-const freshnessIn = ({ sources }: Status, source: string, now: number): Freshness => {
+export const freshnessIn = ({ sources }: Status, source: string, now: number): Freshness => {
   const { freshness = "missing", age_seconds, data_date } = sources.find(({ name }) => name === source) ?? {}
   if (freshness === "missing") return { state: "missing" }
   // A source that is dated in the future has no age.

@@ -1,0 +1,106 @@
+import { Result } from "effect"
+import { noFeedGap } from "../firewall/feed-gaps.ts"
+import type { Gap } from "../firewall/gaps.ts"
+import {
+  conventions,
+  type Ecosystem,
+  findEcosystem,
+  normaliseName,
+  type PackageRef,
+  shownName,
+} from "../packages/ecosystem.ts"
+import { isPossibleName } from "../packages/possible-name.ts"
+import { packageOfPurl, parsePurl } from "../packages/purl.ts"
+import { isExactVersion } from "../packages/versions/version.ts"
+import type { Component, LibraryEvidence, Unresolved } from "./evidence.ts"
+import { notApplicable } from "./reference.ts"
+
+// The route answers for what its records name. A report answers for a project, and counts its packages as a scan does.
+
+/** What the feeds can say of one ecosystem. */
+export interface FeedStanding {
+  /** Why finding nothing means nothing. Stale advisories did check a package. */
+  readonly gap: Gap | undefined
+  readonly dataDate: string | null
+}
+
+export interface Settled extends Pick<LibraryEvidence, "components" | "unresolved"> {
+  readonly gaps: ReadonlyArray<Gap & { readonly purl: string }>
+}
+
+const versionGap: Gap = { code: "no_exact_version", reason: "has no exact version" }
+
+const isExact = (ecosystem: Ecosystem, version: string): boolean =>
+  isExactVersion(conventions[ecosystem].versions, version)
+
+const withNoAdvisory = (
+  purl: string,
+  ecosystem: Ecosystem,
+  { name, version }: PackageRef,
+  dataDate: string | null,
+): Component => ({
+  purl,
+  ecosystem,
+  name: shownName(ecosystem, name),
+  version,
+  component_resolved: true,
+  safe_upgrade_version: "",
+  recommended_version: "",
+  recommended_version_leaves: [],
+  ...notApplicable,
+  cra_safe_upgrade_reference_as_of: dataDate,
+  cra_vulnerability_total: 0,
+  cra_vulnerabilities_truncated: false,
+  vulnerabilities: [],
+})
+
+const settleUnresolved = (
+  { purl, reason }: Unresolved,
+  feedOf: (ecosystem: Ecosystem) => FeedStanding,
+): Component | Gap => {
+  const named = Result.getOrUndefined(Result.map(parsePurl(purl), packageOfPurl))
+  if (named === undefined) return { code: "unreadable_entry", reason: "is no valid package URL" }
+  const ecosystem = findEcosystem(named.ecosystem)
+  if (ecosystem === undefined) return noFeedGap(`the ${named.ecosystem} ecosystem`)
+  const { gap, dataDate } = feedOf(ecosystem)
+  if (gap !== undefined) return gap
+  if (reason !== "library_intel_record_not_found") return { code: "no_feed", reason: "could not be looked up" }
+  if (!isPossibleName({ ecosystem, name: normaliseName(ecosystem, named.name) })) {
+    return { code: "no_feed", reason: `no ${ecosystem} package can have this name` }
+  }
+  return isExact(ecosystem, named.version) ? withNoAdvisory(purl, ecosystem, named, dataDate) : versionGap
+}
+
+/** Of a release that is in doubt, only what holds whichever it turns out to be. */
+const certainPart = (component: Component): Component => {
+  const vulnerabilities = component.vulnerabilities.filter((entry) => !entry.cra_version_match_undetermined)
+  return { ...component, vulnerabilities, cra_vulnerability_total: vulnerabilities.length }
+}
+
+/** `doubted` are the purls of entries that are listed with a gap already. They appear only with what is known against them. */
+export const settle = (
+  replies: ReadonlyArray<LibraryEvidence>,
+  doubted: ReadonlySet<string>,
+  feedOf: (ecosystem: Ecosystem) => FeedStanding,
+): Settled => {
+  const components: Array<Component> = []
+  const unresolved: Array<Unresolved> = []
+  const gaps: Array<Settled["gaps"][number]> = []
+  for (const found of replies.flatMap((reply) => reply.components)) {
+    const { purl, ecosystem, version } = found
+    const component = doubted.has(purl) ? certainPart(found) : found
+    const isVouchedFor = !doubted.has(purl) && isExact(ecosystem, version)
+    if (isVouchedFor || component.vulnerabilities.length > 0) components.push(component)
+    else if (!doubted.has(purl)) unresolved.push({ purl, reason: "library_intel_record_not_found" })
+    if (!isVouchedFor && !doubted.has(purl)) gaps.push({ ...versionGap, purl })
+  }
+  for (const entry of replies.flatMap((reply) => reply.unresolved).filter(({ purl }) => !doubted.has(purl))) {
+    const outcome = settleUnresolved(entry, feedOf)
+    if ("purl" in outcome) components.push(outcome)
+    else {
+      unresolved.push(entry)
+      gaps.push({ ...outcome, purl: entry.purl })
+    }
+  }
+  return { components, unresolved, gaps }
+}
