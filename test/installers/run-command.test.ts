@@ -142,6 +142,18 @@ it("guards npx", async () => {
   expect([code, output, laptop.ran()]).toEqual([1, expect.stringContaining("glacis: 1 package refused"), []])
 })
 
+it("does not let npx run what it installed before a block", async () => {
+  await publish("npm", "beneath", { "1.0.0": {} })
+  await publish("npm", "used-once", { "1.0.0": { needs: "beneath" } })
+  const [laptop, command] = [laptopWith(), "glacis run -- npx --yes -p used-once@1.0.0 echo started"]
+  expect(await laptop.succeed(command)).toContain("started")
+  await block("npm", "beneath")
+  expect(await laptop.run(command)).toEqual({
+    code: 1,
+    output: expect.stringMatching(/beneath@1.*npx was not started/s),
+  })
+})
+
 it("lets a refused package be looked into and removed from the lockfile", async () => {
   await publish("npm", "regret", { "1.0.0": {} })
   const laptop = laptopWith()

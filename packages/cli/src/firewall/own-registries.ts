@@ -4,8 +4,9 @@ import { isPublicRegistry } from "@glacis/adapters-upstream/packages/homes"
 import type { Inventory, Unchecked } from "@glacis/domain/firewall/scan"
 import { memoised } from "@glacis/domain/memoised"
 import { Array as Arrays } from "effect"
-import { npmScopes, npmSettings } from "../wiring/npm-config.ts"
 import type { Environment } from "../wiring/settings.ts"
+import { scopeRegistries } from "./proxy/npm-source.ts"
+import { projectFoldersOf } from "./proxy/project-folders.ts"
 
 interface Download {
   readonly name: string
@@ -18,19 +19,18 @@ const unreadable = "https://unreadable-setting.invalid"
 
 const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text)
 
-const andAbove = (folder: string): ReadonlyArray<string> =>
-  dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))]
-
 /** Gives each package of a scope with a registry of its own that registry, so that no other hears its name. */
 export const withOwnRegistries = (
   inventory: Inventory & { readonly downloads?: ReadonlyArray<Download> },
   environment: Environment,
 ): Inventory => {
-  const scopesIn = memoised(1000, (folder: string) => npmScopes(npmSettings(environment, andAbove(folder))))
+  const scopesIn = memoised(1000, (folder: string) =>
+    scopeRegistries({ environment, tool: "other", projectFolders: projectFoldersOf(folder) }),
+  )
   /** An SBOM may lie outside its project, so the current folder's settings count too. */
   const registryOf = (name: string, file = "-"): string | undefined => {
     const scope = /^@[^/]+/.exec(name)?.[0]
-    const url = scope && (scopesIn(dirname(resolve(file))).get(scope) ?? scopesIn(resolve()).get(scope))
+    const url = scope && (scopesIn(dirname(resolve(file))).get(scope) ?? scopesIn(resolve()).get(scope))?.url
     if (!url) return undefined
     if (!isWebAddress(url)) return unreadable
     return isPublicRegistry(url) ? undefined : registryUrl(url)
@@ -38,7 +38,8 @@ export const withOwnRegistries = (
 
   // Two projects may mean two packages by one name.
   const packages = inventory.packages.flatMap((request) => {
-    if (request.ecosystem.toLowerCase() !== "npm" || !request.name.startsWith("@")) return [request]
+    const isScoped = request.ecosystem.toLowerCase() === "npm" && request.name.startsWith("@")
+    if (!isScoped || request.registry) return [request]
     if (request.files.length === 0) return [{ ...request, registry: registryOf(request.name) }]
     const byRegistry = Arrays.groupBy(request.files, (file) => registryOf(request.name, file) ?? "")
     return Object.entries(byRegistry).map(([registry, files]) => ({

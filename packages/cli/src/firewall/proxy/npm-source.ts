@@ -1,20 +1,8 @@
 import { parse } from "ini"
-import { expandVariables, npmSettings, userNpmrcPath } from "../../wiring/npm-config.ts"
+import { expandVariables, npmCredentials, npmSettings, userNpmrcPath } from "../../wiring/npm-config.ts"
 import { readUserFile } from "../../wiring/user-files.ts"
 import { type Declared, declaredFor } from "./npm-declared.ts"
 import { type Access, type NamedRegistry, type Source, type Surroundings, textAt, withLogin } from "./sources.ts"
-
-type NpmSettings = ReadonlyMap<string, string>
-
-/** npm keeps a credential under the registry's address without its scheme, or under any start of that. */
-const credentialFor = (settings: NpmSettings, url: URL, kind: string): string | undefined => {
-  const address = `//${url.host}${url.pathname.replace(/\/?$/, "/")}`
-  return [...settings]
-    .filter(([key]) => key.endsWith(`:${kind}`) && address.startsWith(key.replace(/\/?:\w+$/, "/")))
-    .sort(([a], [b]) => b.length - a.length)[0]?.[1]
-}
-
-const fromBase64 = (text = ""): string => Buffer.from(text, "base64").toString()
 
 /** A credential goes only to the registry that it was written beside. */
 export const npmAccess = (
@@ -25,17 +13,12 @@ export const npmAccess = (
   const url = expandVariables(environment, declared.written)
   const address = URL.parse(url)
   if (address === null) return { url }
-  const settings = npmSettings(environment, projectFolders)
-  const credential = (kind: string) => credentialFor(settings, address, kind)
-  const own = expanded(declared.login)
-  const login =
-    (own?.includes(":") ? own : fromBase64(own ?? credential("_auth"))) ||
-    `${credential("username") ?? ""}:${fromBase64(credential("_password"))}`
-  const [user, ...password] = login.split(":")
-  return {
-    url: user ? withLogin(url, user, password.join(":")) : url,
-    token: expanded(declared.token) || (own ? undefined : credential("_authToken")),
-  }
+  const inNpmrc = npmCredentials(npmSettings(environment, projectFolders), address)
+  const [token, login] = [expanded(declared.token), expanded(declared.login)]
+  if (token) return { url, token }
+  if (!login) return { url: inNpmrc.user ? withLogin(url, inNpmrc.user, inNpmrc.password) : url, token: inNpmrc.token }
+  const [user, ...password] = (login.includes(":") ? login : Buffer.from(login, "base64").toString()).split(":")
+  return { url: withLogin(url, user, password.join(":")) }
 }
 
 const inNpmSettings = ({ environment, projectFolders }: Surroundings): ReadonlyArray<Declared> => {

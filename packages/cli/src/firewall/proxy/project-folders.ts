@@ -5,7 +5,7 @@ import { homeOf } from "../../wiring/user-files.ts"
 const andAbove = (folder: string): ReadonlyArray<string> =>
   dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))]
 
-const marks = ["package.json", "pyproject.toml", "pnpm-workspace.yaml", "uv.toml", ".yarnrc", ".yarnrc.yml"]
+const marks = ["package.json", ".npmrc", "pyproject.toml", "pnpm-workspace.yaml", "uv.toml", ".yarnrc", ".yarnrc.yml"]
 
 /** A folder and the projects that hold it, nearest first. The user's home is none. */
 export const projectFoldersOf = (folder: string): ReadonlyArray<string> =>

@@ -6,6 +6,7 @@ import { projectFoldersOf } from "../proxy/project-folders.ts"
 import type { Surroundings } from "../proxy/sources.ts"
 import { escapesProxy, ownWords, programOf, type Tool } from "../proxy/tools.ts"
 import { intentOf } from "./intent.ts"
+import { npxLockfiles } from "./npx-cache.ts"
 
 const folderFlags = /^(--prefix|-C|--dir|--cwd|--project|--directory)$/
 const listFlags = /^(-r|--requirements?|--with-requirements)$/
@@ -91,6 +92,7 @@ export const readProject = (tool: Tool, command: ReadonlyArray<string>) => {
     /** It works on the project, and not on a tool or an environment beside it. */
     isOnProject: !isAside,
     lockfiles: [
+      ...npxLockfiles(surroundings, command),
       ...(isAside ? [] : (nearest.find((found) => found.length > 0) ?? [])),
       ...(subverb === "compile" ? [] : lists).filter((path) => existsSync(path) && !path.startsWith("/dev/")),
     ],

@@ -21,8 +21,15 @@ const hasRegistriesTable = ({ tool, environment, projectFolders }: Surroundings)
 const pnpmHook = ({ npm, scratch }: Pointing): Environment => ({
   npm_config_global_pnpmfile: scratch.write(
     "pnpmfile.cjs",
-    `const guarded = ([scope, url]) => [scope, scope === "@jsr" ? url : ${JSON.stringify(npm)}]
-const updateConfig = (config) => ({ ...config, registries: Object.fromEntries(Object.entries(config.registries).map(guarded)) })
+    `const proxy = new URL(${JSON.stringify(npm)})
+const guarded = ([scope, url]) => [scope, scope === "@jsr" || url.startsWith(proxy.origin + "/") ? url : proxy.href]
+const ofNoFile = "sha256-" + require("node:crypto").createHash("sha256").digest("base64")
+const updateConfig = (config) => {
+  // Any hook makes pnpm write a checksum into the lockfile, which would then not install without Glacis.
+  const checksum = config.hooks?.calculatePnpmfileChecksum
+  if (checksum) config.hooks.calculatePnpmfileChecksum = () => checksum().then((sum) => (sum === ofNoFile ? undefined : sum))
+  return { ...config, registries: Object.fromEntries(Object.entries(config.registries).map(guarded)) }
+}
 module.exports = { hooks: { updateConfig } }
 `,
   ),

@@ -31,7 +31,7 @@ export const toolFiles = (environment: Environment, origin: string, upstream: Up
       changes: [
         npmrc("registry", npm),
         // Without any token, `npm publish` says to sign in and never hears from the proxy what to do instead.
-        npmrc(`${origin.replace("http:", "")}/:_authToken`, "unused"),
+        npmrc(`${npm.replace("http:", "")}:_authToken`, "unused"),
         npmrc("omit-lockfile-registry-resolved", "true"),
         // By itself npm redirects only those addresses of a lockfile that name the public registry.
         ...(upstream.isPublic ? [] : [npmrc("replace-registry-host", new URL(upstream.url).hostname)]),
