@@ -94,9 +94,9 @@ it.each(readdirSync(corpus("faults")).filter((folder) => folder !== "_feeds"))(
   async (folder) => {
     const { judged, listed, code, strictCode, says } = expected[folder]
     const run = await scan(folder, "--json")
-    const { results, unchecked } = run.json()
-    const labelOf = ({ gap, local, name, file }) =>
-      `${gap ?? "no gap"} ${gap === "unread_dependencies" || !(gap || local) ? file : name}`
+    const { results, unchecked, gaps } = run.json()
+    const labelOf = ({ name, file, reason }) =>
+      `${gaps.find((gap) => gap.file === file && gap.reason === reason)?.code ?? "no gap"} ${name}`
     expect({
       judged: results
         .map((one) => [`${one.package}@${one.version}`, ...one.findings.map(({ id }) => id)].join(" "))
