@@ -84,6 +84,7 @@ export const examine = ({ flaws, version, latest, unchecked = null }) => {
   const dossier = flaws.length === 0 ? undefined : compileDossier("npm", flaws.flatMap(recordsOf), new Map())
   const { findings, safeUpgrade } = dossier?.assess(text(version)) ?? nothingFound
   return {
+    request: { ecosystem: "npm", name: "demo", version: text(version) },
     facts: { knownEcosystem: "npm", name: "demo", version: text(version), findings, unchecked },
     dossier,
     safeUpgrade,
