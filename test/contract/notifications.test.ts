@@ -1,8 +1,8 @@
 import { sendCallback } from "@glacis/domain/firewall/notifications/callback"
 import { deliverDue } from "@glacis/domain/firewall/notifications/worker"
-import { Effect } from "effect"
+import { Array as Arrays, Effect } from "effect"
 import { Webhook } from "standardwebhooks"
-import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest"
+import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"
 import { serve } from "../support/cli.ts"
@@ -20,6 +20,7 @@ beforeAll(async () => {
     GLACIS_SMTP_URL: mail.url,
     GLACIS_SMTP_FROM: "glacis@corp.example",
     ...slackSettings(hook),
+    GLACIS_SLACK_CHANNELS: "Acme=#Security",
   })
   await app.load(await standardFeeds())
   ;({ call, ok } = firewallCalls(app))
@@ -28,7 +29,8 @@ beforeAll(async () => {
   hook.answer("/slack/chat.postMessage", () => ({ json: { ok: true } }))
 })
 beforeEach(async () => {
-  acme = await tenant(app)
+  await app.sql("UPDATE organization SET name = id WHERE name = 'Acme'")
+  acme = await tenant(app, { name: "Acme" })
   ;[boss, dev] = [await acme.user({ role: "tenant_admin" }), await acme.user()]
 })
 afterAll(() => Promise.all([app.stop(), hook.stop(), unlisted.stop(), mail.stop()]))
@@ -140,6 +142,93 @@ it("keeps a package's name as text in mail and in Slack", async () => {
   expect(source).not.toMatch(/^Bcc:/im)
 })
 
+it("posts through the Slack app for the default organisation, and for others only where the operator says", async () => {
+  const rule = (channel) => ({ name: "Tell", action: "warn", conditions: { min_cvss: 10 }, notifications: [channel] })
+  const stranger = await (await tenant(app)).user({ role: "tenant_admin" })
+  const tries = [
+    [app.admin, "#general"],
+    [boss.session, "slack:security"],
+    [boss.session, "#general"],
+    [stranger.session, "#security"],
+  ]
+  for (const route of ["POST rules", "POST notifications/test"]) {
+    const replies = await Promise.all(tries.map(([as, channel]) => call(route, as, rule(channel))))
+    expect(replies.map(({ status }) => status < 300 || status)).toEqual([true, true, 422, 422])
+  }
+  expect(hook.take()).toHaveLength(2)
+
+  await notify("slack:#general")
+  await evaluate("npm evil 1.0.1")
+  expect(await delivered()).toEqual([])
+  expect(await deliveries()).toMatchObject([
+    { status: "failed", last_error: expect.stringContaining("GLACIS_SLACK_CHANNELS") },
+  ])
+})
+
+describe("chat and mail", () => {
+  const counts = async () => {
+    const paths = (await delivered()).map(({ path }) => path)
+    const hooks = paths.filter((path) => path === "/hook").length
+    return { hooks, chats: paths.length - hooks, mails: mail.take().length }
+  }
+  beforeEach(() => notify(`${hook.url}/hook`, "#security, sec@corp.example"))
+
+  it("get one digest for racing calls, the gravest first, while a webhook gets every result", async () => {
+    const releases = [...Array.from({ length: 30 }, (_, patch) => `npm risky 1.0.${patch}`), "npm evil 1.0.1"]
+    await Promise.all([evaluate(...releases), evaluate(...releases.toReversed())])
+    const posts = Arrays.groupBy(await delivered(), ({ path }) => path)
+    const [chats, mails] = [posts["/slack/chat.postMessage"], mail.take()]
+    expect([posts["/hook"].length, chats.length, mails.length]).toEqual([62, 1, 1])
+    expect(new URLSearchParams(chats[0].body).get("text")).toBe("Blocked: evil@1.0.1 (npm) and 30 more")
+    expect(mails[0].source).toMatch(/Blocked: 1, Warning: 30.*The other 11 are in the audit log/s)
+  })
+
+  it("hear again of a release only from another caller, after a day, or with the flag off", async () => {
+    const afterAsking = () => evaluate("npm evil 1.0.1").then(counts)
+    const [all, hookAlone] = [
+      { hooks: 1, chats: 1, mails: 1 },
+      { hooks: 1, chats: 0, mails: 0 },
+    ]
+    const age = (hours) => app.sql("UPDATE told_news SET told_at = now() - $1::interval", `${hours} hours`)
+    expect([await afterAsking(), await afterAsking()]).toEqual([all, hookAlone])
+    dev = await acme.user()
+    expect(await afterAsking()).toEqual(all)
+    await age(23)
+    expect(await afterAsking()).toEqual(hookAlone)
+    await age(25)
+    expect([await afterAsking(), await afterAsking()]).toEqual([all, hookAlone])
+    await app.change("flags", "INSERT INTO flag VALUES ('enable_firewall_alert_digests', false)")
+    const unflagged = await afterAsking()
+    await app.change("flags", "DELETE FROM flag")
+    expect(unflagged).toEqual(all)
+  })
+
+  it("and webhooks hear of a stale feed once, and still of every verdict that rests on a fact", async () => {
+    const shift = (days) =>
+      app.change(
+        "sources",
+        "UPDATE source SET succeeded_at = succeeded_at + $1::interval WHERE name = 'osv-npm'",
+        `${days} days`,
+      )
+    const ordinary = Array.from({ length: 50 }, (_, index) => `npm ordinary-${index} 1.0.0`)
+    await shift(-20)
+    onTestFinished(() => shift(20))
+    const { results } = await evaluate(...ordinary)
+    expect(new Set(results.map(({ action }) => action))).toEqual(new Set(["warn"]))
+    const posts = await delivered()
+    expect([posts.length, mail.take().length]).toEqual([2, 1])
+    expect(await verified(posts.find(({ path }) => path === "/hook"))).toMatchObject({
+      type: "firewall.stale_data",
+      data: { gaps: [{ code: "stale_advisories" }] },
+    })
+    dev = await acme.user()
+    await evaluate(...ordinary, "npm another 1.0.0")
+    expect(await counts()).toEqual({ hooks: 0, chats: 0, mails: 0 })
+    await evaluate(...ordinary, "npm risky 1.0.0")
+    expect(await counts()).toEqual({ hooks: 1, chats: 1, mails: 1 })
+  })
+})
+
 describe("Slack's buttons", () => {
   const slackUsers = new Map()
   beforeAll(() => {
@@ -177,6 +266,19 @@ describe("Slack's buttons", () => {
       text: expect.stringMatching(/^Approved/),
     })
     expect((await evaluate("npm exploited 1.0.0")).results[0].action).toBe("allow")
+  })
+
+  it("in a digest decide one approval, and leave the message", async () => {
+    await notify("#security")
+    await evaluate("npm exploited 1.0.0", "npm evil 1.0.1")
+    const posts = await delivered()
+    expect(posts).toHaveLength(1)
+    const { block_id, elements } = JSON.parse(new URLSearchParams(posts[0].body).get("blocks")).at(-1)
+    expect(await press({ ...elements[0], block_id }, boss)).toMatchObject({
+      replace_original: false,
+      response_type: "in_channel",
+    })
+    expect(await queue()).toMatchObject([{ status: "approved" }])
   })
 
   it("deny", async () => {

@@ -22,6 +22,7 @@ export default {
   "POST /api/v1/firewall/approvals/:id/reject": deciding,
 
   "GET /api/v1/firewall/notifications": notifying,
+  "POST /api/v1/firewall/notifications/test": notifying,
   "GET /api/v1/firewall/notifications/secret": notifying,
   "POST /api/v1/firewall/notifications/secret/rotate": notifying,
 

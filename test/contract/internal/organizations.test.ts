@@ -61,6 +61,7 @@ const busyTenant = async (mark) => {
     scan,
   )
   await app.sql("INSERT INTO model_opinion VALUES ($1, 'pkg:npm/a@1', '{}')", org.id)
+  await app.sql("INSERT INTO model_failure VALUES ($1, 'intel', 'openai', 'print', 'rejected', now())", org.id)
   await app.sql("INSERT INTO usage_counter VALUES ($1, '2020-01-01', $2, 'searches', 3)", org.id, app.orgId)
   await app.sql("DELETE FROM team WHERE id = $1", await org.team())
   return side
@@ -101,6 +102,7 @@ describe("a merge", () => {
       "allowlist_version",
       "firewall_license",
       "firewall_rule",
+      "model_failure",
       "model_key",
       "model_opinion",
       "release_scan",

@@ -57,6 +57,10 @@ export const cases = {
     inTheirTenant(sides, "query"),
   ],
   "POST /notifications/secret/rotate": written,
+  "POST /notifications/test": ({ theirs }) => [
+    { status: 200, body: { notifications: ["#security"] } },
+    { status: 403, body: { notifications: ["#security"], org_id: theirs.org.id } },
+  ],
 
   "GET /license": (sides) => [{ status: 200 }, inTheirTenant(sides, "query")],
   "GET /license/seat-requests": listed,

@@ -91,6 +91,7 @@ export const tenantTables = (
     seat_request: { rows: "seat_requests" },
     scan_report: { rows: "scan_reports" },
     outbox: { rows: "notifications" },
+    told_news: { rows: "told_news", first: [targetWins("told_news", "key")] },
     // The target's receivers must go on trusting its signatures.
     signing_salt: { rows: "signing_secrets", first: [sql`DELETE FROM signing_salt WHERE org_id = ${source}`] },
 
@@ -115,6 +116,7 @@ export const tenantTables = (
       ],
     },
     model_key: { rows: "model_keys", first: [targetWins("model_key", "platform", "vendor")] },
+    model_failure: { rows: "model_failures", first: [targetWins("model_failure", "platform", "vendor")] },
     model_opinion: { rows: "model_opinions", first: [targetWins("model_opinion", "purl")] },
   }
 }

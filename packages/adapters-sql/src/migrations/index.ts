@@ -30,6 +30,7 @@ import { accountsAndDevices } from "./0028-accounts-and-devices.ts"
 import { acceptance } from "./0029-acceptance.ts"
 import { starterRulesMatchUnknown } from "./0030-starter-rules.ts"
 import { goPaths } from "./0031-go-paths.ts"
+import { alertsAndModelKeys } from "./0032-alerts-and-model-keys.ts"
 
 /** In the order in which they run. */
 export const migrations: ReadonlyArray<Migration> = [
@@ -64,4 +65,5 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0029-acceptance", statements: acceptance },
   { name: "0030-starter-rules", statements: starterRulesMatchUnknown },
   { name: "0031-go-paths", statements: goPaths },
+  { name: "0032-alerts-and-model-keys", statements: alertsAndModelKeys },
 ]

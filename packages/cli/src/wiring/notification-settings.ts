@@ -1,4 +1,5 @@
 import { parseAllowances } from "@glacis/adapters-upstream/web/address-guard"
+import { parseSlackGrants } from "@glacis/domain/firewall/notifications/slack-channels"
 import { Effect, Redacted } from "effect"
 import { CommandFailed } from "../terminal/output.ts"
 import { type Environment, type Settings, setting, urlSetting } from "./settings.ts"
@@ -9,6 +10,8 @@ const allowSetting = setting("a list of hosts, host:port pairs, origins or CIDR 
 const smtpSetting = setting("an smtp:// or smtps:// URL", (text) =>
   /^smtps?:\/\//i.test(text) && URL.canParse(text) ? Redacted.make(text) : undefined,
 )
+
+const grantSetting = setting("a list of organisation=#channel pairs", parseSlackGrants)
 
 const secretSetting = setting("text", (text) => Redacted.make(text))
 
@@ -31,6 +34,7 @@ export const readNotificationSettings = Effect.fnUntraced(function* ({ environme
       apiUrl: yield* urlSetting(environment, "GLACIS_SLACK_API_URL"),
       botToken: yield* secretSetting(environment, "GLACIS_SLACK_BOT_TOKEN"),
       signingSecret: yield* secretSetting(environment, "GLACIS_SLACK_SIGNING_SECRET"),
+      grants: (yield* grantSetting(environment, "GLACIS_SLACK_CHANNELS")) ?? [],
     },
   }
 })

@@ -16,6 +16,7 @@ const registry = {
   enable_firewall_approval_raise_on_evaluate: { does: "Evaluation queues an approval for each package that it holds" },
   show_firewall_approvals_page: { does: "Lists the approval queue" },
   enable_firewall_webhook_notifications: { does: "Alerts for blocked, held and warned packages" },
+  enable_firewall_alert_digests: { does: "Chat and mail get one digest for a call, and no repeats within a day" },
   enable_firewall_exception_requests: { does: "Exception requests, and the audit log for every member" },
   enable_firewall_tiered_allowlist: { does: "The allowlist routes" },
   enable_firewall_endpoint_mode: { does: "Device enrollment and the agent routes" },

@@ -7,9 +7,13 @@ import { decisionDetail } from "./audit/decision-detail.ts"
 import { type AuditEntry, AuditLog } from "./audit-log.ts"
 import type { PackageRequest } from "./facts.ts"
 import { type Judged, type Judgement, judge, toEvaluation } from "./judge.ts"
-import { type BuildContext, type Occasion, sendAlerts, targetsOf } from "./notifications/alerts.ts"
+import { type BuildContext, type Occasion, sendAlerts } from "./notifications/alerts.ts"
 
-const toAuditEntry = ({ member, context }: Occasion, { facts, decision }: Judged, notified: boolean): AuditEntry => ({
+const toAuditEntry = (
+  { member, context }: Occasion,
+  { facts, decision }: Judged,
+  notified: ReadonlyArray<string>,
+): AuditEntry => ({
   orgId: member.orgId,
   userId: member.userId,
   targetKind: facts.targetKind,
@@ -20,7 +24,7 @@ const toAuditEntry = ({ member, context }: Occasion, { facts, decision }: Judged
   detail: {
     ...decisionDetail(facts, decision),
     ...(context && { build_context: context }),
-    ...(notified && { notifications_sent: targetsOf(decision) }),
+    ...(notified.length > 0 && { notifications_sent: notified }),
   },
 })
 
@@ -44,13 +48,8 @@ export const actOn = Effect.fnUntraced(function* (
   const notable = judgement.judged.filter(({ decision }) => decision.action !== "allow" || decision.lifted)
 
   const approvals = yield* raiseApprovals(occasion, notable)
-  // An approval has a message of its own, so that no result gives two.
-  const alerted = yield* sendAlerts(
-    occasion,
-    notable.filter((item) => !approvals.has(item)),
-  )
-  const notified = (item: Judged): boolean => alerted.has(item) || approvals.get(item)?.announced === true
-  const audit = (yield* AuditLog).append(notable.map((item) => toAuditEntry(occasion, item, notified(item))))
+  const told = yield* sendAlerts(occasion, notable, approvals)
+  const audit = (yield* AuditLog).append(notable.map((item) => toAuditEntry(occasion, item, told.get(item) ?? [])))
   // Hundreds of results that outlive a commit keep the garbage collector busier than making them did. Bytes do not.
   if (beforeSending === undefined) yield* audit
   else beforeSending(audit)

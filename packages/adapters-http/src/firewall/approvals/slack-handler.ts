@@ -1,7 +1,7 @@
 import { FlagStore } from "@glacis/domain/access/flags"
 import { decodeInput } from "@glacis/domain/access/input"
 import { noSuchFeature, Unauthenticated } from "@glacis/domain/errors"
-import { pressButton, SlackApp } from "@glacis/domain/firewall/approvals/slack-buttons"
+import { digestBlockPrefix, pressButton, SlackApp } from "@glacis/domain/firewall/approvals/slack-buttons"
 import { CallbackUrl } from "@glacis/domain/firewall/notifications/callback"
 import { FilledText, Uuid } from "@glacis/domain/text"
 import { Effect, Schema } from "effect"
@@ -17,7 +17,13 @@ const Interaction = Schema.fromJsonString(
     type: Schema.Literal("block_actions"),
     user: Schema.Struct({ id: FilledText(64) }),
     response_url: CallbackUrl,
-    actions: Schema.Tuple([Schema.Struct({ action_id: Schema.Literals(["approve", "deny"]), value: Uuid })]),
+    actions: Schema.Tuple([
+      Schema.Struct({
+        action_id: Schema.Literals(["approve", "deny"]),
+        value: Uuid,
+        block_id: Schema.optionalKey(Schema.String),
+      }),
+    ]),
   }),
 )
 
@@ -34,10 +40,11 @@ export const slackHandler = Effect.fnUntraced(
       return yield* new Unauthenticated({ detail: "Invalid or stale Slack signature" })
     }
     const { user, response_url, actions } = yield* decodeInput(Interaction, new URLSearchParams(body).get("payload"))
-    const [{ action_id, value }] = actions
+    const [{ action_id, value, block_id = "" }] = actions
+    const inDigest = block_id.startsWith(digestBlockPrefix)
     // Slack hangs up after three seconds, and a press that it has shown must still count.
     yield* Effect.uninterruptible(
-      pressButton({ button: action_id, approvalId: value, slackUserId: user.id, responseUrl: response_url }),
+      pressButton({ button: action_id, approvalId: value, inDigest, slackUserId: user.id, responseUrl: response_url }),
     )
     return HttpServerResponse.empty({ status: 200 })
   },

@@ -1,5 +1,10 @@
-import { createHmac } from "node:crypto"
-import { type ClaimedMessage, type Delivery, type Message, Outbox } from "@glacis/domain/firewall/notifications/outbox"
+import { createHmac, hash } from "node:crypto"
+import {
+  type ClaimedMessage,
+  type Message,
+  Outbox,
+  type StoredDelivery,
+} from "@glacis/domain/firewall/notifications/outbox"
 import { Clock, Effect, Layer, Redacted } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"
@@ -12,6 +17,8 @@ const asker = `CASE WHEN notice->>'type' <> 'callback' THEN coalesce(
   (SELECT 'device ' || hostname FROM device WHERE device_id = (notice->'data'->>'device_id')::uuid),
   (SELECT email FROM app_user WHERE app_user.id = (notice->'data'->>'user_id')::uuid)) END`
 
+const failing = "(status = 'pending' AND last_error IS NOT NULL)"
+
 const purgedAtOnce = 5000
 
 export const outboxLayer = (secret: Redacted.Redacted) =>
@@ -19,8 +26,10 @@ export const outboxLayer = (secret: Redacted.Redacted) =>
     Outbox,
     Effect.gen(function* () {
       const sql = yield* SqlClient.SqlClient
-      const deliveries = listing<Delivery>(sql, {
-        columns: `id, notice->>'type' AS type, target, status, attempts, last_error, ${instantColumn("created_at", "o")}`,
+      const deliveries = listing<StoredDelivery>(sql, {
+        columns: `id, notice->>'type' AS type, target, status, attempts, last_error, ${instantColumn("created_at", "o")},
+          ${failing} AS failing,
+          CASE WHEN notice->>'type' <> 'callback' THEN notice END AS notice`,
         from: "outbox o",
         order: "o.created_at DESC, id",
       })
@@ -38,6 +47,31 @@ export const outboxLayer = (secret: Redacted.Redacted) =>
 
       return Outbox.of({
         enqueue: (messages) => (messages.length === 0 ? Effect.void : enqueue(messages)),
+
+        enqueueUntold: (orgId, news, since, compose) =>
+          Effect.gen(function* () {
+            if (news.length === 0) return []
+            const byHash = new Map(news.map((piece) => [hash("sha256", piece.key, "base64url"), piece]))
+            // Most calls repeat what was told, and so end with this read.
+            const untold = yield* sql<{ key: string }>`
+              SELECT asked.key FROM json_array_elements_text(${toJson([...byHash.keys()])}) asked (key)
+              WHERE NOT EXISTS (
+                SELECT 1 FROM told_news t WHERE org_id = ${orgId} AND t.key = asked.key AND told_at > ${new Date(since)})`
+            if (untold.length === 0) return []
+            const now = new Date(yield* Clock.currentTimeMillis)
+            // In the order of the keys, so that racing calls cannot deadlock.
+            return yield* sql<{ key: string }>`
+              INSERT INTO told_news (org_id, key, told_at)
+              SELECT ${orgId}::uuid, key, ${now}::timestamptz
+              FROM json_array_elements_text(${toJson(untold.map(({ key }) => key))}) asked (key) ORDER BY key
+              ON CONFLICT (org_id, key) DO UPDATE SET told_at = excluded.told_at WHERE told_news.told_at <= ${new Date(since)}
+              RETURNING key`.pipe(
+              Effect.map((rows) => new Set(rows.map(({ key }) => key))),
+              Effect.map((won) => [...byHash].flatMap(([key, piece]) => (won.has(key) ? [piece] : []))),
+              Effect.tap((fresh) => enqueue(compose(fresh))),
+              sql.withTransaction,
+            )
+          }).pipe(orUnavailable),
 
         claim: (limit, until) =>
           Effect.flatMap(Clock.currentTimeMillis, (now) =>
@@ -60,7 +94,7 @@ export const outboxLayer = (secret: Redacted.Redacted) =>
             WHERE id = ${id} AND status = 'pending'`
           if (outcome.status !== "pending") return
           yield* sql`
-            UPDATE outbox SET next_attempt_at = ${new Date(outcome.targetRestsUntil)} WHERE id IN (
+            UPDATE outbox SET next_attempt_at = ${new Date(outcome.targetRestsUntil)}, last_error = ${error} WHERE id IN (
               SELECT id FROM outbox
               WHERE status = 'pending' AND next_attempt_at <= ${new Date(yield* Clock.currentTimeMillis)}
                 AND org_id = ${orgId} AND target = ${target}
@@ -68,17 +102,26 @@ export const outboxLayer = (secret: Redacted.Redacted) =>
         }, orUnavailable),
 
         purge: (before) =>
-          sql`
-            DELETE FROM outbox WHERE id IN (
-              SELECT id FROM outbox WHERE status <> 'pending' AND created_at < ${new Date(before)} LIMIT ${purgedAtOnce})
-            RETURNING 1`.pipe(
-            Effect.repeat({ while: (removed) => removed.length === purgedAtOnce }),
-            Effect.asVoid,
-            orUnavailable,
-          ),
+          Effect.forEach(
+            [
+              sql`DELETE FROM outbox WHERE id IN (
+                    SELECT id FROM outbox WHERE status <> 'pending' AND created_at < ${new Date(before)} LIMIT ${purgedAtOnce})
+                  RETURNING 1`,
+              sql`DELETE FROM told_news WHERE told_at < ${new Date(before)} AND (org_id, key) IN (
+                    SELECT org_id, key FROM told_news WHERE told_at < ${new Date(before)} LIMIT ${purgedAtOnce})
+                  RETURNING 1`,
+            ],
+            (batch) => Effect.repeat(batch, { while: (removed) => removed.length === purgedAtOnce }),
+            { discard: true },
+          ).pipe(orUnavailable),
 
-        list: (orgId, status, page) =>
-          deliveries.page(sql.and([sql`org_id = ${orgId}`, equalIfGiven(sql, "status", status)]), page),
+        list: (orgId, status, page) => {
+          const fits =
+            status === "failed"
+              ? sql`(status = 'failed' OR ${sql.literal(failing)})`
+              : equalIfGiven(sql, "status", status)
+          return deliveries.page(sql.and([sql`org_id = ${orgId}`, fits]), page)
+        },
 
         signingSecret: (orgId) =>
           Effect.map(firstRow(sql<{ salt: string }>`SELECT salt FROM signing_salt WHERE org_id = ${orgId}`), (row) => {

@@ -1,7 +1,7 @@
 import { DeliveryFailed } from "@glacis/domain/firewall/notifications/courier"
-import { wordingOf } from "@glacis/domain/firewall/notifications/notice"
 import type { ClaimedMessage } from "@glacis/domain/firewall/notifications/outbox"
-import type { Target } from "@glacis/domain/firewall/notifications/target"
+import { isSlackWebhook, type Target } from "@glacis/domain/firewall/notifications/target"
+import { wordingOf } from "@glacis/domain/firewall/notifications/wording"
 import { Clock, Effect } from "effect"
 import { Webhook } from "standardwebhooks"
 import { parseAllowance } from "../../web/address-guard.ts"
@@ -15,7 +15,7 @@ export { slackEmailOf } from "./slack.ts"
 const bodyFor = (settings: NotificationSettings, url: string, { notice, createdAt, asker }: ClaimedMessage) => {
   if (notice.type === "callback") return notice.data
   // An incoming webhook of Slack's refuses any shape but its own.
-  if (new URL(url).hostname === "hooks.slack.com") return slackMessage(settings.slack, notice, asker)
+  if (isSlackWebhook(url)) return slackMessage(settings.slack, notice, asker)
   return { type: notice.type, timestamp: createdAt, data: { ...notice.data, requested_by: asker } }
 }
 

@@ -1,5 +1,5 @@
 import { DeliveryFailed } from "@glacis/domain/firewall/notifications/courier"
-import type { Wording } from "@glacis/domain/firewall/notifications/notice"
+import type { Wording } from "@glacis/domain/firewall/notifications/wording"
 import { Effect, Predicate, Redacted } from "effect"
 import { createTransport } from "nodemailer"
 import type { NotificationSettings } from "./settings.ts"

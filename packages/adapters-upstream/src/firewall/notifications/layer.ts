@@ -19,6 +19,8 @@ export const notificationsLayer = (settings: NotificationSettings): Layer.Layer<
     Layer.succeed(Courier, {
       deliver: (...parcel) => Effect.flatMap(channels, ({ deliver }) => deliver(settings, ...parcel)),
       canMail: settings.smtp !== undefined,
+      canSlack: botToken !== undefined,
+      slackGrants: settings.slack.grants,
       mail: (...letter) =>
         settings.smtp === undefined
           ? Effect.succeed(false)

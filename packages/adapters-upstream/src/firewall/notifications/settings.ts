@@ -1,3 +1,4 @@
+import type { SlackGrant } from "@glacis/domain/firewall/notifications/slack-channels"
 import type { Redacted } from "effect"
 import type { Allowance } from "../../web/address-guard.ts"
 
@@ -5,6 +6,7 @@ export interface SlackSettings {
   readonly apiUrl: string | undefined
   readonly botToken: Redacted.Redacted | undefined
   readonly signingSecret: Redacted.Redacted | undefined
+  readonly grants: ReadonlyArray<SlackGrant>
 }
 
 export interface NotificationSettings {

@@ -1,9 +1,10 @@
 import { Unavailable } from "@glacis/domain/errors"
-import { slackText } from "@glacis/domain/firewall/approvals/slack-buttons"
+import { digestBlockPrefix, slackText } from "@glacis/domain/firewall/approvals/slack-buttons"
 import { DeliveryFailed } from "@glacis/domain/firewall/notifications/courier"
-import { type WordedNotice, wordingOf } from "@glacis/domain/firewall/notifications/notice"
+import type { WordedNotice } from "@glacis/domain/firewall/notifications/notice"
+import { headlineOf, wordingOf } from "@glacis/domain/firewall/notifications/wording"
 import { Text } from "@glacis/domain/text"
-import { Effect, Record as Records, Redacted, Schema } from "effect"
+import { Array as Arrays, Effect, Record as Records, Redacted, Schema } from "effect"
 import { destinationOf, isListed } from "../../web/address-guard.ts"
 import { fetchText } from "../../web/outbound.ts"
 import type { NotificationSettings, SlackSettings } from "./settings.ts"
@@ -24,24 +25,36 @@ const button = (action_id: "approve" | "deny", label: string, style: string, val
   text: { type: "plain_text", text: label },
 })
 
+const buttons = (approvalId: string) => ({
+  type: "actions",
+  elements: [button("approve", "Approve", "primary", approvalId), button("deny", "Deny", "danger", approvalId)],
+})
+
+const approvalBlocks = (notice: WordedNotice): ReadonlyArray<object> => {
+  if (notice.type === "firewall.approval_requested") return [buttons(notice.data.approval_id)]
+  return (notice.type === "firewall.digest" ? notice.data.gravest : []).flatMap((verdict) =>
+    "approval_id" in verdict
+      ? [
+          section(headlineOf(verdict)),
+          { ...buttons(verdict.approval_id), block_id: digestBlockPrefix + verdict.approval_id },
+        ]
+      : [],
+  )
+}
+
+const linesInSection = 6
+
 /** An approval gets buttons when their presses can be received. */
 export const slackMessage = (slack: SlackSettings, notice: WordedNotice, asker: string | null) => {
   const { title, lines } = wordingOf(notice, asker)
-  const id = notice.type === "firewall.approval_requested" ? notice.data.approval_id : undefined
-  const actions =
-    id === undefined || slack.signingSecret === undefined
-      ? []
-      : [
-          {
-            type: "actions",
-            elements: [button("approve", "Approve", "primary", id), button("deny", "Deny", "danger", id)],
-          },
-        ]
+  // Cut one by one, so that a long line does not push the next ones out of their section.
+  const cut = lines.map((line) => line.slice(0, maxSectionLength / linesInSection - 1))
+  const body = Arrays.chunksOf(cut, linesInSection).map((chunk) => section(chunk.join("\n")))
   return {
     text: slackText(title),
     mrkdwn: false,
     unfurl_links: false,
-    blocks: [section(title), section(lines.join("\n")), ...actions],
+    blocks: [section(title), ...body, ...(slack.signingSecret === undefined ? [] : approvalBlocks(notice))],
   }
 }
 

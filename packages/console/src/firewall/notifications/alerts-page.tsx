@@ -6,6 +6,7 @@ import { api } from "../../api/client.ts"
 import type { ItemOf } from "../../api/operations.ts"
 import { useApi } from "../../api/queries.ts"
 import { useFilters, usePaging } from "../../design/address.ts"
+import { Tag } from "../../design/badges.tsx"
 import type { Column } from "../../design/data-table.tsx"
 import { Dialog } from "../../design/dialog.tsx"
 import { optionsOf } from "../../design/fields.tsx"
@@ -15,21 +16,33 @@ import { Listing, Panel, pageInput, RowTitle, StatusTag } from "../../design/lis
 import { Copyable } from "../../design/secret.tsx"
 import { Empty, Loaded } from "../../design/states.tsx"
 import { Detail, TimeAgo } from "../../design/text.tsx"
+import { SendTest } from "./send-test.tsx"
 
 const statuses = ["pending", "delivered", "failed"] as const
 
 const columns: ReadonlyArray<Column<ItemOf<"listDeliveries">>> = [
   {
-    title: "To",
-    cell: ({ target, last_error }) => (
-      <>
-        <RowTitle>{target}</RowTitle>
+    title: "Message",
+    cell: ({ subject, target, last_error }) => (
+      <div className="breaks">
+        <RowTitle>{subject}</RowTitle>
+        <Detail>To {target}</Detail>
         <Detail>{last_error}</Detail>
-      </>
+      </div>
     ),
   },
-  { title: "Message", wide: true, cell: ({ type }) => type },
-  { title: "Status", cell: ({ status }) => <StatusTag status={status} /> },
+  {
+    title: "Status",
+    cell: ({ status, failing }) =>
+      failing ? (
+        <>
+          <Tag tone="danger">Failing</Tag>
+          <Detail>Will be retried</Detail>
+        </>
+      ) : (
+        <StatusTag status={status} />
+      ),
+  },
   { title: "Attempts", right: true, wide: true, cell: ({ attempts }) => attempts },
   { title: "Queued", wide: true, cell: ({ created_at }) => <TimeAgo instant={created_at} /> },
 ]
@@ -47,8 +60,10 @@ const SigningSecret = (): ReactNode => (
 
 export default function AlertsPage(): ReactNode {
   const [{ oneOf }, paging, org_id] = [useFilters(), usePaging(), useTenant()]
+  const status = oneOf("status", statuses)
   const actions = (
     <>
+      <SendTest />
       <Dialog title="Signing secret" button="Signing secret" icon={KeyRound} look="plain">
         <SigningSecret />
       </Dialog>
@@ -71,13 +86,13 @@ export default function AlertsPage(): ReactNode {
         </FilterBar>
         <Listing
           label="Messages"
-          query={useApi("listDeliveries", { status: oneOf("status", statuses), org_id, ...pageInput(paging) })}
+          query={useApi("listDeliveries", { status, org_id, ...pageInput(paging) })}
           paging={paging}
           columns={columns}
           keyOf={({ id }) => id}
           empty={
-            <Empty icon={BellOff} title="No messages">
-              Give a rule someone to notify: a webhook, a Slack channel or an e-mail address.
+            <Empty icon={BellOff} title={status ? `No ${status} messages` : "No messages"}>
+              {!status && "Give a rule someone to notify: a webhook, a Slack channel or an e-mail address."}
             </Empty>
           }
         />

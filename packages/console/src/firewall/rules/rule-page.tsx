@@ -13,6 +13,7 @@ import { Form } from "../../design/form.tsx"
 import { Page, Section } from "../../design/page.tsx"
 import { Empty, Loaded, Loading } from "../../design/states.tsx"
 import { PageLink } from "../../design/text.tsx"
+import { SendTest } from "../notifications/send-test.tsx"
 import { ConditionFields } from "./condition-fields.tsx"
 import { RulePreview } from "./rule-preview.tsx"
 import { mostRules, ruleActions, useRules } from "./rules.ts"
@@ -53,7 +54,7 @@ const Editor = ({ start: opened, ruleId, stored }: Props): ReactNode => {
   }
   return (
     <SimpleGrid cols={{ base: 1, lg: 2 }} style={{ alignItems: "start" }}>
-      <Section title="Rule">
+      <Section title="Rule" actions={<SendTest targets={draft.notifications} />}>
         <Form submit="Save the rule" run={save} onSuccess={() => navigate(address("/rules"))}>
           <TextField label="Name" required {...field("name")} />
           <Choice label="Action" options={ruleActions} {...field("action")} />
@@ -79,7 +80,7 @@ const Editor = ({ start: opened, ruleId, stored }: Props): ReactNode => {
           </FieldRow>
           <NoteField
             label="Notify"
-            description="One a line: a webhook's URL, slack:#channel, or an e-mail address. Every member can read them."
+            description="One a line: a webhook's URL, slack:#channel, or an e-mail address. Members see only a webhook's host."
             value={draft.notifications.join("\n")}
             onChange={(lines) => set({ notifications: lines.split("\n") })}
           />

@@ -1,13 +1,11 @@
 import { Clock, Duration, Effect } from "effect"
 import type { Judged } from "../judge.ts"
-import { hasAudience, messagesFor, type Occasion } from "../notifications/alerts.ts"
+import { messagesFor, type Occasion, type Queued } from "../notifications/alerts.ts"
 import { Outbox } from "../notifications/outbox.ts"
 import { hasApprovalAccess } from "./approval.ts"
 import { type ApprovalDraft, ApprovalStore } from "./approval-store.ts"
 
 const lifetimeMillis = Duration.toMillis("30 days")
-
-type Queued = ReadonlyMap<Judged, { readonly id: string; readonly announced: boolean }>
 
 const none: Queued = new Map()
 
@@ -36,9 +34,7 @@ export const raiseApprovals = Effect.fnUntraced(
     const raised = yield* (yield* ApprovalStore).raise(drafts, expiresAt, (created) =>
       outbox.enqueue(created.flatMap(({ draft, id }) => messagesFor(occasion, draft.item, id))),
     )
-    const queued: Queued = new Map(
-      raised.map(({ draft: { item }, id, isNew }) => [item, { id, announced: isNew && hasAudience(occasion, item) }]),
-    )
+    const queued: Queued = new Map(raised.map(({ draft: { item }, id, isNew }) => [item, { id, isNew }]))
     return queued
   },
   Effect.catchCause((cause) => Effect.as(Effect.logError("Could not queue approvals", cause), none)),

@@ -18,10 +18,15 @@ export class SlackApp extends Context.Service<
   }
 >()("glacis/firewall/SlackApp") {}
 
+/** Begins the `block_id` of the buttons in a digest. */
+export const digestBlockPrefix = "digest:"
+
 export interface ButtonPress {
   readonly button: "approve" | "deny"
   readonly approvalId: string
   readonly slackUserId: string
+  /** A digest holds the buttons of other approvals too, so it is not replaced. */
+  readonly inDigest: boolean
   /** Where Slack takes the answer. */
   readonly responseUrl: string
 }
@@ -50,7 +55,8 @@ export const pressButton = Effect.fnUntraced(function* (press: ButtonPress) {
   const release = `${approval.package_name}@${approval.package_version} (${approval.ecosystem})`
   const answer = yield* Effect.match(decideAsAccount(press), {
     onSuccess: (email) => ({
-      replace_original: true,
+      replace_original: !press.inDigest,
+      response_type: "in_channel",
       text: slackText(`${press.button === "approve" ? "Approved" : "Denied"} by ${email}: ${release}`),
     }),
     onFailure: ({ detail }) => ({ replace_original: false, response_type: "ephemeral", text: slackText(detail) }),

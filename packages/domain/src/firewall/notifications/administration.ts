@@ -1,11 +1,15 @@
-import { Effect, Schema } from "effect"
+import { Clock, Effect, Schema } from "effect"
 import { audited } from "../../access/admin-log.ts"
 import type { Policy } from "../../access/policy.ts"
 import { useCase } from "../../access/use-case.ts"
 import { OpenStruct } from "../../access/visibility.ts"
 import { PageOf, pageFields } from "../../paging.ts"
+import { toInstant } from "../../text.ts"
 import { actingIn, tenantField } from "../tenant.ts"
 import { Delivery, DeliveryStatus, Outbox } from "./outbox.ts"
+import { resolveTargets, TargetLines } from "./resolve-targets.ts"
+import { wordingOf } from "./wording.ts"
+import { send } from "./worker.ts"
 
 // Not behind the alerts' flag: callbacks are signed and delivered without it.
 const policy: Policy = { flags: ["enable_supply_chain_firewall"], accepts: ["session"], minRole: "tenant_admin" }
@@ -20,7 +24,36 @@ export const listDeliveries = useCase({
   output: PageOf(Delivery),
   run: Effect.fnUntraced(function* ({ org_id, status, ...page }, { caller }) {
     const { orgId } = yield* actingIn(caller, org_id)
-    return yield* (yield* Outbox).list(orgId, status, page)
+    const { items, total } = yield* (yield* Outbox).list(orgId, status, page)
+    const described = items.map(({ notice, ...delivery }) => ({
+      ...delivery,
+      subject: notice === null ? "Callback" : wordingOf(notice, null).title,
+    }))
+    return { items: described, total }
+  }),
+})
+
+export const sendTestAlert = useCase({
+  name: "sendTestAlert",
+  summary: "Send a test message to each target now, and say whether it arrived",
+  policy,
+  input: Schema.Struct({ ...tenantField, notifications: TargetLines.check(Schema.isMinLength(1)) }),
+  output: OpenStruct({
+    results: Schema.Array(
+      OpenStruct({ target: Schema.String, delivered: Schema.Boolean, error: Schema.NullOr(Schema.String) }),
+    ),
+  }),
+  run: Effect.fnUntraced(function* ({ org_id, notifications }, { caller }) {
+    const { orgId } = yield* actingIn(caller, org_id)
+    const createdAt = toInstant(yield* Clock.currentTimeMillis)
+    const notice = { type: "firewall.test", data: { org_id: orgId } } as const
+    const test = (target: string) =>
+      send({ id: crypto.randomUUID(), orgId, target, notice, createdAt, attempts: 1, asker: null }).pipe(
+        Effect.as({ target, delivered: true, error: null }),
+        Effect.catchTag("DeliveryFailed", ({ detail }) => Effect.succeed({ target, delivered: false, error: detail })),
+      )
+    const targets = yield* resolveTargets(orgId, notifications)
+    return { results: yield* Effect.forEach(targets, test, { concurrency: "unbounded" }) }
   }),
 })
 

@@ -1,7 +1,8 @@
 import { Context, Data, type Effect } from "effect"
-import type { Wording } from "./notice.ts"
 import type { ClaimedMessage } from "./outbox.ts"
+import type { SlackGrant } from "./slack-channels.ts"
 import type { Target } from "./target.ts"
+import type { Wording } from "./wording.ts"
 
 export class DeliveryFailed extends Data.TaggedError("DeliveryFailed")<{
   readonly detail: string
@@ -15,6 +16,9 @@ export class Courier extends Context.Service<
     deliver(target: Target, message: ClaimedMessage, signingSecret: string): Effect.Effect<void, DeliveryFailed>
     /** Whether an SMTP server is set. */
     readonly canMail: boolean
+    /** Whether a Slack app is set. */
+    readonly canSlack: boolean
+    readonly slackGrants: ReadonlyArray<SlackGrant>
     /** Sends one e-mail now. Gives false when no SMTP server is set. */
     mail(address: string, messageId: string, wording: Wording): Effect.Effect<boolean, DeliveryFailed>
     /** Fails as a delivery to the URL would before it connects. */

@@ -1,4 +1,5 @@
 import type { Action } from "../action.ts"
+import type { AdvisedGap } from "../gaps.ts"
 
 /** A verdict on one release, as its receivers see it. */
 export interface Verdict {
@@ -15,9 +16,30 @@ export interface Verdict {
   readonly build_context: Readonly<Record<string, string>>
 }
 
-type VerdictNotice =
+export type VerdictNotice =
   | { readonly type: "firewall.alert"; readonly data: Verdict }
   | { readonly type: "firewall.approval_requested"; readonly data: Verdict & { readonly approval_id: string } }
+
+/** The verdicts of one call, for chat and mail. */
+export interface DigestNotice {
+  readonly type: "firewall.digest"
+  readonly data: Pick<Verdict, "org_id" | "user_id" | "device_id" | "build_context"> & {
+    /** Of all the verdicts, the gravest action first. */
+    readonly counts: ReadonlyArray<{ readonly action: Action; readonly count: number }>
+    readonly gravest: ReadonlyArray<VerdictNotice["data"]>
+  }
+}
+
+/** In the place of a warning on each package that stale data left unchecked. */
+export interface StaleDataNotice {
+  readonly type: "firewall.stale_data"
+  readonly data: { readonly org_id: string; readonly gaps: ReadonlyArray<AdvisedGap> }
+}
+
+interface TestNotice {
+  readonly type: "firewall.test"
+  readonly data: { readonly org_id: string }
+}
 
 export interface FeedNews {
   readonly source: string
@@ -49,63 +71,7 @@ export interface ExceptionNotice {
 }
 
 /** What people read. */
-export type WordedNotice = VerdictNotice | FeedNotice | ExceptionNotice
+export type WordedNotice = VerdictNotice | DigestNotice | StaleDataNotice | TestNotice | FeedNotice | ExceptionNotice
 
 /** What the outbox holds. Each channel words a verdict in its own way; a callback's data is posted as it is. */
 export type Notice = WordedNotice | { readonly type: "callback"; readonly data: unknown }
-
-export interface Wording {
-  readonly title: string
-  readonly lines: ReadonlyArray<string>
-}
-
-const headlines: Readonly<Record<Action, string>> = {
-  block: "Blocked",
-  require_approval: "Needs approval",
-  warn: "Warning",
-  audit: "Audited",
-  allow: "Allowed",
-}
-
-const heldWithoutQueue = "No approval was queued for it. Whoever needs it can ask for an exception."
-
-const shownFindings = 10
-
-/** A name from a lockfile must not start a line of its own, nor reorder what is shown. */
-const oneLine = (text: string): string => text.replace(/[\p{Cc}\p{Cf}\u2028\u2029]+/gu, " ")
-
-const feedWording = ({ data: { feeds } }: FeedNotice): Wording => {
-  const ailing = feeds.filter(({ state }) => state !== "ok")
-  const names = (ailing.length > 0 ? ailing : feeds).map(({ source }) => source).join(", ")
-  return {
-    title: `${ailing.length > 0 ? "Feeds need attention" : "Feeds have recovered"}: ${names}`,
-    lines: feeds.map(({ source, detail }) => oneLine(`${source}: ${detail}`)),
-  }
-}
-
-const exceptionWording = ({ data }: ExceptionNotice, asker: string | null): Wording => ({
-  title: oneLine(`Exception requested: ${data.package}@${data.version ?? "*"} (${data.ecosystem ?? "no ecosystem"})`),
-  lines: [
-    `${asker ?? "The operator"} asks for ${asker === data.for ? "themselves" : data.for}: ${data.reason}`,
-    `Decide it under Exceptions in the console, or with: glacis exception approve ${data.exception_id}`,
-  ].map(oneLine),
-})
-
-/** The notice in plain text, for people. `asker` names the user or the device. */
-export const wordingOf = (notice: WordedNotice, asker: string | null): Wording => {
-  if (notice.type === "feeds.alert") return feedWording(notice)
-  if (notice.type === "firewall.exception_requested") return exceptionWording(notice, asker)
-  const { data } = notice
-  const { findings, build_context } = data
-  const more = findings.length > shownFindings ? ` and ${findings.length - shownFindings} more` : ""
-  const lines = [
-    data.reason,
-    ...(findings.length === 0 ? [] : [`Advisories: ${findings.slice(0, shownFindings).join(", ")}${more}`]),
-    ...(asker === null ? [] : [`Asked for by ${asker}`]),
-    ...Object.entries(build_context).map(([name, value]) => `${name}: ${value}`),
-    ...("approval_id" in data ? [`Approval: ${data.approval_id}`] : []),
-    ...(notice.type === "firewall.alert" && data.action === "require_approval" ? [heldWithoutQueue] : []),
-  ]
-  const title = `${headlines[data.action]}: ${data.package}@${data.version} (${data.ecosystem})`
-  return { title: oneLine(title), lines: lines.map(oneLine) }
-}

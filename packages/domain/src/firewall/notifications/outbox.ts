@@ -3,7 +3,7 @@ import { OpenStruct } from "../../access/visibility.ts"
 import type { Unavailable } from "../../errors.ts"
 import type { Page, PageRequest } from "../../paging.ts"
 import { Instant } from "../../text.ts"
-import type { Notice } from "./notice.ts"
+import type { Notice, WordedNotice } from "./notice.ts"
 
 export interface Message {
   readonly orgId: string
@@ -28,12 +28,19 @@ export const Delivery = OpenStruct({
   id: Schema.String,
   type: Schema.String,
   target: Schema.String,
+  /** The message's title, which names the package. */
+  subject: Schema.String,
   status: DeliveryStatus,
+  /** It is pending, and the last attempt at its target failed. */
+  failing: Schema.Boolean,
   attempts: Schema.Int,
   last_error: Schema.NullOr(Schema.String),
   created_at: Instant,
 })
 export type Delivery = typeof Delivery.Type
+
+/** A callback's notice is left out, since it can be a whole report. */
+export type StoredDelivery = Omit<Delivery, "subject"> & { readonly notice: WordedNotice | null }
 
 export type Outcome =
   | { readonly status: "delivered" }
@@ -51,16 +58,27 @@ export class Outbox extends Context.Service<
   {
     /** Returns once the messages are on disk. Inside a transaction they share its fate. */
     enqueue(messages: ReadonlyArray<Message>): Effect.Effect<void, Unavailable>
+    /**
+     * Queues `compose`'s messages for the news whose keys the tenant has not been told since then, and gives that news.
+     * Of racing calls, one gets each key.
+     */
+    enqueueUntold<News extends { readonly key: string }>(
+      orgId: string,
+      news: ReadonlyArray<News>,
+      since: number,
+      compose: (untold: ReadonlyArray<News>) => ReadonlyArray<Message>,
+    ): Effect.Effect<ReadonlyArray<News>, Unavailable>
     /** Takes due messages, which no other worker gets before `until`. Unless settled by then, they fall due again. */
     claim(limit: number, until: number): Effect.Effect<ReadonlyArray<ClaimedMessage>, Unavailable>
     settle(message: ClaimedMessage, outcome: Outcome): Effect.Effect<void, Unavailable>
-    /** Removes the delivered and failed messages that were queued before then. */
+    /** Removes the delivered and failed messages that were queued before then, and forgets what was told before. */
     purge(before: number): Effect.Effect<void, Unavailable>
+    /** `failed` includes the messages that are failing. */
     list(
       orgId: string,
       status: DeliveryStatus | undefined,
       page: PageRequest,
-    ): Effect.Effect<Page<Delivery>, Unavailable>
+    ): Effect.Effect<Page<StoredDelivery>, Unavailable>
     /** The tenant's Standard Webhooks secret. */
     signingSecret(orgId: string): Effect.Effect<string, Unavailable>
     rotateSigningSecret(orgId: string): Effect.Effect<void, Unavailable>

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { parseTarget } from "./target.ts"
+import { parseTarget, targetsIn, whyNoTarget } from "./target.ts"
 
 it.each([
   ["https://hooks.example/a?b", { kind: "webhook", url: "https://hooks.example/a?b" }],
@@ -15,3 +15,21 @@ it.each([
   ["ftp://files.example", undefined],
   ["security", undefined],
 ])("reads %j", (text, target) => expect(parseTarget(text)).toEqual(target))
+
+it.each([
+  [" Slack: #security ", ["Slack: #security"]],
+  ["https://hooks.example/a?ids=1,2;3", ["https://hooks.example/a?ids=1,2;3"]],
+  ["https://a.example/x https://b.example/y", ["https://a.example/x", "https://b.example/y"]],
+  ["https://a.example/x,https://b.example/y;", ["https://a.example/x", "https://b.example/y"]],
+  ["https://a.example/x,", ["https://a.example/x"]],
+  ["a@corp.example;b@corp.example, slack: #sec", ["a@corp.example", "b@corp.example", "slack:#sec"]],
+  ["#sec,https://a.example/x", ["#sec", "https://a.example/x"]],
+  ["https://a.example/x hooks.example/y", undefined],
+  [",", undefined],
+])("finds the targets in %j", (line, targets) => expect(targetsIn(line)).toEqual(targets))
+
+it.each([
+  ["#sec hooks.example/y", /^"hooks.example\/y" is not a target. Begin .* https:/],
+  ["localhost:9000/hook", /Begin/],
+  ["security", /slack:#channel/],
+])("says what is wrong with %j", (line, advice) => expect(whyNoTarget(line)).toMatch(advice))

@@ -15,3 +15,35 @@ export const parseTarget = (written: string): Target | undefined => {
   const [, address] = /^(?:(?:mailto|e-?mail):\s*)?([\w.+'-]+@[\p{L}\p{N}.-]+)$/iu.exec(text) ?? []
   return address === undefined ? undefined : { kind: "email", address }
 }
+
+/** Its receiver takes Slack's own format, and shows it in a channel. */
+export const isSlackWebhook = (url: string): boolean => new URL(url).hostname === "hooks.slack.com"
+
+/** Chat and mail, as opposed to a program's webhook. */
+export const isReadByPeople = (written: string): boolean => {
+  const target = parseTarget(written)
+  return target !== undefined && (target.kind !== "webhook" || isSlackWebhook(target.url))
+}
+
+/** A URL may hold a comma or a semicolon, so after one only a space or another target's scheme ends it. */
+const piecesOf = (line: string): ReadonlyArray<string> =>
+  line
+    .replace(/(?<=^|[\s,;])(webhook|slack|mailto|e-?mail):\s+/gi, "$1:")
+    .split(/\s+|[,;](?=\s|$|#|(?:https?|webhook|slack|mailto|e-?mail):)/i)
+    .flatMap((piece) => (/^(?:\w+:)?https?:/i.test(piece) ? piece : piece.split(/[,;]/)))
+    .filter((piece) => piece !== "")
+
+/** The targets on one line, or undefined when a part of it is none. */
+export const targetsIn = (line: string): ReadonlyArray<string> | undefined => {
+  const pieces = piecesOf(line)
+  if (pieces.length === 0 || pieces.some((piece) => parseTarget(piece) === undefined)) return undefined
+  return pieces.length === 1 && parseTarget(line) !== undefined && !/[,;]\s*$/.test(line) ? [line.trim()] : pieces
+}
+
+export const whyNoTarget = (line: string): string => {
+  const piece = piecesOf(line).find((part) => parseTarget(part) === undefined) ?? line
+  const advice = /^[\w-]+(\.[\w-]+|:\d+)[^@]*$/.test(piece)
+    ? "Begin a webhook's URL with https://"
+    : "Write a webhook's URL, slack:#channel or an e-mail address"
+  return `"${piece.slice(0, 100)}" is not a target. ${advice}`
+}

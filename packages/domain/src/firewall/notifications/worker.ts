@@ -1,6 +1,7 @@
 import { Clock, Duration, Effect } from "effect"
 import { Courier, DeliveryFailed } from "./courier.ts"
 import { type ClaimedMessage, Outbox, type Outcome } from "./outbox.ts"
+import { slackRefusal } from "./slack-channels.ts"
 import { parseTarget } from "./target.ts"
 
 const batchSize = 16
@@ -22,11 +23,15 @@ export const afterFailure = (
   return { status: "pending", error, retryAt: now + pause, targetRestsUntil: now + Math.min(pause, longestRestMillis) }
 }
 
-const send = Effect.fnUntraced(function* (message: ClaimedMessage, secret: string) {
+/** One attempt. */
+export const send = Effect.fnUntraced(function* (message: ClaimedMessage) {
   const target = parseTarget(message.target)
   if (target === undefined) {
     return yield* new DeliveryFailed({ detail: "A target is a URL, slack:#channel or mailto:address", final: true })
   }
+  const barred = target.kind === "slack" ? yield* slackRefusal(message.orgId, target.channel) : undefined
+  if (barred !== undefined) return yield* new DeliveryFailed({ detail: barred, final: true })
+  const secret = yield* (yield* Outbox).signingSecret(message.orgId)
   yield* (yield* Courier).deliver(target, message, secret).pipe(
     Effect.timeoutOrElse({
       duration: deadline,
@@ -37,14 +42,14 @@ const send = Effect.fnUntraced(function* (message: ClaimedMessage, secret: strin
 })
 
 const attempt = Effect.fnUntraced(function* (message: ClaimedMessage) {
-  const outbox = yield* Outbox
-  const sent = yield* Effect.result(send(message, yield* outbox.signingSecret(message.orgId)))
-  const outcome: Outcome =
-    sent._tag === "Success"
-      ? { status: "delivered" }
-      : afterFailure(message, sent.failure, yield* Clock.currentTimeMillis)
+  const outcome = yield* send(message).pipe(
+    Effect.as<Outcome>({ status: "delivered" }),
+    Effect.catchTag("DeliveryFailed", (failure) =>
+      Effect.map(Clock.currentTimeMillis, (now) => afterFailure(message, failure, now)),
+    ),
+  )
   if (outcome.status === "failed") yield* Effect.logWarning(`Gave up on notification ${message.id}: ${outcome.error}`)
-  yield* outbox.settle(message, outcome)
+  yield* (yield* Outbox).settle(message, outcome)
 })
 
 /** Tries every message that is due, once. */

@@ -8,6 +8,7 @@ import { PageOf, pageFields, pageOf } from "../../paging.ts"
 import { plural, Uuid } from "../../text.ts"
 import { administers } from "../authority.ts"
 import { targetsFor } from "../notifications/mask-targets.ts"
+import { resolveTargets } from "../notifications/resolve-targets.ts"
 import { PolicyStore } from "../policy-store.ts"
 import { Rule } from "../rule.ts"
 import { actingIn, tenantField } from "../tenant.ts"
@@ -50,8 +51,9 @@ export const createRule = useCase({
   policy: ruleWriters,
   input: Schema.Struct({ ...RuleInput.fields, ...tenantField }),
   output: Rule,
-  run: Effect.fnUntraced(function* ({ org_id, ...draft }, { caller }) {
+  run: Effect.fnUntraced(function* ({ org_id, ...given }, { caller }) {
     const { orgId } = yield* actingIn(caller, org_id)
+    const draft = { ...given, notifications: yield* resolveTargets(orgId, given.notifications) }
     const rules = yield* (yield* PolicyStore).rules(orgId)
     yield* checkPatternBudget(rules, [...rules, draft])
     const orElse = new Refused({ detail: `An organisation has at most ${plural(maxRules, "rule")}` })
@@ -76,8 +78,9 @@ export const updateRule = useCase({
   policy: ruleWriters,
   input: Schema.Struct({ rule_id: Uuid, ...Struct.map(ruleFields, Schema.optionalKey) }),
   output: Rule,
-  run: Effect.fnUntraced(function* ({ rule_id, ...changes }, { caller }) {
+  run: Effect.fnUntraced(function* ({ rule_id, notifications: lines, ...given }, { caller }) {
     const orgId = yield* administeredTenantOf(rule_id, caller)
+    const changes = { ...given, ...(lines && { notifications: yield* resolveTargets(orgId, lines) }) }
     const rules = yield* (yield* PolicyStore).rules(orgId)
     yield* checkPatternBudget(
       rules,

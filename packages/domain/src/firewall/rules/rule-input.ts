@@ -4,6 +4,7 @@ import { misnamedEcosystem } from "../../packages/misnamed-ecosystem.ts"
 import { intBetween } from "../../paging.ts"
 import { FilledText } from "../../text.ts"
 import { Action } from "../action.ts"
+import { TargetLines } from "../notifications/resolve-targets.ts"
 import { Conditions, Rule } from "../rule.ts"
 import { slowPatternIn } from "./pattern-limits.ts"
 
@@ -36,7 +37,7 @@ export const ruleFields = {
   priority: intBetween(-1_000_000, 1_000_000),
   enabled: Schema.Boolean,
   on_unknown: Rule.fields.on_unknown,
-  notifications: Schema.Array(FilledText(2048)).check(Schema.isMaxLength(20)),
+  notifications: TargetLines,
 }
 
 export const RuleInput = Schema.Struct({
