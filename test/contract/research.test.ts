@@ -242,7 +242,7 @@ describe("model opinions", () => {
     ],
     [
       "google",
-      "/v1beta/models/gemini-2.5-flash:generateContent",
+      "/v1beta/models/gemini-3.8-flash:generateContent",
       { candidates: [{ content: { parts: [{ text }] } }] },
       (body) => [body.systemInstruction.parts[0].text, body.contents[0].parts[0].text],
       "x-goog-api-key",
@@ -273,6 +273,51 @@ describe("model opinions", () => {
     },
   )
 
+  it("shows a refusal on the job and the key, until the key works or names another model", async () => {
+    let status = 401
+    upstream.files.set("/v1/chat/completions", async (request, response) => {
+      const { model } = await json(request)
+      response
+        .writeHead(model === "retired" ? 404 : status)
+        .end(JSON.stringify({ choices: [{ message: { content: text } }] }))
+    })
+    const { session: as } = await (await tenant(app)).user()
+    const register = (model) =>
+      app.succeed("POST", `${byok}/api-key`, { as, body: { platform: "research", vendor: "openai", apiKey, model } })
+    const afterScan = async () => [
+      (await research("PACKAGE_SCAN", "pkg:npm/plain@1.0.0", as)).result.opinions_error,
+      (await app.succeed("GET", `${byok}/keys`, { as })).keys[0].failure?.detail,
+    ]
+    await register("retired")
+    expect(await afterScan()).toEqual(Array(2).fill("The openai API does not know the model retired (404)"))
+    expect((await register()).failure).toBeNull()
+    expect(await afterScan()).toEqual(Array(2).fill("The openai API rejected the key (401)"))
+    status = 200
+    expect(await afterScan()).toEqual([undefined, undefined])
+  })
+
+  it("lets a member change their own key, and only an admin another's or one without an owner", async () => {
+    const org = await tenant(app)
+    const [owner, other, boss] = [await org.user(), await org.user(), await org.user({ role: "tenant_admin" })]
+    const key = { platform: "intel", vendor: "openai", apiKey }
+    const post = async ({ session: as }, route, body) =>
+      (await app.request("POST", `${byok}/${route}`, { as, body })).status
+    const changes = async (who) => [
+      await post(who, "api-key", key),
+      await post(who, "onboarding", { keys: [{ ...key, vendor: "google" }, key] }),
+      await post(who, "keys/intel/openai/revoke"),
+    ]
+    await post(owner, "api-key", key)
+    expect(await changes(other)).toEqual([403, 403, 403])
+    expect(await changes(owner)).toEqual([200, 200, 200])
+    expect(await post(other, "api-key", key)).toBe(200)
+    await app.sql("UPDATE model_key SET added_by = NULL WHERE org_id = $1", org.id)
+    expect([await changes(other), await changes(boss)]).toEqual([
+      [403, 403, 403],
+      [200, 200, 200],
+    ])
+  })
+
   it("keeps keys sealed, lists them masked, and revokes one once", async () => {
     const call = (method, route, body) => app.request(method, `${byok}/${route}`, { as: user.session, body })
     const key = { platform: "intel", vendor: "openai", apiKey }
@@ -280,7 +325,18 @@ describe("model opinions", () => {
     await call("POST", "onboarding", { keys: [key] })
     expect((await call("GET", "keys")).body).toEqual({
       orgId: user.orgId,
-      keys: [{ ...key, orgId: user.orgId, displayName: "openai", apiKey: "****abcd" }],
+      keys: [
+        {
+          ...key,
+          orgId: user.orgId,
+          displayName: "openai",
+          apiKey: "****abcd",
+          model: null,
+          addedBy: user.id,
+          mayChange: true,
+          failure: null,
+        },
+      ],
     })
     expect(JSON.stringify(await app.sql("SELECT * FROM model_key"))).not.toContain(apiKey)
     const revoke = async () => (await call("POST", "keys/intel/openai/revoke")).status

@@ -30,13 +30,17 @@ export const databaseBrokerLayer = (instanceSecret: Redacted.Redacted) =>
         })
 
       return KeyBroker.of({
+        keepAccess: Effect.void,
+
         put: (orgId, keys) =>
-          Effect.forEach(keys, ({ platform, vendor, displayName, secret }) =>
+          Effect.forEach(keys, ({ platform, vendor, displayName, secret, model, addedBy }) =>
             Effect.flatMap(
               seal(secret),
               (sealed) => sql`
-                INSERT INTO model_key VALUES (${orgId}, ${platform}, ${vendor}, ${displayName}, ${sealed})
-                ON CONFLICT (org_id, platform, vendor) DO UPDATE SET display_name = excluded.display_name, sealed = excluded.sealed`,
+                INSERT INTO model_key (org_id, platform, vendor, display_name, sealed, model, added_by)
+                VALUES (${orgId}, ${platform}, ${vendor}, ${displayName}, ${sealed}, ${model}, ${addedBy})
+                ON CONFLICT (org_id, platform, vendor) DO UPDATE SET display_name = excluded.display_name, sealed = excluded.sealed,
+                  model = excluded.model, added_by = excluded.added_by`,
             ),
           ).pipe(Effect.asVoid, sql.withTransaction, orUnavailable),
 
@@ -48,7 +52,8 @@ export const databaseBrokerLayer = (instanceSecret: Redacted.Redacted) =>
 
         list: (orgId) =>
           sql<Omit<ModelKey, "secret"> & { sealed: string }>`
-            SELECT platform, vendor, display_name, sealed FROM model_key WHERE org_id = ${orgId} ORDER BY platform, vendor`.pipe(
+            SELECT platform, vendor, display_name, sealed, model, added_by
+            FROM model_key WHERE org_id = ${orgId} ORDER BY platform, vendor`.pipe(
             Effect.flatMap(
               Effect.forEach(({ sealed, ...key }) => Effect.map(unseal(sealed), (secret) => ({ ...key, secret }))),
             ),

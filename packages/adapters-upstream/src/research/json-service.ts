@@ -10,7 +10,13 @@ export interface JsonCall extends Omit<WebRequest, "body"> {
 }
 
 /** Calls an API that takes a secret. Its errors say the status alone, since a body may repeat that secret. */
-export const jsonService = (web: Web["Service"], name: string, patience: Duration.Input) => {
+export const jsonService = (
+  web: Web["Service"],
+  name: string,
+  patience: Duration.Input,
+  /** What the service means by a status. */
+  refusals: Readonly<Record<number, string>> = {},
+) => {
   const unavailable = (cause: string) => new Unavailable({ detail: `${name} is unavailable: ${cause}` })
   const invalid = () => new BadUpstream({ detail: `${name} gave an answer that Glacis cannot read` })
 
@@ -27,6 +33,8 @@ export const jsonService = (web: Web["Service"], name: string, patience: Duratio
       }
       const response = yield* Effect.mapError(web.send(url, request), () => unavailable("it cannot be reached"))
       const status = response.statusCode
+      const refusal = refusals[status]
+      if (refusal !== undefined) return yield* new BadUpstream({ detail: `${name} ${refusal} (${status})` })
       if (status === 404) return undefined
       if ([401, 403, 429, 503].includes(status)) return yield* unavailable(`it answered ${status}`)
       if (status >= 300) return yield* new BadUpstream({ detail: `${name} answered ${status}` })

@@ -44,17 +44,18 @@ const isGeneration = Schema.is(
 const apis: Readonly<Record<Vendor, VendorApi>> = {
   anthropic: {
     url: "https://api.anthropic.com",
-    model: "claude-sonnet-4-5",
+    model: "claude-sonnet-5-5",
     request: ({ model, key, instructions, data }) => ({
       path: "/v1/messages",
       headers: { "x-api-key": key, "anthropic-version": "2023-06-01" },
-      body: { model, max_tokens: 1024, system: instructions, messages: [{ role: "user", content: data }] },
+      // The model's thinking counts towards the limit.
+      body: { model, max_tokens: 8192, system: instructions, messages: [{ role: "user", content: data }] },
     }),
     textOf: (answer) => (isMessage(answer) ? joined(answer.content) : undefined),
   },
   openai: {
     url: "https://api.openai.com",
-    model: "gpt-5-mini",
+    model: "gpt-6.1-terra",
     request: ({ model, key, instructions, data }) => ({
       path: "/v1/chat/completions",
       headers: { authorization: `Bearer ${key}` },
@@ -71,7 +72,7 @@ const apis: Readonly<Record<Vendor, VendorApi>> = {
   },
   google: {
     url: "https://generativelanguage.googleapis.com",
-    model: "gemini-2.5-flash",
+    model: "gemini-3.8-flash",
     request: ({ model, key, instructions, data }) => ({
       path: `/v1beta/models/${encodeURIComponent(model)}:generateContent`,
       headers: { "x-goog-api-key": key },
@@ -85,16 +86,27 @@ const apis: Readonly<Record<Vendor, VendorApi>> = {
   },
 }
 
+const refusalsFor = (model: string): Readonly<Record<number, string>> => ({
+  // Google answers so to a wrong key, and Anthropic to an account without credit.
+  400: `refused the request: check the key, its credit and the model ${model}`,
+  401: "rejected the key",
+  402: "wants the account's bill paid",
+  403: `does not let the key use the model ${model}`,
+  404: `does not know the model ${model}`,
+  429: "says that the key is over its rate limit or quota",
+})
+
 export const modelsLayer = (settings: ModelSettings) =>
   Layer.effect(
     Models,
     Effect.map(Web, (web) =>
       Models.of({
-        ask: Effect.fnUntraced(function* ({ vendor, secret }, instructions, data) {
+        ask: Effect.fnUntraced(function* ({ vendor, secret, model: named }, instructions, data) {
           const api = apis[vendor]
-          const { url = api.url, model = api.model } = settings.get(vendor) ?? {}
+          const { url = api.url, model: usual = api.model } = settings.get(vendor) ?? {}
+          const model = named ?? usual
           const { path, ...request } = api.request({ model, key: Redacted.value(secret), instructions, data })
-          const call = jsonService(web, `The ${vendor} API`, "60 seconds")
+          const call = jsonService(web, `The ${vendor} API`, "60 seconds", refusalsFor(model))
           const answer = yield* call(
             { ...request, method: "POST", url: url.replace(/\/+$/, "") + path },
             Schema.Unknown,

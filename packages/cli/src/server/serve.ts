@@ -7,6 +7,7 @@ import { ensureFirstAdmin } from "@glacis/domain/access/first-admin"
 import { keepBuildingExports } from "@glacis/domain/export/build"
 import { keepWatchingFeeds } from "@glacis/domain/firewall/notifications/feed-alerts"
 import { keepDelivering } from "@glacis/domain/firewall/notifications/worker"
+import { KeyBroker } from "@glacis/domain/research/key-broker"
 import { runResearchWorkers } from "@glacis/domain/research/worker"
 import { inBackground } from "@glacis/domain/sync/background"
 import { deriveDue, syncOnSchedule } from "@glacis/domain/sync/schedule"
@@ -71,6 +72,7 @@ const keepWorking = Effect.fnUntraced(function* (auditDays: number, alertTargets
   yield* Effect.forkScoped(keepDelivering)
   yield* Effect.forkScoped(keepDeletingExpired({ auditDays }))
   yield* Effect.forkScoped(runResearchWorkers)
+  yield* Effect.forkScoped((yield* KeyBroker).keepAccess)
   yield* Effect.forkScoped(keepBuildingExports)
   // A signal is how a server is meant to end.
   yield* Effect.onInterrupt(syncOnSchedule, () => exitWith(0))

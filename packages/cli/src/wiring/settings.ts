@@ -109,10 +109,11 @@ const readResearchSettings = Effect.fnUntraced(function* (environment: Environme
     })
   }
   const url = yield* urlSetting(environment, "GLACIS_VAULT_URL")
+  const namespace = environment.GLACIS_VAULT_NAMESPACE?.trim() || undefined
   const token = Redacted.make(environment.GLACIS_VAULT_TOKEN?.trim() ?? "")
   return {
     models,
-    vault: url === undefined ? undefined : { url, token, mount: environment.GLACIS_VAULT_MOUNT || "secret" },
+    vault: url === undefined ? undefined : { url, token, mount: environment.GLACIS_VAULT_MOUNT || "secret", namespace },
     named: [url, ...[...models.values()].map((model) => model.url)].filter(Predicate.isString),
   }
 })

@@ -9,6 +9,7 @@ import { Pager } from "../design/data-table.tsx"
 import { Page, Section } from "../design/page.tsx"
 import { Loaded, Remark } from "../design/states.tsx"
 import { PageLink } from "../design/text.tsx"
+import { ModelOpinions } from "../research/model-opinions.tsx"
 import { packageAddress } from "../search/addresses.ts"
 import { Findings } from "./findings.tsx"
 import { GapNotice } from "./gap-notice.tsx"
@@ -71,6 +72,7 @@ const Details = ({ found }: Props): ReactNode => {
     <>
       <GapNotice of="package" {...found} />
       {verdict && <ReleaseVerdict ecosystem={ecosystem} name={name} verdict={verdict} />}
+      {found.model_opinions && <ModelOpinions {...found.model_opinions} />}
       <Advisories found={found} />
       {useSession().can("listReleaseVerdicts") && <Releases ecosystem={ecosystem} name={name} />}
     </>

@@ -1,17 +1,20 @@
 import { Code } from "@mantine/core"
 import { Plus, Sparkles } from "lucide-react"
 import type { ReactNode } from "react"
+import { Name } from "../access/names.tsx"
 import { api } from "../api/client.ts"
 import type { ReplyOf } from "../api/operations.ts"
 import { useApi } from "../api/queries.ts"
+import { Tag } from "../design/badges.tsx"
 import { type Column, DataTable } from "../design/data-table.tsx"
 import { Dialog } from "../design/dialog.tsx"
 import { Choice, FieldRow, type Options, optionsOf, TextField, useFields } from "../design/fields.tsx"
 import { Confirm, Form } from "../design/form.tsx"
-import { words } from "../design/format.ts"
+import { unknown, words } from "../design/format.ts"
 import { actionsColumn, Panel, RowTitle } from "../design/listing.tsx"
 import { Page } from "../design/page.tsx"
 import { Empty, Loaded } from "../design/states.tsx"
+import { Detail, TimeAgo } from "../design/text.tsx"
 
 type ModelKey = ReplyOf<"listModelKeys">["keys"][number]
 
@@ -22,16 +25,23 @@ const vendors: Options<ModelKey["vendor"]> = [
 ]
 
 const KeyForm = (): ReactNode => {
-  const [key, field] = useFields<Omit<ModelKey, "orgId">>({
+  const [key, field] = useFields<Pick<ModelKey, "platform" | "vendor" | "apiKey" | "displayName"> & { model: string }>({
     platform: "research",
     vendor: "anthropic",
     apiKey: "",
     displayName: "",
+    model: "",
   })
   return (
     <Form
       submit="Save the key"
-      run={() => api("registerModelKey", { ...key, displayName: key.displayName.trim() || undefined })}
+      run={() =>
+        api("registerModelKey", {
+          ...key,
+          displayName: key.displayName.trim() || undefined,
+          model: key.model.trim() || undefined,
+        })
+      }
     >
       <FieldRow>
         <Choice label="Vendor" options={vendors} {...field("vendor")} />
@@ -44,10 +54,15 @@ const KeyForm = (): ReactNode => {
       </FieldRow>
       <TextField
         label="API key"
-        description="It replaces the key for this vendor and platform, and is never shown again."
+        description="It is never shown again. It replaces the key for this vendor and platform, if that is yours or you are an admin."
         type="password"
         required
         {...field("apiKey")}
+      />
+      <TextField
+        label="Model"
+        description="The vendor's id for it. Leave it empty for the server's choice."
+        {...field("model")}
       />
       <TextField label="Name" {...field("displayName")} />
     </Form>
@@ -55,20 +70,42 @@ const KeyForm = (): ReactNode => {
 }
 
 const columns: ReadonlyArray<Column<ModelKey>> = [
-  { title: "Name", cell: ({ displayName }) => <RowTitle>{displayName}</RowTitle> },
-  { title: "Vendor", cell: ({ vendor }) => new Map(vendors).get(vendor) },
+  {
+    title: "Name",
+    cell: ({ displayName, failure }) => (
+      <>
+        <RowTitle>
+          {displayName} {failure && <Tag tone="danger">Failing</Tag>}
+        </RowTitle>
+        {failure && (
+          <Detail>
+            {failure.detail}, <TimeAgo instant={failure.at} />
+          </Detail>
+        )}
+      </>
+    ),
+  },
+  {
+    title: "Vendor",
+    wide: true,
+    cell: ({ vendor, model }) => [new Map(vendors).get(vendor), model].filter(Boolean).join(" · "),
+  },
   { title: "Platform", wide: true, cell: ({ platform }) => words(platform) },
   { title: "Key", wide: true, cell: ({ apiKey }) => <Code>{apiKey}</Code> },
-  actionsColumn(({ platform, vendor, displayName }) => (
-    <Confirm
-      title={`Revoke ${displayName}`}
-      button="Revoke"
-      submit="Revoke"
-      run={() => api("revokeModelKey", { platform, vendor })}
-    >
-      Glacis forgets the key. It stays valid at the vendor.
-    </Confirm>
-  )),
+  { title: "Added by", wide: true, cell: ({ addedBy }) => (addedBy ? <Name id={addedBy} /> : unknown) },
+  actionsColumn(
+    ({ platform, vendor, displayName, mayChange }) =>
+      mayChange !== false && (
+        <Confirm
+          title={`Revoke ${displayName}`}
+          button="Revoke"
+          submit="Revoke"
+          run={() => api("revokeModelKey", { platform, vendor })}
+        >
+          Glacis forgets the key. It stays valid at the vendor.
+        </Confirm>
+      ),
+  ),
 ]
 
 export default function ModelKeysPage(): ReactNode {

@@ -4,10 +4,13 @@ import { flagRefusal, type Policy } from "../access/policy.ts"
 import { useCase } from "../access/use-case.ts"
 import { OpenStruct, open, visibleFrom } from "../access/visibility.ts"
 import { Severity, worstSeverity } from "../cve/severity.ts"
+import { advisoryOn } from "../intel/advisory.ts"
+import { Advisory } from "../intel/envelope.ts"
 import { affectedVersionsOf, recordsOf } from "../packages/affected-versions.ts"
 import { examinePurl, identityFields } from "../packages/examine.ts"
 import { publicSummaryOf } from "../packages/finding-text.ts"
 import { knownVersions } from "../packages/known-versions.ts"
+import { seesSuspects } from "../packages/malware-view.ts"
 import { maxPurlLength } from "../packages/purl.ts"
 import { pageFields, pageOf } from "../paging.ts"
 import { FilledText } from "../text.ts"
@@ -73,6 +76,7 @@ export const describePackage = useCase({
     ...identityFields,
     ...open({
       verdict: Schema.NullOr(ReleaseVerdict),
+      model_opinions: Schema.NullOr(Advisory),
       findings: Schema.Array(PackageFinding),
       unchecked: Schema.NullOr(Schema.String),
       gaps: Schema.Array(AdvisedGap),
@@ -82,12 +86,15 @@ export const describePackage = useCase({
     const { identity, examined } = yield* examinePurl(purl, caller)
     const { facts, dossier } = examined
     const releases = identity.version === "" || flagRefusal(policy, flags) !== undefined ? [] : [identity]
-    const { judged, recommend } = yield* judge({ member: yield* memberOf(caller) }, releases)
+    const member = yield* memberOf(caller)
+    const { judged, recommend } = yield* judge({ member }, releases)
+    const subject = { orgId: member.orgId, standing: identity.version === "" ? null : examined.malware }
     // Who asks about all releases of a package means to name no version.
     const ofFacts = (facts.gaps ?? noGaps).filter(({ code }) => identity.version !== "" || code !== "no_exact_version")
     return {
       ...identity,
       verdict: judged.map((item) => toVerdict(item, recommend(item)))[0] ?? null,
+      model_opinions: yield* advisoryOn(subject, { caller, seesSuspects: seesSuspects(caller) }, flags),
       findings: facts.findings.map((finding) => ({
         ...toFindingView(finding),
         summary: publicSummaryOf(finding),

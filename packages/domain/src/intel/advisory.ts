@@ -4,15 +4,20 @@ import { reaches } from "../access/tier.ts"
 import type { MalwareStanding } from "../research/malware-verdict.ts"
 import { OpinionStore } from "../research/opinions.ts"
 import { confidenceClass } from "./classes.ts"
-import type { Asker, Description } from "./entity.ts"
+import type { Asker } from "./entity.ts"
 import type { Advisory } from "./envelope.ts"
+import type { Subject } from "./subject.ts"
 
 /** The freshest scan raised a suspicion, and no admin has ruled on it since. */
 const isUnderReview = ({ scan, decision }: MalwareStanding): boolean =>
   scan?.result.verdict === "SUSPECT" && (decision === undefined || decision.decidedAt < scan.scannedAt)
 
 /** The opinions that the caller's own organisation paid for, on a release whose verdict the caller sees. */
-export const advisoryOn = Effect.fnUntraced(function* ({ subject }: Description, asker: Asker, flags: Flags) {
+export const advisoryOn = Effect.fnUntraced(function* (
+  subject: Pick<Subject, "orgId" | "standing"> | undefined,
+  asker: Asker,
+  flags: Flags,
+) {
   const { caller, seesSuspects } = asker
   if (!flags.has("enable_mpi_reasoning_enterprise") || !reaches(caller.audience, "enterprise")) return null
   if (subject?.orgId === undefined || subject.standing?.scan === undefined) return null

@@ -27,7 +27,7 @@ export const getIntel = useCase({
     const found = yield* entities[entity].get(entity_id, asker)
     const base: Envelope = {
       ...(yield* enveloper(entity, caller))(found),
-      advisory: advisory ? yield* advisoryOn(found, asker, flags) : null,
+      advisory: advisory ? yield* advisoryOn(found.subject, asker, flags) : null,
     }
     if (blocks.length === 0 || found.subject === undefined || entity === "malware") return base
 

@@ -40,7 +40,7 @@ const search = Effect.fnUntraced(function* (input: ReturnType<typeof intelSearch
   const { items, total, totalCapped = false } = yield* entity.search(terms, page, asker)
   const wrap = yield* enveloper(name, caller)
   const wrapped = yield* Effect.forEach(items, (found) =>
-    Effect.map(advisory ? advisoryOn(found, asker, flags) : Effect.succeed(null), (opinions) => ({
+    Effect.map(advisory ? advisoryOn(found.subject, asker, flags) : Effect.succeed(null), (opinions) => ({
       ...wrap(found),
       advisory: opinions,
     })),

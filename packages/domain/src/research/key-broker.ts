@@ -15,6 +15,10 @@ export interface KeySlot {
 export interface ModelKey extends KeySlot {
   readonly displayName: string
   readonly secret: Redacted.Redacted
+  /** Null for the server's choice. */
+  readonly model: string | null
+  /** The user who registered it, if that is known. */
+  readonly addedBy: string | null
 }
 
 export type BrokerError = Unavailable | BadUpstream
@@ -28,5 +32,7 @@ export class KeyBroker extends Context.Service<
     /** Gives false when the slot was empty. */
     revoke(orgId: string, slot: KeySlot): Effect.Effect<boolean, BrokerError>
     list(orgId: string): Effect.Effect<ReadonlyArray<ModelKey>, BrokerError>
+    /** Keeps the broker's own credential from expiring, for as long as it runs. */
+    readonly keepAccess: Effect.Effect<void>
   }
 >()("glacis/research/KeyBroker") {}

@@ -1,12 +1,14 @@
 import { Effect, Redacted, Schema } from "effect"
 import { audited } from "../access/admin-log.ts"
-import { type Caller, memberOf } from "../access/caller.ts"
+import { type Caller, type Member, memberOf } from "../access/caller.ts"
 import type { Policy } from "../access/policy.ts"
 import { useCase } from "../access/use-case.ts"
-import { OpenStruct } from "../access/visibility.ts"
-import { invalidField, NotFound } from "../errors.ts"
+import { extended, OpenStruct, open } from "../access/visibility.ts"
+import { Forbidden, invalidField, NotFound } from "../errors.ts"
+import { administers } from "../firewall/authority.ts"
 import { compareText, Text } from "../text.ts"
 import { KeyBroker, type KeySlot, type ModelKey, Platform, Vendor } from "./key-broker.ts"
+import { ModelFailure, OpinionStore } from "./opinions.ts"
 
 const policy: Policy = { flags: ["enable_token_hub_byok_registration"], accepts: ["session"] }
 
@@ -25,30 +27,82 @@ const NewKey = Schema.Struct({
     ),
   ),
   displayName: Schema.optionalKey(Text(128)),
+  model: Schema.optionalKey(
+    Schema.String.check(
+      Schema.makeFilter(
+        (text: string) =>
+          /^\w[\w.:/@-]{0,127}$/.test(text.trim()) || "Expected a model's id, as the vendor's API spells it",
+      ),
+    ),
+  ),
   ...noIds,
 })
 
 const slotFields = { orgId: Schema.String, platform: Platform, vendor: Vendor }
-const KeySummary = OpenStruct({ ...slotFields, displayName: Schema.String, apiKey: Schema.String })
+const KeySummary = Schema.Struct({
+  ...open({ ...slotFields, displayName: Schema.String, apiKey: Schema.String }),
+  ...extended({
+    model: Schema.NullOr(Schema.String),
+    addedBy: Schema.NullOr(Schema.String),
+    /** Whether the caller may replace or revoke it. */
+    mayChange: Schema.Boolean,
+    /** Why its last use gave no opinion. */
+    failure: Schema.NullOr(ModelFailure),
+  }),
+})
 const KeyList = OpenStruct({ orgId: Schema.String, keys: Schema.Array(KeySummary) })
 
 const nameOf = ({ platform, vendor }: KeySlot): string => `${platform}/${vendor}`
 
+const mayChange = (member: Member, { addedBy }: ModelKey): boolean =>
+  addedBy === member.userId || administers(member, member.orgId)
+
 /** The last characters tell two keys apart, but only a long key can spare them. */
-const summarise = (orgId: string, { platform, vendor, displayName, secret }: ModelKey): typeof KeySummary.Type => {
-  const key = Redacted.value(secret)
-  return { orgId, platform, vendor, displayName, apiKey: `****${key.length >= 20 ? key.slice(-4) : ""}` }
+const mask = (secret: Redacted.Redacted): string => {
+  const text = Redacted.value(secret)
+  return `****${text.length >= 20 ? text.slice(-4) : ""}`
 }
 
-const toModelKey = ({ platform, vendor, apiKey, displayName }: typeof NewKey.Type): ModelKey => ({
+const summarise = Effect.fnUntraced(function* (member: Member, key: ModelKey) {
+  const { orgId } = member
+  const { secret, ...shown } = key
+  const failure = (yield* (yield* OpinionStore).failureOf(orgId, key)) ?? null
+  return { ...shown, orgId, apiKey: mask(secret), mayChange: mayChange(member, key), failure }
+})
+
+const summariseAll = (member: Member, keys: ReadonlyArray<ModelKey>) =>
+  Effect.map(
+    Effect.forEach(keys, (key) => summarise(member, key)),
+    (summaries) => ({ orgId: member.orgId, keys: summaries }),
+  )
+
+const toModelKey = (
+  { userId }: Member,
+  { platform, vendor, apiKey, displayName, model }: typeof NewKey.Type,
+): ModelKey => ({
   platform,
   vendor,
   displayName: displayName ?? vendor,
   secret: Redacted.make(apiKey.trim()),
+  model: model?.trim() ?? null,
+  addedBy: userId,
+})
+
+/** An admin's change does not read the keys, so it can also replace one that no longer opens. */
+const checkMayChange = Effect.fnUntraced(function* (member: Member, slots: ReadonlyArray<KeySlot>) {
+  if (administers(member, member.orgId)) return
+  const held = yield* (yield* KeyBroker).list(member.orgId)
+  const anothers = held.find((key) => slots.map(nameOf).includes(nameOf(key)) && !mayChange(member, key))
+  if (anothers === undefined) return
+  return yield* new Forbidden({
+    detail: `Someone else added the key for ${nameOf(anothers)}. Only they or a tenant admin can replace or revoke it.`,
+  })
 })
 
 const register = Effect.fnUntraced(function* (caller: Caller, keys: ReadonlyArray<ModelKey>) {
-  const { orgId } = yield* memberOf(caller)
+  const member = yield* memberOf(caller)
+  const { orgId } = member
+  yield* checkMayChange(member, keys)
   yield* (yield* KeyBroker).put(orgId, keys)
   // Logged afterwards, since the broker may be another host.
   yield* audited(caller, Effect.void, () => ({
@@ -56,7 +110,6 @@ const register = Effect.fnUntraced(function* (caller: Caller, keys: ReadonlyArra
     orgId,
     target: keys.map(nameOf).join(", "),
   }))
-  return orgId
 })
 
 export const registerModelKey = useCase({
@@ -66,8 +119,10 @@ export const registerModelKey = useCase({
   input: NewKey,
   output: KeySummary,
   run: Effect.fnUntraced(function* (input, { caller }) {
-    const key = toModelKey(input)
-    return summarise(yield* register(caller, [key]), key)
+    const member = yield* memberOf(caller)
+    const key = toModelKey(member, input)
+    yield* register(caller, [key])
+    return yield* summarise(member, key)
   }),
 })
 
@@ -78,11 +133,12 @@ export const onboardModelKeys = useCase({
   input: Schema.Struct({ keys: Schema.Array(NewKey).check(Schema.isBetweenLength(1, 9)), ...noIds }),
   output: KeyList,
   run: Effect.fnUntraced(function* (input, { caller }) {
-    const keys = input.keys.map(toModelKey)
+    const member = yield* memberOf(caller)
+    const keys = input.keys.map((key) => toModelKey(member, key))
     if (new Set(keys.map(nameOf)).size < keys.length)
       return yield* invalidField("keys", "Expected one key for each platform and vendor")
-    const orgId = yield* register(caller, keys)
-    return { orgId, keys: keys.map((key) => summarise(orgId, key)) }
+    yield* register(caller, keys)
+    return yield* summariseAll(member, keys)
   }),
 })
 
@@ -93,7 +149,9 @@ export const revokeModelKey = useCase({
   input: Schema.Struct({ platform: Platform, vendor: Vendor, ...noIds }),
   output: OpenStruct({ ...slotFields, revoked: Schema.Boolean }),
   run: Effect.fnUntraced(function* ({ platform, vendor }, { caller }) {
-    const { orgId } = yield* memberOf(caller)
+    const member = yield* memberOf(caller)
+    const { orgId } = member
+    yield* checkMayChange(member, [{ platform, vendor }])
     const target = nameOf({ platform, vendor })
     const revoked = yield* (yield* KeyBroker).revoke(orgId, { platform, vendor })
     if (!revoked) return yield* new NotFound({ detail: `There is no key for ${target}` })
@@ -109,8 +167,11 @@ export const listModelKeys = useCase({
   input: Schema.Struct({}),
   output: KeyList,
   run: Effect.fnUntraced(function* (_, { caller }) {
-    const { orgId } = yield* memberOf(caller)
-    const keys = (yield* (yield* KeyBroker).list(orgId)).toSorted((a, b) => compareText(nameOf(a), nameOf(b)))
-    return { orgId, keys: keys.map((key) => summarise(orgId, key)) }
+    const member = yield* memberOf(caller)
+    const keys = yield* (yield* KeyBroker).list(member.orgId)
+    return yield* summariseAll(
+      member,
+      keys.toSorted((a, b) => compareText(nameOf(a), nameOf(b))),
+    )
   }),
 })

@@ -1,7 +1,9 @@
 import { Context, Effect, Schema } from "effect"
 import { FlagStore } from "../access/flags.ts"
+import { OpenStruct } from "../access/visibility.ts"
 import { BadUpstream, type Unavailable } from "../errors.ts"
 import { purlOfPackage } from "../packages/purl.ts"
+import { Instant } from "../text.ts"
 import { type BrokerError, KeyBroker, type ModelKey } from "./key-broker.ts"
 import type { ScanResult } from "./scan-result.ts"
 import type { Inspection } from "./signals.ts"
@@ -25,12 +27,19 @@ export class Models extends Context.Service<
   { ask(key: ModelKey, instructions: string, data: string): Effect.Effect<string, BrokerError> }
 >()("glacis/research/Models") {}
 
+export const ModelFailure = OpenStruct({ detail: Schema.String, at: Instant })
+export type ModelFailure = typeof ModelFailure.Type
+
 /** Opinions stay in the tenant whose key paid for them. */
 export class OpinionStore extends Context.Service<
   OpinionStore,
   {
     save(orgId: string, release: Release, opinions: Opinions): Effect.Effect<void, Unavailable>
     find(orgId: string, release: Release): Effect.Effect<Opinions | undefined, Unavailable>
+    /** Keeps why a use of the key failed, or with no detail forgets it. */
+    noteUse(orgId: string, key: ModelKey, failure: string | undefined): Effect.Effect<void, Unavailable>
+    /** Of this very key and model, and not of what its slot held before. */
+    failureOf(orgId: string, key: ModelKey): Effect.Effect<ModelFailure | undefined, Unavailable>
   }
 >()("glacis/research/OpinionStore") {}
 
@@ -88,7 +97,11 @@ export const gatherOpinions = Effect.fn("gatherOpinions")(function* (
   })
 
   const data = { package: purlOfPackage(release), patterns: scan.chains.map(({ name }) => name), evidence }
-  const analyst = yield* ask("analyst", data)
-  const judge = yield* ask("judge", { ...data, analyst })
-  yield* (yield* OpinionStore).save(orgId, release, { analyst, judge })
+  const store = yield* OpinionStore
+  const opinions = yield* ask("analyst", data).pipe(
+    Effect.flatMap((analyst) => Effect.map(ask("judge", { ...data, analyst }), (judge) => ({ analyst, judge }))),
+    Effect.tapError(({ detail }) => store.noteUse(orgId, key, detail)),
+  )
+  yield* store.save(orgId, release, opinions)
+  yield* store.noteUse(orgId, key, undefined)
 })

@@ -43,8 +43,13 @@ export const scanPackage = Effect.fn("scanPackage")(function* ({ jobId, orgId }:
     orgId: (yield* Registries).isPrivate(release) ? orgId : null,
     scannedAt: toInstant(yield* Clock.currentTimeMillis),
   })
-  yield* gatherOpinions(orgId, release, conclusion.result, inspection).pipe(
-    Effect.catch(({ detail }) => Effect.logWarning(`Scan ${jobId} has no model opinions: ${detail}`)),
+  return yield* gatherOpinions(orgId, release, conclusion.result, inspection).pipe(
+    Effect.as(conclusion.result),
+    Effect.catch(({ detail }) =>
+      Effect.as(Effect.logWarning(`Scan ${jobId} has no model opinions: ${detail}`), {
+        ...conclusion.result,
+        opinions_error: detail,
+      }),
+    ),
   )
-  return conclusion.result
 })
