@@ -100,7 +100,7 @@ it("shows a member that the vendor rejects a key, and lets them change only thei
   await dialog.getByLabel("Model", { exact: true }).fill("our-model")
   await button(dialog, "Save the key").click()
   await textOf(dialog).toContain("Someone else added the key")
-  await dialog.getByLabel("Vendor").selectOption("google")
+  await dialog.getByLabel("Vendor").selectOption({ label: "Google" })
   await finish(dialog, "Save the key")
   await button(rowOf(page, "our-model"), "Revoke").waitFor()
   expect(await button(page, "Revoke").count()).toBe(1)
