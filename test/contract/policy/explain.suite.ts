@@ -35,13 +35,14 @@ describe("an explanation", () => {
 
   it("names the deciding rule, the others that match, and those that lacked a fact", async () => {
     const { admin } = await company()
+    await admin.post("rules", { name: "No scripts", action: "block", conditions: { has_install_script: true } })
     const { rules } = await bodyOf(explain(admin, "exploited", "1.0.0"))
     expect(
       Object.fromEntries(rules.map((rule) => [rule.name, [rule.outcome, ...rule.unknown_conditions]])),
     ).toMatchObject({
       "Block malware": ["no_match"],
       "Hold actively exploited": ["decides"],
-      "Hold releases under 48 hours old": ["skipped", "max_age_hours"],
+      "No scripts": ["skipped", "has_install_script"],
       "Warn at CVSS 7 or above": ["matches"],
     })
   })
