@@ -12,6 +12,8 @@ import { proxyFor } from "@glacis/adapters-upstream/web/proxy-variables"
 import { inCpeSpelling, productOfCpe } from "@glacis/domain/cve/cpe"
 import { baseScore } from "@glacis/domain/cve/cvss"
 import { compileGlob } from "@glacis/domain/firewall/glob"
+import { parseSlackGrants } from "@glacis/domain/firewall/notifications/slack-channels"
+import { parseTarget, targetsIn, whyNoTarget } from "@glacis/domain/firewall/notifications/target"
 import { conventions } from "@glacis/domain/packages/ecosystem"
 import { LicenseCategory, licenseCategory } from "@glacis/domain/packages/license"
 import { formatPurl, maxPurlLength, parsePurl } from "@glacis/domain/packages/purl"
@@ -96,6 +98,15 @@ it("a glob fits what the same regular expression fits", () => {
   const faults = faultsOf(mutants(["@acme/*", "*a?a*b", "?acme/a-a.b*"], 1000), (pattern) => {
     const source = pattern.replace(/[.+^${}()|[\]\\]/g, "\\$&").replaceAll("?", ".")
     expect(compileGlob(pattern)(name)).toBe(new RegExp(`^${source.replace(/\*+/g, ".*")}$`, "s").test(name))
+  })
+  expect(faults).toEqual([])
+})
+
+it("a line of alert targets gives targets or a cause, and Slack grants are whole", () => {
+  const lines = ["https://a.example/x?a=1,2; slack: #sec, mailto:a@corp.example", "Acme=#sec, Labs Ltd=*"]
+  const faults = faultsOf(fuzzed(lines, 2048), (line) => {
+    expect(targetsIn(line)?.every(parseTarget) ?? whyNoTarget(line).includes("is not a target")).toBe(true)
+    expect(parseSlackGrants(line)?.filter(({ organization, channel }) => !organization || !channel) ?? []).toEqual([])
   })
   expect(faults).toEqual([])
 })

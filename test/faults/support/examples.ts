@@ -37,6 +37,7 @@ const meaningful = (ids) => ({
   ip_allowlist: "192.0.2.0/24",
   domain_allowlist: "*.corp.example",
   apiKey: "made-up-key-0123456789",
+  notifications: "slack:#security",
   include: "expanded",
   ...ids,
 })
