@@ -2,7 +2,7 @@ import { relative } from "node:path"
 import type { Environment, Settings } from "../../wiring/settings.ts"
 import { homeOf, readUserFile } from "../../wiring/user-files.ts"
 import { addressAt, type LocalProxy, localProxy } from "../proxy/local-proxy.ts"
-import type { NamedRegistry } from "../proxy/sources.ts"
+import { type NamedRegistry, plainAddress } from "../proxy/sources.ts"
 import { type Swap, type ToolFile, toolFiles } from "./tool-settings.ts"
 
 /** Stands before every registry in the user's own settings, for any tool. */
@@ -20,7 +20,7 @@ export const planSettings = (environment: Environment, origin: string, proxy: Lo
   const isOnlyDefault = (registry: NamedRegistry): boolean =>
     registry.ecosystem === "npm" &&
     registry.scope === undefined &&
-    proxy.isDefault(registry) &&
+    (proxy.isDefault(registry) || plainAddress(registry.url) === plainAddress(proxy.sources.npm.main?.url ?? "")) &&
     usual.some(({ path }) => path === registry.place)
   const further = proxy.further.filter((registry) => !isOnlyDefault(registry))
   const canChange = ({ place, written }: NamedRegistry): boolean =>
