@@ -16,6 +16,7 @@ const loaders = {
   allowlist: async () => (await import("./firewall/allowlist/allowlist-command.ts")).allowlistCommand,
   rules: async () => (await import("./firewall/rules/rules-command.ts")).rulesCommand,
   exception: async () => (await import("./firewall/exceptions/exception-command.ts")).exceptionCommand,
+  approval: async () => (await import("./firewall/approvals/approval-command.ts")).approvalCommand,
 
   login: async () => (await import("./access/login-command.ts")).loginCommand,
   doctor: async () => (await import("./firewall/doctor-command.ts")).doctorCommand,

@@ -5,6 +5,14 @@ import { scratchFolder } from "../../support/database.ts"
 import { packageLock } from "../../support/records.ts"
 import { app, company } from "./world.ts"
 
+const remote = ({ session }, ...args) => {
+  const config = JSON.stringify({
+    api_url: app.url,
+    servers: { [app.url]: { session: { token: session, expires_at: "2999-01-01T00:00:00Z" } } },
+  })
+  return glacis(args, { GLACIS_CONFIG: join(scratchFolder({ "config.json": config }), "config.json") })
+}
+
 describe("the policy commands", () => {
   it("change the local database, under the environment's posture", async () => {
     const { admin, org } = await company()
@@ -43,13 +51,6 @@ describe("the policy commands", () => {
   it("ask for the exception that a build printed, approve it for that build, and revoke it", async () => {
     const { admin, person } = await company()
     const dev = await person()
-    const remote = ({ session }, ...args) => {
-      const config = JSON.stringify({
-        api_url: app.url,
-        servers: { [app.url]: { session: { token: session, expires_at: "2999-01-01T00:00:00Z" } } },
-      })
-      return glacis(args, { GLACIS_CONFIG: join(scratchFolder({ "config.json": config }), "config.json") })
-    }
     const build = await person()
     const inBuild = { GLACIS_API_URL: app.url, GLACIS_API_KEY: await build.key("firewall") }
     const project = scratchFolder({ "package-lock.json": packageLock({ exploited: "1.0.0" }) })
@@ -66,5 +67,24 @@ describe("the policy commands", () => {
     expect(await dev.actions("npm exploited 1.0.0")).toEqual(["require_approval"])
     expect((await remote(admin, "exception", "revoke", asked.json().id)).code).toBe(0)
     expect(await build.actions("npm exploited 1.0.0")).toEqual(["require_approval"])
+  })
+
+  it("list holds by who waits, approve or reject them, and revoke an approval", async () => {
+    const { admin, person } = await company()
+    const dev = await person()
+    const releases = ["npm exploited 1.0.0", "npm exploited 1.1.0"]
+    await dev.actions(...releases)
+    const { items } = (await admin.get("approvals")).body
+    const [first, second] = items.toSorted((a, b) => a.package_version.localeCompare(b.package_version))
+    await Promise.all([
+      remote(admin, "approval", "approve", first.id),
+      remote(admin, "approval", "reject", second.id, "--reason", "Upgrade"),
+    ])
+    expect(await dev.actions(...releases)).toEqual(["allow", "require_approval"])
+    expect((await remote(admin, "approval", "revoke", first.id)).code).toBe(0)
+    expect(await dev.actions(releases[0])).toEqual(["require_approval"])
+    const { stdout } = await remote(admin, "approval", "list")
+    expect(stdout).toMatch(new RegExp(`${first.id} +revoked +exploited@1.0.0 \\(npm\\) +${dev.email}`))
+    expect(stdout).toMatch(new RegExp(`${second.id} +rejected`))
   })
 })

@@ -6,20 +6,16 @@ import { requestException } from "@glacis/domain/firewall/exceptions/request-exc
 import { Effect } from "effect"
 import { Command, Flag } from "effect/cli"
 import { given, optionalChoice, optionalNumber, optionalText } from "../../terminal/optional-flags.ts"
-import { exitWith, notify, print, printable, printJson } from "../../terminal/output.ts"
+import { print, printable, printJson } from "../../terminal/output.ts"
 import { offsetFlag, printPage } from "../../terminal/page.ts"
 import { openBackend } from "../../wiring/backend.ts"
 import { operatorFlags } from "../../wiring/flags.ts"
 import { releaseName } from "../allowlist/describe-entry.ts"
+import { outlookColumns, reasonFlag, reportDecisions, statusOf } from "../decisions.ts"
 import { ackFlag, idArguments, kindFlag, policyFlags, purlArgument, readPurl } from "../policy-input.ts"
-import { verdicts } from "../verdict.ts"
-
-const reasonFlag = Flag.String("reason").pipe(Flag.withDescription("Why"))
 
 const subjectOf = ({ ecosystem, package_name, package_version }: ExceptionRequest): string =>
   releaseName(ecosystem, package_name, package_version)
-
-const statusOf = ({ status, revoked_at }: ExceptionRequest): string => (revoked_at ? "revoked" : status)
 
 const describe = (request: ExceptionRequest): string =>
   printable(`Request ${request.id} for ${subjectOf(request)} at ${request.scope} scope is ${statusOf(request)}`)
@@ -61,23 +57,10 @@ const list = Command.make(
       PACKAGE: subjectOf,
       SCOPE: (item) => item.scope,
       FROM: (item) => item.user_email ?? "",
-      TODAY: ({ outlook }) => (outlook?.before ? verdicts[outlook.before.action].text : ""),
-      REASON: ({ reason, outlook }) =>
-        outlook?.obstacle ? `${reason} (Cannot be approved. ${outlook.obstacle})` : reason,
+      ...outlookColumns,
     })
   }, Effect.scoped),
 ).pipe(Command.withDescription("List the requests that you may see, newest first"))
-
-const report = Effect.fnUntraced(function* (
-  reply: typeof bulkApprove.output.Type | typeof bulkReject.output.Type,
-  json: boolean,
-) {
-  const decided = "approved" in reply ? reply.approved : reply.rejected
-  const undecided = [...reply.flagged, ...reply.refused, ...reply.failed]
-  yield* json ? printJson(reply) : Effect.forEach(decided, (item) => print(describe(item)))
-  for (const { id, reason } of undecided) yield* notify(`glacis: ${id}: ${reason}`)
-  if (undecided.length > 0) yield* exitWith(1)
-})
 
 const approve = Command.make(
   "approve",
@@ -94,7 +77,7 @@ const approve = Command.make(
       malicious_override_ack: options.ack,
       ...given({ decision_reason: options.reason, expires_days: options.days }),
     })
-    yield* report(reply, options.json)
+    yield* reportDecisions(reply, describe, options.json)
   }, Effect.scoped),
 ).pipe(Command.withDescription("Approve requests. Exits with 1 if one stays undecided."))
 
@@ -103,7 +86,7 @@ const reject = Command.make(
   { ...policyFlags, ids: idArguments("a request"), reason: reasonFlag },
   Effect.fnUntraced(function* (options) {
     const input = { exception_ids: options.ids, decision_reason: options.reason }
-    yield* report(yield* (yield* openBackend(options)).call(bulkReject, input), options.json)
+    yield* reportDecisions(yield* (yield* openBackend(options)).call(bulkReject, input), describe, options.json)
   }, Effect.scoped),
 ).pipe(Command.withDescription("Reject requests. Exits with 1 if one stays undecided."))
 
