@@ -5,7 +5,7 @@ import { startApp } from "../support/app.ts"
 import { phone, textOf, visit } from "../support/browser.ts"
 import { button, finish, openDialog, rowOf } from "../support/dialogs.ts"
 import { firewallCalls } from "../support/firewall.ts"
-import { standardFeeds } from "../support/records.ts"
+import { packageLock, standardFeeds } from "../support/records.ts"
 
 let app, ok
 
@@ -79,6 +79,25 @@ it("shows the verdict before and after, and does not offer an approval that cann
   await page.goto("/exceptions?status=approved")
   await textOf(rowOf(page, "exploited@1.0.0")).toMatch(/Approved\s+Blocked today/)
   expect(await verdict("exploited 1.0.0")).toBe("block")
+})
+
+it("offers no exception under a floor, on a scan, a release's page or Why", async () => {
+  const { member, block } = await company()
+  await Promise.all([block("floored", { overridable: false }), block("banned")])
+  const page = await visit(app, "/scan", { as: member.session })
+  const buffer = Buffer.from(packageLock({ floored: "1.0.0", banned: "1.0.0" }))
+  await page
+    .locator("input[type=file]")
+    .first()
+    .setInputFiles({ name: "package-lock.json", buffer, mimeType: "text/plain" })
+  await button(rowOf(page, "banned@1.0.0"), "Ask for an exception").waitFor()
+  expect(await button(page, "Ask for an exception").count()).toBe(1)
+  await page.getByRole("link", { name: "floored@1.0.0" }).click()
+  await page.getByRole("main").getByRole("link", { name: "Why?" }).waitFor()
+  expect(await button(page, "Ask for an exception").count()).toBe(0)
+  await page.getByRole("main").getByRole("link", { name: "Why?" }).click()
+  await textOf(page.getByRole("region", { name: "Verdict" })).toContain("as a floor")
+  expect(await button(page, "Ask for an exception").count()).toBe(0)
 })
 
 it("does not let an old hold lift a Block rule that was added since", async () => {

@@ -120,6 +120,17 @@ export const npmSuite = () => {
     expect(versionsOf(await (await customer()).get("npm/young"))).toEqual(["1.0.0"])
   })
 
+  it("offers no exception under a floor, which none would lift", async () => {
+    const acme = await customer()
+    await acme.manage("POST allowlist", {
+      package_name: "pkg:npm/risky",
+      scope: "org",
+      verdict: "block",
+      overridable: false,
+    })
+    expect((await acme.get("npm/risky/-/risky-1.0.0.tgz")).phrase).toMatch(/risky@1\.0\.0: .* as a floor\.$/)
+  })
+
   it("names a device in the command that asks for it", async () => {
     const acme = await customer()
     const { api_key, device_id } = await acme.enroll(acme.key)

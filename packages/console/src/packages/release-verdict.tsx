@@ -16,7 +16,7 @@ interface Props extends Pick<Named, "ecosystem" | "name"> {
 
 /** What the caller's policy makes of one release, and the way out. */
 export const ReleaseVerdict = ({ ecosystem, name, verdict }: Props): ReactNode => {
-  const { version, action, reason, unchecked, malicious, findings, severity, trust_context: trust } = verdict
+  const { version, action, reason, floor, unchecked, malicious, findings, severity, trust_context: trust } = verdict
   const { recommended_version: upgrade, recommended_version_leaves: leaves } = verdict
   const doubt = doubtOf(verdict)
   const { label, tone } = doubt === undefined ? verdicts[action] : ({ label: doubt, tone: "caution" } as const)
@@ -25,7 +25,11 @@ export const ReleaseVerdict = ({ ecosystem, name, verdict }: Props): ReactNode =
       <Notice
         tone={tone}
         title={malicious ? `${label}: this release is malware` : label}
-        action={!malicious && <AskException release={{ ecosystem, name, version }} action={action} malicious={false} />}
+        action={
+          !malicious && (
+            <AskException release={{ ecosystem, name, version }} action={action} malicious={false} floor={floor} />
+          )
+        }
       >
         {reason}
         {useSession().can("explainDecision") && (

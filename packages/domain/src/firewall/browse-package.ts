@@ -34,6 +34,8 @@ const ReleaseVerdict = OpenStruct({
   version: Schema.String,
   action: Action,
   reason: Schema.String,
+  /** A floor decides, which no exception outranks. */
+  floor: Schema.Boolean,
   unchecked: Schema.NullOr(Schema.String),
   gaps: Schema.Array(AdvisedGap),
   findings: Schema.Int,
@@ -51,6 +53,7 @@ const toVerdict = (
   version: facts.version,
   action: decision.action,
   reason: decision.decidedBy.reason,
+  floor: decision.decidedBy.kind === "floor",
   unchecked: facts.unchecked,
   gaps: decision.gaps.map(withRemedy),
   findings: facts.findings.length,

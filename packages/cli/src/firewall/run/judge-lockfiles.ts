@@ -30,7 +30,7 @@ export interface LockfileCheck {
 
 const toIncident = Effect.fnUntraced(function* ({ checkpoint: { referee }, scope }: LockfileCheck, result: ScanResult) {
   const { package: name, version, trust_context: facts } = result
-  const { action } = knownVerdict(result)
+  const { action, decided_by } = knownVerdict(result)
   const ecosystem = findEcosystem(result.ecosystem) === "PyPI" ? "PyPI" : "npm"
   const offer = {
     file: name,
@@ -47,6 +47,7 @@ const toIncident = Effect.fnUntraced(function* ({ checkpoint: { referee }, scope
     ...ruling,
     ...advice,
     action,
+    floor: decided_by?.kind === "floor",
     reason: reasonOf(result),
     ecosystem,
     name,

@@ -31,7 +31,7 @@ export const summarise = (all: ReadonlyArray<Incident>, failed = true): Readonly
   const limit = failed ? 50 : 10
   const wanted = byKind.refused ?? (failed ? (byKind.withheld ?? []) : [])
   const commands = wanted
-    .filter(({ gap, malware }) => gap === undefined && !malware)
+    .filter(({ gap, floor, malware }) => gap === undefined && !floor && !malware)
     .map((incident) => `  ${commandToRequest({ ...incident, ...incident.needs }, incident.scope)}`)
   return [
     ...headings.flatMap(([kind, heading]) => {

@@ -67,7 +67,6 @@ const QuestionForm = ({ release: asked, ...whom }: Question): ReactNode => {
   )
 }
 
-/** No exception outranks a floor. */
 const isFloored = (cascade: ReplyOf<"explainDecision">["cascade"]): boolean =>
   cascade.some(({ entries }) => entries.some(({ outcome, overridable }) => outcome === "decides" && !overridable))
 
@@ -89,8 +88,13 @@ const Answer = ({ release: asked, user, device }: Question): ReactNode => {
                 <Text span size="sm" c="dimmed">
                   for {asker ? <Name id={asker} /> : "you"}
                 </Text>
-                {!asker && !org_id && !isFloored(cascade) && (
-                  <AskException release={release} action={action} malicious={malware_verdict === "MALICIOUS"} />
+                {!asker && !org_id && (
+                  <AskException
+                    release={release}
+                    action={action}
+                    malicious={malware_verdict === "MALICIOUS"}
+                    floor={isFloored(cascade)}
+                  />
                 )}
               </Group>
               <Text size="sm">{reason}</Text>

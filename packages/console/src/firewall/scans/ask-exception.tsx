@@ -18,6 +18,8 @@ interface Props {
   readonly release: PackageRef
   readonly action: Action
   readonly malicious: boolean
+  /** A floor decides, and no exception outranks one. */
+  readonly floor: boolean
 }
 
 /** Whom an exception can be for: `user`, `org`, or the id of one of the asker's teams. */
@@ -90,4 +92,5 @@ const Ask = (props: Props): ReactNode => {
 export const AskException = (props: Props): ReactNode =>
   useSession().can("requestException") &&
   props.release.version !== "" &&
+  !props.floor &&
   (props.action === "block" || props.action === "require_approval") && <Ask {...props} />

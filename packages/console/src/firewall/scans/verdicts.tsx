@@ -89,7 +89,12 @@ const columnsFor = (withFiles: boolean): ReadonlyArray<Column<Result>> => [
       <Stack gap={4} align="flex-end">
         <VerdictTag {...result} />
         {!isBlockedMalware(result) && (
-          <AskException release={releaseOf(result)} action={result.action} malicious={isMalware(result)} />
+          <AskException
+            release={releaseOf(result)}
+            action={result.action}
+            malicious={isMalware(result)}
+            floor={result.decided_by?.kind === "floor"}
+          />
         )}
       </Stack>
     ),

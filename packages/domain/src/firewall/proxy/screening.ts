@@ -55,6 +55,8 @@ const Ruling = OpenStruct({
   gap: Schema.optional(Gap),
   /** The file is left out of a listing only because it pins this release, which is refused. */
   needs: Schema.optional(OpenStruct({ name: Schema.String, version: Schema.String })),
+  /** A floor blocks it, which no exception outranks. */
+  floor: Schema.optional(Schema.Boolean),
   /** It is blocked as confirmed malware. */
   malware: Schema.optional(Schema.Boolean),
   /** What to install in place of malware. */
@@ -124,6 +126,7 @@ export const toRuling = (offer: Offer, { facts, decision }: Pick<Judged, "facts"
     reason: decision.decidedBy.reason,
     passes_at: passesAt(offer, decision),
     ...(gap && { gap }),
+    ...(decision.action === "block" && decision.decidedBy.kind === "floor" && { floor: true }),
     ...(decision.action === "block" && facts.malware?.verdict === "MALICIOUS" && { malware: true }),
   }
 }

@@ -37,9 +37,9 @@ const otherReasons = ({ reason, others }: Incident): ReadonlyArray<string> => {
 }
 
 const adviceOn = (incident: Incident): string => {
-  const { gap, malware, needs, scope } = incident
+  const { gap, floor, malware, needs, scope } = incident
   if (gap !== undefined) return ` ${remedyOf(gap) ?? ""}`
-  if (!malware) return wayOut + commandToRequest({ ...incident, ...needs }, scope)
+  if (!malware) return floor ? "" : wayOut + commandToRequest({ ...incident, ...needs }, scope)
   if (needs !== undefined) return ""
   return ` ${moveAdvice(incident) ?? "Remove it."} ${compromiseAdvice}`
 }
