@@ -1,6 +1,6 @@
 import type { Component, Unresolved, VulnerabilityEvidence } from "@glacis/domain/evidence/evidence"
 import { getLibraryEvidence } from "@glacis/domain/evidence/get-evidence"
-import { moveAdvice } from "@glacis/domain/firewall/advice"
+import { moveText } from "../firewall/advice-text.ts"
 import { bullets, clauses, firstOf, lines, type Markdown, md, paragraphs, sentences } from "../table/markdown.ts"
 import { sampleWarning } from "../table/page-text.ts"
 import { tool } from "../table/tool.ts"
@@ -20,14 +20,13 @@ const gravity = ({ reports_malware, cra_actively_exploited, cvss }: Vulnerabilit
 
 const componentText = (component: Component): Markdown => {
   const { purl, vulnerabilities, cra_vulnerability_total } = component
-  const advice = moveAdvice(component)
   const exploited = vulnerabilities.filter(({ cra_actively_exploited }) => cra_actively_exploited).length
   const gravestFirst = vulnerabilities.toSorted((a, b) => gravity(b) - gravity(a))
   return lines(
     sentences(
       md`${purl}: known vulnerabilities ${cra_vulnerability_total}, actively exploited ${exploited}.`,
       component.cra_vulnerabilities_truncated && md`**The list is partial.**`,
-      advice && md`${advice}`,
+      moveText(component),
     ),
     bullets(firstOf(gravestFirst, 5, vulnerabilityLine)),
   )

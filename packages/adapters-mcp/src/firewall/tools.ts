@@ -1,5 +1,5 @@
 import type { Action } from "@glacis/domain/firewall/action"
-import { adviceOn } from "@glacis/domain/firewall/advice"
+import { isBlockedMalware } from "@glacis/domain/firewall/advice"
 import { checkPackages } from "@glacis/domain/firewall/check-packages"
 import type { EvaluationResult, FindingView } from "@glacis/domain/firewall/evaluation-result"
 import {
@@ -15,6 +15,7 @@ import {
 } from "../table/markdown.ts"
 import { sampleWarning } from "../table/page-text.ts"
 import { tool } from "../table/tool.ts"
+import { moveText } from "./advice-text.ts"
 
 const verdicts: Readonly<Record<Action, Markdown>> = {
   block: md`**Blocked: do not install**`,
@@ -44,7 +45,8 @@ const resultText = (result: EvaluationResult): Markdown => {
       registry === "unknown_package" && md`**The registry has no such package.**`,
       registry === "unknown_version" && md`**The registry has no such version.**`,
       unknown.size && md`Facts that the rules lacked: ${series([...unknown])}.`,
-      ...adviceOn(result).map((advice) => md`${advice}`),
+      moveText(result),
+      isBlockedMalware(result) && md`If it was ever installed, tell the user to treat that machine as compromised.`,
     ),
     bullets(firstOf(result.findings ?? [], 3, findingLine)),
   )
