@@ -79,12 +79,8 @@ describe("with data", () => {
   })
 
   it("audits an allow that an entry lifted", async () => {
-    await app.change(
-      "policy",
-      `INSERT INTO allowlist_entry (org_id, target_kind, ecosystem, package_name, version, scope, verdict, overridable, created_by)
-       VALUES ($1, 'package', 'npm', 'risky', '1.2.0', 'org', 'allow', true, $1)`,
-      app.orgId,
-    )
+    const body = { ecosystem: "npm", package_name: "risky", version: "1.2.0", scope: "org" }
+    await app.succeed("POST", "/api/v1/firewall/allowlist", { as: app.admin, body })
     const [result] = await app.evaluate(key, "npm risky 1.2.0")
     expect(result).toMatchObject({
       action: "allow",

@@ -8,7 +8,7 @@ import { type Digest, DocumentTooLarge, type Page } from "./dialect.ts"
 import { npmDialect } from "./npm.dialect.ts"
 import { pypiDialect } from "./pypi.dialect.ts"
 
-const maxDocumentBytes = 256 * 2 ** 20
+export const maxDocumentBytes = 256 * 2 ** 20
 
 /** Parses in about 3 ms, which is less than handing it to another thread is worth. */
 export const smallBytes = 256 * 1024
