@@ -1,5 +1,6 @@
 import { posix } from "node:path"
 import type { Unchecked } from "@glacis/domain/firewall/scan"
+import { distinct } from "@glacis/domain/lenient"
 import { Effect } from "effect"
 import { type InputFile, type OpenFile, type Reading, readFiles } from "./inventory.ts"
 import { foldersFrom, Projects } from "./manifests/coverage.ts"
@@ -69,7 +70,8 @@ export const survey = Effect.fnUntraced(function* ({
   let unread = uncovered(own.manifests, reading, projects)
 
   const known = new Set(files.map(({ path }) => posix.resolve(base, path)))
-  const others = (unread.length === 0 ? [] : yield* surroundings).filter(
+  const inDoubt = distinct([...unread, ...own.manifests.filter((manifest) => projects.lacksCatalog(manifest))])
+  const others = (inDoubt.length === 0 ? [] : yield* surroundings).filter(
     ({ path }) => !known.has(posix.resolve(base, path)),
   )
   if (others.length > 0) {
@@ -80,7 +82,7 @@ export const survey = Effect.fnUntraced(function* ({
     const lockfiles = [...own.lockfiles, ...around.lockfiles.filter(({ path }) => needed.has(path))]
     if (needed.size > 0) reading = yield* readFiles(lockfiles, openIncluded, mostPackages)
     projects = new Projects(base, reading.lockfiles, manifests)
-    unread = uncovered(unread, reading, projects)
+    unread = uncovered(inDoubt, reading, projects)
   }
 
   const mayBeForeign = new Set(

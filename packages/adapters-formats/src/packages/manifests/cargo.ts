@@ -8,6 +8,7 @@ const tablesOf = (owner: unknown) =>
 
 const toDependencies = ([key, written]: readonly [string, unknown]): ReadonlyArray<Dependency> => {
   if (valueAt(written, "path") !== undefined) return []
+  if (valueAt(written, "workspace") === true) return [{ name: key, catalogKey: key }]
   // A bare version is a caret range.
   const range = (textAt(written) ?? textAt(written, "version") ?? "*")
     .replace(/^(?=\d[^*]*$)/, "^")
@@ -23,12 +24,14 @@ export const cargoToml: ManifestKind = {
   read: (text) => {
     const toml = parse(text)
     const owners = [toml, ...tableAt(toml, "target").map(([, target]) => target)]
-    const inherited = tableAt(toml, "workspace", "dependencies")
     return {
       name: textAt(toml, "package", "name"),
       dependencies: owners.flatMap(tablesOf).flatMap(toDependencies),
-      // Members ask for these by a name that no lockfile has.
-      overridden: inherited.flatMap(([key, written]) => (textAt(written, "package") === undefined ? [] : [key])),
+      catalog: tableAt(toml, "workspace", "dependencies").map(([key, written]) => ({
+        name: textAt(written, "package") ?? key,
+        ...toDependencies([key, written])[0],
+        catalogKey: key,
+      })),
     }
   },
 }

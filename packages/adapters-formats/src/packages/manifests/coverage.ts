@@ -29,6 +29,7 @@ export class Projects {
   readonly #locksByFolder: Readonly<Record<string, ReadonlyArray<Lock>>>
   readonly #manifestsByFolder: Readonly<Record<string, ReadonlyArray<ManifestFile>>>
   readonly #manifestsByName: ReadonlyMap<string, ReadonlyArray<ManifestFile>>
+  readonly #catalogs: Readonly<Record<string, ReadonlyArray<Dependency>>>
   readonly #holdings = new Map<string, Holdings>()
 
   constructor(base: string, lockfiles: ReadonlyMap<string, Lockfile>, manifests: ReadonlyArray<ManifestFile>) {
@@ -36,6 +37,11 @@ export class Projects {
     this.#locks = new Map([...lockfiles].map(([path, lockfile]) => [posix.resolve(base, path), { ...lockfile, path }]))
     this.#locksByFolder = Arrays.groupBy(this.#locks.values(), (lock) => this.folderOf(lock))
     this.#manifestsByFolder = Arrays.groupBy(manifests, (manifest) => this.folderOf(manifest))
+    const entries = manifests.flatMap((manifest) => {
+      const place = `${manifest.kind.ecosystem} ${this.folderOf(manifest)}`
+      return (manifest.catalog ?? []).map((entry) => ({ ...entry, place }))
+    })
+    this.#catalogs = Arrays.groupBy(entries, ({ place, catalogKey }) => `${place} ${catalogKey}`)
     this.#manifestsByName = new Map(
       Object.entries(Arrays.groupBy(manifests, ({ name = "", kind }) => `:${normaliseName(kind.ecosystem, name)}`)),
     )
@@ -68,8 +74,26 @@ export class Projects {
     const isHeld = (dependency: Dependency): boolean =>
       dependency.isConditional === true ||
       normaliseName(ecosystem, dependency.name) === normaliseName(ecosystem, manifest.name ?? "") ||
-      locks.some((lock) => this.#holds(lock, dependency, ecosystem))
+      this.#meaningsOf(dependency, manifest).some((meant) => locks.some((lock) => this.#holds(lock, meant, ecosystem)))
     return { locks, missing: manifest.dependencies.filter((dependency) => !isHeld(dependency)) }
+  }
+
+  /** It leaves a version to a catalog that is in none of these files. */
+  lacksCatalog(manifest: ManifestFile): boolean {
+    return manifest.dependencies.some(
+      (dependency) =>
+        dependency.catalogKey !== undefined && this.#meaningsOf(dependency, manifest).includes(dependency),
+    )
+  }
+
+  /** What the catalogs make of a dependency: more than one thing, where their entries have conditions. */
+  #meaningsOf(dependency: Dependency, manifest: ManifestFile): ReadonlyArray<Dependency> {
+    const meanings: Array<Dependency> = []
+    for (const folder of dependency.catalogKey === undefined ? [] : foldersFrom(this.folderOf(manifest))) {
+      meanings.push(...(this.#catalogs[`${manifest.kind.ecosystem} ${folder} ${dependency.catalogKey}`] ?? []))
+      if (meanings.some(({ isConditional }) => !isConditional)) break
+    }
+    return meanings.length > 0 ? meanings : [dependency]
   }
 
   #holdingsOf(lock: Lock, ecosystem: Ecosystem): Holdings {
@@ -98,7 +122,10 @@ export class Projects {
     if (isSbom(lock)) {
       // An SBOM does not say which folders it describes, so it has to show that by what it holds.
       const { versions } = this.#holdingsOf(lock, ecosystem)
-      const required = manifest.dependencies.filter(({ isConditional }) => !isConditional)
+      const required = manifest.dependencies
+        .filter(({ isConditional }) => !isConditional)
+        .flatMap((dependency) => this.#meaningsOf(dependency, manifest))
+        .filter(({ isAlias }) => !isAlias)
       if (required.length > 0) return required.some(({ name }) => versions.has(normaliseName(ecosystem, name)))
       return roots.length > 0 && [...versions.values()].some((held) => held.some((version) => version !== null))
     }
@@ -112,9 +139,14 @@ export class Projects {
     return lock.format !== "pnpm-lock.yaml" && roots.some(({ workspaces = [] }) => isInWorkspace(workspaces, relative))
   }
 
-  #holds(lock: Lock, { name: written, accepts = () => true, mayBeRenamed }: Dependency, ecosystem: Ecosystem): boolean {
+  #holds(
+    lock: Lock,
+    { name: written, accepts = () => true, mayBeRenamed, isAlias }: Dependency,
+    ecosystem: Ecosystem,
+  ): boolean {
     const name = normaliseName(ecosystem, written)
     const { versions, overridden } = this.#holdingsOf(lock, ecosystem)
+    if (isAlias) return versions.size > 0
     if (overridden.has(name) || versions.get(name)?.some((version) => version === null || accepts(version))) return true
     if (mayBeRenamed && lock.text.includes(written)) return true
     const top = this.folderOf(lock)

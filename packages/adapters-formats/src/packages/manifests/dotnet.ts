@@ -1,17 +1,50 @@
-import { declaresIf, exactly, type Manifest, type ManifestKind, run, writeSbom } from "./manifest.ts"
-import { xmlElements } from "./xml-elements.ts"
+import { posix } from "node:path"
+import { Array as Arrays } from "effect"
+import {
+  type CatalogEntry,
+  type Dependency,
+  declaresIf,
+  exactly,
+  type Manifest,
+  type ManifestKind,
+  run,
+  writeSbom,
+} from "./manifest.ts"
+import { type XmlElement, xmlElements } from "./xml-elements.ts"
 
 export const nugetLockCommand = "dotnet restore --use-lock-file"
 
-const readProject = (text: string): Manifest => ({
-  dependencies: xmlElements(text, /^(Global)?PackageReference$/i).flatMap(({ path, values, outer }) => {
-    const name = values.get("include")
-    if (name === undefined) return []
-    const isConditional =
-      path.includes("/Choose/") || /[$@;]/.test(name) || [values, ...outer].some((each) => each.has("condition"))
-    return [{ name, accepts: exactly("NuGet", values.get("version")), isConditional }]
-  }),
-})
+const hasCondition = ({ path, values, outer }: XmlElement): boolean =>
+  path.includes("/Choose/") || [values, ...outer].some((each) => each.has("condition"))
+
+/** The values of the properties that the file sets once, and always. */
+const constantsIn = (text: string): ReadonlyMap<string, string> => {
+  const properties = xmlElements(text, /./).filter(({ path }) => /\/PropertyGroup\/[^/]+$/.test(path))
+  const byName = Arrays.groupBy(properties, ({ path }) => `$(${posix.basename(path).toLowerCase()})`)
+  return new Map(
+    Object.entries(byName).flatMap(([name, [first, ...others]]) => {
+      const value = first.outer.at(-1)?.get(posix.basename(first.path).toLowerCase())
+      return value === undefined || others.length > 0 || hasCondition(first) ? [] : [[name, value]]
+    }),
+  )
+}
+
+const readProject = (text: string): Manifest => {
+  const constants = constantsIn(text)
+  const [dependencies, catalog]: [Array<Dependency>, Array<CatalogEntry>] = [[], []]
+  for (const element of xmlElements(text, /^((Global)?PackageReference|PackageVersion)$/i)) {
+    const { path, values } = element
+    const name = values.get("include") ?? values.get("update")
+    if (name === undefined) continue
+    const version = values.get("versionoverride") ?? values.get("version")
+    const accepts = exactly("NuGet", constants.get(version?.toLowerCase() ?? "") ?? version)
+    const dependency = { name, accepts, isConditional: hasCondition(element) || /[$@;]/.test(name) }
+    const catalogKey = name.toLowerCase()
+    if (/PackageVersion$/i.test(path) || !values.has("include")) catalog.push({ ...dependency, catalogKey })
+    else dependencies.push(version === undefined ? { ...dependency, catalogKey } : dependency)
+  }
+  return { dependencies, catalog }
+}
 
 const readPackagesConfig = (text: string): Manifest => ({
   dependencies: xmlElements(text, /^package$/).map(({ values }) => ({

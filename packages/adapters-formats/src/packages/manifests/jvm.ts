@@ -1,5 +1,6 @@
+import { parse } from "smol-toml"
 import { gradleLockfile } from "../gradle-lockfile.reader.ts"
-import { declaresIf, exactly, type Manifest, type ManifestKind, writeSbom } from "./manifest.ts"
+import { declaresIf, exactly, type Manifest, type ManifestKind, tableAt, textAt, writeSbom } from "./manifest.ts"
 import { xmlElements } from "./xml-elements.ts"
 
 export const gradleLockCommand = "gradle dependencies --write-locks"
@@ -21,7 +22,7 @@ const readPom = (text: string): Manifest => {
 }
 
 const configuration =
-  /\b(\w{0,40}(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untime|[rR]untimeOnly)|annotationProcessor|kapt|ksp|classpath)[ (]{1,4}(?![ (={]|(?:project|files|fileTree)\b)(?:["']([\w.-]{1,200}:[\w.-]{1,200})[:"'])?/g
+  /\b(\w{0,40}(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untime|[rR]untimeOnly)|annotationProcessor|kapt|ksp|classpath)[ (]{1,4}(?![ (={]|(?:project|files|fileTree)\b)(?:["']([\w.-]{1,200}:[\w.-]{1,200})[:"']|(libs\.[\w.]{1,200}))?/g
 
 const readGradle = (text: string): Manifest => {
   const code = text.replace(/^[ \t]*(\/\/|\/?\*).*/gm, "")
@@ -30,13 +31,26 @@ const readGradle = (text: string): Manifest => {
   const isConditional = /\b(constraints\s*\{|if\s*\()/.test(code)
   return {
     // No version is compared, since Gradle raises one to what other dependencies need.
-    dependencies: declared.flatMap((match) =>
-      match[2] === undefined ? [] : [{ name: match[2], isConditional: isConditional || isForBuild(match) }],
-    ),
+    dependencies: declared.flatMap((match) => {
+      const [, , coordinates, alias] = match
+      const name = coordinates ?? alias
+      const inCatalog = alias && { catalogKey: alias, isAlias: true }
+      return name === undefined ? [] : [{ name, isConditional: isConditional || isForBuild(match), ...inCatalog }]
+    }),
     hasUnnamed: declared.length > 0,
     isShared: /\b(sub|all)projects\b/.test(code) || declared.every(isForBuild),
   }
 }
+
+const readCatalog = (text: string): Manifest => ({
+  dependencies: [],
+  catalog: tableAt(parse(text), "libraries").flatMap(([alias, written]) => {
+    const module =
+      textAt(written) ?? textAt(written, "module") ?? `${textAt(written, "group") ?? ""}:${textAt(written, "name")}`
+    const name = /^[^:]+:[^:]+/.exec(module)?.[0]
+    return name === undefined ? [] : [{ name, catalogKey: `libs.${alias.replace(/[-_]/g, ".")}` }]
+  }),
+})
 
 const gradle = {
   ecosystem: "Maven",
@@ -53,6 +67,7 @@ export const jvmKinds: ReadonlyArray<ManifestKind> = [
     read: readPom,
   },
   { ...gradle, paths: /[^/]\.gradle(\.kts)?$/i, read: readGradle },
+  { ...gradle, paths: /(^|\/)libs\.versions\.toml$/i, read: readCatalog },
   {
     ...gradle,
     paths: /(^|\/)gradle\/verification-metadata\.xml$/i,

@@ -14,6 +14,14 @@ export interface Dependency {
   readonly isConditional?: boolean
   /** From git or a URL, so a lockfile may list it by the name that it turned out to have, and only mention this one. */
   readonly mayBeRenamed?: boolean
+  /** Its version is set centrally, by the nearest catalog entry with this key. */
+  readonly catalogKey?: string | undefined
+  /** Only the catalog tells which package it is. */
+  readonly isAlias?: boolean
+}
+
+export interface CatalogEntry extends Dependency {
+  readonly catalogKey: string
 }
 
 export interface Manifest {
@@ -28,6 +36,8 @@ export interface Manifest {
   readonly workspaces?: ReadonlyArray<string>
   /** Packages that it replaces, or whose version it dictates, for the whole workspace. */
   readonly overridden?: ReadonlyArray<string>
+  /** The versions that it sets for the projects in and below its folder. */
+  readonly catalog?: ReadonlyArray<CatalogEntry>
   readonly remedy?: string | undefined
 }
 

@@ -1,6 +1,9 @@
 import { Predicate } from "effect"
+import { FAILSAFE_SCHEMA, load } from "js-yaml"
 import { splitSpecifier } from "../npm-specifier.ts"
+import { refuseSwollen } from "../yaml-aliases.ts"
 import {
+  type CatalogEntry,
   captures,
   type Dependency,
   declaresIf,
@@ -23,12 +26,21 @@ export const npmLockCommands = {
 
 const toDependencies = ([key, written]: readonly [string, unknown]): ReadonlyArray<Dependency> => {
   if (!Predicate.isString(written) || /^(workspace:|link:|portal:|file:|[./]|~\/)/.test(written)) return []
-  if (written.startsWith("catalog:")) return [{ name: key }]
+  if (written.startsWith("catalog:"))
+    return [{ name: key, catalogKey: `${written.slice("catalog:".length).trim() || "default"} ${key}` }]
   const [name, range] = /^npm:(?![\d^~<>=*])/.test(written)
     ? splitSpecifier(written.slice("npm:".length))
     : [key, written.replace(/^npm:/, "")]
   return [/[:/]/.test(range) ? { name, mayBeRenamed: true } : { name, accepts: inSemverRange(range) }]
 }
+
+/** pnpm, Yarn and bun write catalogs alike. */
+const catalogIn = (document: unknown): ReadonlyArray<CatalogEntry> =>
+  [["default", valueAt(document, "catalog")] as const, ...tableAt(document, "catalogs")].flatMap(([catalog, table]) =>
+    tableAt(table).flatMap((entry) =>
+      toDependencies(entry).map((dependency) => ({ ...dependency, catalogKey: `${catalog} ${entry[0]}` })),
+    ),
+  )
 
 export const npmNamesIn = (text: string): ReadonlyArray<string> => captures(text, /((?:@[\w.-]{1,214}\/)?[\w.-]+)/g)
 
@@ -47,6 +59,7 @@ const readPackageJson = (text: string): Manifest => {
     hasUnnamed: [...own.values()].some((written) => Predicate.isString(written) && /\.(tgz|tar\.gz)$/.test(written)),
     workspaces: [...textsAt(json, "workspaces"), ...textsAt(json, "workspaces", "packages")],
     overridden: overrides.flatMap((table) => tableAt(table).flatMap(([selector]) => npmNamesIn(selector))),
+    catalog: [json, valueAt(json, "workspaces")].flatMap(catalogIn),
     remedy: command && run(command),
   }
 }
@@ -60,6 +73,16 @@ export const npmKinds: ReadonlyArray<ManifestKind> = [
     lockedBy: Object.keys(npmLockCommands),
     remedy: run(npmLockCommands["package-lock.json"]),
     read: readPackageJson,
+  },
+  {
+    paths: /(^|\/)(pnpm-workspace\.yaml|\.yarnrc\.yml)$/i,
+    ecosystem: "npm",
+    lockedBy: [],
+    remedy: "Mend the file.",
+    read: (text) => ({
+      dependencies: [],
+      catalog: /^catalogs?:/m.test(text) ? catalogIn(refuseSwollen(load(text, { schema: FAILSAFE_SCHEMA }), text)) : [],
+    }),
   },
   {
     paths: /(^|\/)bun\.lockb$/i,
