@@ -88,6 +88,18 @@ describe.concurrent("a scan", () => {
     expect([askedOf(mirror, "secret"), askedOf(own, "secret")]).toEqual([[], []])
   })
 
+  it("keeps the names of a project's own default registry from the upstream, but for those locked as public", async () => {
+    const entry = (name, host) => ({ version: "1.0.0", resolved: `${host}/${name}/-/${name}-1.0.0.tgz` })
+    const packages = {
+      "node_modules/billing": entry("billing", own.url),
+      "node_modules/common": entry("common", "https://registry.x.example"),
+    }
+    const cwd = project(JSON.stringify({ lockfileVersion: 3, packages }), `registry=${own.url}/`)
+    const { code, json } = await throughServer("scan", cwd)
+    expect([code, json().gaps]).toMatchObject([3, [{ code: "unknown_fact", names: ["billing"] }]])
+    expect([askedOf(mirror, "billing").length, askedOf(mirror, "common").length > 0]).toEqual([0, true])
+  })
+
   it("does not pass a private name that is locked to the public registry", async () => {
     const entry = { version: "1.0.0", resolved: "https://registry.x.example/@corp/lib/-/lib-1.0.0.tgz" }
     const lock = JSON.stringify({ lockfileVersion: 3, packages: { "node_modules/@corp/lib": entry } })

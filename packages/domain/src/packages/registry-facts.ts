@@ -64,7 +64,8 @@ const releaseIn = (stored: StoredListing | undefined, { ecosystem, version }: Ro
 const idOf = ({ ecosystem, name, registry, version = "" }: Routed): string =>
   `${ecosystem} ${name} ${registry} ${version}`
 
-const notOurs = "this Glacis is not set up to ask (its operator can name the packages in GLACIS_PRIVATE_PACKAGES)"
+const notOurs =
+  "this Glacis is not set up to ask (its operator can make it the upstream, or name the packages in GLACIS_PRIVATE_PACKAGES)"
 
 /** For a question that the stored listing does not answer. Only a registry that was asked just now can deny a release. */
 const withoutRelease = (

@@ -2,7 +2,15 @@ import { parse } from "ini"
 import { expandVariables, npmCredentials, npmSettings, userNpmrcPath } from "../../wiring/npm-config.ts"
 import { readUserFile } from "../../wiring/user-files.ts"
 import { type Declared, declaredFor } from "./npm-declared.ts"
-import { type Access, type NamedRegistry, type Source, type Surroundings, textAt, withLogin } from "./sources.ts"
+import {
+  type Access,
+  type NamedRegistry,
+  plainAddress,
+  type Source,
+  type Surroundings,
+  textAt,
+  withLogin,
+} from "./sources.ts"
 
 /** A credential goes only to the registry that it was written beside. */
 export const npmAccess = (
@@ -49,6 +57,14 @@ export const byScope = (registries: ReadonlyArray<NamedRegistry>): ReadonlyMap<s
 
 export const scopeRegistries = (surroundings: Surroundings): ReadonlyMap<string, Access> =>
   byScope(registriesOf(surroundings))
+
+/** The default registry, if a project's own settings name one that the user's do not. */
+export const projectsRegistry = (surroundings: Surroundings): Access | undefined => {
+  const defaultsOf = (projectFolders: ReadonlyArray<string>) =>
+    registriesOf({ ...surroundings, projectFolders }).filter(({ scope }) => scope === undefined)
+  const usersOwn = new Set(defaultsOf([]).map(({ url }) => plainAddress(url)))
+  return defaultsOf(surroundings.projectFolders).find(({ url }) => !usersOwn.has(plainAddress(url)))
+}
 
 export const npmSource = (surroundings: Surroundings): Source => {
   const all = registriesOf(surroundings)
