@@ -65,6 +65,18 @@ it("then fetches only what changed, though a record is dated in the future, and 
   expect(await app.pull("osv-npm")).toMatchObject({ read: 0, error: null })
 })
 
+it("takes the correction of a record that was dated in the future", async () => {
+  const [before, dated] = [
+    records.get("MAL-1"),
+    (versions, modified) => osvRecord("MAL-1", "npm", "evil", { versions, modified }),
+  ]
+  for (const record of [dated(["1.0.1"], "2999-01-01T00:00:00Z"), dated(["1.0.1", "1.0.2"], before.modified)]) {
+    await publish(record)
+    expect(await app.pull("osv-npm")).toMatchObject({ changed: 1, error: null })
+  }
+  expect(await actionOf("npm evil 1.0.2")).toBe("block")
+})
+
 it("recovers what an empty answer hid", async () => {
   await publish(osvRecord("MAL-3", "npm", "late", { modified: "2024-01-01T00:00:00Z" }))
   upstream.files.set("/npm/modified_id.csv", "")

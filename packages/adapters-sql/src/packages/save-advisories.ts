@@ -30,9 +30,12 @@ export const advisorySaver = Effect.gen(function* () {
   const sql = yield* SqlClient.SqlClient
   const { changing } = yield* Revisions
 
-  // Some databases never move `modified`, so an equal time with other content counts as a change.
+  // Some databases never move `modified`, so an equal time with other content counts as a change. A stored time in
+  // the future is a mistake, and must not keep corrections out until then.
   const supersedes = (incoming: string) =>
-    sql.literal(`${incoming}.modified >= advisory.modified AND ${incoming}.digest <> advisory.digest`)
+    sql.literal(
+      `(${incoming}.modified >= advisory.modified OR advisory.modified > now()) AND ${incoming}.digest <> advisory.digest`,
+    )
 
   return Effect.fnUntraced(function* (batch: ReadonlyArray<Advisory>, origin: Origin = "upstream") {
     const advisories = newestById(batch)

@@ -1,7 +1,7 @@
 import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import type { FeedFailed, SyncRun } from "@glacis/domain/sync/source"
-import { Effect, Stream } from "effect"
+import { Clock, Effect, Stream } from "effect"
 import { instantOf } from "../sync/dates.ts"
 import { download, downloadFile } from "../sync/download.ts"
 import { below, pullFile } from "../sync/feed.ts"
@@ -77,8 +77,11 @@ export const pullEcosystem = Effect.fnUntraced(function* (run: SyncRun, base: st
 
   const index = yield* readIndex(got.file)
   if (index.size === 0) return yield* noRecords(got.file)
+  const now = yield* Clock.currentTimeMillis
+  const isNews = (modified: number, stored = -Infinity): boolean =>
+    stored > now ? modified !== stored : modified > stored
   const compare = Effect.map((yield* AdvisoryStore).modifiedTimes(ecosystem), (stored) => ({
-    newer: [...index].filter(([id, modified]) => modified > (stored.get(id) ?? -Infinity)).map(([id]) => id),
+    newer: [...index].filter(([id, modified]) => isNews(modified, stored.get(id))).map(([id]) => id),
     anyGone: [...stored.keys()].some((id) => !index.has(id)),
   }))
   const { newer, anyGone } = yield* compare
