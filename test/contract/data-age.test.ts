@@ -135,6 +135,7 @@ it("lists and removes the operator's records, and no others, and takes them back
   expect(listed.stdout).toMatch(/MAL-1 +npm +ours .*\nMAL-3 +npm +third/)
   expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining("GHSA-npm is none of your own records")])
   expect(await run("admin records remove mal-3")).toMatchObject({ code: 0, stdout: "Removed MAL-3\n" })
+  expect((await run("admin audit-log")).stdout).toMatch(/operator .*record\.remove +MAL-3/)
   await expect.poll(() => actionOf("npm third 1.0.0")).toBe("allow")
   await load(files)
   expect([await actionOf("npm third 1.0.0"), (await app.sourceStatus("osv-npm")).own_records]).toEqual(["block", 2])

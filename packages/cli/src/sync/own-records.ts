@@ -1,4 +1,5 @@
 import { forgetFiles } from "@glacis/adapters-upstream/sync/unless-loaded"
+import { AdminLog } from "@glacis/domain/access/admin-log"
 import { AdvisoryStore, type OwnRecord } from "@glacis/domain/packages/advisory-store"
 import { advisorySource } from "@glacis/domain/sync/coverage"
 import { runSync } from "@glacis/domain/sync/run-sync"
@@ -8,6 +9,7 @@ import { Array as Arrays, Effect } from "effect"
 import { columns } from "../access/administer.ts"
 import { CommandFailed, print, printable, printJson } from "../terminal/output.ts"
 import { appLayer } from "../wiring/app.ts"
+import { operatorCaller } from "../wiring/operator-backend.ts"
 import { type Overrides, readSettings } from "../wiring/settings.ts"
 import { whenFree } from "./when-free.ts"
 
@@ -34,6 +36,8 @@ export const listOwnRecords = Effect.fnUntraced(function* (options: Options) {
 /** Removes nothing unless every id is one of the operator's. */
 const removeAll = Effect.fnUntraced(function* (ids: ReadonlyArray<string>) {
   const store = yield* AdvisoryStore
+  const operator = yield* operatorCaller({})
+  const log = yield* AdminLog
   const own = yield* store.ownRecords
   const chosen: Array<OwnRecord> = []
   for (const id of Arrays.dedupe(ids)) {
@@ -47,7 +51,12 @@ const removeAll = Effect.fnUntraced(function* (ids: ReadonlyArray<string>) {
     const held = chosen.flatMap(({ id, ecosystems }) => (ecosystems.includes(ecosystem) ? id : []))
     const remove = Effect.fnUntraced(function* (run: SyncRun) {
       yield* forgetFiles(run)
-      yield* store.remove(ecosystem, held)
+      yield* log.record(operator, store.remove(ecosystem, held), () => ({
+        action: "record.remove",
+        orgId: null,
+        target: held.join(", "),
+        detail: { ecosystem },
+      }))
       run.tally({ changed: held.length })
     })
     // As a run of the source, so that its count, and the data that is computed from it, follow.
