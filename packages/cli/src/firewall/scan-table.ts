@@ -25,7 +25,10 @@ const explain = (result: ScanResult): string => {
 const moveTo = (result: ScanResult): string => {
   const { recommended_version: version, recommended_version_leaves: leaves = [], findings = [] } = result
   if (version) return leaves.length === 0 ? version : `${version} (leaves ${leaves.length})`
-  return isBlockedMalware(result) ? "remove it" : findings.length > 0 ? "no fix" : "-"
+  if (isBlockedMalware(result)) return "remove it"
+  if (findings.length === 0) return "-"
+  // The policy stops the fixed release, or the registry does not offer it.
+  return findings.some(({ fixed_version }) => fixed_version) ? "none yet" : "no fix"
 }
 
 const toRow = (result: ScanResult, withFile: boolean): ReadonlyArray<Cell> => [
@@ -53,17 +56,18 @@ const describeGroup = (entries: Arrays.NonEmptyReadonlyArray<Unchecked>, gaps: S
   ]
 }
 
-/** Gaps of the feeds and registries are warnings of the whole command, so they are not listed by file. */
-const listUnchecked = ({ unchecked, gaps }: ScanReport): string | false => {
-  const inFiles = unchecked.filter(({ gap }) => gap === undefined || !liesOutsideFiles({ code: gap }))
-  const groups = Arrays.groupBy(inFiles, ({ file, reason, inBaseline }) => `${file}: ${reason} ${inBaseline}`)
+const listEntries = (title: string, entries: ScanReport["unchecked"], gaps: ScanReport["gaps"]): string | false => {
+  const groups = Arrays.groupBy(entries, ({ file, reason, inBaseline }) => `${file}: ${reason} ${inBaseline}`)
   const lines = Object.values(groups).flatMap((entries) => describeGroup(entries, gaps))
-  return lines.length > 0 && [styled("bold", "Not checked"), ...lines].join("\n")
+  return lines.length > 0 && [styled("bold", title), ...lines].join("\n")
 }
 
-const summaryLine = ({ results, summary }: ScanReport, fileCount: number): string =>
+/** What is only listed, such as the project's own code, does not count. */
+const countGaps = (entries: ScanReport["unchecked"]): number => entries.filter(({ gap }) => gap !== undefined).length
+
+const summaryLine = ({ results, unchecked, summary }: ScanReport, fileCount: number): string =>
   `${plural(summary.total_packages, "package")} in ${plural(fileCount, "file")}: ${summary.blocked} blocked, ` +
-  `${summary.require_approval} held for approval, ${summary.warned} warned, ${summary.unchecked} not checked; ` +
+  `${summary.require_approval} held for approval, ${summary.warned} warned, ${countGaps(unchecked)} not checked; ` +
   (results.every(({ findings }) => findings) ? plural(summary.findings, "finding") : "the server sends no findings") +
   (summary.excluded_files > 0 ? `; ${plural(summary.excluded_files, "file")} left out` : "") +
   (summary.sample_data ? " (sample data)" : "")
@@ -73,9 +77,16 @@ export const scanTable = (report: ScanReport, fileCount: number): string => {
     .map(asCounted)
     .filter(isNotable)
     .map((result) => toRow(result, fileCount > 1))
+  // Gaps of the feeds and registries are warnings of the whole command, so they are not listed by file.
+  const inFiles = report.unchecked.filter(({ gap }) => gap !== undefined && !liesOutsideFiles({ code: gap }))
   return [
     rows.length > 0 && table([heading("VERDICT", "PACKAGE", "VERSION", "MOVE TO", "REASON"), ...rows]),
-    listUnchecked(report),
+    listEntries(
+      "Passed over",
+      report.unchecked.filter(({ gap }) => gap === undefined),
+      report.gaps,
+    ),
+    listEntries("Not checked", inFiles, report.gaps),
     summaryLine(report, fileCount),
   ]
     .filter(Boolean)
