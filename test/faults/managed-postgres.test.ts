@@ -8,7 +8,7 @@ import { SqlClient } from "effect/sql"
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest"
 import { glacis } from "../support/cli.ts"
 import { scratchFolder } from "../support/database.ts"
-import { makeAuthority } from "./support/certificates.ts"
+import { makeAuthority, openssl } from "./support/certificates.ts"
 import { startDaemon } from "./support/daemon.ts"
 import { account, program, query, startPostgres } from "./support/postgres.ts"
 import { serveForTest } from "./support/server.ts"
@@ -19,14 +19,24 @@ let files
 
 beforeAll(async () => {
   postgres = await startPostgres()
-  const authority = makeAuthority(postgres.folder, "company")
+  const [authority, other] = ["company", "other"].map((name) => makeAuthority(postgres.folder, name))
   const [server, client] = [authority.issue("localhost"), authority.issue("with_cert")]
   files = {
     CA: authority.cert,
-    OTHER: makeAuthority(postgres.folder, "other").cert,
+    OTHER: other.cert,
     CERT: client.cert,
     KEY: client.key,
+    LOCKED: join(postgres.folder, "locked.key"),
+    NONE: authority.listRevoked(join(postgres.folder, "none.crl")),
+    FOLDER: scratchFolder(),
+    BUNDLE: join(postgres.folder, "bundle.crl"),
+    EMPTY: scratchFolder(),
   }
+  files.REVOKED = authority.listRevoked(join(files.FOLDER, "revoked.crl"), server.cert)
+  openssl("rehash", files.FOLDER)
+  const othersList = other.listRevoked(join(postgres.folder, "other.crl"))
+  writeFileSync(files.BUNDLE, Buffer.concat([othersList, files.NONE].map((path) => readFileSync(path))))
+  openssl("pkey", "-in", client.key, "-aes256", "-passout", "pass:sesame", "-out", files.LOCKED)
   if (account.uid) chownSync(server.key, account.uid, account.gid)
   for (const role of ["tls_only", "clear_only", "with_cert"]) {
     await query(`postgres://glacis@127.0.0.1:${postgres.port}/postgres`, `CREATE ROLE ${role} LOGIN PASSWORD 'word'`)
@@ -52,7 +62,7 @@ const asGlacis = (url, use) =>
 describe("a URL", () => {
   const howConnected =
     "SELECT CASE WHEN ssl THEN 'TLS' ELSE 'clear' END AS way FROM pg_stat_ssl WHERE pid = pg_backend_pid()"
-  const filled = (text) => text.replace(/CA|OTHER|CERT|KEY/g, (name) => files[name])
+  const filled = (text) => text.replace(/(?<==)[A-Z]+\b/g, (name) => files[name])
   const urlOf = (user, host, parameters) =>
     `postgres://${user}:word@${host}:${postgres.port}/postgres?${filled(parameters)}`
 
@@ -96,6 +106,14 @@ describe("a URL", () => {
     ["glacis", "127.0.0.1", "sslmode=prefer&sslrootcert=OTHER", "clear"],
     ["with_cert", "localhost", "sslmode=require", "refused"],
     ["with_cert", "localhost", "sslmode=verify-full&sslrootcert=CA&sslcert=CERT&sslkey=KEY", "TLS"],
+    ["with_cert", "localhost", "sslmode=require&sslcert=CERT&sslkey=LOCKED&sslpassword=sesame", "TLS"],
+    ["with_cert", "localhost", "sslmode=require&sslcert=CERT&sslkey=LOCKED&sslpassword=barley", "refused"],
+    ["tls_only", "localhost", "sslmode=verify-full&sslrootcert=CA&sslcrl=NONE", "TLS"],
+    ["tls_only", "localhost", "sslmode=verify-full&sslrootcert=CA&sslcrl=BUNDLE", "TLS"],
+    ["tls_only", "localhost", "sslmode=verify-full&sslrootcert=CA&sslcrl=REVOKED", "refused"],
+    ["tls_only", "localhost", "sslmode=require&sslrootcert=CA&sslcrl=REVOKED", "refused"],
+    ["tls_only", "localhost", "sslmode=verify-full&sslrootcert=CA&sslcrldir=FOLDER", "refused"],
+    ["tls_only", "localhost", "sslmode=verify-full&sslrootcert=CA&sslcrldir=EMPTY", "refused"],
   ])("for %s at %s with ?%s gives what psql gives: %s", async (user, host, parameters, way) => {
     expect(await outcomes(urlOf(user, host, parameters))).toEqual([way, way])
   })
@@ -119,12 +137,13 @@ describe("a URL", () => {
   it.each([
     ["sslmode=verify-full", /name its CA's file in sslrootcert/],
     ["sslmode=require&sslrootcert=missing.crt", /GLACIS_DATABASE_URL cannot be used: .*missing\.crt/],
+    ["sslmode=require&sslcert=CERT&sslkey=LOCKED&sslpassword=barley", /cannot be used: .*sslpassword.*bad decrypt/],
     ["sslmode=on", /sslmode must be one of disable, allow/],
   ])("with ?%s is refused with its cause", async (parameters, cause) => {
     const url = urlOf("tls_only", "localhost", parameters)
     const { code, stderr } = await glacis(["status"], { ...(await postgres.database()), GLACIS_DATABASE_URL: url })
     expect([code, stderr]).toEqual([2, expect.stringMatching(cause)])
-    expect(stderr).not.toContain("word")
+    expect(stderr).not.toMatch(/\bword|barley/)
   })
 })
 

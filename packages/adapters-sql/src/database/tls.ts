@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { homedir } from "node:os"
 import { join } from "node:path"
-import type { ConnectionOptions } from "node:tls"
+import { type ConnectionOptions, createSecureContext } from "node:tls"
 
 type Environment = Readonly<Record<string, string | undefined>>
 
@@ -10,6 +10,7 @@ export type Transport = ConnectionOptions | false
 
 const modes = ["disable", "allow", "prefer", "require", "verify-ca", "verify-full"]
 const versions = ["TLSv1", "TLSv1.1", "TLSv1.2", "TLSv1.3"] as const
+const nextCrl = /(?<=-----END X509 CRL-----)(?=.*-----BEGIN X509 CRL-----)/s
 
 /** A parameter of the URL, or else its variable: `sslmode` has PGSSLMODE. Of several in the URL the last counts. */
 const parametersOf =
@@ -46,12 +47,15 @@ const tlsOptions = (mode: string, parameter: Parameters, home: string): Connecti
   const cert = parameter("sslcertmode") === "disable" ? undefined : file("sslcert", "postgresql.crt")
   const crlFolder = parameter("sslcrldir")
   const inCrlFolder = crlFolder ? readdirSync(crlFolder).map((name) => readFileSync(join(crlFolder, name))) : []
+  if (crlFolder && inCrlFolder.length === 0) throw new Error("sslcrldir holds no revocation list")
+  // Node reads only the first list of a file, and a chain of CAs has one for each.
+  const crl = [file("sslcrl", "root.crl") ?? [], inCrlFolder].flat().flatMap((lists) => String(lists).split(nextCrl))
   return {
     ca,
     cert,
     key: cert && file("sslkey", "postgresql.key"),
     passphrase: parameter("sslpassword"),
-    crl: [file("sslcrl", "root.crl") ?? [], inCrlFolder].flat(),
+    crl,
     minVersion: oneOf(parameter, "ssl_min_protocol_version", versions) ?? "TLSv1.2",
     maxVersion: oneOf(parameter, "ssl_max_protocol_version", versions) ?? "TLSv1.3",
     rejectUnauthorized: ca !== undefined || mode.startsWith("verify-"),
@@ -61,13 +65,23 @@ const tlsOptions = (mode: string, parameter: Parameters, home: string): Connecti
   }
 }
 
+/** Otherwise a bad file would first be met in the driver's socket handler, where its error ends the process. */
+const checked = (options: ConnectionOptions): ConnectionOptions => {
+  try {
+    createSecureContext(options)
+    return options
+  } catch (error) {
+    throw new Error(`check sslcert, sslkey, sslpassword and sslcrl (${error instanceof Error ? error.message : error})`)
+  }
+}
+
 /** The ways to connect that libpq would try, in its order. Throws on a parameter or a file that cannot be used. */
 export const transportsFor = (url: URL, environment: Environment): ReadonlyArray<Transport> => {
   const parameter = parametersOf(url, environment)
   const mode = modeOf(url, parameter)
   const isUnixSocket = (url.searchParams.get("host") ?? decodeURIComponent(url.hostname)).startsWith("/")
   if (mode === "disable" || isUnixSocket) return [false]
-  const tls = tlsOptions(mode, parameter, environment.HOME ?? homedir())
+  const tls = checked(tlsOptions(mode, parameter, environment.HOME ?? homedir()))
   if (mode === "allow") return [false, tls]
   return mode === "prefer" ? [tls, false] : [tls]
 }
