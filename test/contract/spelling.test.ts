@@ -81,6 +81,25 @@ it("migrates rows that were kept under a Go path's own spelling", async () => {
   expect((await evaluate("Go example.com/Bad 1.0.0")).action).toBe("block")
 })
 
+it("still finds the requests that were pending under a Go path's own spelling", async () => {
+  const post = (path, body, as = app.admin) => app.request("POST", `/api/v1/firewall/${path}`, { as, body })
+  const conditions = { name_patterns: ["example.com/Held"] }
+  await post("rules", { name: "Hold", action: "require_approval", priority: 1, conditions })
+  const packages = [{ ecosystem: "Go", name: "example.com/Held", version: "v1.0.0" }]
+  const raise = async () => (await post("evaluate", { packages }, key)).body.approval_ids
+  const request = { ecosystem: "Go", package_name: "example.com/Held", package_version: "v1.0.0", reason: "Needed" }
+  await raise()
+  expect((await post("exceptions", request)).status).toBe(200)
+  const pending = await app.sql("SELECT id, request_key FROM approval")
+  await app.sql("UPDATE approval SET package_name = 'example.com/Held', request_key = 'of that spelling'")
+  await app.sql("UPDATE exception_request SET subject = replace(subject, '/held', '/Held')")
+  for (const statement of goPaths) await app.change("data", statement)
+
+  expect(await app.sql("SELECT id, request_key FROM approval")).toEqual(pending)
+  expect(await raise()).toEqual([pending[0].id])
+  expect((await post("exceptions", request)).status).toBe(409)
+})
+
 it("gives an evidence report the gaps of a scan, and what is known against a range", async () => {
   const purls = ["pypi/unnamed@1.0", "pypi/evil@%3E2", "pypi/always@%3E2", "deb/debian/a@1", "cargo/unsynced@1.0.0"]
   const content = JSON.stringify({ bomFormat: "CycloneDX", components: purls.map((purl) => ({ purl: `pkg:${purl}` })) })

@@ -1,5 +1,16 @@
 const spelt = `ecosystem = 'Go' AND name <> lower(name)`
 
+const approvalKey = `encode(sha256(${[
+  "org_id",
+  "user_id",
+  "device_id",
+  "ecosystem",
+  "lower(package_name)",
+  "package_version",
+]
+  .map((part) => `convert_to(coalesce(${part}::text, ''), 'UTF8')`)
+  .join(" || decode('00', 'hex') || ")}), 'hex')`
+
 /** Go paths are kept in lower case. */
 export const goPaths: ReadonlyArray<string> = [
   // A record may name a module under two spellings, each with ranges of its own.
@@ -28,4 +39,16 @@ export const goPaths: ReadonlyArray<string> = [
   WHERE a.ecosystem = 'Go' AND (b.ecosystem, lower(b.name), b.version) = ('Go', lower(a.name), a.version)
     AND (a.verdict = 'MALICIOUS', a.decided_at, a.name) < (b.verdict = 'MALICIOUS', b.decided_at, b.name)`,
   `UPDATE malware_decision SET name = lower(name) WHERE ${spelt}`,
+
+  // Asking again must find the request that is pending. Of several spellings the first takes the key, and all stay.
+  `UPDATE approval a SET request_key = folded.key FROM (
+    SELECT DISTINCT ON (key) id, key FROM approval, ${approvalKey} AS key
+    WHERE status = 'pending' AND ecosystem = 'Go' ORDER BY key, request_key = key DESC, created_at
+  ) AS folded WHERE a.id = folded.id`,
+  `UPDATE exception_request r SET subject = folded.key FROM (
+    SELECT DISTINCT ON (org_id, scope, scope_ref, key) id, key
+    FROM exception_request, replace(subject, package_name, lower(package_name)) AS key
+    WHERE status = 'pending' AND subject LIKE '["Go",%'
+    ORDER BY org_id, scope, scope_ref, key, subject = key DESC, position
+  ) AS folded WHERE r.id = folded.id`,
 ]
