@@ -82,3 +82,30 @@ it("names each cause, with the setting that mends it", async () => {
   )
   expect(code).toBe(2)
 })
+
+it("tries each address of a feed that has several, and NVD's key", async () => {
+  answers = {
+    ...answers,
+    "nvd-api": (request, response) =>
+      response.writeHead(404, { message: `Invalid apiKey ${request.headers.apikey.length}` }).end(),
+    cvelist: sending(403),
+    archive: sending(403),
+    provider: sending(404),
+  }
+  const { lines } = await doctor({
+    GLACIS_FEED_NVD_API_URL: `${upstream.url}/nvd-api`,
+    GLACIS_FEED_NVD_API_KEY: "wrong",
+    GLACIS_FEED_CVELIST_API_URL: `${upstream.url}/releases`,
+    GLACIS_FEED_CSAF_ARCHIVE_URL: `${upstream.url}/archive`,
+    GLACIS_FEED_CSAF_PROVIDER_2_URL: `${upstream.url}/provider`,
+  })
+  expect(lines.filter((line) => /^warning (feeds|nvd|cvelist|csaf):/.test(line))).toEqual(
+    [
+      new RegExp(`${feeds.length - 4} of ${feeds.length - 1} feeds answered`),
+      /nvd-api answered 404: Invalid apiKey 5\. GLACIS_FEED_NVD_API_URL/,
+      /answered 403\. GLACIS_FEED_CVELIST_URL/,
+      /changes\.csv answered 404\. GLACIS_FEED_CSAF_PROVIDER_2_URL/,
+      /archive answered 403\. GLACIS_FEED_CSAF_ARCHIVE_URL/,
+    ].map((pattern) => expect.stringMatching(pattern)),
+  )
+})

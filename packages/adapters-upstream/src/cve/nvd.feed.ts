@@ -84,17 +84,22 @@ const standInForApi = Effect.fnUntraced(function* (run: SyncRun, base: string, s
   yield* pullFeedFiles(run, base, { withYears: now - since > modifiedReach })
 })
 
+const pullEveryPage = (run: SyncRun, api: NvdApi, updatedTo: number) =>
+  Effect.catchTag(pullUpdates(run, api, updatedTo, Infinity), "MassUpdate", Effect.die)
+
 const pull = Effect.fnUntraced(function* (run: SyncRun, upstream: Upstream) {
   const [api, updatedTo] = [apiOf(upstream), Number(run.cursor.get("updatedTo") ?? 0)]
   if (api === undefined || updatedTo === 0 || isInFuture(updatedTo, yield* Clock.currentTimeMillis)) {
     return yield* pullFeedFiles(run, upstream.url)
   }
-  const everyPage = Effect.catchTag(pullUpdates(run, api, updatedTo, Infinity), "MassUpdate", Effect.die)
   const updates = Effect.catchTag(pullUpdates(run, api, updatedTo, massUpdate), "MassUpdate", () =>
-    orInstead(standInForApi(run, upstream.url, 0), everyPage),
+    orInstead(standInForApi(run, upstream.url, 0), pullEveryPage(run, api, updatedTo)),
   )
   yield* orInstead(updates, standInForApi(run, upstream.url, updatedTo))
 })
+
+const pullLatest = (run: SyncRun, api: NvdApi) =>
+  Effect.flatMap(Clock.currentTimeMillis, (now) => pullEveryPage(run, api, now))
 
 export const nvdFeed: Feed = {
   name: "nvd",
@@ -105,6 +110,10 @@ export const nvdFeed: Feed = {
   every: Duration.hours(2),
   defaultUrl: "https://nvd.nist.gov/feeds/json/cve/2.0",
   pull,
+  routes: (run, upstream) => {
+    const api = apiOf(upstream)
+    return { URL: pullFeedFiles(run, upstream.url), API_URL: api && pullLatest(run, api) }
+  },
   recognises: (path) => /\.json(\.gz)?$/.test(path) && !/schema[^/]*$/.test(path),
   load: (run, file) =>
     Effect.map(importFile(run, file, "importing"), (latest) => void (latest && run.complete(latest))),

@@ -38,6 +38,8 @@ export interface Feed extends SourceInfo {
   readonly defaultUrl: string
   /** Fetches what changed since the run's cursor. */
   readonly pull: (run: SyncRun, upstream: Upstream) => FeedWork
+  /** For a feed with several addresses: the part of a pull that goes to each, by its setting's suffix, such as `API_URL`. */
+  readonly routes?: (run: SyncRun, upstream: Upstream) => Readonly<Record<string, FeedWork | undefined>>
   /** Judges by the path below the feed's folder. */
   readonly recognises: (path: string) => boolean
   readonly load: (run: SyncRun, file: string, path: string) => FeedWork

@@ -1,8 +1,8 @@
-import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"
-import { Deferred, Duration, Effect } from "effect"
+import { FeedFailed, type Probe, type SyncRun } from "@glacis/domain/sync/source"
+import { type Context, Deferred, Duration, Effect } from "effect"
 import { describeUrl, Web, type WebResponse } from "../web/web.ts"
 import { FeedBackoff } from "./download.ts"
-import type { Feed, FeedServices, Upstream } from "./feed.ts"
+import type { Feed, FeedServices, FeedWork, Upstream } from "./feed.ts"
 
 const patienceSeconds = 30
 
@@ -20,28 +20,25 @@ const dryRun: SyncRun = {
   progress: () => undefined,
 }
 
-const judge = (url: string, { headers }: WebResponse): Effect.Effect<string, FeedFailed> =>
+const judge = (url: string, { headers }: WebResponse): Effect.Effect<void, FeedFailed> =>
   headers["content-type"]?.startsWith("text/html")
     ? new FeedFailed({ detail: `${describeUrl(url)} answered with a web page, as a proxy does that wants a sign-in` })
-    : Effect.succeed(new URL(url).host)
+    : Effect.void
 
 /**
- * Starts the feed's own pull, and stops it as its first file begins to arrive. So it asks for what a sync asks for, with
- * the same headers and fallbacks. Gives the host that answered.
+ * Starts the feed's own work, and stops it as its first file begins to arrive. So it asks for what a sync asks for, with
+ * the same headers and fallbacks.
  */
-export const probeFeed = Effect.fnUntraced(function* (
-  feed: Feed,
-  upstream: Upstream,
-): Effect.fn.Return<string, FeedFailed, FeedServices> {
+const untilFirstFile = Effect.fnUntraced(function* (work: FeedWork): Effect.fn.Return<void, FeedFailed, FeedServices> {
   const web = yield* Web
-  const answered = yield* Deferred.make<string, FeedFailed>()
+  const answered = yield* Deferred.make<void, FeedFailed>()
   const get: typeof web.get = (url, headers) =>
     Effect.tap(web.get(url, headers), (response) =>
       response.statusCode === 200
         ? Effect.andThen(Deferred.complete(answered, judge(url, response)), Effect.never)
         : Effect.void,
     )
-  return yield* feed.pull(dryRun, upstream).pipe(
+  return yield* work.pipe(
     Effect.provideService(Web, { ...web, get }),
     Effect.provideService(FeedBackoff, Duration.zero),
     Effect.mapError(({ detail }) => new FeedFailed({ detail })),
@@ -53,3 +50,15 @@ export const probeFeed = Effect.fnUntraced(function* (
     }),
   )
 })
+
+/** `prefix` starts the names of the feed's settings. */
+export const probesOf = (
+  feed: Feed,
+  upstream: Upstream,
+  prefix: string,
+  services: Context.Context<FeedServices>,
+): ReadonlyArray<Probe> =>
+  Object.entries(feed.routes?.(dryRun, upstream) ?? { URL: Effect.suspend(() => feed.pull(dryRun, upstream)) }).flatMap(
+    ([suffix, work]) =>
+      work ? { setting: `${prefix}_${suffix}`, attempt: Effect.provideContext(untilFirstFile(work), services) } : [],
+  )

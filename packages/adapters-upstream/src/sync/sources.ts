@@ -6,7 +6,7 @@ import { Web } from "../web/web.ts"
 import type { Feed, FeedServices, Upstream } from "./feed.ts"
 import { feeds } from "./feeds.ts"
 import { digestOf, unreadable } from "./files.ts"
-import { probeFeed } from "./probe.ts"
+import { probesOf } from "./probe.ts"
 
 /** Smaller files are quicker to read again than to remember. */
 const rememberFromBytes = 128 * 1024
@@ -58,8 +58,7 @@ export const sourcesLayer = (settings: ReadonlyMap<string, string>): Layer.Layer
           turnedOff,
           barred: turnedOff ?? offline,
           pull: (run) => Effect.provideContext(feed.pull(run, upstream), services),
-          probe: Effect.provideContext(probeFeed(feed, upstream), services),
-          mirrorSetting: `${prefix}_URL`,
+          probes: probesOf(feed, upstream, prefix, services),
           load: (run, folder, path) => Effect.provideContext(loadOnce(feed, run, join(folder, path), path), services),
           count: Effect.provideContext(feed.count, services),
         }

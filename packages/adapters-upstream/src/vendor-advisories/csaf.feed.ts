@@ -2,7 +2,7 @@ import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"
 import { VendorAdvisoryStore } from "@glacis/domain/vendor-advisories/vendor-advisory"
 import { Array as Arrays, Duration, Effect, Stream } from "effect"
 import { download, downloadFile, missingFile } from "../sync/download.ts"
-import { below, type Feed, orInstead, secondUrl, type Upstream } from "../sync/feed.ts"
+import { below, type Feed, type FeedWork, orInstead, secondUrl, type Upstream } from "../sync/feed.ts"
 import { maxRecordBytes, parseJson, textOf } from "../sync/files.ts"
 import { noRecords } from "../sync/ingest.ts"
 import { entriesOf } from "../sync/zip.ts"
@@ -111,9 +111,18 @@ const pullProvider = Effect.fnUntraced(function* (run: SyncRun, base: string) {
   yield* fetchEach(run, yield* unknownAmong(yield* readIndex(base)))
 })
 
+/** By the suffix of each provider's setting. */
+const providerPulls = (run: SyncRun, upstream: Upstream): Record<string, FeedWork> => {
+  const others = Arrays.range(1, 9).flatMap((number) => {
+    const suffix = `PROVIDER_${number}_URL`
+    const base = upstream.setting(suffix)
+    return base === undefined ? [] : [[suffix, pullProvider(run, base)] as const]
+  })
+  return { URL: pullCisa(run, upstream), ...Object.fromEntries(others) }
+}
+
 const pull = Effect.fnUntraced(function* (run: SyncRun, upstream: Upstream) {
-  const others = Arrays.range(1, 9).flatMap((number) => upstream.setting(`PROVIDER_${number}_URL`) ?? [])
-  const pulls = [pullCisa(run, upstream), ...others.map((base) => pullProvider(run, base))]
+  const pulls = Object.values(providerPulls(run, upstream))
   // One provider's outage does not keep the others out, but the run has failed.
   const [, [failure]] = yield* Effect.partition(pulls, (work) => work)
   return failure === undefined ? run.complete() : yield* failure
@@ -127,6 +136,13 @@ export const csafFeed: Feed = {
   every: Duration.hours(6),
   defaultUrl: "https://raw.githubusercontent.com/cisagov/CSAF/develop/csaf_files",
   pull,
+  routes: (run, upstream) => {
+    const archive = secondUrl(upstream, "ARCHIVE_URL", cisaArchive)
+    return {
+      ...providerPulls(run, upstream),
+      ARCHIVE_URL: archive === undefined ? undefined : importArchive(run, archive),
+    }
+  },
   recognises: (path) => /^csaf\/.*\.json(\.gz)?$/i.test(path) && !/(feed|provider-metadata)[^/]*$/.test(path),
   load: (run, file) => Effect.flatMap(textOf(file), (text) => importText(run, text, null)),
   count: VendorAdvisoryStore.use((store) => store.count("csaf")),

@@ -8,22 +8,27 @@ import type { Check } from "../firewall/doctor-check.ts"
 import { scopesOf } from "../wiring/registries.ts"
 import type { Settings } from "../wiring/settings.ts"
 
-const checkFeed = ({ name, probe, mirrorSetting }: Source): Effect.Effect<Check> =>
-  Effect.match(probe, {
-    onSuccess: (host) => ({ check: name, state: "ok", detail: `${host} answers` }),
-    onFailure: ({ detail }) => ({
-      check: name,
-      state: verdictSources.includes(name) ? "failed" : "warning",
-      detail: `${detail}. ${mirrorSetting} sets where it is fetched from.`,
+/** Gives a check for each of its addresses that fails. */
+const faultsOf = ({ name, probes }: Source): Effect.Effect<ReadonlyArray<Check>> => {
+  const state = verdictSources.includes(name) ? "failed" : "warning"
+  const attempts = probes.map(({ setting, attempt }) =>
+    Effect.match(attempt, {
+      onSuccess: (): Array<Check> => [],
+      onFailure: ({ detail }): Array<Check> => [
+        { check: name, state, detail: `${detail}. ${setting} sets where it is fetched from.` },
+      ],
     }),
-  })
+  )
+  return Effect.map(Effect.all(attempts, { concurrency: "unbounded" }), (faults) => faults.flat())
+}
 
 const checkFeeds = Effect.gen(function* () {
   const sources = yield* Sources
   const allowed = sources.filter(({ barred }) => barred === undefined)
-  const checks = yield* Effect.forEach(allowed, checkFeed, { concurrency: 16 })
-  const faults = checks.filter(({ state }) => state !== "ok")
-  const answering = `${checks.length - faults.length} of ${plural(checks.length, "feed")} answered`
+  const faultsByFeed = yield* Effect.forEach(allowed, faultsOf, { concurrency: 16 })
+  const faults = faultsByFeed.flat()
+  const sound = faultsByFeed.filter(({ length }) => length === 0)
+  const answering = `${sound.length} of ${plural(allowed.length, "feed")} answered`
   const detail = `${answering}; the settings rule out ${sources.length - allowed.length} more`
   return [{ check: "feeds", state: faults.length === 0 ? "ok" : "warning", detail } satisfies Check, ...faults]
 })

@@ -47,16 +47,21 @@ export interface SourceInfo {
   readonly every: Duration.Duration
 }
 
+export interface Probe {
+  /** The variable that sets the address. */
+  readonly setting: string
+  /** Tries the address as a pull would, and loads nothing. */
+  readonly attempt: Effect.Effect<void, FeedFailed>
+}
+
 export interface Source extends SourceInfo {
   /** Why it is not fetched, and what turns it on. Files are loaded regardless. */
   readonly turnedOff: string | undefined
   /** Why the upstream may not be contacted, if it may not: it is turned off, or Glacis is offline. */
   readonly barred: string | undefined
   readonly pull: (run: SyncRun) => Effect.Effect<void, SyncError>
-  /** Tries the upstream as a pull would, and loads nothing. Gives the host that answered. */
-  readonly probe: Effect.Effect<string, FeedFailed>
-  /** The variable that names a mirror of it. */
-  readonly mirrorSetting: string
+  /** One for each address that it is fetched from. */
+  readonly probes: ReadonlyArray<Probe>
   /** Judges by the path below the source's folder. */
   readonly recognises: (path: string) => boolean
   readonly load: (run: SyncRun, folder: string, path: string) => Effect.Effect<void, SyncError>
