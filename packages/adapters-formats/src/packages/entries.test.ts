@@ -323,3 +323,14 @@ it("has what is known of an entry with a gap asked about, so that malware there 
     { ecosystem: "PyPI", name: "loose", version: "", unpinned: true },
   ])
 })
+
+it.each([
+  [{ version: "1.0.0" }, []],
+  [{ version: "2.0.0" }, ["ok 2.0.0"]],
+  [{ version: "1.0.0", resolved: `${registry}/evil/-/evil-3.0.0.tgz` }, ["evil 3.0.0 (mismatch)"]],
+  [{ version: "1.0.0", resolved: "https://files.example/x.tgz" }, ["unknown_address ok"]],
+])("judges what npm 6 would install from a version 2 lockfile whose tree has %j", (ok, more) => {
+  const packages = { "node_modules/ok": { version: "1.0.0" } }
+  const text = json({ lockfileVersion: 2, packages, dependencies: { ok } })
+  expect(read("package-lock.json", text)).toEqual(["ok 1.0.0", ...more])
+})

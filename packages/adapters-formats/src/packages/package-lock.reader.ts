@@ -69,6 +69,21 @@ function* readTree(pending: Array<[string, unknown]>): Generator<Entry> {
   }
 }
 
+const releaseOf = (entry: Entry): string | undefined => {
+  if (entry.kind === "package") return `${entry.name}@${entry.version}`
+  return entry.kind === "unchecked" && entry.gap === "unknown_address" ? entry.name : undefined
+}
+
+/** Version 2 holds both forms, and npm 6 installs from the tree, so what only the tree has counts too. */
+function* withTree(listed: ReadonlyArray<Entry>, tree: Iterable<Entry>): Generator<Entry> {
+  yield* listed
+  const known = new Set(listed.flatMap((entry) => [releaseOf(entry), entry.kind === "unchecked" && entry.name]))
+  for (const entry of tree) {
+    const release = releaseOf(entry)
+    if (release !== undefined && !known.has(release)) yield entry
+  }
+}
+
 /** Before npm 5, a shrinkwrap had no `lockfileVersion`. */
 const isOldShrinkwrap = (json: unknown): boolean =>
   Predicate.isObject(json) &&
@@ -84,6 +99,7 @@ export const packageLock: Reader = {
   read: (content) => {
     const { packages, dependencies } = decodeLockfile(content.json)
     const folders = entriesOf(packages)
-    return folders.length > 0 ? readFolders(folders, content) : readTree(entriesOf(dependencies))
+    const tree = readTree(entriesOf(dependencies))
+    return folders.length > 0 ? withTree(readFolders(folders, content), tree) : tree
   },
 }
