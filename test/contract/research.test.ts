@@ -138,6 +138,17 @@ describe("a package scan", () => {
       )
     }
     expect([await keptByDevice(manager), await keptByDevice(stranger)]).toEqual([true, false])
+    const allow = ({ session }, rest) =>
+      firewallCalls(app).call("POST allowlist", session, { package_name: "pkg:npm/ours-tool", scope: "org", ...rest })
+    expect((await allow(manager)).status).toBe(400)
+    expect(await allow(manager, { version: "1.0.0" })).toMatchObject({
+      status: 409,
+      body: { linkage: { status: "exact", sources: ["tenant admin"] } },
+    })
+    expect((await allow(stranger)).status).toBe(200)
+    const { body: entry } = await allow(manager, { version: "1.0.0", malicious_override_ack: true })
+    expect(await actions()).toEqual(["allow", "require_approval"])
+    await firewallCalls(app).ok(`DELETE allowlist/${entry.entry_id}`, manager.session)
     await app.succeed("DELETE", `${suspects}/${again}/review`, { as: manager.session })
     expect(await actions()).toEqual(["require_approval", "require_approval"])
 

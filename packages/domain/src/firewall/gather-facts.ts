@@ -9,8 +9,8 @@ import { isPossibleName } from "../packages/possible-name.ts"
 import type { Release } from "../packages/registry.ts"
 import { type Question, type RegistryAnswer, RegistryFacts } from "../packages/registry-facts.ts"
 import { isExactVersion } from "../packages/versions/version.ts"
-import { condemnedVersions, type MalwareStanding, malwareOf } from "../research/malware-verdict.ts"
-import { type OwnVerdicts, VerdictStore } from "../research/verdict-store.ts"
+import { condemned, type MalwareStanding, malwareOf } from "../research/malware-verdict.ts"
+import { type MalwareDecision, type OwnVerdicts, VerdictStore } from "../research/verdict-store.ts"
 import { psOssScore } from "../scoring/ps-oss.ts"
 import { SyncStore } from "../sync/sync-store.ts"
 import type { PackageFacts, PackageRequest } from "./facts.ts"
@@ -90,12 +90,11 @@ const coverOf = (subject: Subject, feeds: FeedGaps | undefined, isNamed: boolean
 
 const daysSinceCompromise = (
   dossier: PackageDossier | undefined,
-  own: OwnVerdicts | undefined,
+  confirmed: ReadonlyArray<MalwareDecision>,
   checked: boolean,
   now: number,
 ): number | null | undefined => {
   const reports = dossier?.advisories.filter(({ malware }) => malware) ?? []
-  const confirmed = own?.decisions.filter(({ verdict }) => verdict === "MALICIOUS") ?? []
   if (reports.length + confirmed.length === 0) return checked ? null : undefined
   const dates = [
     ...reports.flatMap(({ published }) => published ?? []),
@@ -124,7 +123,9 @@ export const toExamined = (
   now: number,
   orgId: string | undefined,
 ): Examined => {
-  const { findings: all, safeUpgrade } = dossier?.assess(request.version, own && condemnedVersions(own)) ?? nothingFound
+  const confirmed = condemned(own, orgId)
+  const { findings: all, safeUpgrade } =
+    dossier?.assess(request.version, own && confirmed.map((release) => release.version)) ?? nothingFound
   const matching = request.unpinned ? all.filter(({ undetermined }) => !undetermined) : all
   const hasNamesake = registry.namesake === "certain"
   const findings = hasNamesake ? matching.filter(({ malware }) => !malware) : matching
@@ -147,7 +148,12 @@ export const toExamined = (
     kevGap: cover.kevGap,
     staleForHours: cover.staleForHours,
     exploitationKnown: cover.exploitationKnown,
-    daysSinceCompromise: daysSinceCompromise(hasNamesake ? undefined : dossier, own, cover.unchecked === null, now),
+    daysSinceCompromise: daysSinceCompromise(
+      hasNamesake ? undefined : dossier,
+      confirmed,
+      cover.unchecked === null,
+      now,
+    ),
     registryGap: isDated ? registryGapOf(registry) : undefined,
     ageHours: hoursSince(release?.publishedAt, now) ?? undated,
     minAgeHours: release && release.publishedAt === undefined ? hoursSince(publishedBy(release), now) : undefined,

@@ -56,7 +56,7 @@ const writeNew = (admin: Member, drafts: ReadonlyArray<Placed<EntryDraft>>) =>
       admin.orgId,
       Effect.fnUntraced(function* (writer) {
         const isNew = addsTo(yield* writer.named(drafts.map(({ value }) => value.package_name)))
-        const screened = yield* screen(yield* withAcceptance(drafts.map(({ value }) => value)))
+        const screened = yield* screen(admin.orgId, yield* withAcceptance(drafts.map(({ value }) => value)))
         const fresh = Arrays.zip(drafts, screened).flatMap(([place, item]) => (isNew(item) ? place : []))
         const outcomes = yield* writeEntries(
           admin,

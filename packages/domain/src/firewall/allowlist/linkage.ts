@@ -4,7 +4,7 @@ import type { PackageAdvisory } from "../../packages/advisory.ts"
 import { AdvisoryStore } from "../../packages/advisory-store.ts"
 import type { PackageDossier } from "../../packages/assess.ts"
 import { findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
-import { malwareOf } from "../../research/malware-verdict.ts"
+import { condemned, malwareOf } from "../../research/malware-verdict.ts"
 import { type MalwareDecision, type OwnVerdicts, VerdictStore } from "../../research/verdict-store.ts"
 import { coversEcosystem } from "../../sync/coverage.ts"
 import { SyncStore } from "../../sync/sync-store.ts"
@@ -34,12 +34,15 @@ const linkedBy = (
   status: Linkage["status"],
   reports: ReadonlyArray<PackageAdvisory>,
   confirmed: ReadonlyArray<MalwareDecision>,
+  own: OwnVerdicts | undefined,
 ): Linkage => {
+  const confirmerOf = (decision: MalwareDecision): string =>
+    own?.decisions.includes(decision) ? "global admin" : "tenant admin"
   const versions = [...reports.flatMap(maliciousVersions), ...confirmed.map(({ version }) => `version ${version}`)]
   return {
     status,
     signals: [...new Set(versions)].slice(0, maxSignals).map((what) => `malware: ${what}`),
-    sources: [...reports.map(({ id }) => id).sort(), ...(confirmed.length > 0 ? ["global admin"] : [])],
+    sources: [...reports.map(({ id }) => id).sort(), ...new Set(confirmed.map(confirmerOf))],
   }
 }
 
@@ -47,19 +50,21 @@ const linkageOf = (
   dossier: PackageDossier | undefined,
   own: OwnVerdicts | undefined,
   version: string | null,
+  orgId: string,
 ): Linkage | undefined => {
   const reports = dossier?.advisories.filter(({ malware }) => malware) ?? []
-  const confirmed = own?.decisions.filter(({ verdict }) => verdict === "MALICIOUS") ?? []
+  const confirmed = condemned(own, orgId)
   if (reports.length + confirmed.length === 0) return undefined
-  if (version === null) return linkedBy("wildcard_covers_compromised", reports, confirmed)
-  const standing = malwareOf(version, dossier?.assess(version).findings ?? [], own, undefined)
-  if (standing?.verdict !== "MALICIOUS") return linkedBy("indeterminate", reports, confirmed)
+  if (version === null) return linkedBy("wildcard_covers_compromised", reports, confirmed, own)
+  const standing = malwareOf(version, dossier?.assess(version).findings ?? [], own, orgId)
+  if (standing?.verdict !== "MALICIOUS") return linkedBy("indeterminate", reports, confirmed, own)
   const confirming = reports.filter(({ id }) => standing.reports.includes(id))
-  return linkedBy("exact", confirming, standing.decision === undefined ? [] : [standing.decision])
+  return linkedBy("exact", confirming, standing.decision === undefined ? [] : [standing.decision], own)
 }
 
 /** One lookup for the batch, and no network call, so it can run in a transaction. Undefined means no tie. */
 export const findLinkages = Effect.fnUntraced(function* (
+  orgId: string,
   subjects: ReadonlyArray<Pick<EffectiveEntry, "ecosystem" | "package_name" | "version">>,
 ) {
   const coverage = yield* (yield* SyncStore).coverage
@@ -70,7 +75,7 @@ export const findLinkages = Effect.fnUntraced(function* (
   const dossiers = yield* (yield* AdvisoryStore).dossiers(keys)
   const ownVerdicts = yield* (yield* VerdictStore).find(keys)
   return keys.map(({ ecosystem, version }, index): Linkage | undefined => {
-    const found = linkageOf(dossiers[index], ownVerdicts[index], version)
+    const found = linkageOf(dossiers[index], ownVerdicts[index], version, orgId)
     if (found !== undefined || ecosystem === undefined) return found
     // Finding nothing in a feed that was never loaded rules nothing out.
     return coverage.sample || coversEcosystem(coverage, ecosystem)

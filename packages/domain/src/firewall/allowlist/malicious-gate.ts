@@ -39,8 +39,8 @@ const gateRefusal = (draft: EntryDraft, linkage: Linkage | undefined, posture: P
 }
 
 /** Says what the gate makes of each draft, and writes nothing. A block always passes. */
-export const screen = Effect.fnUntraced(function* (drafts: ReadonlyArray<EntryDraft>) {
-  const [linkages, posture] = [yield* findLinkages(drafts), yield* currentPosture]
+export const screen = Effect.fnUntraced(function* (orgId: string, drafts: ReadonlyArray<EntryDraft>) {
+  const [linkages, posture] = [yield* findLinkages(orgId, drafts), yield* currentPosture]
   return drafts.map(
     (draft, index): Screened =>
       draft.verdict === "block"

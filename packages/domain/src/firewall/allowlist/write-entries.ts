@@ -73,7 +73,7 @@ const passEvents = (author: Author, { linkage }: Screened, written: Written): Re
  * Gives one result for each draft. It joins the caller's transaction if there is one.
  */
 export const writeEntries = Effect.fnUntraced(function* (author: Author, drafts: ReadonlyArray<EntryDraft>) {
-  const screened = yield* screen(yield* withAcceptance(drafts))
+  const screened = yield* screen(author.orgId, yield* withAcceptance(drafts))
   return yield* (yield* AllowlistStore).writing(
     author.orgId,
     Effect.fnUntraced(function* (writer) {

@@ -109,7 +109,7 @@ const foreseeIn = Effect.fnUntraced(function* (orgId: string, proposals: Readonl
   const whyIdle = yield* whyInert(orgId, allows)
   return Arrays.zipWith(
     proposals,
-    yield* screen(yield* withAcceptance(allows)),
+    yield* screen(orgId, yield* withAcceptance(allows)),
     (proposal, gate): readonly [Proposal, Forecast] => {
       const known = gathered.get(proposal.allow)?.facts
       const facts = known ?? nameAlone(proposal.allow)
