@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto"
 import { describe, expect, it } from "vitest"
+import { firewallCalls } from "../../support/firewall.ts"
 import { app, bodyOf, company, npmEntry, statusOf } from "./world.ts"
 
 const block = (rest) => npmEntry("a", null, { verdict: "block", ...rest })
@@ -48,6 +49,27 @@ describe("a block that would block nothing", () => {
     expect(replies.map(({ detail }) => detail)).toEqual(causes)
     expect(await statusOf(admin.get("explain?ecosystem=nmp&name=evil&version=1.0.1"))).toBe(422)
     expect(await statusOf(admin.post("allowlist", block({ ecosystem: "hex" })))).toBe(200)
+  })
+
+  it("is one for a revoked device, for which nothing is asked or approved either", async () => {
+    const { admin } = await company()
+    const { device_id } = await firewallCalls(app).enroll(await admin.key("firewall"))
+    const forDevice = { scope: "endpoint", scope_ref: device_id }
+    const ask = (version) =>
+      admin.post("exceptions", {
+        package_name: `pkg:npm/exploited@${version}`,
+        reason: "Needed",
+        on_behalf_of: device_id,
+      })
+    await admin.post("allowlist", block(forDevice))
+    const { id } = await bodyOf(ask("1.0.0"))
+    await admin.delete(`devices/${device_id}`)
+    expect((await bodyOf(admin.get("allowlist"))).items).toMatchObject([
+      { matches_nothing: "Its device is not in the organisation" },
+    ])
+    expect(await statusOf(admin.post("allowlist", block({ ...forDevice, package_name: "b" })))).toBe(422)
+    expect((await bodyOf(admin.post(`exceptions/${id}/approve`, {}))).detail).toContain("would match nothing")
+    expect(await statusOf(ask("1.1.0"))).toBe(400)
   })
 
   it("is flagged when it is stored already, and its admin can delete it on any tier, floor or not", async () => {

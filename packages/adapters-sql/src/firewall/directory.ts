@@ -28,8 +28,8 @@ export const directoryLayer = Layer.effect(
         orUnavailable(sql<Named>`
           WITH asked AS (SELECT lower(jsonb_array_elements_text(${toJson(idsOrNames)})) AS text)
           SELECT id, kind, name FROM ${sql.literal(everyone)}
-          WHERE org_id = ${orgId} AND (id::text IN (SELECT text FROM asked) OR present
-            AND lower(replace(name, '@' || org_id || '.invalid', '')) IN (SELECT text FROM asked))`),
+          WHERE org_id = ${orgId} AND present AND (id::text IN (SELECT text FROM asked)
+            OR lower(replace(name, '@' || org_id || '.invalid', '')) IN (SELECT text FROM asked))`),
 
       search: ({ kind, text, limit }, reach) =>
         orUnavailable(sql<Named>`

@@ -20,7 +20,7 @@ export class Directory extends Context.Service<
   {
     /** Without `orgId`, in every tenant. Users and teams that have left it keep their last name. */
     named(ids: ReadonlyArray<string>, orgId: string | undefined): Effect.Effect<ReadonlyArray<Named>, Unavailable>
-    /** The tenant's own that have one of these ids or names, in any letter case. A revoked device goes by id alone. */
+    /** The tenant's own that have one of these ids or names, in any letter case, without revoked devices. */
     known(orgId: string, idsOrNames: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<Named>, Unavailable>
     /** Those whose name holds the text, in order of name, without revoked devices. No reach is every tenant. */
     search(
