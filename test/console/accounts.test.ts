@@ -43,6 +43,7 @@ it("disables the categories that a tier lacks, and says why a second key is refu
     .getByRole("radio", { disabled: false })
     .evaluateAll((cards) => cards.map((card) => card.ariaLabel))
   expect(enabled).toEqual(["Vulnerability Fetch", "Malware Firewall"])
+  await textOf(page.getByRole("main")).toContain("Your tier allows 1 active key.")
   expect(await page.getByLabel("Expires in days").inputValue()).toBe("30")
   await page.getByLabel("Name").fill("second")
   await button(page, "Generate the key").click()

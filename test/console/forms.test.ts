@@ -195,6 +195,14 @@ it("asks again when Explain is pressed again", async () => {
   await textOf(verdict).toContain("Blocked")
 })
 
+it("tells a member in words which rules are on", async () => {
+  const { org, as } = await company()
+  await ok("POST rules", as, { name: "Resting", action: "warn", conditions: { min_cvss: 1 }, enabled: false })
+  const page = await visit(app, "/rules", { as: (await org.user()).session })
+  await textOf(rowOf(page, "Block malware")).toMatch(/^On\b/)
+  await textOf(rowOf(page, "Resting")).toMatch(/^Off\b/)
+})
+
 it("words refusals for people", async () => {
   const { as } = await company()
   const rule = await newRule(as, "worded", { min_cvss: 7 })

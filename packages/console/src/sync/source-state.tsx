@@ -1,7 +1,7 @@
 import { Group, Progress, Text } from "@mantine/core"
 import type { ReactNode } from "react"
 import { Tag, type Tone } from "../design/badges.tsx"
-import { count } from "../design/format.ts"
+import { count, counted } from "../design/format.ts"
 import { WithCode } from "../design/text.tsx"
 import type { Source } from "./status.ts"
 
@@ -55,8 +55,8 @@ export const SourceProgress = ({ source: { title, progress } }: { readonly sourc
 
 const stalenessOf = ({ age_seconds, from_files, stale_after_days }: Source): string => {
   if (age_seconds === null) return "It is dated in the future. Check the server's clock."
-  const days = count(Math.floor(age_seconds / 86_400))
-  return `${from_files ? `Its files are ${days} days old` : `Not fetched for ${days} days`}; the limit is ${stale_after_days}.`
+  const age = counted(Math.floor(age_seconds / 86_400), "day")
+  return `${from_files ? `Its files are ${age} old` : `Not fetched for ${age}`}; the limit is ${stale_after_days}.`
 }
 
 export const SourceRemarks = ({ source }: { readonly source: Source }): ReactNode => (

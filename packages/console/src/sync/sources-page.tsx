@@ -11,6 +11,7 @@ import { type Source, useStatus } from "./status.ts"
 const columns: ReadonlyArray<Column<Source>> = [
   {
     title: "Source",
+    width: "35%",
     cell: ({ title, licence, notice }) => (
       <>
         {title}
@@ -23,7 +24,7 @@ const columns: ReadonlyArray<Column<Source>> = [
   },
   {
     title: "State",
-    width: "40%",
+    width: "25%",
     wide: true,
     cell: (source) => (
       <>

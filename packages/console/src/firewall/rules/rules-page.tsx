@@ -8,6 +8,7 @@ import { TenantPage, useAddress } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
 import { useAction, useApi } from "../../api/queries.ts"
 import { usePaging } from "../../design/address.ts"
+import { Tag } from "../../design/badges.tsx"
 import { type Column, DataTable, Pager } from "../../design/data-table.tsx"
 import { Confirm } from "../../design/form.tsx"
 import { counted, unknown } from "../../design/format.ts"
@@ -65,14 +66,13 @@ export default function RulesPage(): ReactNode {
   const columns: ReadonlyArray<Column<Rule>> = [
     {
       title: "On",
-      cell: ({ rule_id, name, enabled }) => (
-        <Switch
-          aria-label={name}
-          checked={enabled}
-          disabled={!writes}
-          onChange={() => update.mutate({ rule_id, enabled: !enabled })}
-        />
-      ),
+      cell: ({ rule_id, name, enabled }) =>
+        writes ? (
+          <Switch aria-label={name} checked={enabled} onChange={() => update.mutate({ rule_id, enabled: !enabled })} />
+        ) : (
+          // A disabled switch is grey either way, and reads as off.
+          <Tag tone={enabled ? "good" : "neutral"}>{enabled ? "On" : "Off"}</Tag>
+        ),
     },
     {
       title: "Rule",
