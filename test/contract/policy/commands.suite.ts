@@ -69,6 +69,18 @@ describe("the policy commands", () => {
     expect(await build.actions("npm exploited 1.0.0")).toEqual(["require_approval"])
   })
 
+  it("print a request that is for the kind that was checked", async () => {
+    const { admin } = await company()
+    await admin.post("allowlist", {
+      package_name: "pkg:npm/helper",
+      scope: "org",
+      verdict: "block",
+      target_kind: "agent_skill",
+    })
+    const { stderr } = await remote(admin, "check", "pkg:npm/helper@1.0.0", "--kind", "agent_skill")
+    expect(stderr).toMatch(/glacis exception request pkg:npm\/helper@1.0.0 .* --kind agent_skill$/m)
+  })
+
   it("list holds by who waits, approve or reject them, and revoke an approval", async () => {
     const { admin, person } = await company()
     const dev = await person()

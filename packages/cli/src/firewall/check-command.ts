@@ -81,10 +81,11 @@ export const checkCommand = Command.make(
   },
   Effect.fnUntraced(function* (options) {
     const named = yield* Effect.forEach(options.purls, toPackage)
-    const packages = named.map((release) => ({ ...release, target_kind: Option.getOrUndefined(options.kind) }))
+    const target_kind = Option.getOrUndefined(options.kind)
+    const packages = named.map((release) => ({ ...release, target_kind }))
     const report = yield* judge({ packages, unchecked: [] }, options, "look")
     const asJson = options.json || options.format === "json"
     yield* asJson ? printJson(toJsonReport(report)) : print(report.results.map(describeResult).join("\n\n"))
-    yield* conclude(report, options)
+    yield* conclude(report, options, target_kind)
   }),
 ).pipe(Command.withDescription("Judge single packages, and say why"))

@@ -1,4 +1,5 @@
 import { compromiseAdvice, isBlockedMalware } from "@glacis/domain/firewall/advice"
+import type { TargetKind } from "@glacis/domain/firewall/facts"
 import {
   exitCodeOf,
   exitCodes,
@@ -49,14 +50,15 @@ export const judge = Effect.fnUntraced(function* (
 const shownCommands = 10
 
 /** Warns about the data behind a report, says how to ask for what it refuses, and sets the exit code. */
-export const conclude = Effect.fnUntraced(function* (report: Judgement, strictness: Strictness) {
+export const conclude = Effect.fnUntraced(function* (report: Judgement, strictness: Strictness, kind?: TargetKind) {
   for (const warning of gapWarnings(report.gaps)) yield* notify(`warning: ${warning}`)
   for (const { reason } of report.broken) yield* notify(`error: ${reason}`)
   if (report.results.some(isBlockedMalware)) yield* notify(`Malware was found. ${compromiseAdvice}`)
   const refused = report.results.filter((result) => admitsException(result) && !result.in_baseline)
   if (refused.length > 0) yield* notify("To ask for an exception:")
+  const ofKind = kind === undefined ? "" : ` --kind ${kind}`
   for (const result of refused.slice(0, shownCommands))
-    yield* notify(`  ${exceptionCommand(result, report.exceptionScope)}`)
+    yield* notify(`  ${exceptionCommand(result, report.exceptionScope)}${ofKind}`)
   if (refused.length > shownCommands) yield* notify(`  and likewise for ${refused.length - shownCommands} more`)
   const exitCode = exitCodeOf(report, strictness)
   if (exitCode === exitCodes.notConclusive) yield* notify(inconclusiveText(report.gaps, strictness))
