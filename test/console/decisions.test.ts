@@ -100,6 +100,24 @@ it("offers no exception under a floor, on a scan, a release's page or Why", asyn
   expect(await button(page, "Ask for an exception").count()).toBe(0)
 })
 
+it("asks from a build's report for that build, and not for the reader", async () => {
+  const { org, member, as, ask } = await company()
+  const build = await org.user({ email: "build@corp.example" })
+  const key = await build.key("webhook")
+  const lockfiles = [{ path: "package-lock.json", content: packageLock({ exploited: "1.0.0" }) }]
+  const { scan_id } = await ok("POST webhook/scan", key, { lockfiles })
+  await ask("exploited", "1.0.0")
+  const page = await visit(app, `/reports/${scan_id}`, { as: member.session })
+  const dialog = await openDialog(page, "Ask for an exception")
+  await textOf(dialog.locator("option:checked").first()).toBe(build.email)
+  await dialog.getByLabel("Reason").fill("The build is red")
+  await finish(dialog, "Send the request")
+  await textOf(rowOf(page, "exploited@1.0.0")).toContain("Exception requested")
+  const [{ id }] = (await ok("GET exceptions", as)).items
+  await ok(`POST exceptions/${id}/approve`, as, {})
+  expect((await ok("POST webhook/scan", key, { lockfiles })).status).toBe("passed")
+})
+
 it("does not let an old hold lift a Block rule that was added since", async () => {
   const { as, verdict } = await company()
   await verdict("exploited 1.0.0")

@@ -27,9 +27,10 @@ export const scanStoreLayer = Layer.effect(
           RETURNING scan_id`).pipe(Effect.map(({ scanId }) => scanId)),
 
       find: (orgId, scanId) =>
-        firstRow(sql<{ report: StoredScan }>`
-          SELECT report FROM scan_report WHERE scan_id = ${scanId} AND org_id = ${orgId} AND NOT ${expired}`).pipe(
-          Effect.map((row) => row?.report),
+        firstRow(sql<{ report: StoredScan; userId: string | null }>`
+          SELECT report, user_id FROM scan_report
+          WHERE scan_id = ${scanId} AND org_id = ${orgId} AND NOT ${expired}`).pipe(
+          Effect.map((row) => row && { ...row.report, scanned_by: row.userId }),
         ),
 
       list: (orgId, userId, page) =>

@@ -2,7 +2,8 @@ import type { Action } from "@glacis/domain/firewall/action"
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
 import { Text } from "@mantine/core"
 import { Hourglass } from "lucide-react"
-import { type ReactNode, useState } from "react"
+import { createContext, type ReactNode, use, useState } from "react"
+import { useName } from "../../access/names.tsx"
 import { useSession } from "../../access/session.ts"
 import { api } from "../../api/client.ts"
 import type { InputOf } from "../../api/operations.ts"
@@ -22,25 +23,44 @@ interface Props {
   readonly floor: boolean
 }
 
-/** Whom an exception can be for: `user`, `org`, or the id of one of the asker's teams. */
-const useAudiences = (): Options<string> => {
-  const ids = useSession().user?.teams.map(({ team_id }) => team_id) ?? []
-  const teams = useApi("lookUpNames", { ids: ids.slice(0, 100) }, { enabled: ids.length > 0 }).data?.items ?? []
-  return [["user", "Me"], ...teams.map(({ id, name }) => [id, `Team ${name}`] as const), ["org", "Everyone"]]
+/** The user whose verdicts a stored report holds. */
+export const ScannedBy = createContext<string | undefined>(undefined)
+
+/** Who was refused, if not the reader: often a build's account, which an exception for the reader would not unblock. */
+const useOtherScanner = (): string | undefined => {
+  const [scanner, { user }] = [use(ScannedBy), useSession()]
+  return scanner === user?.id ? undefined : scanner
 }
 
-const scopeOf = (audience: string): Pick<InputOf<"requestException">, "scope" | "scope_ref"> =>
-  audience === "user" || audience === "org" ? { scope: audience } : { scope: "team", scope_ref: audience }
+/** Whom an exception can be for: `scanner`, `user`, `org`, or the id of one of the asker's teams. */
+const useAudiences = (scanner: string | undefined): Options<string> => {
+  const name = useName(scanner).data
+  const ofScan: Options<string> = scanner === undefined ? [] : [["scanner", name ?? "Whoever ran this scan"]]
+  const ids = useSession().user?.teams.map(({ team_id }) => team_id) ?? []
+  const teams = useApi("lookUpNames", { ids: ids.slice(0, 100) }, { enabled: ids.length > 0 }).data?.items ?? []
+  return [...ofScan, ["user", "Me"], ...teams.map(({ id, name }) => [id, `Team ${name}`] as const), ["org", "Everyone"]]
+}
+
+const scopeOf = (
+  audience: string,
+  scanner: string | undefined,
+): Pick<InputOf<"requestException">, "scope" | "scope_ref" | "on_behalf_of"> => {
+  if (audience === "scanner" && scanner !== undefined) return { on_behalf_of: scanner }
+  return audience === "user" || audience === "org" ? { scope: audience } : { scope: "team", scope_ref: audience }
+}
 
 const RequestForm = ({ release: { ecosystem, name, version }, malicious }: Props): ReactNode => {
   const [reason, setReason] = useState("")
-  const [audience, setAudience] = useState("user")
+  const scanner = useOtherScanner()
+  const [audience, setAudience] = useState(scanner === undefined ? "user" : "scanner")
   const [days, setDays] = useState<number>()
   const subject = { ecosystem, package_name: name, package_version: version }
   return (
     <Form
       submit="Send the request"
-      run={() => api("requestException", { ...subject, ...scopeOf(audience), reason, requested_expiry_days: days })}
+      run={() =>
+        api("requestException", { ...subject, ...scopeOf(audience, scanner), reason, requested_expiry_days: days })
+      }
     >
       <Text size="sm">
         An admin decides whether to allow <b>{`${name}@${version}`}</b>. Other versions stay as they are.
@@ -58,7 +78,7 @@ const RequestForm = ({ release: { ecosystem, name, version }, malicious }: Props
         onChange={setReason}
       />
       <FieldRow>
-        <Choice label="For" options={useAudiences()} value={audience} onChange={setAudience} />
+        <Choice label="For" options={useAudiences(scanner)} value={audience} onChange={setAudience} />
         <ExpiryField usual="90 days" value={days} onChange={setDays} />
       </FieldRow>
     </Form>
@@ -66,13 +86,14 @@ const RequestForm = ({ release: { ecosystem, name, version }, malicious }: Props
 }
 
 const Ask = (props: Props): ReactNode => {
-  const { user } = useSession()
+  const [{ user }, scanner] = [useSession(), useOtherScanner()]
   // Every row of a table shares this one query.
   const pending = useApi("listExceptions", { status: "pending", user_id: user?.id, limit: 200 }, { staleTime: 5000 })
   const { ecosystem, name, version } = props.release
   const asked = pending.data?.items.some(
     (one) =>
       one.user_id === user?.id &&
+      (one.scope === "org" || one.scope === "team" || one.scope_ref === (scanner ?? user.id)) &&
       one.ecosystem === ecosystem &&
       one.package_name === name &&
       one.package_version === version,

@@ -7,6 +7,7 @@ import { moment } from "../../design/format.ts"
 import { Page } from "../../design/page.tsx"
 import { saveFile } from "../../design/save-file.ts"
 import { Loaded } from "../../design/states.tsx"
+import { ScannedBy } from "./ask-exception.tsx"
 import { ReportBody } from "./report-body.tsx"
 import { originOf } from "./report-list.tsx"
 
@@ -32,11 +33,13 @@ export default function ReportPage(): ReactNode {
     >
       <Loaded query={query}>
         {(scan) => (
-          <ReportBody
-            {...scan}
-            results={[...scan.blocked_packages, ...scan.warnings]}
-            description="As they were then. A stored report keeps the blocked, held and warned packages."
-          />
+          <ScannedBy value={scan.scanned_by ?? undefined}>
+            <ReportBody
+              {...scan}
+              results={[...scan.blocked_packages, ...scan.warnings]}
+              description="As they were then. A stored report keeps the blocked, held and warned packages."
+            />
+          </ScannedBy>
         )}
       </Loaded>
     </Page>

@@ -38,7 +38,10 @@ export class ScanStore extends Context.Service<
   {
     /** Gives the scan's id. */
     save(by: Pick<Member, "orgId" | "userId">, scan: StoredScan): Effect.Effect<string, Unavailable>
-    find(orgId: string, scanId: string): Effect.Effect<StoredScan | undefined, Unavailable>
+    find(
+      orgId: string,
+      scanId: string,
+    ): Effect.Effect<(StoredScan & { readonly scanned_by: string | null }) | undefined, Unavailable>
     /** Newest first. */
     list(orgId: string, userId: string | undefined, page: PageRequest): Effect.Effect<Page<ScanHeading>, Unavailable>
   }

@@ -67,10 +67,17 @@ const StoredScan = Schema.Struct({
 })
 export type StoredScan = typeof StoredScan.Type
 
-export const ScanView = Schema.Struct({ ...address, ...StoredScan.fields })
+export const ScanView = Schema.Struct({
+  ...address,
+  ...StoredScan.fields,
+  ...extended({
+    /** The user whose allowlists applied, and whom an exception has to reach. */
+    scanned_by: Schema.NullOr(Schema.String),
+  }),
+})
 
 export const ScanHeading = Schema.Struct(
-  Struct.omit(ScanView.fields, ["report_url", "blocked_packages", "warnings", "unchecked", "gaps"]),
+  Struct.omit(ScanView.fields, ["report_url", "scanned_by", "blocked_packages", "warnings", "unchecked", "gaps"]),
 )
 export type ScanHeading = typeof ScanHeading.Type
 
