@@ -1,8 +1,10 @@
 import { posix } from "node:path"
+import { memoised } from "@glacis/domain/memoised"
 import { plural } from "@glacis/domain/text"
 import { Effect, Result } from "effect"
 import { type Lockfile, readLockfileWithCompanion, UnreadableFile } from "./read-lockfile.ts"
-import type { Reader } from "./reader.ts"
+import type { Entry, Reader, UncheckedEntry } from "./reader.ts"
+import { namesPinnedIn } from "./requirement-lines.ts"
 import { requirements } from "./requirements.reader.ts"
 import { type TalliedInventory, Tally } from "./tally.ts"
 
@@ -29,6 +31,12 @@ export interface Reading {
 
 const maxIncludes = 2000
 
+const includedPath = (from: string, path: string): string =>
+  posix.isAbsolute(path) ? path : posix.join(posix.dirname(from), path)
+
+const isUnpinned = (entry: Entry): entry is UncheckedEntry =>
+  entry.kind === "unchecked" && entry.gap === "no_exact_version"
+
 /** Goes on past a file that cannot be read. Only too many packages in all fail the whole. */
 export const readFiles = Effect.fnUntraced(function* (
   files: ReadonlyArray<InputFile>,
@@ -39,6 +47,7 @@ export const readFiles = Effect.fnUntraced(function* (
   const lockfiles = new Map<string, Lockfile>()
   const failures = new Map<string, UnreadableFile>()
   const pending = [...files]
+  const unpinned: Array<{ readonly path: string; readonly entry: UncheckedEntry }> = []
   const queued = new Set(files.map(({ path }) => posix.normalize(path)))
 
   const include = Effect.fnUntraced(function* (path: string) {
@@ -60,16 +69,25 @@ export const readFiles = Effect.fnUntraced(function* (
       continue
     }
     lockfiles.set(path, read.success)
+    const hasIncludes = read.success.entries.some(({ kind }) => kind === "include")
     for (const entry of read.success.entries) {
-      const isFollowed =
-        entry.kind === "include" &&
-        (yield* include(posix.isAbsolute(entry.path) ? entry.path : posix.join(posix.dirname(path), entry.path)))
-      if (!isFollowed) tally.add(path, entry)
+      if (hasIncludes && isUnpinned(entry)) unpinned.push({ path, entry })
+      else if (entry.kind !== "include" || !(yield* include(includedPath(path, entry.path)))) tally.add(path, entry)
     }
-    if (mostPackages !== undefined && tally.size > mostPackages) {
+    if (mostPackages !== undefined && tally.size + unpinned.length > mostPackages) {
       const detail = `The files hold more than the limit of ${plural(mostPackages, "package")}`
       return yield* new UnreadableFile({ detail, hasTooManyEntries: true })
     }
+  }
+  // pip takes the version of a bare requirement from a constraints file, where it has been counted.
+  const pinsOf = memoised(maxIncludes, (path) => new Set(namesPinnedIn(lockfiles.get(path)?.text ?? "")))
+  const includesOf = memoised(maxIncludes, (path) =>
+    (lockfiles.get(path)?.entries ?? []).flatMap((entry) =>
+      entry.kind === "include" ? includedPath(path, entry.path) : [],
+    ),
+  )
+  for (const { path, entry } of unpinned) {
+    if (!includesOf(path).some((included) => pinsOf(included).has(entry.name))) tally.add(path, entry)
   }
   const texts = new Map([...lockfiles].map(([path, { text }]) => [path, text]))
   return { inventory: { ...tally.toInventory(), texts }, lockfiles, failures }

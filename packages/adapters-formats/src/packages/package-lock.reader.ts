@@ -58,6 +58,22 @@ const readFolders = (folders: ReadonlyArray<[string, Node]>, content: Content): 
   })
 }
 
+/** `npm install` would resolve these anew, to versions that nobody has judged. */
+const lackingEntries = (folders: ReadonlyArray<[string, Node]>): ReadonlyArray<Entry> => {
+  const byPath = new Map(folders)
+  const root = byPath.get("")
+  const named = [root?.dependencies, root?.devDependencies].filter(Predicate.isObject).flatMap(Object.keys)
+  const optional = Predicate.isObject(root?.optionalDependencies) ? root.optionalDependencies : {}
+  return named
+    .filter((name) => !byPath.has(`node_modules/${name}`) && !Object.hasOwn(optional, name))
+    .map((name) => ({
+      kind: "unchecked",
+      name,
+      reason: "is named as a dependency, but has no entry",
+      gap: "unreadable_entry",
+    }))
+}
+
 /** Version 1 is a tree. What was asked for stands in `version`, or in the oldest files in `from`. */
 function* readTree(pending: Array<[string, unknown]>): Generator<Entry> {
   for (const [name, raw] of pending) {
@@ -100,6 +116,6 @@ export const packageLock: Reader = {
     const { packages, dependencies } = decodeLockfile(content.json)
     const folders = entriesOf(packages)
     const tree = readTree(entriesOf(dependencies))
-    return folders.length > 0 ? withTree(readFolders(folders, content), tree) : tree
+    return folders.length > 0 ? withTree([...readFolders(folders, content), ...lackingEntries(folders)], tree) : tree
   },
 }

@@ -223,3 +223,18 @@ it("reads the rest beside a broken lockfile and a foreign file", () => {
   expect(unchecked.map(({ file, gap }) => [file, gap])).toEqual([["docs/system-requirements.txt", undefined]])
   expect(broken).toMatchObject([{ file: "web/package-lock.json", reason: expect.stringContaining("cut short") }])
 })
+
+it("takes a bare requirement's version from its constraints, unless that pin has a marker", () => {
+  const { packages, unchecked } = surveyOf({
+    "requirements.txt": lines("-c constraints.txt", "Pinned", "sometimes", "loose"),
+    "constraints.txt": lines("pinned==1.0", 'sometimes==2.0; python_version < "3.9"'),
+  })
+  expect(packages.map(({ name }) => name).sort()).toEqual(["pinned", "sometimes"])
+  expect(unchecked.map(({ name }) => name)).toEqual(["sometimes", "loose"])
+})
+
+it("does not pass a package-lock whose root names a dependency that it has no entry for", () => {
+  const root = { dependencies: { a: "^1", lost: "^1" }, optionalDependencies: { native: "^1" } }
+  const lock = json({ lockfileVersion: 3, packages: { "": root, "node_modules/a": { version: "1.0.0" } } })
+  expect(surveyOf({ "package-lock.json": lock }).unchecked).toMatchObject([{ name: "lost", gap: "unreadable_entry" }])
+})
