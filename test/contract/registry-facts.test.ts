@@ -3,6 +3,7 @@ import { registryListings } from "@glacis/adapters-sql/migrations/0015-registry-
 import { listingRegistries } from "@glacis/adapters-sql/migrations/0027-listing-registries"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql"
+import { defaultUrl as npmDefault } from "registry-url"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { standardFeeds } from "../support/records.ts"
@@ -136,7 +137,7 @@ it("keeps the listings that were stored without their registry", async () => {
   )
   expect(results.at(-1)).toEqual([
     { registry: "https://pypi.org/simple", listing: null },
-    { registry: "https://registry.x.example", listing: { tags: {} } },
+    { registry: new URL(npmDefault).origin, listing: { tags: {} } },
   ])
 })
 

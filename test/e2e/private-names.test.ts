@@ -1,3 +1,4 @@
+import { defaultUrl as npmDefault } from "registry-url"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { glacis } from "../support/cli.ts"
@@ -92,7 +93,7 @@ describe.concurrent("a scan", () => {
     const entry = (name, host) => ({ version: "1.0.0", resolved: `${host}/${name}/-/${name}-1.0.0.tgz` })
     const packages = {
       "node_modules/billing": entry("billing", own.url),
-      "node_modules/common": entry("common", "https://registry.x.example"),
+      "node_modules/common": entry("common", new URL(npmDefault).origin),
     }
     const cwd = project(JSON.stringify({ lockfileVersion: 3, packages }), `registry=${own.url}/`)
     const { code, json } = await throughServer("scan", cwd)
@@ -101,7 +102,7 @@ describe.concurrent("a scan", () => {
   })
 
   it("does not pass a private name that is locked to the public registry", async () => {
-    const entry = { version: "1.0.0", resolved: "https://registry.x.example/@corp/lib/-/lib-1.0.0.tgz" }
+    const entry = { version: "1.0.0", resolved: `${npmDefault}@corp/lib/-/lib-1.0.0.tgz` }
     const lock = JSON.stringify({ lockfileVersion: 3, packages: { "node_modules/@corp/lib": entry } })
     const { code, json } = await throughServer("scan", project(lock, `@corp:registry=${own.url}`))
     expect([code, json().gaps]).toMatchObject([3, [{ code: "unknown_address" }]])
@@ -119,7 +120,7 @@ it.each([
   ["@corp/taken", "https://npm.corp.example", "warn", "malware in a public package that has this private name"],
   ["@corp/taken", undefined, "block", "may be a public namesake"],
   ["@corp/taken", "the upstream", "block", "may be a public namesake"],
-  ["@corp/taken", "https://registry.x.example/", "block", "may be a public namesake"],
+  ["@corp/taken", npmDefault, "block", "may be a public namesake"],
   ["@acme/taken", "https://npm.corp.example", "block", "may be a public namesake"],
 ])("a namesake's malware report on %s from %s gives %s", async (name, from, action, reason) => {
   const registry = from === "the upstream" ? mirror.url : from

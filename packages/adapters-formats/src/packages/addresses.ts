@@ -1,6 +1,7 @@
 import { conventions, type Ecosystem, normaliseName } from "@glacis/domain/packages/ecosystem"
 import { sameVersion } from "@glacis/domain/packages/versions/version"
 import { Result } from "effect"
+import { defaultUrl as npmDefault } from "registry-url"
 import { type Download, type Entry, notFromRegistry, release, withoutSecrets } from "./reader.ts"
 
 // An installer fetches the address in a lockfile, whatever name and version stand beside it.
@@ -49,9 +50,10 @@ export const unknownAddress = (claimed: Release, address: string): Entry => ({
   gap: "unknown_address",
 })
 
-const publicRegistries = /^https:\/\/(registry\.x\.(example|com)|registry\.yarnpkg\.com|files\.pythonhosted\.org)\//i
+const publicRegistries = [npmDefault, "https://registry.yarnpkg.com/", "https://files.pythonhosted.org/"]
 
-export const isPublicAddress = (address: string): boolean => publicRegistries.test(address)
+export const isPublicAddress = (address: string): boolean =>
+  publicRegistries.some((registry) => address.toLowerCase().startsWith(registry))
 
 /**
  * For an address that a manifest asks for. One that looks like a registry's download is judged as that release, but

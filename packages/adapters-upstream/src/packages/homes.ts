@@ -5,6 +5,7 @@ import { Ecosystem, normaliseName, type PackageKey } from "@glacis/domain/packag
 import type { Home, RegistryKey } from "@glacis/domain/packages/registry"
 import { memoize } from "effect/Function"
 import { LRUCache } from "lru-cache"
+import { defaultUrl as npmDefault } from "registry-url"
 import { registryUrl, type Upstream } from "../firewall/proxy/upstream.ts"
 import { npmNames } from "./npm.registry.ts"
 import { pypiNames } from "./pypi.registry.ts"
@@ -22,7 +23,7 @@ export interface HomeSettings {
 }
 
 const publicOrigins = new Set([
-  "https://registry.x.example",
+  new URL(npmDefault).origin,
   "https://registry.npmjs.com",
   "https://registry.yarnpkg.com",
   "https://pypi.org",

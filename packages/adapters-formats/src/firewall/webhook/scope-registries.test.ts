@@ -1,4 +1,5 @@
 import { Effect } from "effect"
+import { defaultUrl as npmDefault } from "registry-url"
 import { expect, it } from "vitest"
 import { readUploads } from "./read-uploads.ts"
 
@@ -18,6 +19,6 @@ const registriesIn = async (hosts) => {
 it("tells a scope's own registry from a mirror of everything, and keeps no credential of it", async () => {
   const [mirror, own] = ["https://mirror.example/npm", "https://user:secret@mirror.example/own"]
   expect(
-    await registriesIn({ plain: mirror, "@open/a": mirror, "@open/b": "https://registry.x.example", "@acme/ui": own }),
+    await registriesIn({ plain: mirror, "@open/a": mirror, "@open/b": new URL(npmDefault).origin, "@acme/ui": own }),
   ).toEqual([undefined, undefined, undefined, "https://mirror.example/own"])
 })

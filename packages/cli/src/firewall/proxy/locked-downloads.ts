@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto"
 import type { TalliedInventory } from "@glacis/adapters-formats/packages/tally"
+import { isPublicRegistry } from "@glacis/adapters-upstream/packages/homes"
 import { BadUpstream } from "@glacis/domain/errors"
 import { type Located, PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
 import { conventions, normaliseName } from "@glacis/domain/packages/ecosystem"
@@ -54,8 +55,6 @@ const digestOf = Effect.fnUntraced(function* (key: ProxiedPackage, file: Located
 
 const unlisted: Discrepancy = { differs: false, reason: "the registry does not list it" }
 
-const publicNpm = /^https?:\/\/registry\.(x\.(example|com)|yarnpkg\.com)\//
-
 const compare = Effect.fnUntraced(function* (key: ProxiedPackage, { version, address, integrity }: LockedDownload) {
   const index = yield* (yield* PackageIndexes).open(key)
   const { pathname = "", origin } = URL.parse(address ?? "") ?? {}
@@ -70,7 +69,9 @@ const compare = Effect.fnUntraced(function* (key: ProxiedPackage, { version, add
   if (file === undefined) return unlisted
   const digests = digestsIn(integrity)
   if (digests.length === 0) {
-    const isRegistrys = origin === new URL(file.url).origin || publicNpm.test(address ?? "")
+    const isRegistrys =
+      origin === new URL(file.url).origin ||
+      (key.ecosystem === "npm" && origin !== undefined && isPublicRegistry(origin))
     return isRegistrys ? undefined : { differs: false, reason: `it has no hash, and ${origin} is not its registry` }
   }
   for (const { algorithm, hex } of digests) {
