@@ -22,6 +22,11 @@ export const subjectsIn = (app, { session, key, orgId }) => {
     const { approval_ids } = await ok("POST evaluate", requester, packagesOf("npm exploited 1.0.0"))
     return { id: approval_ids[0] }
   }
+  const approved = (kind, make) => async () => {
+    const { id } = await make()
+    await post(`${kind}/${id}/approve`, {})
+    return { id }
+  }
   const seatRequest = async () => {
     const admin = await (await tenant(app)).user({ role: "tenant_admin" })
     return asId(await ok("POST license/seat-request", admin.session, { requested_seats: 5 }))
@@ -71,6 +76,9 @@ export const subjectsIn = (app, { session, key, orgId }) => {
     [/allowlist\/(version|effective)/, () => ({ also: ["as_user"] })],
     [/:category/, async () => ({ category: (await post("/api/v1/admin/enterprise-watchlist", watched())).category })],
     [/allowlist\/import/, () => ({ also: ["content", "format"], format: "csv", content: allowed })],
+    [/exceptions\/:id\/revoke/, approved("exceptions", exception)],
+    [/approvals\/:id\/revoke/, approved("approvals", approval)],
+    [/firewall\/explain/, () => ({ also: ["ecosystem", "version"] })],
     [/exceptions\//, exception],
     [/firewall\/(allowlist|exceptions)/, () => ({ also: ["ecosystem"], scope: "org", scope_ref: orgId })],
     [/approvals\/:id/, approval],
