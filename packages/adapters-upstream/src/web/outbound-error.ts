@@ -12,7 +12,8 @@ export class OutboundError extends Error {
   }
 }
 
-const nameOf = ({ url, variable }: OutboundProxy): string => `the proxy ${url.host} (${variable})`
+/** Not by its address: a feed's last error is shown to anyone who opens the status. */
+const nameOf = ({ variable }: OutboundProxy): string => `the proxy (${variable})`
 
 export const refusedByProxy = (proxy: OutboundProxy, status: number): OutboundError => {
   const remedy =
