@@ -39,7 +39,7 @@ export const isName = ({ ecosystem, name }: ProxiedPackage): boolean =>
   (ecosystem === "npm" ? npmNames : pypiNames).test(name)
 
 /** A home, and how to ask it if Glacis may. */
-interface Route {
+export interface Route {
   readonly home: Home
   readonly upstream?: Upstream
 }

@@ -28,7 +28,7 @@ export interface Unchecked {
   readonly inBaseline?: boolean
 }
 
-interface Located {
+export interface Located {
   readonly files: ReadonlyArray<string>
   /** What a reader noticed about the entry, such as an address that names another package. */
   readonly notes?: ReadonlyArray<string>

@@ -19,7 +19,7 @@ export interface IndexSource {
   readonly accept: string
 }
 
-interface Copy {
+export interface Copy {
   readonly document: Document
   readonly index: PackageIndex
   readonly validators: Validators
