@@ -42,12 +42,16 @@ export const startPostgres = async (parent = tmpdir()) => {
     folder,
     start,
     halt,
-    /** No process of it can write any more, until it is started anew. */
+    /**
+     * No client's process and no new one can write, until it is started anew. The background processes are spared:
+     * if one of them failed first, the server would crash without telling any client why.
+     */
     fillDisk: async () => {
       const [postmaster] = readFileSync(join(folder, "data/postmaster.pid"), "utf8").split("\n")
       const limitFiles = (pid) => promisify(execFile)("prlimit", ["--pid", String(pid), "--fsize=0:"], account)
+      const clients = "SELECT pid FROM pg_stat_activity WHERE backend_type = 'client backend'"
+      const children = await query(urlOf("postgres"), clients)
       await limitFiles(postmaster)
-      const children = await query(urlOf("postgres"), "SELECT pid FROM pg_stat_activity").catch(() => [])
       // Some have ended since.
       await Promise.allSettled(children.map(({ pid }) => limitFiles(pid)))
     },
