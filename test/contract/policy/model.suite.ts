@@ -151,9 +151,13 @@ const agreeAfterEachStep = async (sequence) => {
   }
 }
 
+/** The longest that a sequence can wait, through which the feeds must stay fresh. */
+const longestWait = Array(30).fill({ kind: "wait", days: 2 })
+
 it("agrees with a naive model through writes, expiries, requests and decisions", { timeout: 300_000 }, () =>
   fc.assert(fc.asyncProperty(fc.array(steps, { minLength: 15, maxLength: 30 }), agreeAfterEachStep), {
-    numRuns: Number(process.env.GLACIS_TEST_MODEL_RUNS ?? 8),
+    examples: [[longestWait]],
+    numRuns: 1 + Number(process.env.GLACIS_TEST_MODEL_RUNS ?? 8),
     interruptAfterTimeLimit: 240_000,
   }),
 )

@@ -6,7 +6,8 @@ import { standardFeeds } from "../../support/records.ts"
 export let app
 
 beforeAll(async () => {
-  app = await startApp()
+  // The model's clock runs up to 60 days ahead, and stale feeds would turn its every `allow` into a `warn`.
+  app = await startApp({ GLACIS_STALE_AFTER_DAYS: "61" })
   await app.load(await standardFeeds())
 })
 afterAll(() => app.stop())
