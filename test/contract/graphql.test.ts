@@ -1,6 +1,6 @@
 import { CveStore } from "@glacis/domain/cve/cve-store"
 import { buildClientSchema, getIntrospectionQuery } from "graphql"
-import { afterAll, beforeAll, describe, expect, it, vi } from "vitest"
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"
 import { cveFeeds } from "../support/cves.ts"
@@ -68,6 +68,9 @@ it("describes itself to tools, without the fields that no public tier sees", asy
 })
 
 it("makes one lookup for all aliases", async () => {
+  // The caches ask the database for news every half second, and an alias that does so falls behind the other.
+  vi.useFakeTimers({ toFake: ["Date"] })
+  onTestFinished(() => vi.useRealTimers())
   const find = vi.spyOn(await app.run(CveStore), "find")
   const key = await app.mintKey(app.admin, "api_unlimited")
   const { body } = await ask(`{ a: cve(id: "CVE-2023-0001") { id } b: cve(id: "CVE-2023-0002") { id } }`, key)
