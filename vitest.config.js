@@ -4,8 +4,18 @@ import { defineConfig } from "vitest/config"
 const alias = [{ find: /^graphql$/, replacement: "graphql/index.js" }]
 
 // Sharing modules between test files saves loading Effect for each.
-const shared = { alias, isolate: false, testTimeout: 120_000, hookTimeout: 180_000 }
-const withDatabase = { ...shared, globalSetup: "test/support/global-setup.ts", setupFiles: "test/support/clean-up.ts" }
+const shared = {
+  alias,
+  isolate: false,
+  testTimeout: 120_000,
+  hookTimeout: 180_000,
+  setupFiles: ["test/support/seed.ts"],
+}
+const withDatabase = {
+  ...shared,
+  globalSetup: "test/support/global-setup.ts",
+  setupFiles: [...shared.setupFiles, "test/support/clean-up.ts"],
+}
 
 export default defineConfig({
   test: {

@@ -182,6 +182,6 @@ it("no transport plainly passes, in a damaged world, what the whole world refuse
     }
   })
   const examples = singleFaults.map((world) => [world])
-  await fc.assert(property, { seed: 1, numRuns: examples.length + 12, examples, endOnFailure: true })
+  await fc.assert(property, { numRuns: examples.length + 12, examples, endOnFailure: true })
   expect(refusals).toBeGreaterThan(30)
 })

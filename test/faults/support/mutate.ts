@@ -1,11 +1,10 @@
 import { createHash } from "node:crypto"
 import fc from "fast-check"
 
-/** Another seed, and `GLACIS_FUZZ_SCALE` times as many cases, search further than CI does. */
-const seed = Number(process.env.GLACIS_FUZZ_SEED ?? 1)
+/** `GLACIS_FUZZ_SCALE` times as many cases search further than CI does. */
 const scale = Number(process.env.GLACIS_FUZZ_SCALE ?? 1)
 
-export const draw = (arbitrary, count) => fc.sample(arbitrary, { seed, numRuns: count * scale, unbiased: true })
+export const draw = (arbitrary, count) => fc.sample(arbitrary, { numRuns: count * scale, unbiased: true })
 
 /** The database compresses what it indexes, so only noise shows whether a long text fits. */
 export const noise = (length) =>
