@@ -203,7 +203,8 @@ it.each([
     const serve = async (input) => {
       const bytes = gzipped ? gzipSync(input) : Buffer.from(input)
       const document = { ecosystem, name: "a", url: "https://r.example/a/", bytes, gzipped }
-      return (await perform({ document })).digest ? perform({ document, view }) : {}
+      const { rows } = await perform({ document })
+      return rows ? perform({ document: rows, view }) : {}
     }
     expect(String((await serve(text)).rendered.bytes)).toContain(view.files)
     const isServed = async (input) => expect((await serve(input)).failure).toBeUndefined()

@@ -1,5 +1,6 @@
 import type { Located, Pin, View } from "@glacis/domain/firewall/proxy/package-index"
 import type { Listing } from "@glacis/domain/packages/registry"
+import type { Row } from "./rows.ts"
 
 /** A package's metadata as the upstream sent it. */
 export interface Page {
@@ -20,12 +21,15 @@ export interface Digest {
 
 export class DocumentTooLarge extends Error {}
 
-/** How one kind of registry is read and written. Both throw on what is not its metadata. */
+/** How one kind of registry is read and written. */
 export interface Dialect {
-  /** Null for a package of which nothing is left. */
-  readonly digest: (page: Page) => Promise<Digest | null>
-  /** Gives no text when the view asks for what the page does not hold. */
-  readonly render: (page: Page, view: View) => AsyncIterable<string>
+  /**
+   * The one parse of a page, which yields the rows that its listings are made of. Ends in null for a package of which
+   * nothing is left, and throws on what is not this registry's metadata.
+   */
+  readonly read: (page: Page) => AsyncGenerator<ReadonlyArray<Row>, Digest | null>
+  /** Gives no text when the view asks for what the rows do not hold. */
+  readonly render: (name: string, rows: AsyncIterable<ReadonlyArray<Row>>, view: View) => AsyncIterable<string>
 }
 
 /** Undefined for a link that leads to no web server. */

@@ -1,3 +1,4 @@
+import { subtle } from "node:crypto"
 import { buffer } from "node:stream/consumers"
 import { BadUpstream, isDenied, type NotFound } from "@glacis/domain/errors"
 import type { PackageIndex, ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
@@ -5,7 +6,7 @@ import { Clock, Effect, Fiber, type Scope } from "effect"
 import { LRUCache } from "lru-cache"
 import { type WebResponse, webFailure } from "../../web/web.ts"
 import { capped, type Document, gzipOf, smallBytes } from "./jobs.ts"
-import { indexReader } from "./read-index.ts"
+import { indexReader, type Reading } from "./read-index.ts"
 import { headerOf, type UpstreamClient } from "./upstream.ts"
 
 type Failure = BadUpstream | NotFound
@@ -19,9 +20,9 @@ export interface IndexSource {
   readonly accept: string
 }
 
-export interface Copy {
-  readonly document: Document
-  readonly index: PackageIndex
+export interface Copy extends Reading {
+  /** Tells an unchanged document where the upstream gives no validators. */
+  readonly checksum: string
   readonly validators: Validators
   readonly checkedAt: number
   readonly freshMillis: number
@@ -66,7 +67,7 @@ export const indexCache = Effect.fnUntraced(function* (workerFile: URL) {
   const [scope, read] = [yield* Effect.scope, yield* indexReader(workerFile)]
   const copies = new LRUCache<string, Copy>({
     maxSize: keptBytes,
-    sizeCalculation: ({ document, index }) => document.bytes.length + (index.offers.length + 1) * bytesPerOffer,
+    sizeCalculation: ({ heldBytes, index }) => heldBytes + (index.offers.length + 1) * bytesPerOffer,
   })
   const running = new Map<string, Fiber.Fiber<Copy, Failure>>()
   const awayUntil = new Map<string, number>()
@@ -82,9 +83,10 @@ export const indexCache = Effect.fnUntraced(function* (workerFile: URL) {
       catch: (error) => new BadUpstream({ detail: webFailure(url, error).detail }),
     })
     const validators = validatorsOf(response)
-    if (held !== undefined && Buffer.compare(body.bytes, held.document.bytes) === 0) return { ...held, validators }
+    const checksum = Buffer.from(yield* Effect.promise(() => subtle.digest("SHA-256", body.bytes))).toString("base64")
+    if (held?.checksum === checksum) return { ...held, validators }
     const document = { ecosystem: key.ecosystem, name: key.name, url, ...body }
-    return { document, index: yield* read(document), validators }
+    return { ...(yield* read(document)), checksum, validators }
   })
 
   const keep = Effect.fnUntraced(function* (source: IndexSource, answer: Answer, held?: Copy) {

@@ -3,7 +3,7 @@ import { type Order, perform } from "./jobs.ts"
 
 const answer = async (order: Order): Promise<void> => {
   const product = await perform(order)
-  const bytes = product.rendered?.bytes
+  const bytes = (product.rendered ?? product.rows)?.bytes
   // Small buffers are slices of a pool, which must stay here.
   const whole = bytes?.buffer instanceof ArrayBuffer && bytes.byteLength === bytes.buffer.byteLength
   parentPort?.postMessage(product, whole ? [bytes.buffer] : [])

@@ -3,24 +3,24 @@ import { buffer } from "node:stream/consumers"
 import { pipeline } from "node:stream/promises"
 import { createGunzip, createGzip, gunzipSync } from "node:zlib"
 import type { ProxiedPackage, Rendered, View } from "@glacis/domain/firewall/proxy/package-index"
-import { LRUCache } from "lru-cache"
-import { type Digest, DocumentTooLarge, type Page } from "./dialect.ts"
+import { type Dialect, type Digest, DocumentTooLarge, type Page } from "./dialect.ts"
 import { npmDialect } from "./npm.dialect.ts"
 import { pypiDialect } from "./pypi.dialect.ts"
+import { inBatches, rowsOf, toLines } from "./rows.ts"
 
 export const maxDocumentBytes = 256 * 2 ** 20
 
 /** Parses in about 3 ms, which is less than handing it to another thread is worth. */
 export const smallBytes = 256 * 1024
 
-/** Compressed unless it is small, which makes it a hundredth of its parsed size. */
+/** A page as it was sent, or the rows made of it. Compressed, it is a hundredth of its parsed size. */
 export interface Document extends ProxiedPackage {
   readonly url: string
   readonly bytes: Uint8Array
   readonly gzipped: boolean
 }
 
-/** Without a view, the job is to digest the document. */
+/** Without a view, the job is to parse a page. With one, it is to join the rows that this gave. */
 export interface Job {
   readonly document: Document
   readonly view?: View
@@ -34,6 +34,7 @@ export interface Order extends Job {
 
 export interface Product {
   readonly digest?: Digest | null
+  readonly rows?: Document
   readonly rendered?: Rendered
   readonly failure?: string
   readonly handedBack?: true
@@ -53,23 +54,14 @@ export async function* capped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buff
 export const gzipOf = (chunks: AsyncIterable<Buffer | string>, level: number): Promise<Buffer> =>
   pipeline(chunks, createGzip({ level }), buffer)
 
-/** A document is rendered moments after it is digested, and a dialect need not parse the same page twice. */
-const recentPages = new LRUCache<Document, Page>({
-  max: 16,
-  maxEntrySize: smallBytes,
-  sizeCalculation: ({ content }) => String(content).length + 1,
-})
-
 /** Only inflating tells a text's length: the one that ends a gzip stream is the sender's word, and for its last member. */
 const pageOf = ({ document, upTo }: Order): Page | undefined => {
   const { name, url, bytes, gzipped } = document
   if (gzipped && upTo === undefined)
     return { name, url, content: capped(createGunzip({ chunkSize: smallBytes }).end(bytes)) }
   try {
-    const inflated = () => (gzipped ? gunzipSync(bytes, { maxOutputLength: upTo }) : bytes)
-    const page = recentPages.get(document) ?? { name, url, content: new TextDecoder().decode(inflated()) }
-    recentPages.set(document, page)
-    return page
+    const inflated = gzipped ? gunzipSync(bytes, { maxOutputLength: upTo }) : bytes
+    return { name, url, content: new TextDecoder().decode(inflated) }
   } catch (error) {
     if (error instanceof RangeError) return undefined
     throw error
@@ -82,6 +74,30 @@ const written = async (pieces: AsyncIterable<string>): Promise<Buffer> => {
   return Buffer.concat(buffers)
 }
 
+const parse = async (dialect: Dialect, page: Page, document: Document): Promise<Product> => {
+  let digest: Digest | null = null
+  const rows = async function* () {
+    digest = yield* dialect.read(page)
+  }
+  const lines = async function* () {
+    for await (const some of rows()) yield toLines(some)
+  }
+  const bytes = await gzipOf(inBatches(lines()), 1)
+  return digest === null ? { digest } : { digest, rows: { ...document, bytes, gzipped: true } }
+}
+
+const render = async (dialect: Dialect, { name, content }: Page, view: View, gzip = false): Promise<Product> => {
+  let isEmpty = true
+  const pieces = async function* () {
+    for await (const piece of inBatches(dialect.render(name, rowsOf(content), view))) {
+      isEmpty = false
+      yield piece
+    }
+  }
+  const bytes = await (gzip ? gzipOf(pieces(), 3) : written(pieces()))
+  return isEmpty ? {} : { rendered: { bytes, etag: `"${createHash("sha1").update(bytes).digest("base64url")}"` } }
+}
+
 /** All the work that grows with a document, as one function of plain data, so that any thread can do it. */
 export const perform = async (order: Order): Promise<Product> => {
   const { document, view, gzip } = order
@@ -89,16 +105,7 @@ export const perform = async (order: Order): Promise<Product> => {
   try {
     const page = pageOf(order)
     if (page === undefined) return { handedBack: true }
-    if (view === undefined) return { digest: await dialect.digest(page) }
-    let isEmpty = true
-    const pieces = async function* () {
-      for await (const piece of dialect.render(page, view)) {
-        isEmpty = false
-        yield piece
-      }
-    }
-    const bytes = await (gzip ? gzipOf(pieces(), 3) : written(pieces()))
-    return isEmpty ? {} : { rendered: { bytes, etag: `"${createHash("sha1").update(bytes).digest("base64url")}"` } }
+    return await (view === undefined ? parse(dialect, page, document) : render(dialect, page, view, gzip))
   } catch (error) {
     return { failure: error instanceof DocumentTooLarge ? error.message : "did not answer as a registry does" }
   }

@@ -1,4 +1,3 @@
-import { memoize } from "effect/Function"
 import { type Fields, fieldsOf } from "../../packages/registry-fields.ts"
 import { DocumentTooLarge, type Page } from "./dialect.ts"
 
@@ -63,11 +62,8 @@ const cutter = () => {
   return { cut, isWhole: () => ended && depth === 0 }
 }
 
-/** A small document is rendered moments after it is digested, and is parsed only once for both. */
-const parseWhole = memoize((page: Page): Part => fieldsOf(JSON.parse(String(page.content))))
-
 export async function* partsOf(page: Page): AsyncIterable<Part> {
-  if (typeof page.content === "string") return yield parseWhole(page)
+  if (typeof page.content === "string") return yield fieldsOf(JSON.parse(page.content))
   const { cut, isWhole } = cutter()
   for await (const chunk of page.content) yield* cut(chunk)
   if (!isWhole()) throw new Error("cut short")

@@ -1,13 +1,13 @@
 import { text as wholeText } from "node:stream/consumers"
-import { refusedFolder } from "@glacis/domain/firewall/proxy/package-index"
-import { distinct, maybe } from "@glacis/domain/lenient"
+import { maybe } from "@glacis/domain/lenient"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import { Schema } from "effect"
 import { toListing } from "../../packages/pypi.registry.ts"
 import { timeOf } from "../../packages/registry-fields.ts"
 import { type Dialect, type Page, resolveLink } from "./dialect.ts"
-import { readSimpleHtml, type SimpleFile, writeSimpleHtml } from "./simple-html.ts"
+import { readSimpleHtml, type SimpleFile } from "./simple-html.ts"
+import { renderSimplePage, simpleRows } from "./simple-rows.ts"
 
 const Hashes = Schema.Record(Schema.String, Schema.String)
 const Metadata = maybe(Schema.Union([Schema.Boolean, Hashes]))
@@ -76,7 +76,7 @@ export const versionOfDistribution = (name: string, file: string): string | unde
 }
 
 /** A file whose version cannot be told cannot be judged, and is not listed. */
-const read = async ({ name, url, content }: Page) => {
+const listedOn = async ({ name, url, content }: Page) => {
   const text = typeof content === "string" ? content : await wholeText(content)
   const isHtml = text.trimStart().startsWith("<")
   const usable = (isHtml ? readSimpleHtml(text) : readJson(text)).flatMap((file) => {
@@ -89,8 +89,9 @@ const read = async ({ name, url, content }: Page) => {
 }
 
 export const pypiDialect: Dialect = {
-  digest: async (page) => {
-    const listed = await read(page)
+  async *read(page) {
+    const listed = await listedOn(page)
+    yield simpleRows(page.name, listed)
     const files = listed.map(({ file: { filename, hashes, yanked, "upload-time": uploaded }, version, url }) => ({
       url,
       integrity: hashes.sha256 && `sha256-${hashes.sha256}`,
@@ -105,16 +106,5 @@ export const pypiDialect: Dialect = {
     }))
     return { files, listing: toListing(listed) }
   },
-  async *render(page, view) {
-    const reasons = new Map(view.withheld)
-    const listed = await read(page)
-    const files = listed.map(({ file }) => ({
-      ...file,
-      url: view.files + (reasons.has(file.filename) ? refusedFolder : "") + encodeURIComponent(file.filename),
-      yanked: reasons.get(file.filename) || (file.yanked ?? false),
-    }))
-    if (view.format === "simple-html") return yield writeSimpleHtml(page.name, files)
-    const meta = { "api-version": files.every(({ size }) => typeof size === "number") ? "1.1" : "1.0" }
-    yield JSON.stringify({ meta, name: page.name, versions: distinct(listed.map(({ version }) => version)), files })
-  },
+  render: renderSimplePage,
 }

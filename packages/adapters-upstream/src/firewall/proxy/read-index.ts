@@ -19,6 +19,12 @@ export const offering = (files: ReadonlyArray<Located>): Pick<PackageIndex, "off
   }
 }
 
+export interface Reading {
+  readonly index: PackageIndex
+  /** The size of the rows that the index renders from. It does not hold the document. */
+  readonly heldBytes: number
+}
+
 /** Turns documents into indexes. Callers who are shown the same share one body, whatever their policies are. */
 export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
   const perform = yield* workshop(workerFile)
@@ -34,15 +40,15 @@ export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
     )
   let documents = 0
 
-  return Effect.fnUntraced(function* (document: Document): Effect.fn.Return<PackageIndex, BadUpstream | NotFound> {
-    const { digest } = yield* run({ document })
-    if (!digest) return yield* new NotFound({ detail: `The upstream has no release of ${document.name}` })
+  return Effect.fnUntraced(function* (document: Document): Effect.fn.Return<Reading, BadUpstream | NotFound> {
+    const { digest, rows } = yield* run({ document })
+    if (!digest || !rows) return yield* new NotFound({ detail: `The upstream has no release of ${document.name}` })
     const { files, listing, needs = [], pins } = digest
     if (files.length > maxOffers) {
       return yield* new BadUpstream({ detail: `${document.name} has over ${plural(maxOffers, "file")}` })
     }
     const serial = documents++
-    return {
+    const index: PackageIndex = {
       ...offering(files),
       listing,
       tags: listing.tags,
@@ -51,10 +57,11 @@ export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
       pinsOf: (version) => pins?.get(version) ?? [],
       render: Effect.fnUntraced(function* (view, encoding) {
         const key = JSON.stringify([serial, encoding, view])
-        const rendered = bodies.get(key) ?? (yield* run({ document, view, gzip: encoding === "gzip" })).rendered
+        const rendered = bodies.get(key) ?? (yield* run({ document: rows, view, gzip: encoding === "gzip" })).rendered
         bodies.set(key, rendered)
         return rendered
       }),
     }
+    return { index, heldBytes: rows.bytes.length }
   })
 })

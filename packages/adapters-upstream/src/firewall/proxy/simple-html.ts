@@ -45,24 +45,36 @@ export const readSimpleHtml = (html: string): ReadonlyArray<SimpleFile> => {
 const writeHash = (hashes: Hashes): string | undefined =>
   (hashes.sha256 === undefined ? Object.entries(hashes)[0] : ["sha256", hashes.sha256])?.join("=")
 
-const toAnchor = (file: SimpleFile): string => {
-  const announced = file["core-metadata"]
+/** Without tabs and line breaks, so that the text fits in a row. */
+const escaped = (text: string): string => escapeUTF8(text).replace(/[\t\n]/g, (space) => `&#${space.charCodeAt(0)};`)
+
+const attribute = (name: string, value: unknown): string =>
+  typeof value === "string" ? ` ${name}="${escaped(value)}"` : ""
+
+export const yankedAttribute = (yanked: SimpleFile["yanked"]): string =>
+  attribute("data-yanked", yanked === true ? "" : yanked)
+
+/** What follows the address in a file's link and is the same for every client, up to where `data-yanked` goes. */
+export const afterAddress = (file: SimpleFile): string => {
+  const [hash, announced] = [writeHash(file.hashes), file["core-metadata"]]
   const metadata = announced && (announced === true ? "true" : (writeHash(announced) ?? "true"))
   const attributes = Object.entries({
-    href: [file.url, writeHash(file.hashes)].filter(Boolean).join("#"),
     "data-requires-python": file["requires-python"],
     "data-core-metadata": metadata,
     "data-dist-info-metadata": metadata,
     "data-upload-time": file["upload-time"],
-    "data-yanked": file.yanked === true ? "" : file.yanked,
-  }).map(([name, value]) => (typeof value === "string" ? ` ${name}="${escapeUTF8(value)}"` : ""))
-  return `<a${attributes.join("")}>${escapeUTF8(file.filename)}</a><br>`
+  }).map(([name, value]) => attribute(name, value))
+  return `${hash ? `#${escaped(hash)}` : ""}"${attributes.join("")}`
 }
 
-export const writeSimpleHtml = (name: string, files: ReadonlyArray<SimpleFile>): string =>
+/** `rest` is made of `afterAddress` and `yankedAttribute`. */
+export const writeAnchor = (filename: string, url: string, rest: string): string =>
+  `<a href="${escaped(url)}${rest}>${escaped(filename)}</a><br>`
+
+export const writeSimpleHtml = (name: string, anchors: ReadonlyArray<string>): string =>
   [
     "<!DOCTYPE html>",
     `<html><head><meta name="pypi:repository-version" content="1.0"><title>${escapeUTF8(name)}</title></head><body>`,
-    ...files.map(toAnchor),
+    ...anchors,
     "</body></html>",
   ].join("\n")
