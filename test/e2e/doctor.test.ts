@@ -1,5 +1,5 @@
 import { feeds } from "@glacis/adapters-upstream/sync/feeds"
-import { afterAll, beforeAll, beforeEach, expect, it } from "vitest"
+import { afterAll, beforeAll, beforeEach, expect, it, onTestFinished } from "vitest"
 import { startApp } from "../support/app.ts"
 import { glacis } from "../support/cli.ts"
 import { scratchFolder } from "../support/database.ts"
@@ -81,6 +81,36 @@ it("names each cause, with the setting that mends it", async () => {
     ),
   )
   expect(code).toBe(2)
+})
+
+it("tries a file of each registry, on the host that its listing names", async () => {
+  const fileHost = await startUpstream()
+  onTestFinished(() => fileHost.stop())
+  const { host } = new URL(fileHost.url)
+  const files = [{ filename: "six-1.0.zip", url: `${fileHost.url}/six`, "upload-time": "2020-01-01T00:00:00Z" }]
+  answers = {
+    npm: sending(200, packument({ "2.1.3": { dist: { tarball: `${fileHost.url}/ms` } } })),
+    pypi: (request, response) =>
+      sending(request.url.includes("/simple/") ? 200 : 404, JSON.stringify({ files }))(request, response),
+  }
+  const findings = async (hosted) => {
+    fileHost.files.get = (path) => hosted[path]
+    // Offline, only a host that some setting names is contacted.
+    const { lines } = await doctor({ GLACIS_NPM_DATES_URL: fileHost.url })
+    return lines.filter((line) => /^\w+ (npm|PyPI) /.test(line))
+  }
+  expect(await findings({ "/ms": endless, "/six": sending(403) })).toEqual([
+    expect.stringMatching(/^ok npm registry/),
+    `ok npm files: ${host} serves them`,
+    expect.stringMatching(/^ok PyPI registry/),
+    expect.stringMatching(`^failed PyPI files: .*/six answered 403.* need ${host}.*HTTPS_PROXY.*GLACIS_PYPI_UPSTREAM`),
+  ])
+  expect(await findings({ "/ms": sending(200, "Sign in", "text/html"), "/six": endless })).toEqual(
+    expect.arrayContaining([
+      expect.stringMatching(/^failed npm files: ms-2.1.3.tgz came as a web page.*GLACIS_NPM_UPSTREAM/),
+      `ok PyPI files: ${host} serves them`,
+    ]),
+  )
 })
 
 it("tries each address of a feed that has several, and NVD's key", async () => {

@@ -1,4 +1,4 @@
-import type { PackageKey } from "@glacis/domain/packages/ecosystem"
+import type { PackageIndexes, ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
 import { type Listing, Registries } from "@glacis/domain/packages/registry"
 import { verdictSources } from "@glacis/domain/sync/coverage"
 import { type Source, Sources } from "@glacis/domain/sync/source"
@@ -7,6 +7,7 @@ import { Effect } from "effect"
 import type { Check } from "../firewall/doctor-check.ts"
 import { scopesOf } from "../wiring/registries.ts"
 import type { Settings } from "../wiring/settings.ts"
+import { checkFileHost } from "./file-host-check.ts"
 
 /** Gives a check for each of its addresses that fails. */
 const faultsOf = ({ name, probes }: Source): Effect.Effect<ReadonlyArray<Check>> => {
@@ -37,10 +38,12 @@ type Finding = Omit<Check, "check">
 
 interface RegistryProbe {
   readonly check: string
-  readonly key: PackageKey
+  readonly key: ProxiedPackage
   /** Where the operator sets its address and credentials. */
   readonly remedy: string
   readonly judge: (url: string, listing: Listing | null) => Finding
+  /** For a package that is known to have files: the setting that names their registry. */
+  readonly filesSetting?: string
 }
 
 /** `name` is a small package that every mirror of the public registry can serve. */
@@ -48,6 +51,7 @@ const upstreamProbe = (ecosystem: "npm" | "PyPI", name: string, prefix: string):
   check: `${ecosystem} registry`,
   key: { ecosystem, name },
   remedy: `${prefix}_UPSTREAM sets its address, and ${prefix}_UPSTREAM_TOKEN its token`,
+  filesSetting: `${prefix}_UPSTREAM`,
   judge: (url, listing) => {
     if (listing === null || listing.releases.length === 0) {
       return { state: "warning", detail: `${url} does not list ${name}. Is ${prefix}_UPSTREAM the registry's address?` }
@@ -68,7 +72,7 @@ const scopeProbe = (scope: string): RegistryProbe => ({
   judge: (url) => ({ state: "ok", detail: `${url} answers` }),
 })
 
-const checkRegistry = Effect.fnUntraced(function* ({ check, key, remedy, judge }: RegistryProbe) {
+const checkRegistry = Effect.fnUntraced(function* ({ check, key, remedy, judge, filesSetting }: RegistryProbe) {
   const registries = yield* Registries
   const home = registries.homeOf(key)
   if (home?.access !== "open" || registries.isPrivate(key)) return []
@@ -79,13 +83,14 @@ const checkRegistry = Effect.fnUntraced(function* ({ check, key, remedy, judge }
       Effect.match({ onSuccess: (listing) => judge(home.url, listing), onFailure: ({ detail }) => failure(detail) }),
       Effect.timeoutOrElse({ duration: "30 seconds", orElse: () => Effect.succeed(failure(`${home.url} is silent`)) }),
     )
-  return [{ check, ...finding }]
+  const files = filesSetting && finding.state !== "failed" ? yield* checkFileHost(key, filesSetting) : []
+  return [{ check, ...finding }, ...files]
 })
 
 /** Tries each feed and registry that the settings allow, from this machine. Fails for those that verdicts rest on. */
 export const checkUpstreams = (
   settings: Settings,
-): Effect.Effect<ReadonlyArray<Check>, never, Sources | Registries> => {
+): Effect.Effect<ReadonlyArray<Check>, never, Sources | Registries | PackageIndexes> => {
   const probes = [
     upstreamProbe("npm", "ms", "GLACIS_NPM"),
     upstreamProbe("PyPI", "six", "GLACIS_PYPI"),
