@@ -49,7 +49,12 @@ beforeAll(async () => {
   mirror = await startUpstream({ "/@acme%2fui": young, "/guarded": withToken("mirror", young) })
   own = await startUpstream({ "/npm/@acme%2fui": withToken("own", packument({ "1.0.0": {} })) })
   database = await freshDatabase()
-  const settings = { GLACIS_NPM_UPSTREAM: mirror.url, GLACIS_PRIVATE_PACKAGES: "@corp/*", ...named() }
+  const settings = {
+    GLACIS_NPM_UPSTREAM: mirror.url,
+    GLACIS_PYPI_UPSTREAM: mirror.url,
+    GLACIS_PRIVATE_PACKAGES: "@corp/*",
+    ...named(),
+  }
   app = await startApp({ ...settings, GLACIS_REGISTRY_DEADLINE_MS: "0" }, database)
   const reports = ["@acme/taken", "@corp/taken"].map((name, index) => osvRecord(`MAL-9-${index}`, "npm", name))
   await app.load({ ...(await standardFeeds()), "osv/npm/all.zip": await osvZip(reports) })
@@ -113,6 +118,51 @@ describe.concurrent("a scan", () => {
     mirror.files.set("/slow", (_, response) => setTimeout(() => response.end(late), 1500))
     const { code, json } = await throughServer("scan", project(packageLock({ slow: "1.0.0" }), ""))
     expect([code, json().results[0].trust_context.registry]).toEqual([0, "listed"])
+  })
+})
+
+describe("a lockfile's source", () => {
+  const upload = async (files) => {
+    const lockfiles = Object.entries(files).map(([path, content]) => ({ path, content }))
+    await app.succeed("POST", "/api/v1/evidence-reports", { as: app.admin, body: { lockfiles } })
+    const as = await app.mintKey(app.admin, "webhook")
+    return app.succeed("POST", "/api/v1/firewall/webhook/scan", { as, body: { lockfiles } })
+  }
+  const lockAt = (host, ...names) => {
+    const entry = (name) => [
+      `node_modules/${name}`,
+      { version: "1.0.0", resolved: `${host}/${name}/-/${name}-1.0.0.tgz` },
+    ]
+    return JSON.stringify({ lockfileVersion: 3, packages: Object.fromEntries(names.map(entry)) })
+  }
+
+  it("keeps the names of a project's own registry from the upstream, in scans, evidence and uploads", async () => {
+    const files = {
+      "package-lock.json": lockAt(own.url, "ledger-js"),
+      "requirements.txt": `-i ${own.url}/simple\nledger-py==1.0`,
+    }
+    const cwd = scratchFolder(files)
+    const secret = [{ code: "unknown_fact", count: expect.any(Number), reason: expect.stringContaining(own.url) }]
+    const [scan, uploaded] = [await throughServer("scan", cwd), await upload(files)]
+    expect([scan.code, uploaded.exit_code]).toEqual([3, 3])
+    for (const { gaps } of [scan.json(), uploaded]) expect(gaps).toMatchObject([...secret, ...secret])
+    const evidence = await locally("evidence --allow-stale", cwd, "")
+    expect(evidence.json().components.map(({ name }) => name)).toEqual(["ledger-js", "ledger-py"])
+    expect([askedOf(mirror, "ledger"), askedOf(own, "ledger")]).toEqual([[], []])
+  })
+
+  it("checks the age of everything that was locked behind a mirror", async () => {
+    mirror.files.set("/debug", packument({ "1.0.0": {} })).set("/obscure", packument({ "1.0.0": { hoursOld: 1 } }))
+    const files = { "package-lock.json": lockAt(own.url, "debug", "obscure") }
+    const { code, json } = await throughServer("scan", scratchFolder(files))
+    expect([code, json().gaps, json().results[0].package]).toEqual([78, [], "obscure"])
+    expect(await upload(files)).toMatchObject({ exit_code: 78, gaps: [] })
+  })
+
+  it("is noted in evidence when it names another package", async () => {
+    const lock = lockAt(new URL(npmDefault).origin, "debug").replace("node_modules/debug", "node_modules/ok")
+    const { json } = await locally("evidence", scratchFolder({ "package-lock.json": lock }), "")
+    expect(json().notes).toEqual([{ purl: "pkg:npm/debug@1.0.0", note: expect.stringContaining("calls it ok@1.0.0") }])
   })
 })
 

@@ -4,6 +4,7 @@ import { plural } from "@glacis/domain/text"
 import { Effect, Result } from "effect"
 import { type Lockfile, readLockfileWithCompanion, UnreadableFile } from "./read-lockfile.ts"
 import type { Entry, Reader, UncheckedEntry } from "./reader.ts"
+import { requirementSources } from "./requirement-indexes.ts"
 import { namesPinnedIn } from "./requirement-lines.ts"
 import { requirements } from "./requirements.reader.ts"
 import { type TalliedInventory, Tally } from "./tally.ts"
@@ -90,7 +91,9 @@ export const readFiles = Effect.fnUntraced(function* (
     if (!includesOf(path).some((included) => pinsOf(included).has(entry.name))) tally.add(path, entry)
   }
   const texts = new Map([...lockfiles].map(([path, { text }]) => [path, text]))
-  return { inventory: { ...tally.toInventory(), texts }, lockfiles, failures }
+  const tallied = tally.toInventory()
+  const sources = [...tallied.sources, ...requirementSources(lockfiles, includesOf)]
+  return { inventory: { ...tallied, sources, texts }, lockfiles, failures }
 })
 
 /**

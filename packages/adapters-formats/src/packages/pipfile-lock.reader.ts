@@ -1,13 +1,25 @@
-import { maybe } from "@glacis/domain/lenient"
-import { Predicate, Schema } from "effect"
+import { maybe, maybeList } from "@glacis/domain/lenient"
+import { Option, Predicate, Schema } from "effect"
 import { isLocalFolder, pypiName, pythonAddressEntries } from "./python-addresses.ts"
-import { type Entry, local, notFromRegistry, notPinned, type Reader, release } from "./reader.ts"
+import { type Entry, fromRegistry, local, notFromRegistry, notPinned, type Reader, release } from "./reader.ts"
 
 const Text = maybe(Schema.String)
-const Package = Schema.Struct({ version: Text, git: Text, hg: Text, svn: Text, bzr: Text, file: Text, path: Text })
+const Package = Schema.Struct({
+  version: Text,
+  git: Text,
+  hg: Text,
+  svn: Text,
+  bzr: Text,
+  file: Text,
+  path: Text,
+  index: Text,
+})
 
 const decodeObject = Schema.decodeUnknownSync(Schema.Record(Schema.String, Schema.Unknown))
 const decodeGroup = Schema.decodeUnknownSync(Schema.Record(Schema.String, Package))
+const decodeMeta = Schema.decodeUnknownOption(
+  Schema.Struct({ sources: maybeList(Schema.Struct({ name: Text, url: Text })) }),
+)
 
 const toEntries = ([name, { version, file, path, ...from }]: readonly [
   string,
@@ -29,6 +41,12 @@ export const pipfileLock: Reader = {
     // Beside `default` and `develop`, a project may have groups of its own.
     const { _meta, ...groups } = decodeObject(json)
     if (groups.default === undefined) throw new Error("it has no default group")
-    return Object.values(groups).flatMap((group) => Object.entries(decodeGroup(group)).flatMap(toEntries))
+    const sources = Option.getOrUndefined(decodeMeta(_meta))?.sources ?? []
+    const urls = new Map(sources.map(({ name, url }) => [name, url]))
+    // An entry that names no index comes from the first.
+    const indexOf = ({ index }: typeof Package.Type) => (index ? urls.get(index) : sources[0]?.url)
+    return Object.values(groups)
+      .flatMap((group) => Object.entries(decodeGroup(group)))
+      .flatMap((named) => fromRegistry(indexOf(named[1]), toEntries(named)))
   },
 }

@@ -2,7 +2,7 @@ import { entriesOf, maybe, maybeList, maybeMap } from "@glacis/domain/lenient"
 import { Schema } from "effect"
 import { parse } from "smol-toml"
 import { pypiName, pythonAddressEntries } from "./python-addresses.ts"
-import { dangling, type Entry, local, notFromRegistry, type Reader, release } from "./reader.ts"
+import { dangling, type Entry, fromRegistry, local, notFromRegistry, type Reader, release } from "./reader.ts"
 
 const Package = Schema.Struct({
   name: Schema.String,
@@ -20,7 +20,7 @@ const toEntries = ({ name, version, source }: typeof Package.Type): ReadonlyArra
   if (source?.type === "git") return [notFromRegistry(name, source.url ?? "git")]
   if (source?.type === "url" || source?.type === "file")
     return pythonAddressEntries(pypiName(name), source.url ?? "a file")
-  return [release("PyPI", pypiName(name), version)]
+  return fromRegistry(source?.url, [release("PyPI", pypiName(name), version)])
 }
 
 export const poetryLock: Reader = {

@@ -12,6 +12,8 @@ export interface PackageEntry extends PackageRef {
   readonly kind: "package"
   readonly notes?: ReadonlyArray<string>
   readonly downloads?: ReadonlyArray<Download>
+  /** The registry that the file takes it from, as written. */
+  readonly registry?: string | undefined
 }
 
 export interface UncheckedEntry {
@@ -110,6 +112,12 @@ export const release = (ecosystem: string, name: string, written: string | null 
     ? { kind: "package", ecosystem, name, version }
     : notPinned(ecosystem, name, version)
 }
+
+export const fromRegistry = (
+  registry: string | null | undefined,
+  entries: ReadonlyArray<Entry>,
+): ReadonlyArray<Entry> =>
+  registry ? entries.map((entry) => (entry.kind === "package" ? { ...entry, registry } : entry)) : entries
 
 export const dangling = (
   named: Iterable<string>,

@@ -7,7 +7,7 @@ const fetchOption =
 
 const requirement = /^(?<name>[a-z\d][\w.-]*)\s*(?:\[[^\]]*\]\s*)?(?<rest>(?:[<>=!~@(].*)?)$/i
 
-export const logicalLines = (text: string): ReadonlyArray<string> =>
+const joinedLines = (text: string): ReadonlyArray<string> =>
   text
     .split("\n")
     .map((line) => line.replace(/(^|\s)#.*/, "").trimEnd())
@@ -15,7 +15,20 @@ export const logicalLines = (text: string): ReadonlyArray<string> =>
     .replaceAll("\\\n", " ")
     .split("\n")
     .map((line) => line.trim())
-    .filter((line) => line !== "" && !fetchOption.test(line))
+
+export const logicalLines = (text: string): ReadonlyArray<string> =>
+  joinedLines(text).filter((line) => line !== "" && !fetchOption.test(line))
+
+/** The last `--index-url` is the main index. */
+export const indexOptionsIn = (text: string) => {
+  const options = joinedLines(text)
+    .filter((line) => fetchOption.test(line))
+    .flatMap((line) => [...line.matchAll(/(?:^|\s)(?:-i\s*|--(extra-)?index-url[=\s]+)["']?([^\s"']+)/g)])
+  return {
+    main: options.findLast(([, isExtra]) => !isExtra)?.[2],
+    extra: options.flatMap(([, isExtra, url]) => (isExtra && url ? [url] : [])),
+  }
+}
 
 const byAddress = (name: string | undefined, address: string): ReadonlyArray<Entry> =>
   isLocalFolder(address) ? [local(name ?? address)] : pythonAddressEntries(name, address)

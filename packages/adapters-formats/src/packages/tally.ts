@@ -1,10 +1,12 @@
 import { PackageInput } from "@glacis/domain/firewall/evaluate"
-import type { Inventory, Unchecked } from "@glacis/domain/firewall/scan"
+import type { Inventory, Source, Unchecked } from "@glacis/domain/firewall/scan"
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
 import { Schema } from "effect"
 import type { Download, Entry, UncheckedEntry } from "./reader.ts"
+import { sourceOf } from "./sources.ts"
 
 export interface TalliedInventory extends Inventory {
+  readonly sources: ReadonlyArray<Source>
   /** Kept apart from the packages, which go to servers and into reports: an address may hold a token. */
   readonly downloads: ReadonlyArray<PackageRef & Download & { readonly file: string }>
 }
@@ -38,6 +40,7 @@ export class Tally {
   readonly #packages = new Map<string, PackageRef & { readonly files: Set<string>; notes?: Set<string> }>()
   readonly #unchecked = new Map<string, Unchecked>()
   readonly #downloads: Array<TalliedInventory["downloads"][number]> = []
+  readonly #sources: Array<Source> = []
 
   /** An include comes here only if its file is out of reach. */
   add(file: string, entry: Entry): void {
@@ -49,6 +52,8 @@ export class Tally {
       for (const note of notes) found.notes = (found.notes ?? new Set()).add(note)
       for (const { address, integrity } of downloads)
         this.#downloads.push({ ecosystem, name, version, file, address, integrity })
+      const source = sourceOf(entry, file)
+      if (source !== undefined) this.#sources.push(source)
       this.#packages.set(key, found)
       return
     }
@@ -70,6 +75,7 @@ export class Tally {
       })),
       unchecked: [...this.#unchecked.values()],
       downloads: this.#downloads,
+      sources: this.#sources,
     }
   }
 }

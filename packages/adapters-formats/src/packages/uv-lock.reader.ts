@@ -3,7 +3,7 @@ import { Array as Arrays, Schema } from "effect"
 import { parse } from "smol-toml"
 import { isSameRelease, pathOf, type Release, servedEntry, unknownAddress } from "./addresses.ts"
 import { pypiName, pythonAddressEntries, releaseOfFile } from "./python-addresses.ts"
-import { dangling, type Entry, local, notFromRegistry, type Reader, release } from "./reader.ts"
+import { dangling, type Entry, fromRegistry, local, notFromRegistry, type Reader, release } from "./reader.ts"
 
 const File = Schema.Struct({ url: maybe(Schema.String), hash: maybe(Schema.String) })
 
@@ -40,7 +40,8 @@ const toEntries = ({ name, version, source, sdist, wheels }: typeof Package.Type
   const files = [...(sdist ? [sdist] : []), ...(wheels ?? [])]
   if (source?.git) return [notFromRegistry(name, source.git)]
   const asked = source?.url ?? source?.path
-  if (!asked) return entriesOfFiles({ ecosystem: "PyPI", name: pypiName(name), version: version ?? "" }, files)
+  const claimed: Release = { ecosystem: "PyPI", name: pypiName(name), version: version ?? "" }
+  if (!asked) return fromRegistry(source?.registry, entriesOfFiles(claimed, files))
   const addresses = new Set([asked, ...files.flatMap(({ url }) => url ?? [])])
   return [...addresses].flatMap((address) => pythonAddressEntries(pypiName(name), address))
 }

@@ -43,7 +43,10 @@ export const evidenceTools = [
     description:
       "Give evidence for reporting under the EU Cyber Resilience Act: each component's known vulnerabilities, " +
       "whether they are actively exploited, and the version to move to. Needs the pro tier.",
-    hints: { purls: "Package URLs with versions, such as pkg:npm/lodash@4.17.20" },
+    hints: {
+      purls: "Package URLs with versions, such as pkg:npm/lodash@4.17.20",
+      registries: "For each private package, its own registry, so that no other hears its name",
+    },
     flag: "enable_extended_fields",
     text: (evidence) =>
       paragraphs(

@@ -33,5 +33,12 @@ const lookalikes = new Map([
   ["PyPI", compileLookalikes({ targets: pypiTargets, established: pypiEstablished })],
 ])
 
+const wellKnown = new Map([
+  ["npm", new Set(npmHighImpact)],
+  ["PyPI", new Set([...pypiTargets, ...pypiEstablished])],
+])
+
+export const isWellKnown = ({ ecosystem, name }: PackageKey): boolean => wellKnown.get(ecosystem)?.has(name) ?? false
+
 export const lookalikeOf = ({ ecosystem, name }: PackageKey): string | null | undefined =>
   lookalikes.get(ecosystem)?.(name)

@@ -35,6 +35,7 @@ export const registriesLayer = (settings: RegistrySettings, workerFile: URL) =>
         },
         // The lists are large, and most commands judge no package.
         lookalikes: yield* Effect.cached(Effect.promise(async () => (await import("./popular-names.ts")).lookalikeOf)),
+        wellKnownNames: Effect.promise(async () => (await import("./popular-names.ts")).isWellKnown),
       })
       return Context.make(Registries, registries).pipe(Context.add(PackageIndexes, yield* packageIndexes(catalogue)))
     }),

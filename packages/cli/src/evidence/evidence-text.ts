@@ -113,6 +113,7 @@ export const evidenceText = (report: EvidenceReport, warning: string | undefined
   const gaps = unresolved.length + unchecked.length - unreadFiles
   const unread = unreadFiles + report.broken.length
   const malware = affected.filter(isMalware).length
+  const notes = report.notes.map(({ purl, note }) => [purl, note])
   const counts = [
     `${affected.length} with vulnerabilities`,
     `${affected.filter(isExploited).length} actively exploited`,
@@ -128,6 +129,7 @@ export const evidenceText = (report: EvidenceReport, warning: string | undefined
     ...describeBasis(report),
     ...affected.toSorted((a, b) => urgencyOf(b) - urgencyOf(a)).map(describeComponent),
     ...(unaffected.length === 0 ? [] : [section("No known vulnerability", listOf(unaffected))]),
+    ...(notes.length === 0 ? [] : [section("Notes", table(notes, indent))]),
     ...describeGaps(report),
     `${plural(components.length + gaps, "component")}: ${counts.join(", ")}`,
   ].join("\n\n")

@@ -1,7 +1,13 @@
 import { noSuchFeature } from "@glacis/domain/errors"
 import { type LibraryEvidence, maxPurlsPerRequest } from "@glacis/domain/evidence/evidence"
 import { getLibraryEvidence } from "@glacis/domain/evidence/get-evidence"
-import { type EvidenceReport, packagesOf, toEvidenceReport } from "@glacis/domain/evidence/report"
+import {
+  type EvidenceReport,
+  type EvidenceSubject,
+  packagesOf,
+  requestFor,
+  toEvidenceReport,
+} from "@glacis/domain/evidence/report"
 import { exitCodeOf, exitCodes } from "@glacis/domain/firewall/scan"
 import { getStatus } from "@glacis/domain/sync/status"
 import { Array as Arrays, Effect } from "effect"
@@ -19,8 +25,8 @@ const answersAll = ({ components, unresolved }: LibraryEvidence, purls: Readonly
   return purls.every((purl) => answered.has(purl))
 }
 
-const askFor = (backend: Backend, purls: ReadonlyArray<string>) =>
-  backend.call(getLibraryEvidence, { purls }, { repeatable: true }).pipe(
+const askFor = (backend: Backend, subject: EvidenceSubject, purls: ReadonlyArray<string>) =>
+  backend.call(getLibraryEvidence, requestFor(subject, purls), { repeatable: true }).pipe(
     Effect.mapError((error) =>
       error.detail === noSuchFeature().detail
         ? new CommandFailed({ detail: "CRA evidence is off: an admin can turn on the flag enable_cra_intel_surface" })
@@ -44,7 +50,7 @@ export const evidence = Effect.fnUntraced(function* (options: EvidenceOptions) {
   // Read first, so that a sync in between cannot make the report claim newer data than it saw.
   const status = yield* backend.call(getStatus, {})
   const replies = yield* Effect.forEach(Arrays.chunksOf(subject.purls, maxPurlsPerRequest), (batch) =>
-    askFor(backend, batch),
+    askFor(backend, subject, batch),
   )
   const report = toEvidenceReport(subject, replies, status, new Date().toISOString())
   const warning = dataWarning(report)

@@ -4,6 +4,7 @@ import { mayDeclareDependencies } from "@glacis/adapters-formats/packages/manife
 import { toEvidenceSubject } from "@glacis/domain/evidence/report"
 import { Effect } from "effect"
 import { readProjects } from "../firewall/finder/read-projects.ts"
+import { withOwnRegistries } from "../firewall/own-registries.ts"
 
 const commandLine = "(command line)"
 
@@ -33,5 +34,6 @@ export const readTargets = Effect.fnUntraced(function* (
     ...[...hashes].flatMap(([name, hash]) => (inventory.texts.has(name) ? [{ name, sha256: hash }] : [])),
   ]
   const named = typed.map((purl) => ({ purl, file: commandLine }))
-  return toEvidenceSubject(inputs, inventory, named)
+  const { packages } = yield* withOwnRegistries(inventory, process.env)
+  return toEvidenceSubject(inputs, { ...inventory, packages }, named)
 })

@@ -65,7 +65,7 @@ export const evaluateAll = Effect.fnUntraced(function* (
   failOpen = false,
   purpose: Purpose = "enforce",
 ) {
-  const inventory = withOwnRegistries(given, process.env)
+  const inventory = yield* withOwnRegistries(given, process.env)
   const status = yield* Effect.cached(Effect.orElseSucceed(backend.call(getStatus, {}), () => undefined))
   const evaluations: Array<Evaluation> = []
   const requests = requestsOf(inventory)

@@ -1,9 +1,11 @@
 import { dirname, resolve } from "node:path"
+import { toSourceUrl, unreadableSetting } from "@glacis/adapters-formats/packages/sources"
 import { registryUrl } from "@glacis/adapters-upstream/firewall/proxy/upstream"
 import { isPublicRegistry } from "@glacis/adapters-upstream/packages/homes"
-import type { Inventory, Unchecked } from "@glacis/domain/firewall/scan"
+import { splitByRegistry, withOwnSources } from "@glacis/domain/firewall/own-sources"
+import type { Inventory, Source, Unchecked } from "@glacis/domain/firewall/scan"
 import { memoised } from "@glacis/domain/memoised"
-import { Array as Arrays } from "effect"
+import { Effect } from "effect"
 import type { Environment } from "../wiring/settings.ts"
 import { projectsRegistry, scopeRegistries } from "./proxy/npm-source.ts"
 import { projectFoldersOf } from "./proxy/project-folders.ts"
@@ -14,18 +16,15 @@ interface Download {
   readonly address?: string | undefined
 }
 
-/** An address that cannot be read, as with a variable that is not set, still keeps the scope's names secret. */
-const unreadable = "https://unreadable-setting.invalid"
+const wellKnownNames = Effect.promise(
+  async () => (await import("@glacis/adapters-upstream/packages/popular-names")).isWellKnown,
+)
 
 const isWebAddress = (text: string): boolean => /^https?:\/\//i.test(text) && URL.canParse(text)
 
-/** A public mirror holds no private name, and a Glacis server's registry stands for that server's upstream. */
-const mirrorsDefault = (url: string): boolean =>
-  /^https?:\/\/(registry\.npmmirror\.com|registry\.npm\.taobao\.org)(\/|$)|\/registry\/npm\/?$/i.test(url)
-
 const toOwnRegistry = (url: string | undefined): string | undefined => {
   if (!url) return undefined
-  if (!isWebAddress(url)) return unreadable
+  if (!isWebAddress(url)) return unreadableSetting
   return isPublicRegistry(url) ? undefined : registryUrl(url)
 }
 
@@ -33,12 +32,12 @@ const toOwnRegistry = (url: string | undefined): string | undefined => {
 export const withOwnRegistries = (
   inventory: Inventory & { readonly downloads?: ReadonlyArray<Download> },
   environment: Environment,
-): Inventory => {
+): Effect.Effect<Inventory> => {
   const around = (folder: string) => ({ environment, tool: "other", projectFolders: projectFoldersOf(folder) }) as const
   const scopesIn = memoised(1000, (folder: string) => scopeRegistries(around(folder)))
   const defaultIn = memoised(1000, (folder: string) => {
-    const url = environment.GLACIS_NPM_UPSTREAM ? "" : (projectsRegistry(around(folder))?.url ?? "")
-    return mirrorsDefault(url) ? "" : url
+    const url = projectsRegistry(around(folder))?.url
+    return (url && toSourceUrl(url)) ?? ""
   })
   /** An SBOM may lie outside its project, so the current folder's settings count too. */
   const scopeUrlOf = (name: string, file: string): string | undefined => {
@@ -49,22 +48,24 @@ export const withOwnRegistries = (
     ({ address = "" }) => isWebAddress(address) && isPublicRegistry(address),
   )
   const publicNames = new Set(lockedToPublic.map(({ name, file }) => `${name} ${file}`))
+  const defaultOf = (name: string, file: string): string | undefined =>
+    (!publicNames.has(`${name} ${file}`) && defaultIn(dirname(resolve(file)))) || undefined
+  // Whoever names an upstream may mean it to stand for the project's default registry, which is then only a source.
   const registryOf = (name: string, file = "-"): string | undefined =>
-    toOwnRegistry(
-      scopeUrlOf(name, file) ?? (publicNames.has(`${name} ${file}`) ? undefined : defaultIn(dirname(resolve(file)))),
-    )
+    toOwnRegistry(scopeUrlOf(name, file) ?? (environment.GLACIS_NPM_UPSTREAM ? undefined : defaultOf(name, file)))
 
-  // Two projects may mean two packages by one name.
+  const isNpm = ({ ecosystem }: { readonly ecosystem: string }): boolean => ecosystem.toLowerCase() === "npm"
   const packages = inventory.packages.flatMap((request) => {
-    if (request.ecosystem.toLowerCase() !== "npm" || request.registry) return [request]
+    if (!isNpm(request) || request.registry) return [request]
     if (request.files.length === 0) return [{ ...request, registry: registryOf(request.name) }]
-    const byRegistry = Arrays.groupBy(request.files, (file) => registryOf(request.name, file) ?? "")
-    return Object.entries(byRegistry).map(([registry, files]) => ({
-      ...request,
-      files,
-      registry: registry || undefined,
-    }))
+    return splitByRegistry(request, (file) => registryOf(request.name, file))
   })
+  const byDefault = packages.filter(isNpm).flatMap(({ name, version, files }) =>
+    files.flatMap((file): ReadonlyArray<Source> => {
+      const registry = scopeUrlOf(name, file) === undefined ? defaultOf(name, file) : undefined
+      return registry === undefined ? [] : [{ ecosystem: "npm", name, version, file, registry }]
+    }),
+  )
 
   // Its own registry's facts say nothing of the public file that would be installed.
   const confused = lockedToPublic.flatMap(({ name, file }): ReadonlyArray<Unchecked> => {
@@ -72,5 +73,9 @@ export const withOwnRegistries = (
     const reason = `is locked to the public registry, though its scope comes from ${own}: that may be a namesake`
     return own === undefined ? [] : [{ name, file, reason, local: false, gap: "unknown_address" }]
   })
-  return { ...inventory, packages, unchecked: [...inventory.unchecked, ...confused] }
+  const sources = [...byDefault, ...(inventory.sources ?? [])]
+  return withOwnSources(
+    { ...inventory, packages, sources, unchecked: [...inventory.unchecked, ...confused] },
+    wellKnownNames,
+  )
 }

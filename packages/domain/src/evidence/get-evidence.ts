@@ -10,9 +10,10 @@ import { type Ecosystem, findEcosystem, type PackageRef } from "../packages/ecos
 import { earliest } from "../packages/malware-history.ts"
 import { seesSuspects } from "../packages/malware-view.ts"
 import { packageOfPurl, parsePurl } from "../packages/purl.ts"
+import { RegistryUrl } from "../packages/registry.ts"
 import { advisorySource } from "../sync/coverage.ts"
 import { SyncStore } from "../sync/sync-store.ts"
-import { plural } from "../text.ts"
+import { Optional, plural } from "../text.ts"
 import { assembleEvidence, type Submission, vulnerabilityIdsOf } from "./assemble.ts"
 import {
   LibraryEvidence,
@@ -51,6 +52,8 @@ const lookUp = Effect.fnUntraced(
   ),
 )
 
+const Purl = Schema.String.check(Schema.isMaxLength(maxEvidencePurlLength))
+
 export const getLibraryEvidence = useCase({
   name: "getLibraryEvidence",
   summary: "Give CRA evidence for up to 500 components: vulnerabilities, their exploitation, and a safe upgrade",
@@ -61,17 +64,20 @@ export const getLibraryEvidence = useCase({
     usage: ["batch_lookups"],
   },
   input: Schema.Struct({
-    purls: Schema.Array(Schema.String.check(Schema.isMaxLength(maxEvidencePurlLength))).check(
-      Schema.isMinLength(1),
-      Schema.isMaxLength(maxPurlsPerRequest),
+    purls: Schema.Array(Purl).check(Schema.isMinLength(1), Schema.isMaxLength(maxPurlsPerRequest)),
+    registries: Optional(
+      Schema.Array(Schema.Struct({ purl: Purl, registry: RegistryUrl })).check(Schema.isMaxLength(maxPurlsPerRequest)),
     ),
   }),
   output: LibraryEvidence,
-  run: Effect.fnUntraced(function* ({ purls }, { caller, flags }) {
+  run: Effect.fnUntraced(function* ({ purls, registries }, { caller, flags }) {
     const now = yield* Clock.currentTimeMillis
+    const registryOf = new Map(registries?.map(({ purl, registry }) => [purl, registry]))
     const parsed = purls.map((purl) => ({
       purl,
-      request: Result.getOrUndefined(Result.map(parsePurl(purl), packageOfPurl)),
+      request: Result.getOrUndefined(
+        Result.map(parsePurl(purl), (parts) => ({ ...packageOfPurl(parts), registry: registryOf.get(purl) })),
+      ),
     }))
     const requests = parsed.flatMap(({ request }) => request ?? [])
     const { examined, exploitation } = yield* lookUp(requests, now, organizationIdOf(caller))

@@ -2,12 +2,12 @@ import { Array as Arrays, Clock, Effect, Schema } from "effect"
 import { useCase } from "../access/use-case.ts"
 import { TooLarge } from "../errors.ts"
 import { LockfileReader } from "../firewall/webhook/ports.ts"
-import { Lockfiles, toUpload } from "../firewall/webhook/scan-files.ts"
+import { Lockfiles, readInventory, toUpload } from "../firewall/webhook/scan-files.ts"
 import { getStatus } from "../sync/status.ts"
 import { plural, toInstant } from "../text.ts"
 import { type LibraryEvidence, maxEntriesPerReply, maxPurlsPerRequest } from "./evidence.ts"
 import { getLibraryEvidence } from "./get-evidence.ts"
-import { EvidenceReport, toEvidenceReport, toEvidenceSubject } from "./report.ts"
+import { EvidenceReport, requestFor, toEvidenceReport, toEvidenceSubject } from "./report.ts"
 
 export const reportEvidence = useCase({
   name: "reportEvidence",
@@ -19,12 +19,12 @@ export const reportEvidence = useCase({
     const reader = yield* LockfileReader
     const uploads = lockfiles.map(toUpload)
     const inputs = uploads.map((upload) => ({ name: upload.path, sha256: reader.sha256(upload) }))
-    const subject = toEvidenceSubject(inputs, yield* reader.read(uploads))
+    const subject = toEvidenceSubject(inputs, yield* readInventory(uploads))
     // Read first, so that a sync in between cannot make the report claim newer data than it saw.
     const status = yield* getStatus.run({}, call)
     const replies: Array<LibraryEvidence> = []
     for (const purls of Arrays.chunksOf(subject.purls, maxPurlsPerRequest)) {
-      replies.push(yield* getLibraryEvidence.run({ purls }, call))
+      replies.push(yield* getLibraryEvidence.run(requestFor(subject, purls), call))
       const entries = replies.flatMap(({ components }) => components.flatMap((one) => one.vulnerabilities))
       if (entries.length > maxEntriesPerReply) {
         const limit = plural(maxEntriesPerReply, "vulnerability", "vulnerabilities")

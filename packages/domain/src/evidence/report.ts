@@ -29,6 +29,8 @@ export const EvidenceReport = Schema.Struct({
     sample_data: Schema.Boolean,
     /** Entries of the inputs that name no release. */
     unchecked: Schema.Array(OpenStruct({ name: Schema.String, file: Schema.String, reason: Schema.String })),
+    /** What a reader noticed about an entry, such as an address that names another package. */
+    notes: Schema.Array(OpenStruct({ purl: Schema.String, note: Schema.String })),
     gaps: Schema.Array(ReportGap),
     /** Lockfiles that could not be read. */
     broken: Schema.Array(OpenStruct({ file: Schema.String, reason: Schema.String })),
@@ -38,11 +40,13 @@ export const EvidenceReport = Schema.Struct({
 export type EvidenceReport = typeof EvidenceReport.Type
 
 /** What a report is about. */
-export interface EvidenceSubject extends Pick<EvidenceReport, "inputs" | "broken" | "excluded_files"> {
+export interface EvidenceSubject extends Pick<EvidenceReport, "inputs" | "notes" | "broken" | "excluded_files"> {
   readonly unchecked: ReadonlyArray<Unchecked>
   readonly purls: ReadonlyArray<string>
   /** Those of `purls` that stand for an entry with a gap, such as a range. */
   readonly doubted: ReadonlySet<string>
+  /** By purl, for the packages that have a registry of their own. */
+  readonly registries: ReadonlyMap<string, string>
 }
 
 interface NamedPurl {
@@ -82,22 +86,35 @@ export const toEvidenceSubject = (
     inputs,
     purls: [...certain, ...doubted],
     doubted,
+    registries: new Map(
+      packages.flatMap((release) => (release.registry ? [[purlOfPackage(release), release.registry]] : [])),
+    ),
     unchecked: [
       ...unchecked,
       ...named
         .filter((entry) => !fits(entry))
         .map(({ purl, file }) => unanswered(purl.slice(0, maxEvidencePurlLength), file, "unreadable_entry", tooLong)),
     ],
+    notes: packages.flatMap((release) => release.notes?.map((note) => ({ purl: purlOfPackage(release), note })) ?? []),
     broken,
     excluded_files: excluded,
   }
+}
+
+/** The request for a batch of the subject's purls. */
+export const requestFor = (subject: EvidenceSubject, purls: ReadonlyArray<string>) => {
+  const registries = purls.flatMap((purl) => {
+    const registry = subject.registries.get(purl)
+    return registry === undefined ? [] : [{ purl, registry }]
+  })
+  return { purls, ...(registries.length > 0 && { registries }) }
 }
 
 export const packagesOf = (purls: ReadonlyArray<string>): ReadonlyArray<PackageRef> =>
   purls.flatMap((purl) => Result.getOrUndefined(Result.map(parsePurl(purl), packageOfPurl)) ?? [])
 
 export const toEvidenceReport = (
-  { inputs, purls, doubted, unchecked, broken, excluded_files }: EvidenceSubject,
+  { inputs, purls, doubted, unchecked, notes, broken, excluded_files }: EvidenceSubject,
   replies: ReadonlyArray<LibraryEvidence>,
   status: { readonly sample_data: boolean; readonly sources: ReadonlyArray<SourceStatus> },
   generatedAt: string,
@@ -140,6 +157,7 @@ export const toEvidenceReport = (
     components,
     unresolved,
     unchecked: unchecked.map(({ name, file, reason }) => ({ name, file, reason })),
+    notes,
     gaps: [...feedGaps, ...reportGaps([], [...unchecked, ...ofPurls])],
     broken,
     excluded_files,

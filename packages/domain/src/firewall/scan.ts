@@ -1,5 +1,5 @@
 import { severityRank } from "../cve/severity.ts"
-import { conventions, findEcosystem, type PackageRef } from "../packages/ecosystem.ts"
+import { conventions, findEcosystem, type PackageKey, type PackageRef } from "../packages/ecosystem.ts"
 import { isExactVersion } from "../packages/versions/version.ts"
 import { compareText } from "../text.ts"
 import { type Action, strengthOf } from "./action.ts"
@@ -39,10 +39,19 @@ export interface BrokenFile {
   readonly reason: string
 }
 
+/** A release that a file takes from another registry than the public one. */
+export interface Source extends PackageKey {
+  readonly version: string
+  readonly file: string
+  /** Without credentials. */
+  readonly registry: string
+}
+
 /** What a set of lockfiles holds. */
 export interface Inventory {
   readonly packages: ReadonlyArray<PackageRequest & Located>
   readonly unchecked: ReadonlyArray<Unchecked>
+  readonly sources?: ReadonlyArray<Source>
   readonly broken?: ReadonlyArray<BrokenFile>
   /** How many files the user left out. */
   readonly excluded?: number

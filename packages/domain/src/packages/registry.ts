@@ -82,6 +82,8 @@ export class Registries extends Context.Service<
     ): Effect.Effect<Listing | null, RegistryFailed>
     /** The popular name that this one resembles; null for none, and undefined without a list for the ecosystem. */
     readonly lookalikes: Effect.Effect<(key: PackageKey) => string | null | undefined>
+    /** Tells the names that everyone knows as those of public packages. */
+    readonly wellKnownNames: Effect.Effect<(key: PackageKey) => boolean>
     /** How long a caller waits for facts that are not stored yet. */
     readonly deadlineMillis: number
   }

@@ -5,7 +5,7 @@ import type { InputFile } from "../../packages/inventory.ts"
 import { manifestKindOf, mayDeclareDependencies } from "../../packages/manifests/kinds.ts"
 import { readLockfile, screenLockfile, UnreadableFile } from "../../packages/read-lockfile.ts"
 import { survey } from "../../packages/survey.ts"
-import { withScopeRegistries } from "./scope-registries.ts"
+import { isNpmrc, maxNpmrcBytes, withUploadedSettings } from "./uploaded-settings.ts"
 
 const toFile = ({ path, content, encoding }: Upload): InputFile => ({
   path: posix.normalize(path.replaceAll("\\", "/")),
@@ -19,6 +19,10 @@ const toRefusal = ({ detail, hasTooManyEntries = false }: UnreadableFile): Refus
 
 export const screenUpload = (upload: Upload): Refusal | undefined => {
   const { path, bytes } = toFile(upload)
+  if (isNpmrc(path)) {
+    const detail = `${path} is larger than the limit of ${maxNpmrcBytes / 1024} KiB`
+    return bytes.length > maxNpmrcBytes ? { detail, hasTooManyEntries: false } : undefined
+  }
   // A manifest is only named, and bun.lockb is not even text.
   if (manifestKindOf(path) !== undefined) return undefined
   const screened = screenLockfile(path, bytes, maxUploadedPackages)
@@ -30,7 +34,10 @@ const isBesideItsModule = (path: string, files: ReadonlyArray<InputFile>): boole
   posix.basename(path) === "go.sum" && files.some((file) => file.path === posix.join(path, "../go.mod"))
 
 const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
-  const files = uploads.map(toFile)
+  const uploaded = uploads.map(toFile)
+  const files = uploaded.filter(({ path }) => !isNpmrc(path))
+  if (files.length === 0)
+    return yield* new UnreadableFile({ detail: "An .npmrc lists no packages: send its lockfile too" })
   // A file such as `base.in` is known for requirements only once another file includes it.
   const unrecognised = files.flatMap((file) => {
     if (mayDeclareDependencies(file.path) || isBesideItsModule(file.path, files)) return []
@@ -55,7 +62,7 @@ const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>)
   if (failure !== undefined) return yield* failure
   const [foreign] = isEmpty && inventory.unchecked.every(({ gap }) => gap === undefined) ? inventory.unchecked : []
   return foreign === undefined
-    ? withScopeRegistries(inventory)
+    ? withUploadedSettings(inventory, uploaded)
     : yield* new UnreadableFile({ detail: `${foreign.file} ${foreign.reason}` })
 })
 

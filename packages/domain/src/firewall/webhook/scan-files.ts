@@ -7,6 +7,7 @@ import { FilledText, Optional } from "../../text.ts"
 import { awaitFacts, pendingAmong } from "../await-facts.ts"
 import { enforce } from "../enforce.ts"
 import { maskTargets } from "../notifications/mask-targets.ts"
+import { withOwnSources } from "../own-sources.ts"
 import { requestsOf, toScanReport } from "../scan.ts"
 import { chargeCall } from "../seats/quota.ts"
 import { LockfileReader, ScanStore, type Upload } from "./ports.ts"
@@ -44,6 +45,10 @@ export const toUpload = ({ path, content, content_base64 }: typeof Lockfile.Type
     ? { path, content, encoding: "utf8" }
     : { path, content: content_base64 ?? "", encoding: "base64" }
 
+export const readInventory = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
+  return yield* withOwnSources(yield* (yield* LockfileReader).read(uploads), (yield* Registries).wellKnownNames)
+})
+
 export const addressOf = Effect.fnUntraced(function* (scanId: string) {
   return { scan_id: scanId, report_url: `${yield* PublicUrl}/reports/${scanId}` }
 })
@@ -56,7 +61,7 @@ export const scanFiles = Effect.fnUntraced(function* (
   allowed: Allowances = { allowStale: false, allowUnchecked: false },
 ) {
   const member = yield* memberOf(call.caller)
-  const inventory = yield* (yield* LockfileReader).read(lockfiles.map(toUpload))
+  const inventory = yield* readInventory(lockfiles.map(toUpload))
   yield* chargeCall(call)
   const waiting = awaitFacts(requestsOf(inventory), pendingAmong, (yield* Registries).deadlineMillis)
   yield* Effect.timeoutOption(waiting, longestWait)

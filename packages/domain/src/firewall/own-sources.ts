@@ -1,0 +1,56 @@
+import { Array as Arrays, Effect } from "effect"
+import { findEcosystem, normaliseName, type PackageKey } from "../packages/ecosystem.ts"
+import type { Inventory, Source } from "./scan.ts"
+
+/** Whether everyone knows the name as that of a public package. */
+export type IsWellKnown = (key: PackageKey) => boolean
+
+/** One name alone would not do: a company's registry may hold a fork, or a package that is called `config`. */
+const leastWellKnownShare = 1 / 5
+
+const keyOf = ({ ecosystem, name }: Source): PackageKey => ({ ecosystem, name: normaliseName(ecosystem, name) })
+
+/** Scoped names are no witnesses, since a scope's own registry may serve a vendor's free and paid packages alike. */
+const servesPublicPackages = (sources: ReadonlyArray<Source>, isWellKnown: IsWellKnown): boolean => {
+  const unscoped = new Map(sources.flatMap((source) => (source.name.startsWith("@") ? [] : [[source.name, source]])))
+  const known = [...unscoped.values()].map(keyOf).filter(isWellKnown).length
+  return known > 0 && known / unscoped.size >= leastWellKnownShare
+}
+
+/** Splits a package by the registry that each file gives it, since two projects may mean two packages by one name. */
+export const splitByRegistry = (
+  request: Inventory["packages"][number],
+  registryIn: (file: string) => string | undefined,
+): Inventory["packages"] =>
+  request.registry || request.files.length === 0
+    ? [request]
+    : Object.entries(Arrays.groupBy(request.files, (file) => registryIn(file) ?? "")).map(([registry, files]) => ({
+        ...request,
+        files,
+        ...(registry && { registry }),
+      }))
+
+/**
+ * Gives each package that comes from a project's own registry that registry, so that no other hears its name.
+ * An address does not tell such a registry from a mirror or a vendor's index, but what the project takes from it does.
+ * Their packages are public ones, and the upstream has their facts.
+ */
+export const withOwnSources = Effect.fnUntraced(function* <Read extends Inventory>(
+  inventory: Read,
+  wellKnownNames: Effect.Effect<IsWellKnown>,
+): Effect.fn.Return<Read> {
+  const { sources = [] } = inventory
+  if (sources.length === 0) return inventory
+  const isWellKnown = yield* wellKnownNames
+  const own = new Map(
+    Object.values(Arrays.groupBy(sources, ({ ecosystem, registry }) => `${ecosystem} ${registry}`))
+      .filter((ofRegistry) => !servesPublicPackages(ofRegistry, isWellKnown))
+      .flat()
+      .map(({ ecosystem, name, version, file, registry }) => [`${ecosystem} ${name} ${version} ${file}`, registry]),
+  )
+  const packages = inventory.packages.flatMap((request) => {
+    const release = `${findEcosystem(request.ecosystem)} ${request.name} ${request.version}`
+    return splitByRegistry(request, (file) => own.get(`${release} ${file}`))
+  })
+  return { ...inventory, packages }
+})
