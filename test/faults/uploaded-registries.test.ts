@@ -3,6 +3,7 @@ import { RegistryUrl } from "@glacis/domain/packages/registry"
 import { Effect, Schema } from "effect"
 import { expect, it } from "vitest"
 import { packageLock } from "../support/records.ts"
+import { mutants, swollen } from "./support/mutate.ts"
 import { faultsOf } from "./support/survive.ts"
 
 it.each([
@@ -14,7 +15,7 @@ it.each([
   ],
 ])("the registries in an uploaded %s are addresses that evaluate takes", (path, text) => {
   const lock = { path: "package-lock.json", content: packageLock({ a: "1.0.0", "@s/b": "1.0.0" }), encoding: "utf8" }
-  const faults = faultsOf(fuzzed([text], 19_000, 100), (content) => {
+  const faults = faultsOf([...mutants([text], 100), ...swollen([text], 10, 19_000)], (content) => {
     const { sources = [] } = Effect.runSync(readUploads([lock, { path, content, encoding: "utf8" }]))
     expect(sources.filter(({ registry }) => !Schema.is(RegistryUrl)(registry))).toEqual([])
   })

@@ -25,6 +25,20 @@ const pypiEstablished = words(`
   markdown2 torchx dataset unicorn scrypt pylink
 `)
 
+/** What lockfiles hold most often beside those, also chosen by a model. */
+const pypiCommon = words(`
+  six idna pytz tzdata pip zipp cffi pycparser pyparsing tomli tomlkit toml iniconfig pluggy exceptiongroup anyio sniffio
+  h11 httpcore annotated-types pydantic-core pydantic-settings typing-inspection itsdangerous blinker asgiref sqlparse
+  greenlet gevent mako jmespath rsa pyasn1 pyasn1-modules cachetools wrapt decorator deprecated tqdm rich mdurl
+  markdown-it-py lxml soupsieve multidict yarl frozenlist aiosignal async-timeout referencing rpds-py msgpack orjson
+  jsonschema-specifications more-itertools distlib nodeenv identify cfgv pre-commit mypy mypy-extensions ruff pathspec
+  pycodestyle pyflakes mccabe astroid tox build mock pytest-mock pytest-asyncio pytest-xdist execnet babel tenacity
+  requests-oauthlib requests-toolbelt googleapis-common-protos google-api-core dnspython email-validator pynacl
+  python-multipart uvloop httptools watchfiles asyncpg kombu amqp billiard vine prompt-toolkit wcwidth traitlets pexpect
+  ptyprocess joblib threadpoolctl cycler kiwisolver fonttools contourpy fsspec mpmath triton torchaudio safetensors
+  jax jaxlib prometheus-client opentelemetry-api defusedxml distro keyring shellingham marshmallow whitenoise
+`)
+
 /** A typo pays only on the most installed names, and each further target adds false alarms. */
 const npmTargetCount = 2000
 
@@ -35,7 +49,7 @@ const lookalikes = new Map([
 
 const wellKnown = new Map([
   ["npm", new Set(npmHighImpact)],
-  ["PyPI", new Set([...pypiTargets, ...pypiEstablished])],
+  ["PyPI", new Set([...pypiTargets, ...pypiEstablished, ...pypiCommon])],
 ])
 
 export const isWellKnown = ({ ecosystem, name }: PackageKey): boolean => wellKnown.get(ecosystem)?.has(name) ?? false
