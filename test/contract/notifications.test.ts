@@ -203,6 +203,21 @@ describe("chat and mail", () => {
     expect(unflagged).toEqual(all)
   })
 
+  it("get after a restart the digest that was waiting, and do not hear its news again", async () => {
+    const releases = ["npm risky 1.0.0", "npm evil 1.0.1"]
+    await evaluate(...releases)
+    await app.stop()
+    app = await startApp({}, app.environment)
+    ;({ call, ok } = firewallCalls(app))
+    const chats = (await delivered()).filter(({ path }) => path !== "/hook")
+    expect(chats.map(({ body }) => new URLSearchParams(body).get("text"))).toEqual([
+      "Blocked: evil@1.0.1 (npm) and 1 more",
+    ])
+    expect(mail.take()).toMatchObject([{ source: expect.stringContaining("Blocked: 1, Warning: 1") }])
+    await evaluate(...releases)
+    expect(await counts()).toEqual({ hooks: 2, chats: 0, mails: 0 })
+  })
+
   it("and webhooks hear of a stale feed once, and still of every verdict that rests on a fact", async () => {
     const shift = (days) =>
       app.change(

@@ -1,4 +1,5 @@
 import { json } from "node:stream/consumers"
+import { alertsAndModelKeys } from "@glacis/adapters-sql/migrations/0032-alerts-and-model-keys"
 import { JobStore } from "@glacis/domain/research/job-store"
 import { OpinionStore } from "@glacis/domain/research/opinions"
 import { runNextJob } from "@glacis/domain/research/worker"
@@ -327,6 +328,20 @@ describe("model opinions", () => {
       [403, 403, 403],
       [200, 200, 200],
     ])
+  })
+
+  it("keeps a key from before keys had owners and models, for tenant admins alone to change", async () => {
+    const org = await tenant(app)
+    const [member, boss] = [await org.user(), await org.user({ role: "tenant_admin" })]
+    const key = { platform: "intel", vendor: "openai", displayName: "Old" }
+    await app.succeed("POST", `${byok}/api-key`, { as: member.session, body: { ...key, apiKey } })
+    const releasedShape = ["DROP TABLE told_news, model_failure", "ALTER TABLE model_key DROP added_by, DROP model"]
+    for (const statement of [...releasedShape, ...alertsAndModelKeys]) await app.sql(statement)
+
+    const keysOf = async ({ session: as }) => (await app.succeed("GET", `${byok}/keys`, { as })).keys
+    const kept = { ...key, orgId: org.id, apiKey: "****abcd", model: null, addedBy: null, failure: null }
+    expect(await keysOf(member)).toEqual([{ ...kept, mayChange: false }])
+    expect(await keysOf(boss)).toEqual([{ ...kept, mayChange: true }])
   })
 
   it("keeps keys sealed, lists them masked, and revokes one once", async () => {
