@@ -14,7 +14,12 @@ const shared = {
 const withDatabase = {
   ...shared,
   globalSetup: "test/support/global-setup.ts",
-  setupFiles: [...shared.setupFiles, "test/support/clean-up.ts"],
+  setupFiles: [
+    ...shared.setupFiles,
+    "test/support/clean-up.ts",
+    "test/support/compiled-engine.ts",
+    "test/support/limit-windows.ts",
+  ],
 }
 
 export default defineConfig({
