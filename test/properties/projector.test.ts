@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto"
 import { routes } from "@glacis/adapters-http/api/routes"
 import { flagNames } from "@glacis/domain/access/flags"
 import { project } from "@glacis/domain/access/projector"
@@ -21,7 +22,7 @@ const maySee = (field, { audience, flags }) => {
  */
 const replyOf = (schema, view, seen, hidden) => {
   const source = (seed, label) => {
-    const numbers = fc.sample(fc.nat(), { seed, numRuns: 101 })
+    const numbers = createHash("shake256", { outputLength: 101 }).update(String(seed)).digest()
     let drawn = 0
     return { below: (limit) => numbers[drawn++ % numbers.length] % limit, leaf: () => `${label} ${seed} ${drawn++}` }
   }

@@ -1,3 +1,4 @@
+import { scryptSync } from "node:crypto"
 import { existsSync } from "node:fs"
 import { join } from "node:path"
 import { pathToFileURL } from "node:url"
@@ -8,7 +9,6 @@ import { withTools } from "@glacis/cli/mcp/wiring"
 import { appLayer } from "@glacis/cli/wiring/app"
 import { readSettings } from "@glacis/cli/wiring/settings"
 import { AccountStore } from "@glacis/domain/access/account-store"
-import { ensureFirstAdmin } from "@glacis/domain/access/first-admin"
 import { runSync } from "@glacis/domain/sync/run-sync"
 import { deriveDue } from "@glacis/domain/sync/schedule"
 import { Sources } from "@glacis/domain/sync/source"
@@ -19,6 +19,9 @@ import { admin, apiAt } from "./api.ts"
 import { freshDatabase, scratchFolder } from "./database.ts"
 
 const consoleFolder = pathToFileURL("dist/console/")
+
+/** A hash states its own cost. At the product's, making and checking it would take a third of each start. */
+const passwordHash = `scrypt$2$1$1$$${scryptSync(admin.password, "", 32, { N: 2, r: 1, p: 1 }).toString("base64")}`
 
 /** Glacis in this process, on a free port, with a signed-in global admin and no sync schedule. */
 export const startApp = async (variables = {}, database = undefined) => {
@@ -36,7 +39,8 @@ export const startApp = async (variables = {}, database = undefined) => {
   const run = (effect) => runtime.runPromise(effect)
 
   const { id: orgId } = await run(AccountStore.use((accounts) => accounts.findOrganization()))
-  await run(ensureFirstAdmin(orgId, admin))
+  const firstAdmin = { orgId, email: admin.email, passwordHash, role: "global_admin" }
+  await run(AccountStore.use((accounts) => accounts.createFirstAdmin(firstAdmin)))
   const api = apiAt(HttpServer.formatAddress((await run(HttpServer.HttpServer)).address))
   const sources = await run(Sources)
   const sql = (text, ...parameters) => SqlClient.SqlClient.use((client) => client.unsafe(text, parameters))
