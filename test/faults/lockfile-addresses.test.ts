@@ -59,7 +59,10 @@ it.each([
   const inputs = [...mutants([sample], 150), ...swollen([sample], 30, 19_000), ...swollen([sample], 10, 300_000)]
   const faults = faultsOf(inputs, (input) => {
     const [path, text, beside] = filesOf(input)
-    const { failure } = readLockfile(path, Buffer.from(text), undefined, undefined, beside)
+    const { failure } = readLockfile(path, Buffer.from(text), undefined, undefined, {
+      companion: () => beside,
+      filesBelow: () => ["a/package.json"],
+    })
     expect(failure?.detail ?? "").not.toMatch(crashWords)
   })
   expect(faults).toEqual([])

@@ -2,7 +2,7 @@ import { conventions, type Ecosystem, normaliseName } from "@glacis/domain/packa
 import { sameVersion } from "@glacis/domain/packages/versions/version"
 import { Result } from "effect"
 import { defaultUrl as npmDefault } from "registry-url"
-import { type Download, type Entry, notFromRegistry, release, withoutSecrets } from "./reader.ts"
+import { type Download, type Entry, notFromRegistry, release, type UncheckedEntry, withoutSecrets } from "./reader.ts"
 
 // An installer fetches the address in a lockfile, whatever name and version stand beside it.
 
@@ -43,7 +43,7 @@ export const servedEntry = (claimed: Release, served: Release, downloads: Readon
   }
 }
 
-export const unknownAddress = (claimed: Release, address: string): Entry => ({
+export const unknownAddress = (claimed: Release, address: string): UncheckedEntry => ({
   kind: "unchecked",
   ...claimed,
   reason: `would be fetched from ${withoutSecrets(address)}, which is no registry's download of any package`,

@@ -1,7 +1,10 @@
 import { entriesOf, maybeMap } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
 import { parse } from "jsonc-parser"
+import { tableAt } from "./manifests/document.ts"
+import { addressesIn } from "./npm-manifest.ts"
 import { npmEntries, splitSpecifier } from "./npm-specifier.ts"
+import { wantedSources } from "./npm-wanted-sources.ts"
 import type { Reader } from "./reader.ts"
 import { checkJsonSyntax } from "./syntax-errors.ts"
 
@@ -20,14 +23,16 @@ export const bunLock: Reader = {
   format: "bun.lock",
   paths: /(^|\/)bun\.lock$/i,
   recognises: ({ text }) => /^\s*\{\s*"lockfileVersion":[^{]*"workspaces":/.test(text),
-  read: ({ text }) => {
-    checkJsonSyntax(text, syntax)
-    // A registry's package is [name@version, its tarball or "" for the default registry, dependencies, integrity].
-    return entriesOf(decodeLockfile(parse(text, [], syntax)).packages).flatMap(
-      ([, [resolution, tarball, , integrity]]) => {
-        const [name, version] = splitSpecifier(resolution)
-        return npmEntries({ name, version, address: textOf(tarball), integrity: textOf(integrity) })
-      },
+  read: (content) => {
+    checkJsonSyntax(content.text, syntax)
+    const document: unknown = parse(content.text, [], syntax)
+    const isWanted = wantedSources(content, () =>
+      [document, ...tableAt(document, "workspaces").map(([, workspace]) => workspace)].flatMap(addressesIn),
     )
+    // A registry's package is [name@version, its tarball or "" for the default registry, dependencies, integrity].
+    return entriesOf(decodeLockfile(document).packages).flatMap(([, [resolution, tarball, , integrity]]) => {
+      const [name, version] = splitSpecifier(resolution)
+      return npmEntries({ name, version, address: textOf(tarball), integrity: textOf(integrity) }, isWanted)
+    })
   },
 }

@@ -3,14 +3,15 @@ import { Effect, Result } from "effect"
 import { describe, expect, it } from "vitest"
 import { json, lines } from "../../../../test/support/lockfiles.ts"
 import { takeInventory } from "./inventory.ts"
-import { readLockfile, readLockfileWithCompanion } from "./read-lockfile.ts"
+import { readLockfile, readLockfileWithCompanions } from "./read-lockfile.ts"
 
 const describeEntry = ({ kind, gap, name, version, notes }) =>
   kind === "package" ? `${name} ${version}${notes ? " (mismatch)" : ""}` : `${gap ?? kind} ${name}`
 
 const read = (path, text, beside = {}) => {
   const open = (name) => Effect.succeed(beside[name] === undefined ? undefined : Buffer.from(beside[name]))
-  return Effect.runSync(readLockfileWithCompanion(path, Buffer.from(text), open)).entries.map(describeEntry)
+  const list = () => Effect.succeed(Object.keys(beside))
+  return Effect.runSync(readLockfileWithCompanions(path, Buffer.from(text), open, list)).entries.map(describeEntry)
 }
 const failure = (path, text) => Result.getOrThrow(Result.flip(readLockfile(path, Buffer.from(text))))
 
@@ -73,7 +74,22 @@ describe.each(npmFormats)("the address in %s (%#)", (path, locked, asked) => {
   ])("%s is %s", (address, expected) => expect(read(path, locked(address))).toEqual([expected]))
 
   it("is only listed when the manifest asks for it, and judged too when it names a release", () => {
-    expect(read(path, asked("https://files.example/ok-1.0.0.tgz"))).toEqual(["not_from_registry ok"])
+    const ok = "https://files.example/ok-1.0.0.tgz"
+    const workspace = { "package.json": json({ workspaces: ["libs/*"] }) }
+    const asking = json({ dependencies: { ok } })
+    for (const project of [
+      { "package.json": asking },
+      { "package.json": json({ resolutions: { "parent/ok": ok } }) },
+      { ...workspace, "libs/a/package.json": asking },
+      { "package.json": "{}", "pnpm-workspace.yaml": "packages: [libs/*]", "libs/a/package.json": asking },
+    ])
+      expect(read(path, asked(ok), project)).toEqual(["not_from_registry ok"])
+    for (const project of [
+      { "package.json": json({ dependencies: { parent: "^1" } }) },
+      { "package.json": json({ dependencies: { ok: "https://files.example/other.tgz" } }) },
+      { ...workspace, "fixtures/a/package.json": asking },
+    ])
+      expect(read(path, asked(ok), project)).toEqual(["unknown_address ok"])
     expect(read(path, asked(`${registry}/bad/-/bad-0.3.5.tgz`))).toEqual([
       "bad 0.3.5 (mismatch)",
       "not_from_registry ok",
@@ -100,6 +116,73 @@ it("believes package.json over the lockfile's copy of it", () => {
     read("package-lock.json", packageLock({ version: "1.0.0", resolved }, asked), { "package.json": json(manifest) })
   expect(withManifest(resolved, { dependencies: { ok: "^1.0.0" } })).toEqual(["unknown_address ok"])
   expect(withManifest("^1.0.0", { overrides: { parent: { "ok@1": resolved } } })).toEqual(["not_from_registry ok"])
+})
+
+it.each([
+  [
+    "package-lock.json",
+    (by, ok) =>
+      json({
+        lockfileVersion: 3,
+        packages: {
+          [by && `node_modules/${by}`]: { version: "1.0.0", dependencies: { ok } },
+          "node_modules/ok": { version: "1.0.0", resolved: ok },
+        },
+      }),
+  ],
+  [
+    "package-lock.json",
+    (by, ok) =>
+      json({
+        lockfileVersion: 1,
+        dependencies: { parent: { version: "1.0.0", requires: by ? { ok } : {} }, ok: { version: ok } },
+      }),
+  ],
+  [
+    "yarn.lock",
+    (by, ok) =>
+      (by && lines("parent@^1:", '  version "1.0.0"', "  dependencies:", `    ok "${ok}"`)) + classic(`"ok@${ok}"`, ok),
+  ],
+  [
+    "pnpm-lock.yaml",
+    (by, ok) =>
+      pnpm(
+        "9.0",
+        `ok@${ok}`,
+        `tarball: '${ok}'`,
+        by ? "snapshots:" : "importers:",
+        `  ${by || "."}:`,
+        `    dependencies: {ok: {specifier: '${ok}', version: '${ok}'}}`,
+      ),
+  ],
+  [
+    "bun.lock",
+    (by, ok) =>
+      json({
+        lockfileVersion: 1,
+        workspaces: { "": { dependencies: by ? {} : { ok } } },
+        packages: { parent: ["parent@1.0.0", "", { dependencies: { ok } }], ok: [`ok@${ok}`, {}] },
+      }),
+  ],
+])("believes a lone %s about the project's addresses, but not about a package's (%#)", (path, askedBy) => {
+  const address = "https://files.example/ok.tgz"
+  expect(read(path, askedBy("", address))).toContain("not_from_registry ok")
+  expect(read(path, askedBy("parent", address))).toContain("unknown_address ok")
+})
+
+it.each([
+  ["me/ok#v1", "git+ssh://git@github.com/me/ok.git#0a", "not_from_registry"],
+  ["github:Me/ok", "https://codeload.github.com/me/ok/tar.gz/0a", "not_from_registry"],
+  ["git@git.example:me/ok.git", "git+ssh://git@git.example/me/ok.git#0a", "not_from_registry"],
+  ["git+https://token@git.example/me/ok", "https://git.example/me/ok.git#commit=0a", "not_from_registry"],
+  ["gitlab:me/ok", "https://gitlab.com/api/v4/projects/me%2Fok/repository/archive.tar.gz?sha=0a", "not_from_registry"],
+  ["../packed/ok.tgz", "file:packed/ok.tgz", "not_from_registry"],
+  ["me/ok", "git+ssh://git@github.com/other/ok.git#0a", "unknown_address"],
+  ["me/ok", "https://files.example?@github.com/me/ok", "unknown_address"],
+  ["me/ok", "https://codeload.github.com/me/ok/tar.gz/../../../other/ok/tar.gz/0a", "unknown_address"],
+])("with %s in package.json, takes %s for %s", (ok, resolved, gap) => {
+  const beside = { "package.json": json({ dependencies: { ok } }) }
+  expect(read("package-lock.json", packageLock({ version: "1.0.0", resolved }), beside)).toEqual([`${gap} ok`])
 })
 
 it("names the mismatch, and gives addresses and hashes apart from the packages", () => {
@@ -174,6 +257,15 @@ describe("Yarn 1", () => {
     expect(() => kinds(needing("a@^1", "b", "c", "d"), workspaces)).toThrow(
       expect.objectContaining({ detail: expect.stringContaining("cut short") }),
     )
+  })
+
+  it("knows workspaces by their manifests, wherever their names sort", () => {
+    const names = ["x", "y", "z"]
+    const members = Object.fromEntries(names.map((name) => [`libs/${name}/package.json`, json({ name })]))
+    const kinds = (...needed) =>
+      read("yarn.lock", needing("plug@^1", ...needed), { ...workspaces, ...members }).slice(1)
+    expect(kinds(...names)).toEqual(names.map((name) => `local ${name}`))
+    expect(kinds("lost", "x")).toEqual(["no_exact_version lost", "local x"])
   })
 
   it("takes an empty file for a new project's only beside a package.json", () => {

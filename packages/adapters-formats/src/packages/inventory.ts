@@ -2,7 +2,7 @@ import { posix } from "node:path"
 import { memoised } from "@glacis/domain/memoised"
 import { plural } from "@glacis/domain/text"
 import { Effect, Result } from "effect"
-import { type Lockfile, readLockfileWithCompanion, UnreadableFile } from "./read-lockfile.ts"
+import { type ListFiles, type Lockfile, readLockfileWithCompanions, UnreadableFile } from "./read-lockfile.ts"
 import type { Entry, Reader, UncheckedEntry } from "./reader.ts"
 import { requirementSources } from "./requirement-indexes.ts"
 import { namesPinnedIn } from "./requirement-lines.ts"
@@ -43,6 +43,7 @@ export const readFiles = Effect.fnUntraced(function* (
   files: ReadonlyArray<InputFile>,
   openIncluded: OpenFile,
   mostPackages?: number,
+  listFiles: ListFiles = () => Effect.succeed([]),
 ): Effect.fn.Return<Reading, UnreadableFile> {
   const tally = new Tally()
   const lockfiles = new Map<string, Lockfile>()
@@ -64,7 +65,9 @@ export const readFiles = Effect.fnUntraced(function* (
   })
 
   for (const { path, bytes, fallback } of pending) {
-    const read = yield* Effect.result(readLockfileWithCompanion(path, bytes, openIncluded, fallback, mostPackages))
+    const read = yield* Effect.result(
+      readLockfileWithCompanions(path, bytes, openIncluded, listFiles, fallback, mostPackages),
+    )
     if (Result.isFailure(read)) {
       failures.set(path, read.failure)
       continue
@@ -104,8 +107,9 @@ export const takeInventory = Effect.fnUntraced(function* (
   files: ReadonlyArray<InputFile>,
   openIncluded: OpenFile,
   mostPackages?: number,
+  listFiles?: ListFiles,
 ): Effect.fn.Return<ReadInventory, UnreadableFile> {
-  const { inventory, failures } = yield* readFiles(files, openIncluded, mostPackages)
+  const { inventory, failures } = yield* readFiles(files, openIncluded, mostPackages, listFiles)
   const [failure] = failures.values()
   return failure === undefined ? inventory : yield* failure
 })

@@ -53,11 +53,16 @@ export interface NpmPin extends Download {
   readonly name: string
   /** Or what stands in its place: an alias of another package, a path or a URL. */
   readonly version: string
-  /** Whether a manifest asks for it by git, URL or path. By default, whether such a thing stands for its version. */
+  /** Whether the file says that it was asked for by git, URL or path. By default, whether such a thing stands for its version. */
   readonly isAskedByAddress?: boolean
 }
 
-export const npmEntries = (pin: NpmPin): ReadonlyArray<Entry> => {
+const nameTheSource =
+  "Lock the package again from a registry. If a dependency does need this source, name it in your package.json, " +
+  "under `overrides` or `resolutions`."
+
+/** `isWanted` tells whether the project asks for an address. Without it, the file is believed. */
+export const npmEntries = (pin: NpmPin, isWanted?: (address: string) => boolean): ReadonlyArray<Entry> => {
   const [name, version] = unaliased(pin.name, pin.version)
   const address = pin.address || (isAddress(version) ? version : undefined)
   const { integrity, isAskedByAddress = isAddress(version) } = pin
@@ -67,7 +72,9 @@ export const npmEntries = (pin: NpmPin): ReadonlyArray<Entry> => {
   }
   if (isLocalSource(address)) return [local(name)]
   const served = npmReleaseAt(address)
-  if (isAskedByAddress) return askedByAddress(name, served, { address, integrity })
+  if (served === undefined && isWanted ? isWanted(address) : isAskedByAddress)
+    return askedByAddress(name, served, { address, integrity })
   const claimed: Release = { ecosystem: "npm", name, version: isAddress(version) ? "" : version }
-  return [served ? servedEntry(claimed, served, [{ address, integrity }]) : unknownAddress(claimed, address)]
+  if (served) return [servedEntry(claimed, served, [{ address, integrity }])]
+  return [{ ...unknownAddress(claimed, address), ...(isWanted && { remedy: nameTheSource }) }]
 }

@@ -1,8 +1,9 @@
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
-import { manifestBeside, namesAskedByAddress } from "./npm-manifest.ts"
-import { isAddress, isLocalSource, npmEntries, npmReleaseAt, splitSpecifier } from "./npm-specifier.ts"
-import { type Content, type Entry, local, type Reader } from "./reader.ts"
+import { addressesIn } from "./npm-manifest.ts"
+import { isAddress, npmEntries, npmReleaseAt, splitSpecifier } from "./npm-specifier.ts"
+import { type IsWanted, wantedSources } from "./npm-wanted-sources.ts"
+import { type Entry, local, type Reader } from "./reader.ts"
 
 const Anything = Schema.optional(Schema.Unknown)
 
@@ -17,6 +18,7 @@ const Node = Schema.Struct({
   devDependencies: Anything,
   optionalDependencies: Anything,
   peerDependencies: Anything,
+  requires: Anything,
 })
 type Node = typeof Node.Type
 
@@ -27,35 +29,31 @@ const decodeNode = Schema.decodeUnknownSync(Node)
 
 const addressOf = ({ resolved }: Node): string | undefined => (Predicate.isString(resolved) ? resolved : undefined)
 
-const toEntries = (name: string, node: Node, isAskedByAddress: boolean): ReadonlyArray<Entry> =>
+const toEntries = (name: string, node: Node, isAskedByAddress: boolean, isWanted: IsWanted): ReadonlyArray<Entry> =>
   node.link
     ? [local(name)]
-    : npmEntries({
-        name,
-        version: node.version ?? "",
-        address: addressOf(node),
-        integrity: node.integrity ?? undefined,
-        isAskedByAddress,
-      })
+    : npmEntries(
+        {
+          name,
+          version: node.version ?? "",
+          address: addressOf(node),
+          integrity: node.integrity ?? undefined,
+          isAskedByAddress,
+        },
+        isWanted,
+      )
 
 const installFolder = /^(?:.*\/)?node_modules\//
 
-const hasOddAddress = (node: Node): boolean => {
-  const address = addressOf(node)
-  return !node.link && !!address && !isLocalSource(address) && npmReleaseAt(address) === undefined
-}
-
 /** Versions 2 and 3 list folders. */
-const readFolders = (folders: ReadonlyArray<[string, Node]>, content: Content): ReadonlyArray<Entry> => {
-  // npm goes by package.json and not by the lockfile's copy of it, which lacks the overrides and may be forged.
-  const manifest = folders.some(([, node]) => hasOddAddress(node)) ? manifestBeside(content) : undefined
-  const asked = new Set(folders.flatMap(([path, node]) => namesAskedByAddress(path === "" ? (manifest ?? node) : node)))
-  return folders.flatMap(([path, node]) => {
+const readFolders = (folders: ReadonlyArray<[string, Node]>, isWanted: IsWanted): ReadonlyArray<Entry> => {
+  const asked = new Set(folders.flatMap(([, node]) => addressesIn(node)))
+  return folders.flatMap(([path, node]) =>
     // The other paths are the root and its workspaces, which their links already list.
-    if (!installFolder.test(path)) return []
-    const folder = path.replace(installFolder, "")
-    return toEntries(node.name ?? folder, node, asked.has(folder))
-  })
+    installFolder.test(path)
+      ? toEntries(node.name ?? path.replace(installFolder, ""), node, asked.has(addressOf(node) ?? ""), isWanted)
+      : [],
+  )
 }
 
 /** `npm install` would resolve these anew, to versions that nobody has judged. */
@@ -74,15 +72,31 @@ const lackingEntries = (folders: ReadonlyArray<[string, Node]>): ReadonlyArray<E
     }))
 }
 
-/** Version 1 is a tree. What was asked for stands in `version`, or in the oldest files in `from`. */
-function* readTree(pending: Array<[string, unknown]>): Generator<Entry> {
+/** Version 1 is a tree. */
+const flatten = (pending: Array<[string, unknown]>): ReadonlyArray<readonly [string, Node]> => {
+  const nodes: Array<readonly [string, Node]> = []
   for (const [name, raw] of pending) {
     const node = decodeNode(raw)
-    const from = node.from?.startsWith(`${name}@`) ? splitSpecifier(node.from)[1] : (node.from ?? "")
-    // Those files also put a registry's own tarball into `from`.
-    yield* toEntries(name, node, isAddress(node.version ?? "") || (isAddress(from) && hasOddAddress(node)))
+    nodes.push([name, node])
     for (const nested of entriesOf(node.dependencies)) pending.push(nested)
   }
+  return nodes
+}
+
+/** What was asked for stands in `version`, or in the oldest files in `from`, as does a registry's own tarball there. */
+const isAskedInTree = (name: string, node: Node): boolean => {
+  const from = node.from?.startsWith(`${name}@`) ? splitSpecifier(node.from)[1] : (node.from ?? "")
+  return isAddress(node.version ?? "") || (isAddress(from) && npmReleaseAt(addressOf(node) ?? from) === undefined)
+}
+
+/** The tree has no copy of package.json, but what lies at its top and no package requires can only be the project's. */
+const addressesAtTop = (top: ReadonlyArray<readonly [string, Node]>, all: typeof top): ReadonlyArray<string> => {
+  const required = new Set(
+    all.flatMap(([, { requires }]) => (Predicate.isObject(requires) ? Object.keys(requires) : [])),
+  )
+  return top
+    .filter(([name, node]) => !required.has(name) && isAskedInTree(name, node))
+    .map(([, node]) => addressOf(node) ?? node.version ?? "")
 }
 
 const releaseOf = (entry: Entry): string | undefined => {
@@ -93,7 +107,7 @@ const releaseOf = (entry: Entry): string | undefined => {
 /** Version 2 holds both forms, and npm 6 installs from the tree, so what only the tree has counts too. */
 function* withTree(listed: ReadonlyArray<Entry>, tree: Iterable<Entry>): Generator<Entry> {
   yield* listed
-  const known = new Set(listed.flatMap((entry) => [releaseOf(entry), entry.kind === "unchecked" && entry.name]))
+  const known = new Set(listed.map(releaseOf))
   for (const entry of tree) {
     const release = releaseOf(entry)
     if (release !== undefined && !known.has(release)) yield entry
@@ -115,7 +129,14 @@ export const packageLock: Reader = {
   read: (content) => {
     const { packages, dependencies } = decodeLockfile(content.json)
     const folders = entriesOf(packages)
-    const tree = readTree(entriesOf(dependencies))
-    return folders.length > 0 ? withTree([...readFolders(folders, content), ...lackingEntries(folders)], tree) : tree
+    const top = entriesOf(dependencies)
+    const nodes = flatten([...top])
+    const isWanted = wantedSources(content, () =>
+      folders.length > 0
+        ? folders.flatMap(([path, node]) => (installFolder.test(path) ? [] : addressesIn(node)))
+        : addressesAtTop(nodes.slice(0, top.length), nodes),
+    )
+    const tree = nodes.flatMap(([name, node]) => toEntries(name, node, isAskedInTree(name, node), isWanted))
+    return folders.length > 0 ? withTree([...readFolders(folders, isWanted), ...lackingEntries(folders)], tree) : tree
   },
 }

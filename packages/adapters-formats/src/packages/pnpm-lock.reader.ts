@@ -1,8 +1,11 @@
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
 import { Predicate, Schema } from "effect"
 import { FAILSAFE_SCHEMA, loadAll } from "js-yaml"
+import { tableAt } from "./manifests/document.ts"
+import { addressesIn } from "./npm-manifest.ts"
 import { isAddress, isLocalSource, npmEntries, splitSpecifier } from "./npm-specifier.ts"
-import { dangling, type Entry, local, type Reader } from "./reader.ts"
+import { type IsWanted, wantedSources } from "./npm-wanted-sources.ts"
+import { type Content, dangling, type Entry, local, type Reader } from "./reader.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
 
 const Pins = maybeMap(Schema.Union([Schema.String, Schema.Struct({ version: Schema.String })]))
@@ -47,22 +50,33 @@ const isAskedByAddress = (key: string, major: number, address: string | undefine
     ? isAddress(splitSpecifier(key.replace(/\(.*$/, ""))[1])
     : address !== undefined && !key.startsWith("/") && !/^[^/@]+\/(@[^/]+\/)?[^/@]+[@/]\d+\.\d+\.\d+/.test(key)
 
-const toEntries = (key: string, details: typeof Package.Type, major: number): ReadonlyArray<Entry> => {
+const toEntries = (
+  key: string,
+  details: typeof Package.Type,
+  major: number,
+  isWanted: IsWanted,
+): ReadonlyArray<Entry> => {
   const { directory, repo, tarball, integrity } = details.resolution ?? {}
   const [keyName, keyVersion] = splitKey(key, major)
   const name = details.name ?? keyName
   if (directory || isLocalSource(key)) return [local(name)]
   const address = repo ?? (tarball ? absolute(tarball) : undefined)
-  return npmEntries({
-    name,
-    version: address === undefined && isAddress(keyVersion) ? keyVersion : (details.version ?? keyVersion),
-    address,
-    integrity: integrity ?? undefined,
-    isAskedByAddress: isAskedByAddress(key, major, address),
-  })
+  return npmEntries(
+    {
+      name,
+      version: address === undefined && isAddress(keyVersion) ? keyVersion : (details.version ?? keyVersion),
+      address,
+      integrity: integrity ?? undefined,
+      isAskedByAddress: isAskedByAddress(key, major, address),
+    },
+    isWanted,
+  )
 }
 
-const readDocument = (document: unknown): ReadonlyArray<Entry> => {
+const readDocument = (document: unknown, content: Content): ReadonlyArray<Entry> => {
+  const isWanted = wantedSources(content, () =>
+    [document, ...tableAt(document, "importers").map(([, importer]) => importer)].flatMap(addressesIn),
+  )
   const lockfile = decodeLockfile(document)
   const major = Number.parseInt(lockfile.lockfileVersion, 10)
   const packages = entriesOf(lockfile.packages)
@@ -70,7 +84,7 @@ const readDocument = (document: unknown): ReadonlyArray<Entry> => {
     .flatMap((owner) => [owner?.dependencies, owner?.devDependencies, owner?.optionalDependencies].flatMap(entriesOf))
     .map(([name, pin]) => ({ name, version: Predicate.isString(pin) ? pin : pin.version }))
   return [
-    ...packages.flatMap(([key, details]) => toEntries(key, details, major)),
+    ...packages.flatMap(([key, details]) => toEntries(key, details, major, isWanted)),
     ...pins.filter(({ version }) => version.startsWith("link:")).map(({ name }) => local(name)),
     ...dangling(
       pins.filter(({ version }) => /^\d+\./.test(version)).map(({ name }) => name),
@@ -85,8 +99,8 @@ export const pnpmLock: Reader = {
   entryMark: /\bresolution: /,
   needsMarker: true,
   recognises: ({ text }) => /^lockfileVersion: /m.test(text),
-  read: ({ text }) =>
-    refuseSwollen(loadAll(text, null, { schema: FAILSAFE_SCHEMA }), text)
+  read: (content) =>
+    refuseSwollen(loadAll(content.text, null, { schema: FAILSAFE_SCHEMA }), content.text)
       .filter(Predicate.isNotNull)
-      .flatMap(readDocument),
+      .flatMap((document) => readDocument(document, content)),
 }

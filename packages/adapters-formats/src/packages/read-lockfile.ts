@@ -9,7 +9,7 @@ import {
   opensAsJson,
   tooManyEntries,
 } from "./lockfile-limits.ts"
-import type { Content, Entry, Reader } from "./reader.ts"
+import type { Content, Entry, Neighbours, Reader } from "./reader.ts"
 import { jsonReaders, readers } from "./readers.ts"
 import { checkJsonSyntax, messageOf } from "./syntax-errors.ts"
 
@@ -30,8 +30,6 @@ export interface Lockfile {
   readonly format: string
   readonly text: string
   readonly entries: ReadonlyArray<Entry>
-  /** The name of a file beside this one that would tell more. */
-  readonly companion: string | undefined
 }
 
 export const tooLarge = (path: string): UnreadableFile =>
@@ -107,7 +105,7 @@ export const readLockfile = (
   bytes: Uint8Array,
   fallback?: Reader,
   mostEntries = maxLockfileEntries,
-  companionText?: string,
+  neighbours: Neighbours = { companion: () => undefined, filesBelow: () => [] },
 ): Result.Result<Lockfile, UnreadableFile> => {
   const refuse = (cause: string, kind?: UnreadableFile["kind"]) => Result.fail(refusal(path, cause, mostEntries, kind))
   const screened = screenLockfile(path, bytes, mostEntries)
@@ -115,14 +113,10 @@ export const readLockfile = (
   const text = withPlainLineEnds(screened.success)
   if (/^<{7} /m.test(text) && /^>{7} /m.test(text)) return refuse("has an unresolved merge conflict")
 
-  let companion: string | undefined
   const content: Content = {
     text,
     json: opensAsJson(text) ? Result.getOrUndefined(Result.try((): unknown => JSON.parse(text))) : undefined,
-    companion: (name) => {
-      companion = name
-      return companionText
-    },
+    ...neighbours,
   }
   const identified = identify(path, content, fallback)
   if (Result.isFailure(identified)) return refuse(...identified.failure)
@@ -135,26 +129,51 @@ export const readLockfile = (
   if (entries.success.length > mostEntries) return refuse(tooManyEntries(mostEntries))
   const gaps = entries.success.filter((entry) => entry.kind === "dangling")
   if (gaps.length >= danglingWhenCutShort || (gaps.length > 0 && !text.endsWith("\n"))) {
+    const otherCause =
+      reader.format === "yarn.lock" ? ". If those are workspaces, add every package.json of the project" : ""
     return refuse(
-      `is cut short: it has no entry for ${gaps.length} of the dependencies it names, such as ${gaps[0]?.name}`,
+      `is cut short: it has no entry for ${gaps.length} of the dependencies it names, such as ${gaps[0]?.name}${otherCause}`,
     )
   }
-  return Result.succeed({ format: reader.format, text, entries: entries.success, companion })
+  return Result.succeed({ format: reader.format, text, entries: entries.success })
 }
 
-/** Reads a file, with the one beside it where that tells more. `open` gives nothing for a file that is out of reach. */
-export const readLockfileWithCompanion = Effect.fnUntraced(function* (
+/** The paths of the files in and below a folder that may declare dependencies, relative to it. */
+export type ListFiles = (folder: string) => Effect.Effect<ReadonlyArray<string>, UnreadableFile>
+
+/** Reads a file, with those near it that tell more. `open` gives nothing for a file that is out of reach. */
+export const readLockfileWithCompanions = Effect.fnUntraced(function* (
   path: string,
   bytes: Uint8Array,
   open: (path: string) => Effect.Effect<Uint8Array | undefined, UnreadableFile>,
+  list: ListFiles,
   fallback?: Reader,
   mostEntries = maxLockfileEntries,
 ) {
-  const alone = yield* Effect.fromResult(readLockfile(path, bytes, fallback, mostEntries))
-  if (alone.companion === undefined) return alone
-  const companionPath = posix.join(posix.dirname(path), alone.companion)
-  const companion = yield* open(companionPath)
-  if (companion === undefined) return alone
-  const text = yield* Effect.fromResult(screenLockfile(companionPath, companion, maxLockfileEntries))
-  return yield* Effect.fromResult(readLockfile(path, bytes, fallback, mostEntries, withPlainLineEnds(text)))
+  const folder = posix.dirname(path)
+  const texts = new Map<string, string | undefined>()
+  let listing: ReadonlyArray<string> | undefined
+  for (;;) {
+    const asked = { names: new Set<string>(), listing: false }
+    const read = readLockfile(path, bytes, fallback, mostEntries, {
+      companion: (name) => {
+        if (!texts.has(name)) asked.names.add(name)
+        return texts.get(name)
+      },
+      filesBelow: () => {
+        asked.listing = listing === undefined
+        return listing ?? []
+      },
+    })
+    let hasNews = asked.listing
+    if (asked.listing) listing = yield* list(folder)
+    for (const name of asked.names) {
+      const companionPath = posix.join(folder, name)
+      const companion = yield* open(companionPath)
+      const text = companion && (yield* Effect.fromResult(screenLockfile(companionPath, companion, maxLockfileEntries)))
+      texts.set(name, text && withPlainLineEnds(text))
+      hasNews ||= text !== undefined
+    }
+    if (!hasNews) return yield* Effect.fromResult(read)
+  }
 })

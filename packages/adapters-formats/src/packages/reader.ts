@@ -37,16 +37,22 @@ export type Entry =
   | { readonly kind: "dangling"; readonly name: string }
   | { readonly kind: "include"; readonly path: string }
 
-export interface Content {
+/**
+ * The files near the one that is read. Ask only when the answer matters: the first reading gives nothing, and makes the
+ * caller fetch it for another one.
+ */
+export interface Neighbours {
+  /** The text of a file, if it is at hand. Its path starts at this one's folder. */
+  readonly companion: (name: string) => string | undefined
+  /** The paths of the manifests and lockfiles in and below that folder. */
+  readonly filesBelow: () => ReadonlyArray<string>
+}
+
+export interface Content extends Neighbours {
   /** With LF line ends. */
   readonly text: string
   /** Undefined unless the text is JSON. */
   readonly json: unknown
-  /**
-   * The text of a file beside this one, if it is at hand. Ask only when the answer matters: the first reading gives
-   * nothing, and makes the caller fetch that file for a second one.
-   */
-  readonly companion: (name: string) => string | undefined
 }
 
 export interface Reader {

@@ -180,6 +180,73 @@ it("holds a Gradle lockfile against the libraries of a version catalog", () => {
   expect(unreadIn(locking())).toEqual(["app/build.gradle.kts"])
 })
 
+describe("a version that a JVM build manages", () => {
+  const lib = (version = "") =>
+    `<dependencies><dependency><groupId>g</groupId><artifactId>lib</artifactId>${version && `<version>${version}</version>`}</dependency></dependencies>`
+  const managed = (version) => `<dependencyManagement>${lib(version)}</dependencyManagement>`
+  const property = (version) => `<properties><lib.Version>${version}</lib.Version></properties>`
+  const top = (body) => `<project><groupId>g</groupId><artifactId>top</artifactId>${body}</project>`
+  const module = (body) =>
+    `<project><parent><groupId>g</groupId><artifactId>top</artifactId></parent><artifactId>app</artifactId>${body}</project>`
+  const variable = `$\{lib.Version}`
+  const bom = sbom("pkg:maven/g/lib@2.0")
+  const maven = (files) => ({ "pom.xml": top(""), ...files, "target/bom.json": bom })
+  const gradle = (build, files) => ({
+    "app/build.gradle": build,
+    "app/gradle.lockfile": lines("g:lib:2.0=runtimeClasspath", "empty="),
+    ...files,
+  })
+  const uses = (notation) => lines("dependencies {", `  implementation${notation}`, "}")
+  const catalog = (...text) => gradle(uses("(libs.lib)"), { "gradle/libs.versions.toml": lines(...text) })
+
+  it.each(
+    Object.entries({
+      "a property": (v) => maven({ "pom.xml": top(property(v) + lib(variable)) }),
+      "a range": (v) => maven({ "pom.xml": top(lib(`[${v},4)`)) }),
+      "a parent's management": (v) =>
+        maven({ "parent/pom.xml": top(property(v) + managed(variable)), "pom.xml": module(lib()) }),
+      "management of an indirect dependency": (v) => maven({ "pom.xml": top(managed(v)) }),
+      "a module's own property": (v) => ({
+        "pom.xml": top(property("1.0") + managed(variable)),
+        "app/pom.xml": module(property(v) + lib()),
+        "app/target/bom.json": bom,
+      }),
+      "a module's own version": (v) => maven({ "pom.xml": top(managed("1.0")), "app/pom.xml": module(lib(v)) }),
+      "a Gradle literal": (v) => gradle(uses(` 'g:lib:${v}'`)),
+      "the long form": (v) => gradle(uses(` group: 'g', name: 'lib', version: '${v}'`)),
+      "a Kotlin value": (v) => gradle(`val lib = "${v}"\n${uses('("g:lib:$lib")')}`),
+      "a map above": (v) =>
+        gradle(uses(` "g:lib:$\{versions.lib}"`), { "build.gradle": `ext.versions = [lib: '${v}']` }),
+      "gradle.properties": (v) => gradle(uses(' "g:lib:$libVersion"'), { "gradle.properties": `libVersion = ${v}` }),
+      "a constraint": (v) =>
+        gradle(`dependencies { implementation 'g:lib:1.0'\n constraints { api 'g:lib:${v}'\n api 'g:unused:1' } }`),
+      strictly: (v) => gradle(uses(`("g:lib") { version { strictly("${v}") } }`)),
+      force: (v) =>
+        gradle(uses(" 'g:lib:9.0'"), {
+          "build.gradle": `allprojects { resolutionStrategy { force 'g:unused:1',\n 'g:lib:${v}' } }`,
+        }),
+      "a catalog": (v) => catalog("[libraries]", `lib = "g:lib:${v}"`),
+      "a catalog's reference": (v) =>
+        catalog("[versions]", `v = "${v}"`, "[libraries]", 'lib = { module = "g:lib", version.ref = "v" }'),
+    }),
+  )("by %s has to be in the lockfile or SBOM", (_, filesFor) => {
+    expect(unreadIn(filesFor("2.0"))).toEqual([])
+    expect(gapsOf(filesFor("3.0"))[0].reason).toMatch(/does not hold: g:lib$/)
+  })
+
+  it("may be raised by Gradle, unless it is forced", () => {
+    expect(unreadIn(gradle(uses(" 'g:lib:1.0'")))).toEqual([])
+    expect(unreadIn(gradle(uses(" 'g:lib:1.0!!'")))).toEqual(["app/build.gradle"])
+    expect(unreadIn(gradle("resolutionStrategy.force('g:lib:1.0')"))).toEqual(["app/build.gradle"])
+  })
+
+  it("is not compared where the files do not give it", () => {
+    expect(unreadIn(gradle(`if (next) {\n${uses(" 'g:lib:3.0'")}}`))).toEqual([])
+    expect(unreadIn(gradle(uses(' "g:lib:$elsewhere"')))).toEqual([])
+    expect(unreadIn(maven({ "pom.xml": top(property(variable) + lib(variable)) }))).toEqual([])
+  })
+})
+
 it("follows a requirements file's includes to cover a project", () => {
   const files = {
     "api/pyproject.toml": lines("[project]", 'dependencies = ["a"]'),

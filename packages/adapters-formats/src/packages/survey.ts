@@ -8,7 +8,7 @@ import { manifestKindOf } from "./manifests/kinds.ts"
 import { declaresAny } from "./manifests/manifest.ts"
 import { type ManifestFile, readManifest } from "./manifests/read-manifest.ts"
 import { isCovered, toUnread } from "./manifests/unread.ts"
-import { looksLikeLockfile, type UnreadableFile } from "./read-lockfile.ts"
+import { type ListFiles, looksLikeLockfile, type UnreadableFile } from "./read-lockfile.ts"
 import { readers } from "./readers.ts"
 
 export interface ProjectFile extends InputFile {
@@ -19,6 +19,8 @@ export interface ProjectFile extends InputFile {
 export interface Survey {
   readonly files: ReadonlyArray<ProjectFile>
   readonly openIncluded: OpenFile
+  /** By default, `files` are all that there is. */
+  readonly listFiles?: ListFiles
   /** The files of a workspace that `files` may be part of. Its lockfiles are read only if they cover one of those. */
   readonly surroundings?: Effect.Effect<ReadonlyArray<InputFile>>
   /** Where relative paths start. */
@@ -27,6 +29,11 @@ export interface Survey {
 }
 
 const convertSbom = "Write it as CycloneDX JSON or SPDX 2 JSON."
+
+const among =
+  (files: ReadonlyArray<InputFile>): ListFiles =>
+  (folder) =>
+    Effect.succeed(files.map(({ path }) => posix.relative(folder, path)).filter((path) => !path.startsWith("../")))
 
 const sort = (files: ReadonlyArray<ProjectFile>) => {
   const [lockfiles, manifests]: [Array<ProjectFile>, Array<ManifestFile>] = [[], []]
@@ -40,10 +47,12 @@ const sort = (files: ReadonlyArray<ProjectFile>) => {
 }
 
 const uncovered = (manifests: ReadonlyArray<ManifestFile>, { lockfiles }: Reading, projects: Projects) =>
-  manifests.filter(
-    (manifest) =>
-      declaresAny(manifest) && !lockfiles.has(manifest.path) && !isCovered(manifest, projects.coverageOf(manifest)),
-  )
+  manifests.filter((manifest) => {
+    if (lockfiles.has(manifest.path)) return false
+    if (declaresAny(manifest)) return !isCovered(manifest, projects.coverageOf(manifest))
+    // Pins alone need no lockfile, but one that is there has to keep to them.
+    return (manifest.pins ?? []).length > 0 && projects.coverageOf(manifest).missing.length > 0
+  })
 
 /** A broken lockfile is reported itself, and the manifests that it may cover would only repeat that. */
 const mayCover = (brokenPath: string, manifest: ManifestFile, projects: Projects): boolean =>
@@ -60,12 +69,13 @@ const withoutPath = (path: string, { detail }: UnreadableFile): string =>
 export const survey = Effect.fnUntraced(function* ({
   files,
   openIncluded,
+  listFiles = among(files),
   surroundings = Effect.succeed([]),
   base = "/",
   mostPackages,
 }: Survey) {
   const own = sort(files)
-  let reading = yield* readFiles(own.lockfiles, openIncluded, mostPackages)
+  let reading = yield* readFiles(own.lockfiles, openIncluded, mostPackages, listFiles)
   let projects = new Projects(base, reading.lockfiles, own.manifests)
   let unread = uncovered(own.manifests, reading, projects)
 
@@ -77,10 +87,14 @@ export const survey = Effect.fnUntraced(function* ({
   if (others.length > 0) {
     const around = sort(others)
     const manifests = [...own.manifests, ...around.manifests]
-    const workspace = new Projects(base, (yield* readFiles(around.lockfiles, openIncluded)).lockfiles, manifests)
+    const workspace = new Projects(
+      base,
+      (yield* readFiles(around.lockfiles, openIncluded, undefined, listFiles)).lockfiles,
+      manifests,
+    )
     const needed = new Set(unread.flatMap((manifest) => workspace.coverageOf(manifest).locks.map(({ path }) => path)))
     const lockfiles = [...own.lockfiles, ...around.lockfiles.filter(({ path }) => needed.has(path))]
-    if (needed.size > 0) reading = yield* readFiles(lockfiles, openIncluded, mostPackages)
+    if (needed.size > 0) reading = yield* readFiles(lockfiles, openIncluded, mostPackages, listFiles)
     projects = new Projects(base, reading.lockfiles, manifests)
     unread = uncovered(inDoubt, reading, projects)
   }

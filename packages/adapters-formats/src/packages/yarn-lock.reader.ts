@@ -1,8 +1,9 @@
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
 import { parseSyml } from "@yarnpkg/parsers"
 import { Schema } from "effect"
-import { manifestBeside } from "./npm-manifest.ts"
+import { manifestBeside, projectOf } from "./npm-manifest.ts"
 import { isAddress, isLocalSource, npmEntries, splitSpecifier, unaliased } from "./npm-specifier.ts"
+import { type IsWanted, wantedSources } from "./npm-wanted-sources.ts"
 import { type Content, dangling, type Entry, local, type Reader } from "./reader.ts"
 import { SyntaxFault } from "./syntax-errors.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
@@ -13,6 +14,7 @@ const Fields = Schema.Struct({
   integrity: maybe(Schema.String),
   resolution: maybe(Schema.String),
   dependencies: maybeMap(Schema.Unknown),
+  optionalDependencies: maybeMap(Schema.Unknown),
 })
 
 type Descriptor = readonly [name: string, range: string]
@@ -39,7 +41,20 @@ const blocksOf = (parsed: Readonly<Record<string, unknown>>): ReadonlyArray<Bloc
 const askedAddress = ({ descriptors }: Block): string | undefined =>
   descriptors.find(([, range]) => isAddress(range))?.[1]
 
-const classicEntries = (block: Block): ReadonlyArray<Entry> => {
+/** The file has no copy of package.json, but what none of its packages asks for can only be the project's wish. */
+const addressesOfProject = (blocks: ReadonlyArray<Block>): ReadonlyArray<string> => {
+  const packages = blocks.filter(({ fields }) => !fields.resolution?.includes("@workspace:"))
+  const theirs = new Set(
+    packages
+      .flatMap(({ fields }) => [...entriesOf(fields.dependencies), ...entriesOf(fields.optionalDependencies)])
+      .map(([name, range]) => `${name}@${String(range)}`),
+  )
+  return blocks
+    .flatMap(({ descriptors }) => descriptors)
+    .flatMap(([name, range]) => (isAddress(range) && !theirs.has(`${name}@${range}`) ? [range] : []))
+}
+
+const classicEntries = (block: Block, isWanted: IsWanted): ReadonlyArray<Entry> => {
   const { descriptors, fields } = block
   // `resolutions` puts its own descriptor beside those that it overrules.
   const [written = "", range = ""] = descriptors.find(([, range]) => range.startsWith("npm:")) ?? descriptors[0] ?? []
@@ -49,21 +64,27 @@ const classicEntries = (block: Block): ReadonlyArray<Entry> => {
   if (address !== undefined && isLocalSource(address)) return [local(name)]
   const sha1 = /#([\da-f]{40})$/.exec(address ?? "")?.[1]
   const integrity = fields.integrity ?? (sha1 && `sha1-${Buffer.from(sha1, "hex").toString("base64")}`)
-  return npmEntries({ name, version: fields.version, address, integrity, isAskedByAddress: asked !== undefined })
+  return npmEntries(
+    { name, version: fields.version, address, integrity, isAskedByAddress: asked !== undefined },
+    isWanted,
+  )
 }
 
-const berryEntries = (resolution: string, block: Block): ReadonlyArray<Entry> => {
+const berryEntries = (resolution: string, block: Block, isWanted: IsWanted): ReadonlyArray<Entry> => {
   const [name, reference] = splitSpecifier(resolution)
   const patched = /^patch:([^#]+)/.exec(reference)?.[1]
-  if (patched !== undefined) return berryEntries(decodeURIComponent(patched), block)
+  if (patched !== undefined) return berryEntries(decodeURIComponent(patched), block, isWanted)
   const [version = "", parameters] = reference.split("::")
   const address = new URLSearchParams(parameters).get("__archiveUrl") ?? undefined
-  return npmEntries({
-    name,
-    version,
-    address,
-    isAskedByAddress: !address && askedAddress(block) !== undefined && isAddress(version),
-  })
+  return npmEntries(
+    {
+      name,
+      version,
+      address,
+      isAskedByAddress: !address && askedAddress(block) !== undefined && isAddress(version),
+    },
+    isWanted,
+  )
 }
 
 const dependenciesOf = (blocks: ReadonlyArray<Block>): ReadonlyArray<string> =>
@@ -71,19 +92,23 @@ const dependenciesOf = (blocks: ReadonlyArray<Block>): ReadonlyArray<string> =>
 
 /** Yarn 1 writes no entry for a workspace, so a dependency on one looks like a dependency whose entry is lost. */
 const tellWorkspaces = (missing: ReturnType<typeof dangling>, blocks: ReadonlyArray<Block>, content: Content) => {
-  const manifest = manifestBeside(content)
+  const project = projectOf(content)
+  const members = new Set(project?.members.map(({ name }) => name))
+  // Without the workspaces' own manifests, their names are unknown.
+  const hasUnknownMembers = project?.hasWorkspaces === true && members.size === 0
   const lastName = blocks.at(-1)?.descriptors[0]?.[0] ?? ""
   const namedByReleases = new Set(dependenciesOf(blocks.filter((block) => askedAddress(block) === undefined)))
   return missing.map((entry): Entry => {
     const { name } = entry
     // The file is sorted, so a cut loses only the names after its last.
     const canBeCutOff = name > lastName
-    const isWorkspace = namedByReleases.has(name)
-      ? manifest?.workspaces !== undefined && !canBeCutOff
-      : manifest === undefined || manifest.workspaces !== undefined
-    if (isWorkspace) return { kind: "local", name, reason: "has no entry, as a workspace has none" }
+    const mayBeWorkspace = namedByReleases.has(name)
+      ? hasUnknownMembers && !canBeCutOff
+      : hasUnknownMembers || project === undefined
+    if (members.has(name) || mayBeWorkspace)
+      return { kind: "local", name, reason: "has no entry, as a workspace has none" }
     if (canBeCutOff) return entry
-    const reason = `is named as a dependency but has no entry${manifest ? "" : ", and no package.json says that it is a workspace"}`
+    const reason = `is named as a dependency but has no entry${project ? "" : ", and no package.json says that it is a workspace"}`
     return { kind: "unchecked", name, reason, gap: "no_exact_version", ecosystem: "npm", remedy: "yarn install" }
   })
 }
@@ -117,13 +142,16 @@ const read = (content: Content): ReadonlyArray<Entry> => {
   if (text.trim() === "") return manifestBeside(content) ? [] : [emptyWithoutProject]
   const { __metadata, ...parsed } = isBerry(text) ? refuseSwollen(parseSyml(text), text) : parseClassic(text)
   const blocks = blocksOf(parsed)
+  const isWanted = wantedSources(content, () => addressesOfProject(blocks))
   const missing = dangling(
     dependenciesOf(blocks),
     blocks.flatMap(({ descriptors }) => descriptors.map(([name]) => name)),
   )
   return [
     ...blocks.flatMap((block) =>
-      block.fields.resolution ? berryEntries(block.fields.resolution, block) : classicEntries(block),
+      block.fields.resolution
+        ? berryEntries(block.fields.resolution, block, isWanted)
+        : classicEntries(block, isWanted),
     ),
     ...(missing.length === 0 || isBerry(text) ? missing : tellWorkspaces(missing, blocks, content)),
   ]

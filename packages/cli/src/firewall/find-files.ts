@@ -1,11 +1,13 @@
 import { createReadStream, existsSync } from "node:fs"
 import { stat } from "node:fs/promises"
+import { posix } from "node:path"
 import { buffer } from "node:stream/consumers"
 import { takeInventory } from "@glacis/adapters-formats/packages/inventory"
 import { maxLockfileBytes } from "@glacis/adapters-formats/packages/lockfile-limits"
-import { tooLarge, UnreadableFile } from "@glacis/adapters-formats/packages/read-lockfile"
+import { type ListFiles, tooLarge, UnreadableFile } from "@glacis/adapters-formats/packages/read-lockfile"
 import type { Reader } from "@glacis/adapters-formats/packages/reader"
 import { Effect } from "effect"
+import { searchFolder } from "./finder/search.ts"
 
 const causes = new Map([
   ["ENOENT", "does not exist"],
@@ -26,9 +28,17 @@ export const readBytes = Effect.fnUntraced(function* (path: string) {
   return yield* attempt(path, () => buffer(createReadStream(path, { end: maxLockfileBytes })))
 })
 
+export const listFiles: ListFiles = (folder) =>
+  attempt(folder, async () => searchFolder(folder, []).files.map((path) => posix.relative(folder, path)))
+
 export const inventoryOf = Effect.fnUntraced(function* (paths: ReadonlyArray<string>, fallback?: Reader) {
   const files = yield* Effect.forEach(paths, (path) =>
     Effect.map(readBytes(path), (bytes) => ({ path, bytes, fallback })),
   )
-  return yield* takeInventory(files, (path) => (existsSync(path) ? readBytes(path) : Effect.undefined))
+  return yield* takeInventory(
+    files,
+    (path) => (existsSync(path) ? readBytes(path) : Effect.undefined),
+    undefined,
+    listFiles,
+  )
 })

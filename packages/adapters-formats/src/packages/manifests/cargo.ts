@@ -1,5 +1,6 @@
 import { parse } from "smol-toml"
-import { type Dependency, inSemverRange, type ManifestKind, run, tableAt, textAt, valueAt } from "./manifest.ts"
+import { tableAt, textAt, valueAt } from "./document.ts"
+import { type Dependency, inSemverRange, type ManifestKind, run } from "./manifest.ts"
 
 export const cargoLockCommand = "cargo update --workspace"
 

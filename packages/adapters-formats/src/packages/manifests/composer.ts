@@ -1,4 +1,5 @@
-import { exactly, type ManifestKind, run, tableAt, textAt } from "./manifest.ts"
+import { tableAt, textAt } from "./document.ts"
+import { exactly, type ManifestKind, run } from "./manifest.ts"
 
 export const composerLockCommand = "composer update --no-install --no-scripts"
 

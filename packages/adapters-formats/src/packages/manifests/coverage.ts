@@ -2,6 +2,7 @@ import { posix } from "node:path"
 import { type Ecosystem, normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Array as Arrays } from "effect"
 import type { Lockfile } from "../read-lockfile.ts"
+import { Inheritance } from "./inheritance.ts"
 import { type Holdings, holdingsOf, isSbom, projectFolderOf } from "./lock.ts"
 import type { Dependency } from "./manifest.ts"
 import type { ManifestFile } from "./read-manifest.ts"
@@ -22,6 +23,8 @@ export interface Coverage {
 export const foldersFrom = (folder: string): ReadonlyArray<string> =>
   posix.dirname(folder) === folder ? [folder] : [folder, ...foldersFrom(posix.dirname(folder))]
 
+const mostAncestors = 32
+
 /** Tells which lockfiles cover which manifests. Relative paths start at `base`. */
 export class Projects {
   readonly #base: string
@@ -29,7 +32,8 @@ export class Projects {
   readonly #locksByFolder: Readonly<Record<string, ReadonlyArray<Lock>>>
   readonly #manifestsByFolder: Readonly<Record<string, ReadonlyArray<ManifestFile>>>
   readonly #manifestsByName: ReadonlyMap<string, ReadonlyArray<ManifestFile>>
-  readonly #catalogs: Readonly<Record<string, ReadonlyArray<Dependency>>>
+  readonly #inherited = new Map<ManifestFile, Inheritance>()
+  readonly #askedBelow = new Map<Lock, ReadonlyMap<string, ReadonlyArray<Dependency>>>()
   readonly #holdings = new Map<string, Holdings>()
 
   constructor(base: string, lockfiles: ReadonlyMap<string, Lockfile>, manifests: ReadonlyArray<ManifestFile>) {
@@ -37,11 +41,6 @@ export class Projects {
     this.#locks = new Map([...lockfiles].map(([path, lockfile]) => [posix.resolve(base, path), { ...lockfile, path }]))
     this.#locksByFolder = Arrays.groupBy(this.#locks.values(), (lock) => this.folderOf(lock))
     this.#manifestsByFolder = Arrays.groupBy(manifests, (manifest) => this.folderOf(manifest))
-    const entries = manifests.flatMap((manifest) => {
-      const place = `${manifest.kind.ecosystem} ${this.folderOf(manifest)}`
-      return (manifest.catalog ?? []).map((entry) => ({ ...entry, place }))
-    })
-    this.#catalogs = Arrays.groupBy(entries, ({ place, catalogKey }) => `${place} ${catalogKey}`)
     this.#manifestsByName = new Map(
       Object.entries(Arrays.groupBy(manifests, ({ name = "", kind }) => `:${normaliseName(kind.ecosystem, name)}`)),
     )
@@ -75,25 +74,79 @@ export class Projects {
       dependency.isConditional === true ||
       normaliseName(ecosystem, dependency.name) === normaliseName(ecosystem, manifest.name ?? "") ||
       this.#meaningsOf(dependency, manifest).some((meant) => locks.some((lock) => this.#holds(lock, meant, ecosystem)))
-    return { locks, missing: manifest.dependencies.filter((dependency) => !isHeld(dependency)) }
+    const pins = locks.length === 0 ? [] : this.#inheritanceOf(manifest).pins()
+    return {
+      locks,
+      missing: [
+        ...manifest.dependencies
+          .filter((dependency) => !isHeld(dependency))
+          .map((dependency) => (dependency.isAlias && this.#meaningsOf(dependency, manifest)[0]) || dependency),
+        ...pins.filter((pin) => this.#breaks(locks, pin, manifest, ecosystem)),
+      ],
+    }
   }
 
-  /** It leaves a version to a catalog that is in none of these files. */
+  /** It leaves a version to a catalog or a variable that is in none of these files. */
   lacksCatalog(manifest: ManifestFile): boolean {
-    return manifest.dependencies.some(
-      (dependency) =>
-        dependency.catalogKey !== undefined && this.#meaningsOf(dependency, manifest).includes(dependency),
+    return manifest.dependencies.some((dependency) => this.#inheritanceOf(manifest).lacks(dependency))
+  }
+
+  #meaningsOf(dependency: Dependency, manifest: ManifestFile): ReadonlyArray<Dependency> {
+    return this.#inheritanceOf(manifest).meaningsOf(dependency)
+  }
+
+  #inheritanceOf(manifest: ManifestFile): Inheritance {
+    const inheritance = this.#inherited.get(manifest) ?? new Inheritance(manifest, this.#generationsOf(manifest))
+    this.#inherited.set(manifest, inheritance)
+    return inheritance
+  }
+
+  /** The manifests that it takes versions from, nearest first. */
+  #generationsOf(manifest: ManifestFile): ReadonlyArray<ReadonlyArray<ManifestFile>> {
+    const { ecosystem, inheritsByName } = manifest.kind
+    const above = foldersFrom(this.folderOf(manifest)).map((folder) =>
+      this.manifestsIn(folder).filter(
+        ({ kind }) => kind.ecosystem === ecosystem && kind.inheritsByName === inheritsByName,
+      ),
+    )
+    if (!inheritsByName) return above
+    const line = new Set([manifest])
+    for (const { parent } of line) {
+      const named =
+        parent === undefined ? [] : (this.#manifestsByName.get(`:${normaliseName(ecosystem, parent)}`) ?? [])
+      const next = above.flat().find((each) => named.includes(each)) ?? named[0]
+      if (next !== undefined && line.size < mostAncestors) line.add(next)
+    }
+    return [...line].map((each) => [each])
+  }
+
+  /** The locks have the package, but in no version that the pin accepts. */
+  #breaks(locks: ReadonlyArray<Lock>, pin: Dependency, manifest: ManifestFile, ecosystem: Ecosystem): boolean {
+    const name = normaliseName(ecosystem, pin.name)
+    const holders = locks.filter((lock) => this.#holdingsOf(lock, ecosystem).versions.has(name))
+    // One SBOM describes many modules, and the only one that uses the package may ask for another version.
+    const excuses = (lock: Lock) => (manifest.kind.inheritsByName ? this.#askedOf(lock, manifest, name) : [])
+    return (
+      holders.length > 0 &&
+      !holders.some((lock) => [pin, ...excuses(lock)].some((meant) => this.#holds(lock, meant, ecosystem)))
     )
   }
 
-  /** What the catalogs make of a dependency: more than one thing, where their entries have conditions. */
-  #meaningsOf(dependency: Dependency, manifest: ManifestFile): ReadonlyArray<Dependency> {
-    const meanings: Array<Dependency> = []
-    for (const folder of dependency.catalogKey === undefined ? [] : foldersFrom(this.folderOf(manifest))) {
-      meanings.push(...(this.#catalogs[`${manifest.kind.ecosystem} ${folder} ${dependency.catalogKey}`] ?? []))
-      if (meanings.some(({ isConditional }) => !isConditional)) break
-    }
-    return meanings.length > 0 ? meanings : [dependency]
+  /** What the manifests of one kind, in and below a lock's folder, ask of a package. */
+  #askedOf(lock: Lock, { kind }: ManifestFile, name: string): ReadonlyArray<Dependency> {
+    const gather = () =>
+      Object.entries(this.#manifestsByFolder)
+        .flatMap(([folder, manifests]) => (foldersFrom(folder).includes(this.folderOf(lock)) ? manifests : []))
+        .filter((other) => other.kind === kind)
+        .flatMap((other) => [
+          ...other.dependencies.flatMap((dependency) => this.#meaningsOf(dependency, other)),
+          ...this.#inheritanceOf(other).pins(),
+        ])
+    const asked =
+      this.#askedBelow.get(lock) ??
+      new Map(Object.entries(Arrays.groupBy(gather(), (each) => normaliseName(kind.ecosystem, each.name))))
+    this.#askedBelow.set(lock, asked)
+    return asked.get(name) ?? []
   }
 
   #holdingsOf(lock: Lock, ecosystem: Ecosystem): Holdings {

@@ -1,15 +1,16 @@
 import { conventions, type Ecosystem } from "@glacis/domain/packages/ecosystem"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
-import { Predicate } from "effect"
 import { Range } from "semver"
 import type { Reader } from "../reader.ts"
 
-type Accepts = (version: string) => boolean
+export type Accepts = (version: string) => boolean
 
 export interface Dependency {
   readonly name: string
   /** Without it, any version will do. */
   readonly accepts?: Accepts | undefined
+  /** In place of `accepts`, where the version may hold variables that another file sets. */
+  readonly wanted?: { readonly written: string; readonly read: (expanded: string) => Accepts | undefined }
   /** For some platforms or settings only, so that a whole lockfile may lack it. */
   readonly isConditional?: boolean
   /** From git or a URL, so a lockfile may list it by the name that it turned out to have, and only mention this one. */
@@ -22,6 +23,8 @@ export interface Dependency {
 
 export interface CatalogEntry extends Dependency {
   readonly catalogKey: string
+  /** It holds only for the manifest that has it. */
+  readonly isOwn?: boolean
 }
 
 export interface Manifest {
@@ -38,6 +41,12 @@ export interface Manifest {
   readonly overridden?: ReadonlyArray<string>
   /** The versions that it sets for the projects in and below its folder. */
   readonly catalog?: ReadonlyArray<CatalogEntry>
+  /** Versions that it demands of packages, should the project use them at all. */
+  readonly pins?: ReadonlyArray<Dependency>
+  /** A name that comes twice may have either value. */
+  readonly variables?: ReadonlyArray<readonly [name: string, value: string]>
+  /** The name of the project that it inherits from. */
+  readonly parent?: string | undefined
   readonly remedy?: string | undefined
 }
 
@@ -51,6 +60,8 @@ export interface ManifestKind {
   readonly twin?: (path: string) => string
   /** Set if no lockfile is missing, and the trouble is the format. */
   readonly isUnknownFormat?: true
+  /** Its catalog, pins and variables pass to those that name it as their parent, and not to the folders below. */
+  readonly inheritsByName?: true
   /** Reads the file when the user names it. */
   readonly reader?: Reader
   readonly remedy: string
@@ -68,28 +79,6 @@ export const declaresIf =
 export const run = (command: string): string => `Run \`${command}\` in its folder.`
 
 export const writeSbom = run("npx @cyclonedx/cdxgen -o bom.json")
-
-/** Manifests are written by hand, and their tools pass over a value of the wrong type. */
-export const valueAt = (document: unknown, ...keys: ReadonlyArray<string>): unknown =>
-  keys.reduce((value, key) => (Predicate.isObject(value) ? value[key] : undefined), document)
-
-export const textAt = (document: unknown, ...keys: ReadonlyArray<string>): string | undefined => {
-  const value = valueAt(document, ...keys)
-  return Predicate.isString(value) ? value : undefined
-}
-
-export const tableAt = (document: unknown, ...keys: ReadonlyArray<string>): ReadonlyArray<[string, unknown]> => {
-  const value = valueAt(document, ...keys)
-  return Predicate.isObject(value) ? Object.entries(value) : []
-}
-
-export const listAt = (document: unknown, ...keys: ReadonlyArray<string>): ReadonlyArray<unknown> => {
-  const value = valueAt(document, ...keys)
-  return Array.isArray(value) ? value : []
-}
-
-export const textsAt = (document: unknown, ...keys: ReadonlyArray<string>): ReadonlyArray<string> =>
-  listAt(document, ...keys).filter(Predicate.isString)
 
 export const captures = (text: string, pattern: RegExp): ReadonlyArray<string> =>
   [...text.matchAll(pattern)].map(([, captured = ""]) => captured)

@@ -2,6 +2,7 @@ import { Predicate } from "effect"
 import { FAILSAFE_SCHEMA, load } from "js-yaml"
 import { splitSpecifier } from "../npm-specifier.ts"
 import { refuseSwollen } from "../yaml-aliases.ts"
+import { tableAt, textAt, textsAt, valueAt } from "./document.ts"
 import {
   type CatalogEntry,
   captures,
@@ -11,10 +12,6 @@ import {
   type Manifest,
   type ManifestKind,
   run,
-  tableAt,
-  textAt,
-  textsAt,
-  valueAt,
 } from "./manifest.ts"
 
 export const npmLockCommands = {

@@ -4,20 +4,8 @@ import { Predicate } from "effect"
 import { coerce } from "semver"
 import { parse } from "smol-toml"
 import { requirements } from "../requirements.reader.ts"
-import {
-  captures,
-  type Dependency,
-  exactly,
-  inSemverRange,
-  listAt,
-  type Manifest,
-  type ManifestKind,
-  run,
-  tableAt,
-  textAt,
-  textsAt,
-  valueAt,
-} from "./manifest.ts"
+import { listAt, tableAt, textAt, textsAt, valueAt } from "./document.ts"
+import { captures, type Dependency, exactly, inSemverRange, type Manifest, type ManifestKind, run } from "./manifest.ts"
 
 export const pythonLockCommands = { "uv.lock": "uv lock", "poetry.lock": "poetry lock", "Pipfile.lock": "pipenv lock" }
 

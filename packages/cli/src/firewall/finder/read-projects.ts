@@ -8,7 +8,7 @@ import type { BrokenFile, Unchecked } from "@glacis/domain/firewall/scan"
 import { distinct } from "@glacis/domain/lenient"
 import { plural } from "@glacis/domain/text"
 import { Array as Arrays, Effect } from "effect"
-import { attempt, causeOf, readBytes } from "../find-files.ts"
+import { attempt, causeOf, listFiles, readBytes } from "../find-files.ts"
 import { absolute } from "./exclusions.ts"
 import { filesAround, maxFolders, type Search, searchFolder } from "./search.ts"
 import { withSlashes } from "./walk.ts"
@@ -73,7 +73,7 @@ export const readFound = Effect.fnUntraced(function* (
     ),
   )
   const files = yield* openAll(paths.values())
-  const { inventory, isEmpty } = yield* survey({ files, openIncluded, surroundings, base: absolute(".") })
+  const { inventory, isEmpty } = yield* survey({ files, openIncluded, listFiles, surroundings, base: absolute(".") })
   const withLine = (entry: Unchecked): Unchecked => ({
     ...entry,
     ignoreLine: all.map(({ exclusions }) => exclusions.lineFor(entry.file)).find(Boolean),
