@@ -32,3 +32,21 @@ describe.each(managers.filter(({ id }) => ["npm", "pnpm10", "yarn1"].includes(id
     expect([code > 0, output, user.ran()]).toEqual([true, expect.stringContaining("48 hours old"), []])
   })
 })
+
+it("audits a held binary that npm ci goes on without, and raises its approval", async () => {
+  const { app, ciKey: key, upstream } = world
+  await publishNpm(upstream, "skipped-binary", { "1.0.0": { hoursOld: 1 } })
+  const root = { name: "app", optionalDependencies: { "skipped-binary": "1.0.0" } }
+  const packages = { "": root, "node_modules/skipped-binary": { version: "1.0.0", optional: true } }
+  const lock = { lockfileVersion: 3, packages }
+  const registry = `${app.url}/registry/npm/`
+  packages["node_modules/skipped-binary"].resolved = `${registry}skipped-binary/-/skipped-binary-1.0.0.tgz`
+  const user = machine({
+    files: { "package.json": JSON.stringify(root), "package-lock.json": JSON.stringify(lock) },
+    home: settingsFor({ npm: registry, pypi: `${app.url}/registry/pypi/simple`, key }),
+  })
+  const { code, output } = await user.run("npm ci")
+  expect([code, output, user.ran()]).toEqual([0, expect.stringContaining("48 hours old"), []])
+  for (const list of ["approvals", "audit"])
+    expect(JSON.stringify((await world.manage(`GET ${list}`)).items)).toContain("skipped-binary")
+})
