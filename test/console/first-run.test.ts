@@ -1,8 +1,8 @@
 import { sampleData } from "@glacis/adapters-upstream/sync/sample"
 import { runSync } from "@glacis/domain/sync/run-sync"
-import { deriveDue } from "@glacis/domain/sync/schedule"
+import { SampleStore } from "@glacis/domain/sync/sample-store"
 import { FeedFailed, Sources } from "@glacis/domain/sync/source"
-import { SyncStore } from "@glacis/domain/sync/sync-store"
+import { deriveDue } from "@glacis/domain/sync/sync-on-schedule"
 import { Effect } from "effect"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
@@ -49,7 +49,7 @@ it("follows the first sync", async () => {
 })
 
 it("marks sample data, and calls no scan on it passed", async () => {
-  await app.run(SyncStore.use((store) => store.loadSample(sampleData)))
+  await app.run(SampleStore.use((store) => store.load(sampleData)))
   await app.run(deriveDue)
   const page = await visit(app, "/cves/CVE-2021-44228", { as: app.admin })
   await textOf(page.getByRole("main")).toMatch(/This is sample data[\s\S]*Not known while the feed sightings is off/)

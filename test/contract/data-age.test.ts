@@ -2,8 +2,10 @@ import { dataAges } from "@glacis/adapters-sql/migrations/0026-data-ages"
 import { sampleData } from "@glacis/adapters-upstream/sync/sample"
 import { alertOnFeeds } from "@glacis/domain/firewall/notifications/feed-alerts"
 import { deliverDue } from "@glacis/domain/firewall/notifications/worker"
-import { deriveDue, syncDue } from "@glacis/domain/sync/schedule"
+import { SampleStore } from "@glacis/domain/sync/sample-store"
+import { syncDue } from "@glacis/domain/sync/schedule"
 import { Sources } from "@glacis/domain/sync/source"
+import { deriveDue } from "@glacis/domain/sync/sync-on-schedule"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect } from "effect"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
@@ -45,7 +47,7 @@ it("leaves no row of the sample, nor one computed from it, once real data comes"
   const before = await filledTables()
   await app.run(
     Effect.andThen(
-      SyncStore.use((store) => store.loadSample(sampleData)),
+      SampleStore.use((store) => store.load(sampleData)),
       deriveDue,
     ),
   )

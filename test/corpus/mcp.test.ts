@@ -1,4 +1,4 @@
-import { deriveDue } from "@glacis/domain/sync/schedule"
+import { deriveDue } from "@glacis/domain/sync/sync-on-schedule"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { embeddedDatabase } from "../support/database.ts"

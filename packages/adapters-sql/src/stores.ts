@@ -1,7 +1,6 @@
 import { Effect, Layer, type Redacted } from "effect"
 import { ensureDefaultOrganization } from "./access/default-organization.ts"
 import { type FlagSettings, flagStoreLayer } from "./access/flag-store.ts"
-import { secretsLayer } from "./access/secrets.ts"
 import { accessStoresLayer } from "./access/stores.ts"
 import { cveListStoreLayer } from "./cve/cve-list-store.ts"
 import { cveOriginalsLayer } from "./cve/cve-originals.ts"
@@ -29,7 +28,8 @@ import { seatStoreLayer } from "./firewall/seats/seat-store.ts"
 import { scanStoreLayer } from "./firewall/webhook/scan-store.ts"
 import { campaignStoreLayer } from "./intel/campaign-store.ts"
 import { productStoreLayer } from "./intel/product-store.ts"
-import { internalStoresLayer } from "./internal/stores.ts"
+import { internalKeyStoreLayer } from "./internal/key-store.ts"
+import { tenancyStoreLayer } from "./internal/tenancy-store.ts"
 import { lifecycleStoreLayer } from "./lifecycle/lifecycle-store.ts"
 import { migrations } from "./migrations/index.ts"
 import { storageCheckLayer } from "./operation/storage-check.ts"
@@ -39,6 +39,7 @@ import { listingStoreLayer } from "./packages/listing-store.ts"
 import { researchStoresLayer } from "./research/stores.ts"
 import { scoreStoreLayer } from "./scoring/score-store.ts"
 import { watchlistStoreLayer } from "./scoring/watchlist-store.ts"
+import { sampleStoreLayer } from "./sync/sample-store.ts"
 import { syncStoreLayer } from "./sync/sync-store.ts"
 import { vendorAdvisoryStoreLayer } from "./vendor-advisories/vendor-advisory-store.ts"
 import { techniqueStoreLayer } from "./weakness/technique-store.ts"
@@ -54,14 +55,15 @@ const prepareDatabase = Layer.effectDiscard(Effect.andThen(migrate(migrations), 
 
 /** Every store, over a migrated database. */
 export const storesLayer = ({ database, secret, flags }: StoreSettings) =>
-  syncStoreLayer.pipe(
+  sampleStoreLayer.pipe(
     Layer.provideMerge(
       Layer.mergeAll(
         accessStoresLayer,
         flagStoreLayer(flags),
-        secretsLayer(secret),
         storageCheckLayer,
-        internalStoresLayer(secret),
+        syncStoreLayer,
+        internalKeyStoreLayer,
+        tenancyStoreLayer,
         researchStoresLayer(secret),
 
         activityStoreLayer,

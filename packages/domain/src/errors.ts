@@ -1,9 +1,16 @@
 import { Data } from "effect"
-import type { Linkage } from "./firewall/allowlist/linkage.ts"
 
 interface Detail {
   /** One line, in the user's terms. */
   readonly detail: string
+}
+
+/** How what an allow would admit is tied to known malware. */
+export interface Linkage {
+  readonly status: "exact" | "wildcard_covers_compromised" | "indeterminate"
+  readonly signals: ReadonlyArray<string>
+  /** The ids of the malware reports. */
+  readonly sources: ReadonlyArray<string>
 }
 
 /** Input that does not fit its schema. */

@@ -28,3 +28,6 @@ export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b
 
 export const plural = (count: number, one: string, many = `${one}s`): string =>
   `${count.toLocaleString("en-US")} ${count === 1 ? one : many}`
+
+/** Starts every text of the sample. */
+export const sampleLabel = "[Sample data] "

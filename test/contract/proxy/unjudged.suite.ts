@@ -3,7 +3,7 @@ import { sampleData } from "@glacis/adapters-upstream/sync/sample"
 import { FlagStore } from "@glacis/domain/access/flags"
 import { Unavailable } from "@glacis/domain/errors"
 import { PolicyStore } from "@glacis/domain/firewall/policy-store"
-import { SyncStore } from "@glacis/domain/sync/sync-store"
+import { SampleStore } from "@glacis/domain/sync/sample-store"
 import { Effect } from "effect"
 import { HttpServerRequest } from "effect/http"
 import { beforeAll, expect, it } from "vitest"
@@ -39,7 +39,7 @@ export const unjudgedSuite = () => {
   it("refuses while no data is loaded", () => expectRefusals("Run `glacis sync`"))
 
   it("refuses on sample data", async () => {
-    await world.app.run(SyncStore.use((store) => store.loadSample(sampleData)))
+    await world.app.run(SampleStore.use((store) => store.load(sampleData)))
     await expectRefusals("only sample data is loaded")
   })
 

@@ -1,4 +1,4 @@
-import type { Source } from "@glacis/domain/firewall/scan"
+import type { Source } from "@glacis/domain/firewall/inventory"
 import { Array as Arrays } from "effect"
 import type { Lockfile } from "./read-lockfile.ts"
 import { fromRegistry } from "./reader.ts"

@@ -1,4 +1,4 @@
-import type { Source } from "@glacis/domain/firewall/scan"
+import type { Source } from "@glacis/domain/firewall/inventory"
 import { isPublicAddress } from "./addresses.ts"
 import type { PackageEntry } from "./reader.ts"
 

@@ -1,5 +1,5 @@
 import { posix } from "node:path"
-import type { Unchecked } from "@glacis/domain/firewall/scan"
+import type { Unchecked } from "@glacis/domain/firewall/inventory"
 import { distinct } from "@glacis/domain/lenient"
 import { Effect } from "effect"
 import { type InputFile, type OpenFile, type Reading, readFiles } from "./inventory.ts"

@@ -1,5 +1,5 @@
 import { PackageInput } from "@glacis/domain/firewall/evaluate"
-import type { Inventory, Source, Unchecked } from "@glacis/domain/firewall/scan"
+import type { Inventory, Source, Unchecked } from "@glacis/domain/firewall/inventory"
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
 import { Schema } from "effect"
 import type { Download, Entry, UncheckedEntry } from "./reader.ts"

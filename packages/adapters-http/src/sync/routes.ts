@@ -1,5 +1,5 @@
+import { getStatus } from "@glacis/domain/sync/get-status"
 import { getReadiness } from "@glacis/domain/sync/readiness"
-import { getStatus } from "@glacis/domain/sync/status"
 import { route } from "../api/route.ts"
 
 export const syncRoutes = [route("GET", "/api/v1/status", getStatus), route("GET", "/readyz", getReadiness)]

@@ -1,5 +1,5 @@
-import { isCveId } from "@glacis/domain/cve/cve"
 import { type CveFilters, type CveQuery, countedAhead, type TextQuery } from "@glacis/domain/cve/cve-search"
+import { isCveId } from "@glacis/domain/packages/finding"
 import { Effect } from "effect"
 import { SqlClient, type Statement } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto"
-import { isCveId } from "@glacis/domain/cve/cve"
 import type { Advisory } from "@glacis/domain/packages/advisory"
 import type { Origin } from "@glacis/domain/packages/advisory-store"
+import { isCveId } from "@glacis/domain/packages/finding"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"

@@ -1,10 +1,8 @@
-import { CveStore } from "@glacis/domain/cve/cve-store"
-import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
 import type { Coverage } from "@glacis/domain/sync/coverage"
 import { StaleAfterDays } from "@glacis/domain/sync/data-age"
 import { derivedSource } from "@glacis/domain/sync/derivation"
-import { coverageOf, type SampleData, type SourceState, SyncStore } from "@glacis/domain/sync/sync-store"
-import { Effect, Layer, Stream } from "effect"
+import { coverageOf, type SourceState, SyncStore } from "@glacis/domain/sync/sync-store"
+import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
 import { toJson } from "../database/json.ts"
@@ -22,7 +20,6 @@ export const syncStoreLayer = Layer.effect(
   Effect.gen(function* () {
     const sql = yield* SqlClient.SqlClient
     const { cache, changing } = yield* Revisions
-    const [advisories, cves] = [yield* AdvisoryStore, yield* CveStore]
     const isSample = Effect.map(orUnavailable(sql`SELECT 1 FROM sample_data`), (rows) => rows.length > 0)
 
     const states = sql<StateRow>`
@@ -42,18 +39,6 @@ export const syncStoreLayer = Layer.effect(
 
     const limitOverride = yield* StaleAfterDays
     const loadCoverage = Effect.zipWith(states, isSample, (byName, sample) => coverageOf(byName, sample, limitOverride))
-
-    const loadSample = Effect.fnUntraced(function* (sample: SampleData) {
-      const claimed = yield* sql`
-        INSERT INTO sample_data SELECT true
-        WHERE NOT EXISTS (SELECT 1 FROM advisory UNION ALL SELECT 1 FROM cve UNION ALL SELECT 1 FROM kev)
-          AND NOT EXISTS (SELECT 1 FROM source WHERE succeeded_at IS NOT NULL OR lease_until > clock_timestamp() AND lease_id IS NOT NULL)
-        ON CONFLICT DO NOTHING RETURNING 1`
-      if (claimed.length === 0) return
-      yield* advisories.save(sample.advisories)
-      yield* cves.save(sample.cves)
-      yield* cves.replaceKev(Stream.fromIterable(sample.kev))
-    })
 
     const removeSample = Effect.gen(function* () {
       if ((yield* sql`DELETE FROM sample_data RETURNING 1`).length === 0) return
@@ -80,7 +65,6 @@ export const syncStoreLayer = Layer.effect(
           sql.withTransaction,
           orUnavailable,
         ),
-      loadSample: (sample) => changing("sources", loadSample(sample)),
       removeSample: Effect.asVoid(Effect.when(changing("sources", removeSample), isSample)),
       maintain: yield* maintainer,
     })

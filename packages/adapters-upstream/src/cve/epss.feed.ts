@@ -1,6 +1,7 @@
 import { basename } from "node:path"
-import { type EpssScore, isCveId } from "@glacis/domain/cve/cve"
+import type { EpssScore } from "@glacis/domain/cve/cve"
 import { CveStore } from "@glacis/domain/cve/cve-store"
+import { isCveId } from "@glacis/domain/packages/finding"
 import type { SyncRun } from "@glacis/domain/sync/source"
 import { Duration, Effect, Option, Stream } from "effect"
 import { instantOf } from "../sync/dates.ts"

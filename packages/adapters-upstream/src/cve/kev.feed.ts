@@ -1,6 +1,7 @@
-import { isCveId, type KevEntry } from "@glacis/domain/cve/cve"
+import type { KevEntry } from "@glacis/domain/cve/cve"
 import { CveStore } from "@glacis/domain/cve/cve-store"
 import { maybe, maybeList } from "@glacis/domain/lenient"
+import { isCveId } from "@glacis/domain/packages/finding"
 import type { SyncRun } from "@glacis/domain/sync/source"
 import { Duration, Effect, Option, Schema, Stream } from "effect"
 import { instantOf } from "../sync/dates.ts"

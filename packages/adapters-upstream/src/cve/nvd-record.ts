@@ -1,7 +1,8 @@
 import { affectedProducts, NvdScope, productsOf, vulnerableMatches } from "@glacis/domain/cve/affected"
-import { type ImportedCve, isCveId } from "@glacis/domain/cve/cve"
+import type { ImportedCve } from "@glacis/domain/cve/cve"
 import { severityOfLabel, severityOfScore } from "@glacis/domain/cve/severity"
 import { distinct, maybe, maybeList } from "@glacis/domain/lenient"
+import { isCveId } from "@glacis/domain/packages/finding"
 import { Option, Predicate, Schema } from "effect"
 import { instantOf } from "../sync/dates.ts"
 

@@ -1,11 +1,12 @@
 import { AffectedProduct } from "@glacis/domain/cve/affected"
-import { type EpssScore, isCveId, type KevEntry } from "@glacis/domain/cve/cve"
+import type { EpssScore, KevEntry } from "@glacis/domain/cve/cve"
 import type { ListedCve } from "@glacis/domain/cve/listed-cve"
 import { Severity } from "@glacis/domain/cve/severity"
 import { isDay } from "@glacis/domain/days"
 import { type Exploit, ExploitIndex, Maturity } from "@glacis/domain/exploitation/exploit"
 import type { Sighting } from "@glacis/domain/exploitation/sighting"
 import { ActorKind, type ActorRecord, ActorSource } from "@glacis/domain/exploitation/threat-actor"
+import { isCveId } from "@glacis/domain/packages/finding"
 import { Option, Schema } from "effect"
 
 /** Reads a parsed line, or gives undefined. */

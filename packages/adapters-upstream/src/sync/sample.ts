@@ -2,8 +2,8 @@ import type { ImportedCve, KevEntry } from "@glacis/domain/cve/cve"
 import { baseScore } from "@glacis/domain/cve/cvss"
 import { severityOfScore } from "@glacis/domain/cve/severity"
 import type { Advisory } from "@glacis/domain/packages/advisory"
-import { sampleLabel } from "@glacis/domain/sync/coverage"
-import type { SampleData } from "@glacis/domain/sync/sync-store"
+import type { SampleData } from "@glacis/domain/sync/sample-store"
+import { sampleLabel } from "@glacis/domain/text"
 import { readOsvRecord } from "../packages/osv-record.ts"
 import records from "./sample.json" with { type: "json" }
 

@@ -1,5 +1,5 @@
-import { isCveId } from "@glacis/domain/cve/cve"
 import { distinct, maybe, maybeList } from "@glacis/domain/lenient"
+import { isCveId } from "@glacis/domain/packages/finding"
 import {
   type AdvisedFlaw,
   advisoryIdOf,

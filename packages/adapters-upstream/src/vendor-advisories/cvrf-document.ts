@@ -1,5 +1,5 @@
-import { isCveId } from "@glacis/domain/cve/cve"
 import { distinct } from "@glacis/domain/lenient"
+import { isCveId } from "@glacis/domain/packages/finding"
 import {
   advisoryIdOf,
   isAdvisoryId,

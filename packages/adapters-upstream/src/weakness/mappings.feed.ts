@@ -1,5 +1,5 @@
-import { isCveId } from "@glacis/domain/cve/cve"
 import { distinct, maybe } from "@glacis/domain/lenient"
+import { isCveId } from "@glacis/domain/packages/finding"
 import type { SyncRun } from "@glacis/domain/sync/source"
 import type { Mapping } from "@glacis/domain/weakness/catalogues"
 import { Duration, Effect, Option, Schema } from "effect"

@@ -1,21 +1,6 @@
 import { Effect } from "effect"
-import { Argument, Command } from "effect/cli"
-import { excludeFlag } from "../firewall/finder/exclude-flag.ts"
-import { strictnessFlags } from "../firewall/judge.ts"
-import { queryFlags } from "../wiring/flags.ts"
-
-const evidenceFlags = {
-  ...queryFlags,
-  allowStale: strictnessFlags.allowStale,
-  allowUnchecked: strictnessFlags.allowUnchecked,
-  exclude: excludeFlag,
-  targets: Argument.String("target").pipe(
-    Argument.withDescription("Package URLs, lockfiles, SBOMs, or folders that hold them (default: this folder)"),
-    Argument.variadic(),
-  ),
-}
-
-export type EvidenceOptions = Command.Command.Config.Infer<typeof evidenceFlags>
+import { Command } from "effect/cli"
+import { evidenceFlags } from "./evidence-flags.ts"
 
 export const evidenceCommand = Command.make("evidence", evidenceFlags, (options) =>
   Effect.flatMap(

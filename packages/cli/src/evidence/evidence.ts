@@ -9,14 +9,14 @@ import {
   toEvidenceReport,
 } from "@glacis/domain/evidence/report"
 import { exitCodeOf, exitCodes } from "@glacis/domain/firewall/scan"
-import { getStatus } from "@glacis/domain/sync/status"
+import { getStatus } from "@glacis/domain/sync/get-status"
 import { Array as Arrays, Effect } from "effect"
 import { inconclusiveText } from "../firewall/gap-text.ts"
 import { refreshFor } from "../sync/refresh.ts"
 import { CommandFailed, exitWith, notify, print, printJson } from "../terminal/output.ts"
 import { openBackend } from "../wiring/backend.ts"
 import { type Backend, ServerDown } from "../wiring/port.ts"
-import type { EvidenceOptions } from "./evidence-command.ts"
+import type { EvidenceOptions } from "./evidence-flags.ts"
 import { evidenceText } from "./evidence-text.ts"
 import { readTargets } from "./read-targets.ts"
 

@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs"
 import type { UnreadableFile } from "@glacis/adapters-formats/packages/read-lockfile"
 import { exitCodes } from "@glacis/domain/firewall/scan"
-import { getStatus } from "@glacis/domain/sync/status"
+import { getStatus } from "@glacis/domain/sync/get-status"
 import { plural } from "@glacis/domain/text"
 import { Effect } from "effect"
 import { Command } from "effect/cli"

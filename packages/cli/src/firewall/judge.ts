@@ -1,13 +1,7 @@
 import { compromiseAdvice, isBlockedMalware } from "@glacis/domain/firewall/advice"
 import type { TargetKind } from "@glacis/domain/firewall/facts"
-import {
-  exitCodeOf,
-  exitCodes,
-  type Inventory,
-  requestsOf,
-  type Strictness,
-  toScanReport,
-} from "@glacis/domain/firewall/scan"
+import type { Inventory } from "@glacis/domain/firewall/inventory"
+import { exitCodeOf, exitCodes, requestsOf, type Strictness, toScanReport } from "@glacis/domain/firewall/scan"
 import { plural } from "@glacis/domain/text"
 import { Effect, type Scope } from "effect"
 import { Flag } from "effect/cli"

@@ -1,29 +1,6 @@
 import { Effect } from "effect"
-import { Argument, Command, Flag } from "effect/cli"
-import { jsonFlag, operatorFlags } from "../wiring/flags.ts"
-import { excludeFlag } from "./finder/exclude-flag.ts"
-import { strictnessFlags } from "./judge.ts"
-
-const scanFlags = {
-  ...operatorFlags,
-  ...strictnessFlags,
-  paths: Argument.String("path").pipe(
-    Argument.withDescription("Lockfiles, SBOMs, or folders that hold them (default: this folder)"),
-    Argument.variadic(),
-  ),
-  exclude: excludeFlag,
-  format: Flag.Literals("format", ["table", "json", "sarif", "cyclonedx"]).pipe(
-    Flag.withDescription("How to print the report"),
-    Flag.withDefault("table"),
-  ),
-  baseline: Flag.String("baseline").pipe(
-    Flag.withDescription("An earlier JSON report or lockfile: fail only on what is new, and on malware"),
-    Flag.optional,
-  ),
-  json: jsonFlag,
-}
-
-export type ScanOptions = Command.Command.Config.Infer<typeof scanFlags>
+import { Command } from "effect/cli"
+import { scanFlags } from "./scan-flags.ts"
 
 export const scanCommand = Command.make("scan", scanFlags, (options) =>
   Effect.flatMap(

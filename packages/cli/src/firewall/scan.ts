@@ -9,7 +9,7 @@ import { version } from "../wiring/version.ts"
 import { readBytes } from "./find-files.ts"
 import { readProjects } from "./finder/read-projects.ts"
 import { conclude, judge } from "./judge.ts"
-import type { ScanOptions } from "./scan-command.ts"
+import type { ScanOptions } from "./scan-flags.ts"
 import { scanTable } from "./scan-table.ts"
 
 export const scan = Effect.fnUntraced(function* (options: ScanOptions) {

@@ -3,7 +3,8 @@ import { observationsLayer } from "@glacis/domain/internal/observations"
 import { defaultInternalSettings as defaults, InternalSettings } from "@glacis/domain/internal/settings"
 import { Effect, Layer, Redacted } from "effect"
 import { CommandFailed } from "../terminal/output.ts"
-import { type Environment, type Settings, setting, switchSetting } from "../wiring/settings.ts"
+import type { Environment } from "../wiring/environment.ts"
+import { type Settings, setting, switchSetting } from "../wiring/settings.ts"
 
 const listOf = (isEntry: (entry: string) => boolean) => (text: string) => {
   const entries = splitEntries([text])

@@ -2,19 +2,20 @@
 
 import { planFolder } from "@glacis/adapters-upstream/sync/folder"
 import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/access/use-case"
-import type { Inventory } from "@glacis/domain/firewall/scan"
+import type { Inventory } from "@glacis/domain/firewall/inventory"
 import { runSync } from "@glacis/domain/sync/run-sync"
-import { deriveDue } from "@glacis/domain/sync/schedule"
 import { Sources } from "@glacis/domain/sync/source"
+import { deriveDue } from "@glacis/domain/sync/sync-on-schedule"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect, Layer, Option, Predicate } from "effect"
 import { evaluateAll } from "../firewall/evaluate-all.ts"
 import { type App, appLayer } from "../wiring/app.ts"
+import type { Environment } from "../wiring/environment.ts"
 import { type Operator, operatorBackend } from "../wiring/operator-backend.ts"
-import { type Environment, readSettings } from "../wiring/settings.ts"
+import { readSettings } from "../wiring/settings.ts"
 import { version } from "../wiring/version.ts"
 
-export { syncOnSchedule } from "@glacis/domain/sync/schedule"
+export { syncOnSchedule } from "@glacis/domain/sync/sync-on-schedule"
 export type { App as GlacisPorts }
 
 /** Every port, over the database that these settings name. They are the variables that the command reads. */

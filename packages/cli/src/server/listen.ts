@@ -7,7 +7,8 @@ import { Context, Effect, Layer } from "effect"
 import { HttpServer } from "effect/http"
 import { withTools } from "../mcp/wiring.ts"
 import { CommandFailed, print } from "../terminal/output.ts"
-import { type Environment, setting } from "../wiring/settings.ts"
+import type { Environment } from "../wiring/environment.ts"
+import { setting } from "../wiring/settings.ts"
 
 const portSetting = setting("a port", (text) =>
   /^\d+$/.test(text) && Number(text) <= 65_535 ? Number(text) : undefined,

@@ -1,6 +1,7 @@
 import { Cause, Effect, Layer, Logger, type LogLevel, References } from "effect"
 import { printable } from "../terminal/output.ts"
-import { type Environment, setting } from "../wiring/settings.ts"
+import type { Environment } from "../wiring/environment.ts"
+import { setting } from "../wiring/settings.ts"
 
 const levels: ReadonlyArray<LogLevel.LogLevel> = ["Debug", "Info", "Warn", "Error"]
 

@@ -1,3 +1,4 @@
+import { SampleStore } from "@glacis/domain/sync/sample-store"
 import "effect/schema/SchemaJITCompiler/enable"
 import { keepDeletingExpired } from "@glacis/adapters-sql/operation/retention"
 import { sampleData } from "@glacis/adapters-upstream/sync/sample"
@@ -10,15 +11,15 @@ import { keepDelivering } from "@glacis/domain/firewall/notifications/worker"
 import { KeyBroker } from "@glacis/domain/research/key-broker"
 import { runResearchWorkers } from "@glacis/domain/research/worker"
 import { inBackground } from "@glacis/domain/sync/background"
-import { deriveDue, syncOnSchedule } from "@glacis/domain/sync/schedule"
+import { deriveDue, syncOnSchedule } from "@glacis/domain/sync/sync-on-schedule"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect, Layer, Option } from "effect"
 import { readAlertTargets } from "../sync/alert-targets.ts"
 import { CommandFailed, exitWith, print } from "../terminal/output.ts"
 import { appLayer } from "../wiring/app.ts"
+import type { Environment } from "../wiring/environment.ts"
 import {
   countSetting,
-  type Environment,
   numberSetting,
   type Overrides,
   readSettings,
@@ -97,7 +98,7 @@ export const serve = Effect.fnUntraced(
     const traces = collector === undefined ? Layer.empty : tracesLayer(process.env, version)
     const app = yield* Layer.build(Layer.provideMerge(traces, appLayer({ ...settings, namedUrls })))
     yield* Effect.gen(function* () {
-      if (sample) yield* Effect.andThen((yield* SyncStore).loadSample(sampleData), deriveDue)
+      if (sample) yield* Effect.andThen((yield* SampleStore).load(sampleData), deriveDue)
       yield* announceFirstAdmin(process.env)
       const { url, server } = yield* listen({ ...settings, host, port, publicUrlAt, version }, process.env)
       yield* announceAddress(url, options)

@@ -1,7 +1,8 @@
 import { parseTarget } from "@glacis/domain/firewall/notifications/target"
 import { Effect } from "effect"
 import { CommandFailed } from "../terminal/output.ts"
-import { type Environment, setting } from "../wiring/settings.ts"
+import type { Environment } from "../wiring/environment.ts"
+import { setting } from "../wiring/settings.ts"
 
 const targetsSetting = setting("a list of URLs, slack:#channel or mailto:address", (text) => {
   const targets = text.split(/\s*[\s,;]\s*(?<!:\s*)/).filter(Boolean)

@@ -1,4 +1,5 @@
-import { describeStaleness, getStatus, type SourceStatus } from "@glacis/domain/sync/status"
+import { getStatus } from "@glacis/domain/sync/get-status"
+import { describeStaleness, type SourceStatus } from "@glacis/domain/sync/status"
 import { plural } from "@glacis/domain/text"
 import { Effect, Predicate } from "effect"
 import { Command } from "effect/cli"

@@ -1,6 +1,8 @@
 import { allowlistCsvLayer } from "@glacis/adapters-formats/firewall/allowlist/csv"
 import { lockfileReaderLayer } from "@glacis/adapters-formats/firewall/webhook/lockfile-reader"
 import { sarifWriterLayer } from "@glacis/adapters-formats/firewall/webhook/sarif-writer"
+import { secretsLayer } from "@glacis/adapters-sql/access/secrets"
+import { sessionTokensLayer } from "@glacis/adapters-sql/internal/session-tokens"
 import { storesLayer } from "@glacis/adapters-sql/stores"
 import { notificationsLayer } from "@glacis/adapters-upstream/firewall/notifications/layer"
 import { FeedBackoff, FeedStall } from "@glacis/adapters-upstream/sync/download"
@@ -32,7 +34,11 @@ export const appLayer = (settings: Settings, workerFile = builtWorker) => {
     Layer.provideMerge(researchLayer(settings, workerFile)),
     Layer.provideMerge(Layer.provideMerge(registryFactsLayer, registriesOf(settings, {}, workerFile))),
     Layer.provideMerge(
-      Layer.unwrap(Effect.map(secretOf(settings), (secret) => storesLayer({ database, secret, flags }))),
+      Layer.unwrap(
+        Effect.map(secretOf(settings), (secret) =>
+          Layer.mergeAll(storesLayer({ database, secret, flags }), secretsLayer(secret), sessionTokensLayer(secret)),
+        ),
+      ),
     ),
     Layer.provideMerge(
       Layer.mergeAll(

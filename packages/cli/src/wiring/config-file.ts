@@ -4,7 +4,7 @@ import { Effect, Schema } from "effect"
 import envPaths from "env-paths"
 import { decode } from "whatwg-encoding"
 import { CommandFailed } from "../terminal/output.ts"
-import type { Environment } from "./settings.ts"
+import type { Environment } from "./environment.ts"
 
 const OptionalText = Schema.optional(Schema.String)
 

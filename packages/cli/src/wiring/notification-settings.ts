@@ -2,7 +2,8 @@ import { parseAllowances } from "@glacis/adapters-upstream/web/address-guard"
 import { parseSlackGrants } from "@glacis/domain/firewall/notifications/slack-channels"
 import { Effect, Redacted } from "effect"
 import { CommandFailed } from "../terminal/output.ts"
-import { type Environment, type Settings, setting, urlSetting } from "./settings.ts"
+import type { Environment } from "./environment.ts"
+import { type Settings, setting, urlSetting } from "./settings.ts"
 import { version } from "./version.ts"
 
 const allowSetting = setting("a list of hosts, host:port pairs, origins or CIDR ranges", parseAllowances)

@@ -1,7 +1,7 @@
 import { dirname, join } from "node:path"
 import { parse } from "ini"
 import { defaultUrl } from "registry-url"
-import type { Environment } from "./settings.ts"
+import type { Environment } from "./environment.ts"
 import { homeOf, readUserFile } from "./user-files.ts"
 
 export const expandVariables = (environment: Environment, text: string): string =>

@@ -5,9 +5,8 @@ import { Vendor } from "@glacis/domain/research/key-broker"
 import { Effect, Option, Predicate, Redacted, Schema } from "effect"
 import envPaths from "env-paths"
 import { CommandFailed } from "../terminal/output.ts"
+import type { Environment } from "./environment.ts"
 import { usersNpmRegistry } from "./npm-config.ts"
-
-export type Environment = Readonly<Record<string, string | undefined>>
 
 /** Reads one kind of setting. An empty variable counts as unset, and a wrong one stops the command. */
 export const setting =

@@ -4,7 +4,7 @@ import { dirname, join } from "node:path"
 import { Option, Result, Schema } from "effect"
 import { Edit, undoEdits } from "../firewall/system/edits.ts"
 import { configPath } from "./config-file.ts"
-import type { Environment } from "./settings.ts"
+import type { Environment } from "./environment.ts"
 
 export const homeOf = (environment: Environment): string => environment.HOME || homedir()
 

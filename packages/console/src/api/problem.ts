@@ -1,4 +1,4 @@
-import type { Linkage } from "@glacis/domain/firewall/allowlist/linkage"
+import type { Linkage } from "@glacis/domain/errors"
 import { words } from "../design/format.ts"
 import { conditionKinds } from "../firewall/rules/conditions.ts"
 

@@ -13,7 +13,7 @@ import {
   User,
   Users,
 } from "lucide-react"
-import type { PageEntry } from "./pages.ts"
+import type { PageEntry } from "./page-entry.ts"
 
 export const accountPages: ReadonlyArray<PageEntry> = [
   {

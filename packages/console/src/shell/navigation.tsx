@@ -3,7 +3,8 @@ import type { ReactNode } from "react"
 import { NavLink as RouterLink } from "react-router"
 import { useSession } from "../access/session.ts"
 import { PendingCount } from "../firewall/decisions/pending-count.tsx"
-import { pages, sections } from "./pages.ts"
+import { sections } from "./page-entry.ts"
+import { pages } from "./pages.ts"
 
 /** Lists only the pages that the caller may open. */
 export const Navigation = (): ReactNode => {

@@ -1,20 +1,7 @@
-import { ChartColumn, Database, LayoutDashboard, type LucideIcon, ScanSearch, Search } from "lucide-react"
-import type { ComponentType } from "react"
-import type { OperationName } from "../api/operations.ts"
+import { ChartColumn, Database, LayoutDashboard, ScanSearch, Search } from "lucide-react"
 import { accountPages } from "./account-pages.ts"
+import type { PageEntry } from "./page-entry.ts"
 import { policyPages } from "./policy-pages.ts"
-
-export const sections = ["Monitor", "Intelligence", "Policy", "Decisions", "Account", "Admin"] as const
-
-export interface PageEntry {
-  readonly path: string
-  readonly title: string
-  /** The page is for those who may call this. */
-  readonly needs: OperationName
-  readonly load: () => Promise<{ readonly default: ComponentType }>
-  /** Its place in the navigation. */
-  readonly menu?: readonly [(typeof sections)[number], LucideIcon]
-}
 
 export const pages: ReadonlyArray<PageEntry> = [
   {

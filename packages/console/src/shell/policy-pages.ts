@@ -1,5 +1,5 @@
 import { Bell, CircleHelp, Hourglass, ListChecks, MessageSquareWarning, Scale, ScrollText } from "lucide-react"
-import type { PageEntry } from "./pages.ts"
+import type { PageEntry } from "./page-entry.ts"
 
 export const policyPages: ReadonlyArray<PageEntry> = [
   {

@@ -6,7 +6,8 @@ import { Guard } from "../access/guard.tsx"
 import SignInPage from "../access/sign-in-page.tsx"
 import { Page } from "../design/page.tsx"
 import { Empty, Loading } from "../design/states.tsx"
-import { type PageEntry, pages } from "./pages.ts"
+import type { PageEntry } from "./page-entry.ts"
+import { pages } from "./pages.ts"
 import { Shell } from "./shell.tsx"
 
 const NoSuchPage = (): ReactNode => (

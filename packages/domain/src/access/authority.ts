@@ -38,3 +38,10 @@ export const visibleOrganization = Effect.fnUntraced(function* (caller: Caller, 
   const admin = yield* asked === undefined ? memberOf(caller) : requireManagerOf(caller, asked)
   return isGlobalAdmin(admin) ? asked : admin.orgId
 })
+
+/** A platform admin is a tenant admin of every tenant. */
+export const administers = (member: Member, orgId: string): boolean =>
+  holdsRole(member.role, member.orgId === orgId ? "tenant_admin" : "platform_admin")
+
+export const teamsLedBy = ({ teams }: Member): ReadonlyArray<string> =>
+  teams.filter(({ role }) => role === "team_admin").map(({ teamId }) => teamId)

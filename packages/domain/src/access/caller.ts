@@ -1,6 +1,6 @@
 import { Effect, Schema } from "effect"
 import { Unauthenticated } from "../errors.ts"
-import type { DeviceRef } from "../firewall/devices/device.ts"
+
 import type { InternalKey } from "../internal/internal-key.ts"
 import type { BundleGrant } from "./bundle.ts"
 import type { KeyCategory, KeyScope } from "./key-scopes.ts"
@@ -89,3 +89,9 @@ export const signInRequired = (): Unauthenticated => new Unauthenticated({ detai
 
 export const memberOf = (caller: Caller): Effect.Effect<Member, Unauthenticated> =>
   caller.member === undefined ? Effect.fail(signInRequired()) : Effect.succeed(caller.member)
+
+/** As much of a device as its cascade needs. */
+export interface DeviceRef {
+  readonly id: string
+  readonly teamId: string | null
+}

@@ -1,6 +1,5 @@
 import { Effect, Schema } from "effect"
 import { Conflict, NotFound } from "../errors.ts"
-import { settleCalls } from "../firewall/seats/quota.ts"
 import { PageOf, pageFields } from "../paging.ts"
 import { FilledText, Uuid } from "../text.ts"
 import { audited } from "./admin-log.ts"
@@ -13,6 +12,7 @@ import {
   visibleOrganization,
 } from "./authority.ts"
 import { type Caller, memberOf } from "./caller.ts"
+import { settleCalls } from "./monthly-calls.ts"
 import { tidyName } from "./names.ts"
 import { type OrganizationChange, OrganizationStore, OrganizationView } from "./organization-store.ts"
 import { ById, Removed, removed } from "./removal.ts"

@@ -1,7 +1,5 @@
 import type { Severity } from "./severity.ts"
 
-export const isCveId = (text: string): boolean => /^CVE-\d{4}-\d{4,19}$/.test(text)
-
 export interface Product {
   readonly vendor: string
   readonly product: string
@@ -76,13 +74,4 @@ export interface Cve extends Omit<CveRecord, "modified" | "status"> {
   readonly hasAnalysis: boolean
   /** What the CVE List adds, when it has the record. */
   readonly listed: { readonly credits: ReadonlyArray<Credit>; readonly ssvc: Ssvc | null } | null
-}
-
-/** What a CVE adds to a finding in a package. */
-export interface CveSignals {
-  readonly cvss: number | null
-  readonly epss: number | null
-  readonly exploited: boolean
-  /** The day of its entry in KEV or of its first sighting, whichever came first. */
-  readonly exploitedSince?: string | null
 }

@@ -3,7 +3,8 @@ import { useCase } from "../access/use-case.ts"
 import { TooLarge } from "../errors.ts"
 import { LockfileReader } from "../firewall/webhook/ports.ts"
 import { Lockfiles, readInventory, toUpload } from "../firewall/webhook/scan-files.ts"
-import { getStatus } from "../sync/status.ts"
+import { sourceStatuses } from "../sync/status.ts"
+import { SyncStore } from "../sync/sync-store.ts"
 import { plural, toInstant } from "../text.ts"
 import { type LibraryEvidence, maxEntriesPerReply, maxPurlsPerRequest } from "./evidence.ts"
 import { getLibraryEvidence } from "./get-evidence.ts"
@@ -17,11 +18,12 @@ export const reportEvidence = useCase({
   output: EvidenceReport,
   run: Effect.fnUntraced(function* ({ lockfiles }, call) {
     const reader = yield* LockfileReader
+    const syncStore = yield* SyncStore
     const uploads = lockfiles.map(toUpload)
     const inputs = uploads.map((upload) => ({ name: upload.path, sha256: reader.sha256(upload) }))
     const subject = toEvidenceSubject(inputs, yield* readInventory(uploads))
     // Read first, so that a sync in between cannot make the report claim newer data than it saw.
-    const status = yield* getStatus.run({}, call)
+    const status = { sample_data: (yield* syncStore.coverage).sample, sources: yield* sourceStatuses }
     const replies: Array<LibraryEvidence> = []
     for (const purls of Arrays.chunksOf(subject.purls, maxPurlsPerRequest)) {
       replies.push(yield* getLibraryEvidence.run(requestFor(subject, purls), call))

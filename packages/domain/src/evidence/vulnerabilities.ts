@@ -1,8 +1,9 @@
 import { severityOfScore } from "../cve/severity.ts"
 import type { Exploitation } from "../exploitation/exploitation.ts"
 import { affectedVersionsOf, recordsOf } from "../packages/affected-versions.ts"
-import type { Finding, PackageDossier } from "../packages/assess.ts"
+import type { PackageDossier } from "../packages/assess.ts"
 import type { Ecosystem } from "../packages/ecosystem.ts"
+import type { Finding } from "../packages/finding.ts"
 import { publicIdsOf, publicSummaryOf } from "../packages/finding-text.ts"
 import { ruleVersion, type VulnerabilityEvidence } from "./evidence.ts"
 

@@ -1,4 +1,5 @@
-import type { Finding, PackageDossier } from "../packages/assess.ts"
+import type { PackageDossier } from "../packages/assess.ts"
+import type { Finding } from "../packages/finding.ts"
 import { psOssScore } from "../scoring/ps-oss.ts"
 import type { Accepted, AllowlistEntry } from "./cascade.ts"
 import type { PackageFacts } from "./facts.ts"

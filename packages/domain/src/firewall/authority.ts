@@ -1,4 +1,5 @@
-import { holdsRole, type Member } from "../access/caller.ts"
+import { administers, teamsLedBy } from "../access/authority.ts"
+import type { Member } from "../access/caller.ts"
 import { Forbidden, NotFound } from "../errors.ts"
 import type { Scope } from "./cascade.ts"
 
@@ -16,13 +17,6 @@ export interface Petition {
 
 export type Authority =
   { readonly may: "decide" } | { readonly may: "see"; readonly reason: string } | { readonly may: "nothing" }
-
-/** A platform admin is a tenant admin of every tenant. */
-export const administers = (member: Member, orgId: string): boolean =>
-  holdsRole(member.role, member.orgId === orgId ? "tenant_admin" : "platform_admin")
-
-export const teamsLedBy = ({ teams }: Member): ReadonlyArray<string> =>
-  teams.filter(({ role }) => role === "team_admin").map(({ teamId }) => teamId)
 
 const onlySee = (reason: string): Authority => ({ may: "see", reason })
 

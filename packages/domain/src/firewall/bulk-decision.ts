@@ -1,10 +1,10 @@
 import { Array as Arrays, Effect, Schema } from "effect"
+import { administers, teamsLedBy } from "../access/authority.ts"
 import { type Caller, memberOf } from "../access/caller.ts"
 import { extended, OpenStruct, open } from "../access/visibility.ts"
 import { type DomainError, Forbidden, Refused } from "../errors.ts"
 import { Text } from "../text.ts"
-import { Linkage } from "./allowlist/linkage.ts"
-import { administers, teamsLedBy } from "./authority.ts"
+import { LinkageView } from "./allowlist/linkage.ts"
 import { forecastFields, foresee } from "./decisions/forecast.ts"
 import type { Proposal } from "./decisions/proposal.ts"
 
@@ -25,7 +25,7 @@ export const openBulk = Effect.fnUntraced(function* (caller: Caller, field: stri
 })
 
 const Undecided = Schema.Array(
-  OpenStruct({ id: Schema.String, reason: Schema.String, linkage: Schema.optionalKey(Linkage) }),
+  OpenStruct({ id: Schema.String, reason: Schema.String, linkage: Schema.optionalKey(LinkageView) }),
 )
 
 export const undecidedFields = { flagged: Undecided, refused: Undecided, failed: Undecided }

@@ -1,8 +1,9 @@
 import { Schema } from "effect"
 import { conventions, Ecosystem, findEcosystem, normaliseName } from "../packages/ecosystem.ts"
 import { fallsUnder, sameVersion } from "../packages/versions/version.ts"
+import { mayBeMalware } from "../research/malware-facts.ts"
 import { compareText } from "../text.ts"
-import { mayBeMalware, type PackageFacts, type TargetKind } from "./facts.ts"
+import type { PackageFacts, TargetKind } from "./facts.ts"
 
 /** Narrowest first. */
 export const Scope = Schema.Literals(["endpoint", "user", "team", "org"])

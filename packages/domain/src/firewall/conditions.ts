@@ -1,7 +1,8 @@
 import { severityBands } from "../cve/severity.ts"
-import type { Finding } from "../packages/assess.ts"
 import { type Ecosystem, findEcosystem, normaliseName } from "../packages/ecosystem.ts"
-import { mayBeMalware, type PackageFacts } from "./facts.ts"
+import type { Finding } from "../packages/finding.ts"
+import { mayBeMalware } from "../research/malware-facts.ts"
+import type { PackageFacts } from "./facts.ts"
 import { compileGlobs } from "./glob.ts"
 import type { Conditions } from "./rule.ts"
 

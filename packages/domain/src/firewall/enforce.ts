@@ -5,8 +5,9 @@ import { hasApprovalAccess } from "./approvals/approval.ts"
 import { raiseApprovals } from "./approvals/raise.ts"
 import { decisionDetail } from "./audit/decision-detail.ts"
 import { type AuditEntry, AuditLog } from "./audit-log.ts"
+import { toEvaluation } from "./evaluation.ts"
 import type { PackageRequest } from "./facts.ts"
-import { type Judged, type Judgement, judge, toEvaluation } from "./judge.ts"
+import { type Judged, type Judgement, judge } from "./judge.ts"
 import { type BuildContext, type Occasion, sendAlerts } from "./notifications/alerts.ts"
 
 const toAuditEntry = (

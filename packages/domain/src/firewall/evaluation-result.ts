@@ -1,7 +1,7 @@
 import { Schema, type Types } from "effect"
 import { extended, OpenStruct, open } from "../access/visibility.ts"
 import { Severity } from "../cve/severity.ts"
-import type { Finding } from "../packages/assess.ts"
+import type { Finding } from "../packages/finding.ts"
 import { publicSummaryOf } from "../packages/finding-text.ts"
 import { Action } from "./action.ts"
 import type { Decision } from "./decide.ts"

@@ -1,11 +1,9 @@
 import { Schema } from "effect"
-import type { Finding } from "../packages/assess.ts"
 import type { Ecosystem, PackageRef } from "../packages/ecosystem.ts"
+import type { Finding } from "../packages/finding.ts"
 import type { LicenseCategory } from "../packages/license.ts"
+import type { MalwareFacts } from "../research/malware-facts.ts"
 import type { Gap } from "./gaps.ts"
-
-export const MalwareVerdict = Schema.Literals(["MALICIOUS", "SUSPECT", "CLEAN"])
-export type MalwareVerdict = typeof MalwareVerdict.Type
 
 export const TargetKind = Schema.Literals(["package", "agent_skill", "openvsx"])
 export type TargetKind = typeof TargetKind.Type
@@ -17,19 +15,6 @@ export interface PackageRequest extends PackageRef {
   readonly unpinned?: boolean | null | undefined
   /** The registry of its own that the caller's settings give the package. */
   readonly registry?: string | null | undefined
-}
-
-export interface MalwareFacts {
-  readonly verdict: MalwareVerdict
-  /** From 0 to 1. */
-  readonly confidence: number
-  readonly threatType: string
-  /** A scan has read the release. Until then a signal that no feed reports is unknown, not absent. */
-  readonly inspected?: boolean
-  readonly signals?: ReadonlyArray<string>
-  readonly techniques?: ReadonlyArray<string>
-  /** Counts of indicators, by type. */
-  readonly iocs?: Readonly<Record<string, number>>
 }
 
 /** What is known about one release. An absent optional fact is unknown, which is not the same as false. */
@@ -73,7 +58,3 @@ export interface PackageFacts {
   /** The popular name behind `typosquat`. */
   readonly imitates?: string | null | undefined
 }
-
-/** A malware report counts against a version that cannot be compared with it, though it confirms nothing. */
-export const mayBeMalware = ({ findings }: PackageFacts): boolean =>
-  findings.some(({ malware, undetermined }) => malware && undetermined)

@@ -1,15 +1,11 @@
 import { Clock, Effect } from "effect"
-import { type Caller, type Member, operatorId } from "../access/caller.ts"
+import type { Caller, DeviceRef, Member } from "../access/caller.ts"
 import { staleEcosystems } from "../sync/coverage.ts"
-import { toInstant } from "../text.ts"
 import { refuses } from "./action.ts"
 import type { Cascade } from "./cascade.ts"
 import { type Decision, decide, type FirewallPolicy } from "./decide.ts"
-import type { DeviceRef } from "./devices/device.ts"
-import { toEvaluationResult } from "./evaluation-result.ts"
 import type { PackageRequest } from "./facts.ts"
 import { type Examined, gatherFacts } from "./gather-facts.ts"
-import { targetsFor } from "./notifications/mask-targets.ts"
 import { PolicyStore } from "./policy-store.ts"
 import { type Recommendation, recommend } from "./recommend.ts"
 
@@ -55,12 +51,6 @@ export const recommenderFor = Effect.fnUntraced(function* ({ member, device }: C
   return recommendUnder(policy, cascadeOf({ member, device }), yield* Clock.currentTimeMillis)
 })
 
-/** Whom an exception has to be for. Whoever reads a build's log is not who was refused. The operator has no account. */
-export const exceptionFor = ({ member, device }: Requester): { readonly exception_for?: string } => {
-  const id = device?.id ?? member.userId
-  return id === operatorId ? {} : { exception_for: id }
-}
-
 /** Decides, under the tenant's policy or a draft of one, and leaves no trace. */
 export const judge = Effect.fnUntraced(function* (
   requester: Requester,
@@ -85,12 +75,4 @@ export const judge = Effect.fnUntraced(function* (
     ),
   }
   return judgement
-})
-
-export const toEvaluation = ({ judged, at, recommend, sampleData, staleEcosystems }: Judgement, caller: Caller) => ({
-  results: judged.map((item) => toEvaluationResult(item, item.decision, recommend(item))).map(targetsFor(caller)),
-  evaluated_at: toInstant(at),
-  sample_data: sampleData,
-  stale_ecosystems: staleEcosystems,
-  ...(caller.member && exceptionFor({ member: caller.member, device: caller.device })),
 })

@@ -1,6 +1,6 @@
 import { Array as Arrays, Effect } from "effect"
 import { findEcosystem, normaliseName, type PackageKey } from "../packages/ecosystem.ts"
-import type { Inventory, Source } from "./scan.ts"
+import type { Inventory, Source } from "./inventory.ts"
 
 /** Whether everyone knows the name as that of a public package. */
 export type IsWellKnown = (key: PackageKey) => boolean

@@ -1,5 +1,5 @@
+import { administers, teamsLedBy } from "../access/authority.ts"
 import type { Member } from "../access/caller.ts"
-import { administers, teamsLedBy } from "./authority.ts"
 
 /** Whose approvals, devices and tokens a member sees. */
 export interface Reach {

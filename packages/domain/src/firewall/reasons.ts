@@ -1,4 +1,4 @@
-import type { Finding } from "../packages/assess.ts"
+import type { Finding } from "../packages/finding.ts"
 import type { AllowlistEntry } from "./cascade.ts"
 import type { Fit } from "./conditions.ts"
 import type { PackageFacts } from "./facts.ts"

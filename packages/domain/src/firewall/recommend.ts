@@ -1,7 +1,8 @@
 import { Schema } from "effect"
 import { compileDossier } from "../packages/assess.ts"
 import { findRelease } from "../packages/listing.ts"
-import { mayBeMalware, type PackageFacts } from "./facts.ts"
+import { mayBeMalware } from "../research/malware-facts.ts"
+import type { PackageFacts } from "./facts.ts"
 import type { Examined } from "./gather-facts.ts"
 
 export const recommendationFields = {

@@ -2,7 +2,7 @@ import { Array as Arrays, Schema } from "effect"
 import { OpenStruct } from "../access/visibility.ts"
 import type { EvaluationResult } from "./evaluation-result.ts"
 import { Gap, isFeedGap, remedyOf } from "./gaps.ts"
-import type { Unchecked } from "./scan.ts"
+import type { Unchecked } from "./inventory.ts"
 
 /** One cause, said once for all that it affects. */
 export const ReportGap = Schema.Struct({

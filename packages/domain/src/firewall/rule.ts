@@ -1,9 +1,9 @@
 import { Schema, Struct } from "effect"
 import { OpenStruct } from "../access/visibility.ts"
 import { LicenseCategory } from "../packages/license.ts"
+import { MalwareVerdict } from "../research/malware-facts.ts"
 import { FilledText } from "../text.ts"
 import { Action } from "./action.ts"
-import { MalwareVerdict } from "./facts.ts"
 
 const between = (minimum: number, maximum: number) => Schema.Finite.check(Schema.isBetween({ minimum, maximum }))
 

@@ -1,9 +1,9 @@
 import { Effect, Schema } from "effect"
 import { AccountStore } from "../access/account-store.ts"
+import { administers } from "../access/authority.ts"
 import { type Caller, memberOf } from "../access/caller.ts"
 import { Forbidden, NotFound } from "../errors.ts"
 import { Uuid } from "../text.ts"
-import { administers } from "./authority.ts"
 
 export const tenantField = {
   org_id: Schema.optionalKey(Uuid.annotate({ description: "For platform admins: the organisation to act in" })),

@@ -4,9 +4,8 @@ import { reaches } from "../access/tier.ts"
 import type { MalwareStanding } from "../research/malware-verdict.ts"
 import { OpinionStore } from "../research/opinions.ts"
 import { confidenceClass } from "./classes.ts"
-import type { Asker } from "./entity.ts"
 import type { Advisory } from "./envelope.ts"
-import type { Subject } from "./subject.ts"
+import type { Asker, Subject } from "./subject.ts"
 
 /** The freshest scan raised a suspicion, and no admin has ruled on it since. */
 const isUnderReview = ({ scan, decision }: MalwareStanding): boolean =>

@@ -3,7 +3,7 @@ import type { Audience } from "../access/tier.ts"
 import { OpenStruct, open, visibleFrom } from "../access/visibility.ts"
 import { Severity } from "../cve/severity.ts"
 import { ExploitationTier } from "../exploitation/exploitation.ts"
-import { MalwareVerdict } from "../firewall/facts.ts"
+import { MalwareVerdict } from "../research/malware-facts.ts"
 import { Instant } from "../text.ts"
 import { ConfidenceClass, SeverityClass } from "./classes.ts"
 

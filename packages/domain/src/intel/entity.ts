@@ -1,9 +1,8 @@
 import { Effect, Schema } from "effect"
-import type { Caller } from "../access/caller.ts"
 import { type DomainError, invalidField, NotFound } from "../errors.ts"
 import type { Page, PageRequest } from "../paging.ts"
 import type { Deterministic } from "./deterministic.ts"
-import type { Subject } from "./subject.ts"
+import type { Asker, Subject } from "./subject.ts"
 
 export const EntityName = Schema.Literals([
   "cve",
@@ -27,12 +26,6 @@ export interface Description {
   readonly findings?: ReadonlyMap<string, number>
   /** The package, which opinions and expanded blocks are about. */
   readonly subject?: Subject
-}
-
-export interface Asker {
-  readonly caller: Caller
-  /** Whether SUSPECT verdicts are shown. */
-  readonly seesSuspects: boolean
 }
 
 export const termNames = ["q", "vendor", "product", "purl"] as const

@@ -2,8 +2,8 @@ import { Schema } from "effect"
 import { extended, OpenStruct, open, visibleFrom } from "../access/visibility.ts"
 import { Severity } from "../cve/severity.ts"
 import { ExploitationTier } from "../exploitation/exploitation.ts"
-import { MalwareVerdict } from "../firewall/facts.ts"
 import { LicenseCategory } from "../packages/license.ts"
+import { MalwareVerdict } from "../research/malware-facts.ts"
 import { ChainView, Iocs, serviceFields } from "./deterministic.ts"
 
 const Words = Schema.NullOr(Schema.String)

@@ -5,7 +5,8 @@ import { reaches } from "../access/tier.ts"
 import { cveReaders } from "../cve/cve-access.ts"
 import { seesSuspects } from "../packages/malware-view.ts"
 import { Text } from "../text.ts"
-import { type Asker, EntityName } from "./entity.ts"
+import { EntityName } from "./entity.ts"
+import type { Asker } from "./subject.ts"
 
 export const listingPolicy = { flags: ["enable_intel_query_surface"], accepts: cveReaders } as const satisfies Policy
 

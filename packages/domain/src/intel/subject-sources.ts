@@ -1,5 +1,5 @@
-import { isCveId } from "../cve/cve.ts"
-import type { Finding } from "../packages/assess.ts"
+import type { Finding } from "../packages/finding.ts"
+import { isCveId } from "../packages/finding.ts"
 import type { MalwareStanding } from "../research/malware-verdict.ts"
 
 export const cveIdsOf = (findings: ReadonlyArray<Finding>): ReadonlyArray<string> => [

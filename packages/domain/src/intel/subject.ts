@@ -1,17 +1,17 @@
 import { Effect, Option, Result } from "effect"
+import type { Caller } from "../access/caller.ts"
 import { organizationIdOf } from "../access/caller.ts"
 import { invalidField } from "../errors.ts"
-import type { MalwareVerdict } from "../firewall/facts.ts"
 import type { Examined } from "../firewall/gather-facts.ts"
 import type { Ecosystem, PackageRef } from "../packages/ecosystem.ts"
 import { examine } from "../packages/examine.ts"
 import { malwareHistory, type VersionVerdict } from "../packages/malware-history.ts"
 import { packageOfPurl, parsePurl } from "../packages/purl.ts"
 import { type Question, RegistryFacts } from "../packages/registry-facts.ts"
+import type { MalwareVerdict } from "../research/malware-facts.ts"
 import type { MalwareStanding } from "../research/malware-verdict.ts"
 import type { Coverage } from "../sync/coverage.ts"
 import { BlockTimeout } from "./block-timeout.ts"
-import type { Asker } from "./entity.ts"
 
 /** A release, or a whole library, as one caller may know it. */
 export interface Subject {
@@ -79,3 +79,9 @@ export const subjectOf = Effect.fnUntraced(function* (purl: string, kind: "libra
 
 export const compromisedIn = ({ history }: Subject): ReadonlyArray<VersionVerdict> =>
   history.filter(({ verdict }) => verdict === "MALICIOUS")
+
+export interface Asker {
+  readonly caller: Caller
+  /** Whether SUSPECT verdicts are shown. */
+  readonly seesSuspects: boolean
+}

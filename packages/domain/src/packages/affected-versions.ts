@@ -1,6 +1,7 @@
 import type { PackageAdvisory } from "./advisory.ts"
-import type { Finding, PackageDossier } from "./assess.ts"
+import type { PackageDossier } from "./assess.ts"
 import { conventions, type Ecosystem } from "./ecosystem.ts"
+import type { Finding } from "./finding.ts"
 import { compileMatcher, type Range, readRange } from "./ranges.ts"
 import { readVersion } from "./versions/version.ts"
 

@@ -1,36 +1,14 @@
-import type { CveSignals } from "../cve/cve.ts"
-import { type Severity, severityOfScore, severityRank, worstSeverity } from "../cve/severity.ts"
-import type { ReportTrace } from "../intel/campaign.ts"
+import { severityOfScore, severityRank, worstSeverity } from "../cve/severity.ts"
 import { memoised } from "../memoised.ts"
 import { compareText } from "../text.ts"
 import type { PackageAdvisory } from "./advisory.ts"
 import { groupByAlias } from "./aliases.ts"
 import { conventions, type Ecosystem } from "./ecosystem.ts"
+import type { CveSignals, Finding } from "./finding.ts"
 import { compileMatcher, type Matcher } from "./ranges.ts"
 import { type Upgrades, upgradesOf } from "./upgrades.ts"
 import type { VersionScheme } from "./versions/scheme.ts"
 import { readVersion, type Version } from "./versions/version.ts"
-
-/** One vulnerability or malware report that applies to a release, with the worst that its records and CVEs say. */
-export interface Finding {
-  readonly id: string
-  readonly aliases: ReadonlyArray<string>
-  readonly summary: string
-  readonly severity: Severity | null
-  readonly cvss: number | null
-  readonly epss: number | null
-  readonly exploited: boolean
-  /** The earliest dates that its records and CVEs give. */
-  readonly published?: string | undefined
-  readonly exploitedSince?: string | undefined
-  readonly malware: boolean
-  readonly fixedVersion: string | null
-  /** No record could be compared with the version, so the finding may not apply. */
-  readonly undetermined: boolean
-  readonly evidence: ReadonlyArray<{ readonly advisory: string; readonly match: string }>
-  /** Of the malware reports that certainly cover the release. */
-  readonly traces?: ReadonlyArray<ReportTrace>
-}
 
 export interface Assessment {
   /** Worst first. */

@@ -1,6 +1,6 @@
-import { isCveId } from "../cve/cve.ts"
-import { sampleLabel } from "../sync/coverage.ts"
-import type { Finding } from "./assess.ts"
+import { sampleLabel } from "../text.ts"
+import type { Finding } from "./finding.ts"
+import { isCveId } from "./finding.ts"
 
 /** Its CVEs, or else the id of its leading advisory. */
 export const publicIdsOf = ({ id, aliases }: Finding): readonly [string, ...ReadonlyArray<string>] => {

@@ -1,6 +1,6 @@
 import { Order } from "effect"
 import { severityRank } from "../cve/severity.ts"
-import type { Finding } from "./assess.ts"
+import type { Finding } from "./finding.ts"
 import type { Listing } from "./registry.ts"
 import type { VersionScheme } from "./versions/scheme.ts"
 import { readVersion, releaseNumbers, type Version } from "./versions/version.ts"

@@ -1,7 +1,7 @@
 import { Result } from "effect"
-import { isCveId } from "../cve/cve.ts"
 import { canonicalCveId } from "../cve/cve-id.ts"
 import { findEcosystem, normaliseName } from "../packages/ecosystem.ts"
+import { isCveId } from "../packages/finding.ts"
 import { packageOfPurl, parsePurl, purlOfPackage } from "../packages/purl.ts"
 import { maxVersionLength } from "../packages/versions/version.ts"
 import type { JobKind } from "./job.ts"

@@ -1,7 +1,8 @@
 import { severityBands } from "../cve/severity.ts"
-import { type MalwareVerdict, mayBeMalware, type PackageFacts } from "../firewall/facts.ts"
-import type { Finding } from "../packages/assess.ts"
+import type { Finding } from "../packages/finding.ts"
 import type { LicenseCategory } from "../packages/license.ts"
+import type { MalwareFacts } from "../research/malware-facts.ts"
+import { type MalwareVerdict, mayBeMalware } from "../research/malware-facts.ts"
 import { type Component, type Components, ifKnown, type Weighed, weigh, weightedSum, yesOrNo } from "./weigh.ts"
 import { weights } from "./weights.ts"
 
@@ -28,10 +29,22 @@ const threatOf = ({ exploited, epss }: Finding): number => (exploited ? 1 : (eps
 const worst = (findings: ReadonlyArray<Finding>, rate: (finding: Finding) => number): number =>
   findings.reduce((highest, finding) => Math.max(highest, rate(finding)), 0)
 
-type Traits = Pick<
-  PackageFacts,
-  "typosquat" | "daysSinceCompromise" | "ageHours" | "hasInstallScript" | "licenseCategory"
->
+/** An absent trait is unknown. A null one does not apply to the release. */
+interface Traits {
+  readonly typosquat?: boolean | undefined
+  readonly daysSinceCompromise?: number | null | undefined
+  readonly ageHours?: number | null | undefined
+  readonly hasInstallScript?: boolean | undefined
+  readonly licenseCategory?: LicenseCategory | undefined
+}
+
+/** The part of a release's facts that its score rests on. */
+export interface TrustFacts extends Traits {
+  readonly findings: ReadonlyArray<Finding>
+  readonly malware: MalwareFacts | null
+  readonly unchecked: string | null
+  readonly exploitationKnown: boolean
+}
 
 export const trustRisks = (severity: Component, exploitation: Component, traits: Traits): Components<Risk> => ({
   severity,
@@ -52,20 +65,20 @@ export const trustScore = (risks: Components<Risk>, verdict: MalwareVerdict | un
   return verdict === "SUSPECT" ? Math.min(trust, suspectCeiling) : trust
 }
 
-const risksOf = (facts: PackageFacts): Components<Risk> => {
+const risksOf = (facts: TrustFacts): Components<Risk> => {
   const threat = worst(facts.findings, threatOf)
   return trustRisks(worst(facts.findings, severityOf), facts.exploitationKnown || threat > 0 ? threat : null, facts)
 }
 
 /** Trust in a release, from 0 to 100: higher is safer. A release that no data covers has earned none, and has no score. */
-export const psOssScore = (facts: PackageFacts): number | undefined => {
+export const psOssScore = (facts: TrustFacts): number | undefined => {
   if (facts.malware?.verdict === "MALICIOUS") return 0
   if (facts.unchecked !== null) return undefined
   return trustScore(risksOf(facts), mayBeMalware(facts) ? "SUSPECT" : facts.malware?.verdict)
 }
 
 /** The score with the risks that lowered it, and the inputs that were absent. */
-export const psOss = (facts: PackageFacts): Weighed<Risk> | null => {
+export const psOss = (facts: TrustFacts): Weighed<Risk> | null => {
   const [score, risks] = [psOssScore(facts), weigh(weights.psOss, risksOf(facts))]
   return score === undefined || risks === null ? null : { ...risks, score }
 }

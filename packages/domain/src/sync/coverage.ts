@@ -62,6 +62,3 @@ export const staleEcosystems = (coverage: Coverage, now: number): ReadonlyArray<
 
 /** The sources that verdicts rest on. */
 export const verdictSources: ReadonlyArray<string> = [...sourceNames.values(), "kev"]
-
-/** Starts every text of the sample. */
-export const sampleLabel = "[Sample data] "

@@ -1,18 +1,15 @@
 import { Clock, Effect, Schema } from "effect"
-import { useCase } from "../access/use-case.ts"
 import { OpenStruct } from "../access/visibility.ts"
 import { AdvisoryStore } from "../packages/advisory-store.ts"
 import { Instant, plural, toInstant } from "../text.ts"
 import { advisorySource, type Coverage, freshnessOf, verdictSources } from "./coverage.ts"
 import { isInFuture, StaleAfterDays } from "./data-age.ts"
-import { derivedSource } from "./derivation.ts"
-import { derivations } from "./derivations.ts"
 import { type Source, Sources } from "./source.ts"
 import { coverageOf, type SourceState, SyncStore } from "./sync-store.ts"
 
-const State = Schema.Literals(["never_synced", "syncing", "ok", "stale", "failed"])
+export const State = Schema.Literals(["never_synced", "syncing", "ok", "stale", "failed"])
 
-const SourceStatus = OpenStruct({
+export const SourceStatus = OpenStruct({
   name: Schema.String,
   title: Schema.String,
   state: State,
@@ -51,25 +48,17 @@ export const describeStaleness = ({
   return `${from_files ? "its files are of" : "it was last fetched on"} ${day}, ${age}`
 }
 
-const DerivedStatus = OpenStruct({
-  name: Schema.String,
-  state: State,
-  records: Schema.Int,
-  last_success: Schema.NullOr(Instant),
-  last_error: Schema.NullOr(Schema.String),
-})
-
-const errorOf = (state: SourceState | undefined): string | null =>
+export const errorOf = (state: SourceState | undefined): string | null =>
   state?.run?.alive === false ? "the last sync was cut off before it finished" : (state?.error ?? null)
 
-const stateOf = (state: SourceState | undefined, isStale: boolean): SourceStatus["state"] => {
+export const stateOf = (state: SourceState | undefined, isStale: boolean): SourceStatus["state"] => {
   if (state?.run?.alive) return "syncing"
   if (errorOf(state) !== null) return "failed"
   if (state === undefined || state.succeededAt === null) return "never_synced"
   return isStale ? "stale" : "ok"
 }
 
-const instantOrNull = (time: number | null | undefined): string | null => (time == null ? null : toInstant(time))
+export const instantOrNull = (time: number | null | undefined): string | null => (time == null ? null : toInstant(time))
 
 const toStatus = (
   source: Source,
@@ -103,15 +92,6 @@ const toStatus = (
   }
 }
 
-/** Derived data is as fresh as its sources are, so its own age means nothing. */
-const toDerivedStatus = (name: string, state: SourceState | undefined): typeof DerivedStatus.Type => ({
-  name,
-  state: stateOf(state, false),
-  records: state?.records ?? 0,
-  last_success: instantOrNull(state?.succeededAt),
-  last_error: errorOf(state),
-})
-
 export const sourceStatuses = Effect.gen(function* () {
   const states = yield* (yield* SyncStore).states
   // Not the cached coverage, which can be a moment behind the states.
@@ -122,25 +102,4 @@ export const sourceStatuses = Effect.gen(function* () {
   return (yield* Sources).map((source) =>
     toStatus(source, states.get(source.name), { coverage, ownRecords: ownBySource.get(source.name) ?? 0, now }),
   )
-})
-
-export const getStatus = useCase({
-  name: "getStatus",
-  summary: "Show each source's record count, data date and last success or error",
-  policy: { accepts: ["anonymous", "session", "fetch", "bundle", "firewall", "agent", "webhook", "mcp"] },
-  input: Schema.Struct({}),
-  output: OpenStruct({
-    sample_data: Schema.Boolean,
-    sources: Schema.Array(SourceStatus),
-    derived: Schema.Array(DerivedStatus),
-  }),
-  run: Effect.fnUntraced(function* () {
-    const store = yield* SyncStore
-    const states = yield* store.states
-    return {
-      sample_data: (yield* store.coverage).sample,
-      sources: yield* sourceStatuses,
-      derived: derivations.map(({ name }) => toDerivedStatus(name, states.get(derivedSource(name)))),
-    }
-  }),
 })

@@ -1,7 +1,5 @@
 import { Context, type Effect } from "effect"
-import type { ImportedCve, KevEntry } from "../cve/cve.ts"
 import type { Unavailable } from "../errors.ts"
-import type { Advisory } from "../packages/advisory.ts"
 import { type Coverage, staleAfterDaysOf } from "./coverage.ts"
 import type { DataAge } from "./data-age.ts"
 
@@ -63,12 +61,6 @@ export interface Lease {
   readonly finish: (outcome: RunOutcome) => Effect.Effect<void, Unavailable>
 }
 
-export interface SampleData {
-  readonly advisories: ReadonlyArray<Advisory>
-  readonly cves: ReadonlyArray<ImportedCve>
-  readonly kev: ReadonlyArray<KevEntry>
-}
-
 export class SyncStore extends Context.Service<
   SyncStore,
   {
@@ -85,8 +77,6 @@ export class SyncStore extends Context.Service<
       troubles: ReadonlyMap<string, string | null>,
       tell: (sources: ReadonlySet<string>) => Effect.Effect<void, Unavailable>,
     ): Effect.Effect<void, Unavailable>
-    /** Does nothing unless the database holds no feed data at all. */
-    loadSample(sample: SampleData): Effect.Effect<void, Unavailable>
     readonly removeSample: Effect.Effect<void, Unavailable>
     /** Tidies the tables that have changed much, and costs little when none has. */
     readonly maintain: Effect.Effect<void, Unavailable>

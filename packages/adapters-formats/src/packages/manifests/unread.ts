@@ -1,4 +1,4 @@
-import type { Unchecked } from "@glacis/domain/firewall/scan"
+import type { Unchecked } from "@glacis/domain/firewall/inventory"
 import { distinct } from "@glacis/domain/lenient"
 import { type Coverage, foldersFrom, type Projects } from "./coverage.ts"
 import { lockCommands } from "./kinds.ts"

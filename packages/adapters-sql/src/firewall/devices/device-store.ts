@@ -1,4 +1,5 @@
-import type { Device, DeviceRef } from "@glacis/domain/firewall/devices/device"
+import type { DeviceRef } from "@glacis/domain/access/caller"
+import type { Device } from "@glacis/domain/firewall/devices/device"
 import { type AgentKey, DeviceStore } from "@glacis/domain/firewall/devices/device-store"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"

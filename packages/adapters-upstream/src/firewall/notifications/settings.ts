@@ -1,4 +1,4 @@
-import type { SlackGrant } from "@glacis/domain/firewall/notifications/slack-channels"
+import type { SlackGrant } from "@glacis/domain/firewall/notifications/target"
 import type { Redacted } from "effect"
 import type { Allowance } from "../../web/address-guard.ts"
 

@@ -1,15 +1,6 @@
 import type { Located, Pin, View } from "@glacis/domain/firewall/proxy/package-index"
 import type { Listing } from "@glacis/domain/packages/registry"
-import type { Row } from "./rows.ts"
-
-/** A package's metadata as the upstream sent it. */
-export interface Page {
-  readonly name: string
-  /** What its relative links start from. */
-  readonly url: string
-  /** A huge one comes in pieces, and is never in memory whole. */
-  readonly content: string | AsyncIterable<Buffer>
-}
+import type { Page, Row } from "./rows.ts"
 
 /** All that the proxy and the registry facts need of a page. */
 export interface Digest {

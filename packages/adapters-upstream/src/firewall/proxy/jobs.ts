@@ -3,10 +3,10 @@ import { buffer } from "node:stream/consumers"
 import { pipeline } from "node:stream/promises"
 import { createGunzip, createGzip, gunzipSync } from "node:zlib"
 import type { ProxiedPackage, Rendered, View } from "@glacis/domain/firewall/proxy/package-index"
-import { type Dialect, type Digest, DocumentTooLarge, type Page } from "./dialect.ts"
+import { type Dialect, type Digest, DocumentTooLarge } from "./dialect.ts"
 import { npmDialect } from "./npm.dialect.ts"
 import { pypiDialect } from "./pypi.dialect.ts"
-import { inBatches, rowsOf, toLines } from "./rows.ts"
+import { inBatches, type Page, rowsOf, toLines } from "./rows.ts"
 
 export const maxDocumentBytes = 256 * 2 ** 20
 

@@ -5,10 +5,10 @@ import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import { Predicate } from "effect"
 import { toListing, toRelease } from "../../packages/npm.registry.ts"
 import { type Fields, fieldsOf, textOf } from "../../packages/registry-fields.ts"
-import { type Dialect, type Page, resolveLink } from "./dialect.ts"
+import { type Dialect, resolveLink } from "./dialect.ts"
 import { partsOf } from "./packument-parts.ts"
 import { frameRows, releaseRow, renderPackument } from "./packument-rows.ts"
-import type { Row } from "./rows.ts"
+import type { Page, Row } from "./rows.ts"
 
 /** The name that clients expect. pnpm and Yarn leave the address of such a tarball out of their lockfiles. */
 const tarballStem = (name: string): string => `${name.replace(/^@.*\//, "")}-`

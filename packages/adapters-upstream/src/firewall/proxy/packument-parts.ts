@@ -1,5 +1,6 @@
 import { type Fields, fieldsOf } from "../../packages/registry-fields.ts"
-import { DocumentTooLarge, type Page } from "./dialect.ts"
+import { DocumentTooLarge } from "./dialect.ts"
+import type { Page } from "./rows.ts"
 
 /** Some of a packument's fields. Its `versions` may be spread over many parts. */
 type Part = Fields

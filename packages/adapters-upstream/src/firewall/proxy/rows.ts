@@ -1,5 +1,3 @@
-import type { Page } from "./dialect.ts"
-
 /**
  * What the one parse of a page keeps for writing listings: pieces of finished text, which need only be chosen and joined.
  * Rows are stored as lines, so no piece may hold a tab or a line break. Serialised JSON never does.
@@ -46,4 +44,13 @@ export async function* rowsOf(content: Page["content"]): AsyncIterable<ReadonlyA
     unfinished.push(chunk.subarray(from))
     yield toRows(lines)
   }
+}
+
+/** A package's metadata as the upstream sent it. */
+export interface Page {
+  readonly name: string
+  /** What its relative links start from. */
+  readonly url: string
+  /** A huge one comes in pieces, and is never in memory whole. */
+  readonly content: string | AsyncIterable<Buffer>
 }

@@ -6,7 +6,7 @@ import type { UnreadableFile } from "@glacis/adapters-formats/packages/read-lock
 import { requirements } from "@glacis/adapters-formats/packages/requirements.reader"
 import type { TalliedInventory } from "@glacis/adapters-formats/packages/tally"
 import { fitsNpmRange } from "@glacis/adapters-upstream/packages/resolve-range"
-import type { Inventory } from "@glacis/domain/firewall/scan"
+import type { Inventory } from "@glacis/domain/firewall/inventory"
 import { Effect } from "effect"
 import { readUserFile } from "../../wiring/user-files.ts"
 import { inventoryOf } from "../find-files.ts"

@@ -1,6 +1,6 @@
 import type { Dependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
 import { fitsNpmRange, resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
-import type { Inventory } from "@glacis/domain/firewall/scan"
+import type { Inventory } from "@glacis/domain/firewall/inventory"
 import { conventions, normaliseName } from "@glacis/domain/packages/ecosystem"
 import { isExactVersion } from "@glacis/domain/packages/versions/version"
 import { Array as Arrays, Effect } from "effect"

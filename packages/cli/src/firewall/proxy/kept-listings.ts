@@ -3,7 +3,7 @@ import { readdirSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { npmPath } from "@glacis/adapters-http/firewall/proxy/paths"
 import { Effect } from "effect"
-import type { Environment } from "../../wiring/settings.ts"
+import type { Environment } from "../../wiring/environment.ts"
 import { homeOf } from "../../wiring/user-files.ts"
 
 const forgetBelow = (folder: string, isOurs: (name: string) => boolean, levels: number): void => {

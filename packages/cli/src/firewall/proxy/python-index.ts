@@ -1,6 +1,6 @@
 import { join } from "node:path"
+import type { Environment } from "../../wiring/environment.ts"
 import { expandVariables } from "../../wiring/npm-config.ts"
-import type { Environment } from "../../wiring/settings.ts"
 import { homeOf, readUserFile } from "../../wiring/user-files.ts"
 import { isRemote, type NamedRegistry, withLogin } from "./sources.ts"
 

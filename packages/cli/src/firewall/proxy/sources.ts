@@ -1,6 +1,6 @@
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/screening"
 import { Predicate, Result } from "effect"
-import type { Environment } from "../../wiring/settings.ts"
+import type { Environment } from "../../wiring/environment.ts"
 import type { Tool } from "./tools.ts"
 
 /** Whose configuration is read. Without a project, that is the user's alone. */

@@ -1,6 +1,6 @@
 import { join } from "node:path"
+import type { Environment } from "../../wiring/environment.ts"
 import { npmSettings } from "../../wiring/npm-config.ts"
-import type { Environment } from "../../wiring/settings.ts"
 import { configHome, homeOf, readUserFile } from "../../wiring/user-files.ts"
 import type { Surroundings } from "../proxy/sources.ts"
 import { ownWords } from "../proxy/tools.ts"

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs"
 import { delimiter, join, resolve } from "node:path"
 import { Option, Schema } from "effect"
 import { quote } from "shell-quote"
-import type { Environment } from "../../wiring/settings.ts"
+import type { Environment } from "../../wiring/environment.ts"
 import type { Scratch } from "./scratch.ts"
 
 /**

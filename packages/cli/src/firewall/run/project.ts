@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
 import { readArguments, valuesOf } from "@glacis/adapters-formats/firewall/installs/install"
-import type { Environment } from "../../wiring/settings.ts"
+import type { Environment } from "../../wiring/environment.ts"
 import { projectFoldersOf } from "../proxy/project-folders.ts"
 import type { Surroundings } from "../proxy/sources.ts"
 import { escapesProxy, ownWords, programOf, type Tool } from "../proxy/tools.ts"

@@ -1,5 +1,5 @@
 import { delimiter, join } from "node:path"
-import type { Environment } from "../../wiring/settings.ts"
+import type { Environment } from "../../wiring/environment.ts"
 import { type NamedRegistry, plainAddress } from "../proxy/sources.ts"
 import type { Pointing } from "./redirect.ts"
 

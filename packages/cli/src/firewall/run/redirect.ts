@@ -1,4 +1,4 @@
-import type { Environment } from "../../wiring/settings.ts"
+import type { Environment } from "../../wiring/environment.ts"
 import type { NamedRegistry, Surroundings } from "../proxy/sources.ts"
 import type { Scratch } from "./scratch.ts"
 

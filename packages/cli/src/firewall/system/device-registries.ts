@@ -1,5 +1,6 @@
 import { relative } from "node:path"
-import type { Environment, Settings } from "../../wiring/settings.ts"
+import type { Environment } from "../../wiring/environment.ts"
+import type { Settings } from "../../wiring/settings.ts"
 import { homeOf, readUserFile } from "../../wiring/user-files.ts"
 import { addressAt, type LocalProxy, localProxy } from "../proxy/local-proxy.ts"
 import { type NamedRegistry, plainAddress } from "../proxy/sources.ts"

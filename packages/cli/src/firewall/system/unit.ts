@@ -1,5 +1,5 @@
 import { escapeUTF8 } from "entities"
-import type { Environment } from "../../wiring/settings.ts"
+import type { Environment } from "../../wiring/environment.ts"
 
 export type UnitKind = "systemd" | "launchd"
 

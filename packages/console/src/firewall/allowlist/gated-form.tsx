@@ -1,4 +1,4 @@
-import type { Linkage } from "@glacis/domain/firewall/allowlist/linkage"
+import type { Linkage } from "@glacis/domain/errors"
 import { List } from "@mantine/core"
 import { type ReactNode, useState } from "react"
 import { ApiError } from "../../api/client.ts"

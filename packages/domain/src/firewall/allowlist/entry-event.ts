@@ -1,7 +1,7 @@
 import type { Member } from "../../access/caller.ts"
+import type { Linkage } from "../../errors.ts"
 import type { AllowlistEvent, AuditEntry } from "../audit-log.ts"
 import type { StoredEntry } from "./entry.ts"
-import type { Linkage } from "./linkage.ts"
 
 export const entryEvent = (
   action: AllowlistEvent,

@@ -14,7 +14,7 @@ import type { EntryDraft } from "./entry.ts"
 import { namedHolder, parseInstant, toDraft } from "./entry-input.ts"
 import { holdersAmong } from "./holders.ts"
 import { decodeRow, ImportInput, readRows } from "./import-rows.ts"
-import { Linkage } from "./linkage.ts"
+import { LinkageView } from "./linkage.ts"
 import { screen } from "./malicious-gate.ts"
 import { addsTo } from "./repeats.ts"
 import { writeEntries } from "./write-entries.ts"
@@ -106,8 +106,10 @@ export const importEntries = useCase({
       status: Schema.Literal("ok"),
       imported: Schema.Int,
       failed: Schema.Int,
-      errors: Schema.Array(OpenStruct({ ...placeFields, reason: Schema.String, linkage: Schema.optionalKey(Linkage) })),
-      flagged: Schema.Array(OpenStruct({ ...releaseFields, linkage: Linkage })),
+      errors: Schema.Array(
+        OpenStruct({ ...placeFields, reason: Schema.String, linkage: Schema.optionalKey(LinkageView) }),
+      ),
+      flagged: Schema.Array(OpenStruct({ ...releaseFields, linkage: LinkageView })),
     }),
     ...extended({
       /** Rows that were there already. */

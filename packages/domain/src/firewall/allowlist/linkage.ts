@@ -1,5 +1,6 @@
 import { Effect, Schema } from "effect"
 import { OpenStruct } from "../../access/visibility.ts"
+import type { Linkage } from "../../errors.ts"
 import type { PackageAdvisory } from "../../packages/advisory.ts"
 import { AdvisoryStore } from "../../packages/advisory-store.ts"
 import type { PackageDossier } from "../../packages/assess.ts"
@@ -10,14 +11,11 @@ import { coversEcosystem } from "../../sync/coverage.ts"
 import { SyncStore } from "../../sync/sync-store.ts"
 import type { EffectiveEntry } from "./entry.ts"
 
-/** How what an allow would admit is tied to known malware. */
-export const Linkage = OpenStruct({
+export const LinkageView = OpenStruct({
   status: Schema.Literals(["exact", "wildcard_covers_compromised", "indeterminate"]),
   signals: Schema.Array(Schema.String),
-  /** The ids of the malware reports. */
   sources: Schema.Array(Schema.String),
-}).annotate({ identifier: "Linkage" })
-export type Linkage = typeof Linkage.Type
+}).annotate({ identifier: "Linkage" }) satisfies Schema.Codec<Linkage>
 
 const maxSignals = 50
 

@@ -1,7 +1,7 @@
 import { Effect } from "effect"
-import { NeedsAcknowledgement, Refused } from "../../errors.ts"
+import { type Linkage, NeedsAcknowledgement, Refused } from "../../errors.ts"
 import type { EntryDraft } from "./entry.ts"
-import { findLinkages, type Linkage } from "./linkage.ts"
+import { findLinkages } from "./linkage.ts"
 import { currentPosture, type Posture } from "./posture.ts"
 
 export interface Screened {

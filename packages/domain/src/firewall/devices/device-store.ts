@@ -1,9 +1,9 @@
 import { Context, type Effect } from "effect"
-import type { Member } from "../../access/caller.ts"
+import type { DeviceRef, Member } from "../../access/caller.ts"
 import type { Unavailable } from "../../errors.ts"
 import type { Page, PageRequest } from "../../paging.ts"
 import type { Reach } from "../reach.ts"
-import type { Device, DeviceRef } from "./device.ts"
+import type { Device } from "./device.ts"
 
 export type NewDevice = Pick<Device, "org_id" | "user_id" | "team_id" | "hostname" | "platform" | "agent_version"> & {
   /** Without one, the store makes one up. */

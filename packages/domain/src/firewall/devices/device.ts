@@ -2,12 +2,6 @@ import { Schema } from "effect"
 import { OpenStruct } from "../../access/visibility.ts"
 import { Instant } from "../../text.ts"
 
-/** As much of a device as its cascade needs. */
-export interface DeviceRef {
-  readonly id: string
-  readonly teamId: string | null
-}
-
 export const Device = OpenStruct({
   device_id: Schema.String,
   org_id: Schema.String,

@@ -1,7 +1,7 @@
 import { Effect } from "effect"
+import { administers } from "../../access/authority.ts"
 import type { Member } from "../../access/caller.ts"
 import { TeamStore } from "../../access/team-store.ts"
-import { administers } from "../authority.ts"
 
 export const isOnTeam = ({ teams }: Member, teamId: string): boolean => teams.some((team) => team.teamId === teamId)
 

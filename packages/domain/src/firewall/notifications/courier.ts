@@ -1,7 +1,6 @@
 import { Context, Data, type Effect } from "effect"
 import type { ClaimedMessage } from "./outbox.ts"
-import type { SlackGrant } from "./slack-channels.ts"
-import type { Target } from "./target.ts"
+import type { SlackGrant, Target } from "./target.ts"
 import type { Wording } from "./wording.ts"
 
 export class DeliveryFailed extends Data.TaggedError("DeliveryFailed")<{

@@ -1,5 +1,5 @@
+import { administers } from "../../access/authority.ts"
 import type { Caller } from "../../access/caller.ts"
-import { administers } from "../authority.ts"
 import { parseTarget } from "./target.ts"
 
 /** A webhook's address is its secret. What cannot be read as a target may be one that lacks its scheme. */

@@ -1,14 +1,7 @@
 import { Effect } from "effect"
 import { AccountStore } from "../../access/account-store.ts"
 import { Courier } from "./courier.ts"
-
-/** The operator's leave for one organisation to post through the instance's Slack app. */
-export interface SlackGrant {
-  /** Its id or name. */
-  readonly organization: string
-  /** `*` is every channel. */
-  readonly channel: string
-}
+import type { SlackGrant } from "./target.ts"
 
 /** Reads `Acme=#security, Acme=#builds`. */
 export const parseSlackGrants = (text: string): ReadonlyArray<SlackGrant> | undefined => {

@@ -47,3 +47,11 @@ export const whyNoTarget = (line: string): string => {
     : "Write a webhook's URL, slack:#channel or an e-mail address"
   return `"${piece.slice(0, 100)}" is not a target. ${advice}`
 }
+
+/** The operator's leave for one organisation to post through the instance's Slack app. */
+export interface SlackGrant {
+  /** Its id or name. */
+  readonly organization: string
+  /** `*` is every channel. */
+  readonly channel: string
+}

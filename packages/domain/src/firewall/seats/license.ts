@@ -1,5 +1,6 @@
 import { Effect, Schema } from "effect"
 import { audited } from "../../access/admin-log.ts"
+import { settleCalls } from "../../access/monthly-calls.ts"
 import { managedOrganization } from "../../access/organizations.ts"
 import { Tier } from "../../access/tier.ts"
 import { useCase } from "../../access/use-case.ts"
@@ -7,7 +8,7 @@ import { extended, OpenStruct, open } from "../../access/visibility.ts"
 import { intBetween } from "../../paging.ts"
 import { Uuid } from "../../text.ts"
 import { actingIn, tenantField } from "../tenant.ts"
-import { licenseOf, settleCalls } from "./quota.ts"
+import { licenseOf } from "./quota.ts"
 import { SeatStore } from "./seat-store.ts"
 
 const Cap = Schema.NullOr(Schema.Int)

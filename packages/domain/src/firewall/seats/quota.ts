@@ -1,7 +1,7 @@
 import { Clock, Effect } from "effect"
 import { memberOf } from "../../access/caller.ts"
 import { CurrentLimits, type TierLimits } from "../../access/limits.ts"
-import { Meters } from "../../access/meters.ts"
+import { meterCalls } from "../../access/monthly-calls.ts"
 import type { Tier } from "../../access/tier.ts"
 import { startOfMonth } from "../../access/usage.ts"
 import type { Call } from "../../access/use-case.ts"
@@ -23,24 +23,6 @@ export const licenseOf = Effect.fnUntraced(function* (orgId: string, tier: Tier)
   const limits = (yield* CurrentLimits).tiers[tier]
   const terms = yield* (yield* SeatStore).terms(orgId)
   return { limits, terms, quota: seatQuota(limits, terms) }
-})
-
-const meterCalls = (orgId: string, amount: number, cap: number, now: number) =>
-  Meters.use((meters) =>
-    meters.charge({ subject: orgId, meter: "firewall_calls", window: startOfMonth(now), amount, cap }),
-  )
-
-/**
- * Gives the month's calls. A tier without a cap skips the meter, which would cost each call a commit, and has only the
- * usage counters. So the meter catches up with those here, for a tier with a cap to go on from.
- */
-export const settleCalls = Effect.fnUntraced(function* (orgId: string) {
-  const now = yield* Clock.currentTimeMillis
-  const counted = (yield* (yield* Meters).usage({ orgId }, startOfMonth(now))).firewall_calls ?? 0
-  const { used } = yield* meterCalls(orgId, 0, counted, now)
-  // With the count as its cap, two that catch up at once cannot add it twice.
-  if (counted > used) yield* meterCalls(orgId, counted - used, counted, now)
-  return Math.max(counted, used)
 })
 
 /** Counts one evaluation against the organisation's calls for the UTC month. */

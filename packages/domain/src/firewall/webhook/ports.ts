@@ -2,7 +2,8 @@ import { Context, type Effect } from "effect"
 import type { Member } from "../../access/caller.ts"
 import type { InvalidInput, TooLarge, Unavailable } from "../../errors.ts"
 import type { Page, PageRequest } from "../../paging.ts"
-import type { Inventory, ScanReport } from "../scan.ts"
+import type { Inventory } from "../inventory.ts"
+import type { ScanReport } from "../scan.ts"
 import type { ScanHeading, StoredScan } from "./scan-view.ts"
 
 export interface Upload {

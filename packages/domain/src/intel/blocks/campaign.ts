@@ -1,6 +1,6 @@
 import { Clock, Effect } from "effect"
 import { dayOf, daysBetween } from "../../days.ts"
-import { mayBeMalware } from "../../firewall/facts.ts"
+import { mayBeMalware } from "../../research/malware-facts.ts"
 import { advisorySource } from "../../sync/coverage.ts"
 import { isDerived } from "../../sync/derivation.ts"
 import { campaignsOf, malwareCampaigns } from "../campaigns.ts"

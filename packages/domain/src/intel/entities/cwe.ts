@@ -8,7 +8,8 @@ import { figuresOf } from "../../weakness/cwe-statistics-view.ts"
 import { notLoaded } from "../../weakness/loaded.ts"
 import { taxonomyOf } from "../../weakness/taxonomy.ts"
 import { WeaknessStore } from "../../weakness/weakness-store.ts"
-import type { Asker, Description, Terms } from "../entity.ts"
+import type { Description, Terms } from "../entity.ts"
+import type { Asker } from "../subject.ts"
 
 const openCatalogue = Effect.fnUntraced(function* ({ caller }: Asker) {
   const store = yield* WeaknessStore

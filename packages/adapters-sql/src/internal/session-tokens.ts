@@ -1,12 +1,10 @@
 import { SessionClaims, SessionTokens } from "@glacis/domain/internal/session-tokens"
 import { Clock, Effect, Layer, Option, type Redacted, Schema } from "effect"
 import { signedTokens } from "../access/signed-tokens.ts"
-import { internalKeyStoreLayer } from "./key-store.ts"
-import { tenancyStoreLayer } from "./tenancy-store.ts"
 
 const decodeClaims = Schema.decodeUnknownOption(SessionClaims)
 
-const sessionTokensLayer = (secret: Redacted.Redacted): Layer.Layer<SessionTokens> => {
+export const sessionTokensLayer = (secret: Redacted.Redacted): Layer.Layer<SessionTokens> => {
   const { sign, verify } = signedTokens(secret, "glacis-internal")
   return Layer.succeed(SessionTokens, {
     sign: (claims, seconds) =>
@@ -16,6 +14,3 @@ const sessionTokensLayer = (secret: Redacted.Redacted): Layer.Layer<SessionToken
     verify: (token) => Effect.map(verify(token), (payload) => Option.getOrUndefined(decodeClaims(payload))),
   })
 }
-
-export const internalStoresLayer = (secret: Redacted.Redacted) =>
-  Layer.mergeAll(internalKeyStoreLayer, sessionTokensLayer(secret), tenancyStoreLayer)

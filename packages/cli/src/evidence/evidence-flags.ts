@@ -1,0 +1,17 @@
+import { Argument, type Command } from "effect/cli"
+import { excludeFlag } from "../firewall/finder/exclude-flag.ts"
+import { strictnessFlags } from "../firewall/judge.ts"
+import { queryFlags } from "../wiring/flags.ts"
+
+export const evidenceFlags = {
+  ...queryFlags,
+  allowStale: strictnessFlags.allowStale,
+  allowUnchecked: strictnessFlags.allowUnchecked,
+  exclude: excludeFlag,
+  targets: Argument.String("target").pipe(
+    Argument.withDescription("Package URLs, lockfiles, SBOMs, or folders that hold them (default: this folder)"),
+    Argument.variadic(),
+  ),
+}
+
+export type EvidenceOptions = Command.Command.Config.Infer<typeof evidenceFlags>

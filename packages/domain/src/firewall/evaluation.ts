@@ -1,0 +1,19 @@
+import { type Caller, operatorId } from "../access/caller.ts"
+import { toInstant } from "../text.ts"
+import { toEvaluationResult } from "./evaluation-result.ts"
+import type { Judgement, Requester } from "./judge.ts"
+import { targetsFor } from "./notifications/mask-targets.ts"
+
+/** Whom an exception has to be for. Whoever reads a build's log is not who was refused. The operator has no account. */
+export const exceptionFor = ({ member, device }: Requester): { readonly exception_for?: string } => {
+  const id = device?.id ?? member.userId
+  return id === operatorId ? {} : { exception_for: id }
+}
+
+export const toEvaluation = ({ judged, at, recommend, sampleData, staleEcosystems }: Judgement, caller: Caller) => ({
+  results: judged.map((item) => toEvaluationResult(item, item.decision, recommend(item))).map(targetsFor(caller)),
+  evaluated_at: toInstant(at),
+  sample_data: sampleData,
+  stale_ecosystems: staleEcosystems,
+  ...(caller.member && exceptionFor({ member: caller.member, device: caller.device })),
+})
