@@ -6,8 +6,8 @@ import { getUser, listUsers } from "@glacis/domain/access/users"
 import { Uuid } from "@glacis/domain/text"
 import { Effect, Option, Schema } from "effect"
 import { Argument, Flag } from "effect/cli"
-import { CommandFailed } from "../terminal/output.ts"
 import type { Backend } from "../wiring/backend.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 import { allPages } from "./administer.ts"
 
 export const orgFlag = Flag.String("org").pipe(Flag.withDescription("The organisation, by name or id"), Flag.optional)

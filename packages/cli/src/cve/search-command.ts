@@ -5,9 +5,10 @@ import { CveSort } from "@glacis/domain/cve/search-input"
 import { plural } from "@glacis/domain/text"
 import { Effect, Option, Record as Records } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
-import { CommandFailed, notify, print, printJson } from "../terminal/output.ts"
+import { notify, print, printJson } from "../terminal/output.ts"
 import { type Cell, heading, table } from "../terminal/table.ts"
 import { openBackend } from "../wiring/backend.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 import { queryFlags, switchFlag } from "../wiring/flags.ts"
 
 const optional = <Value>(flag: Flag.Flag<Value>, description: string) =>

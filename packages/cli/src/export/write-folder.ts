@@ -5,7 +5,7 @@ import { bytesOfSnapshot } from "@glacis/domain/export/download"
 import type { Manifest } from "@glacis/domain/export/manifest"
 import { type Snapshot, SnapshotStore } from "@glacis/domain/export/snapshot-store"
 import { Effect, Stream } from "effect"
-import { CommandFailed } from "../terminal/output.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 
 /** Writes all the files before it replaces any, so that a failure leaves an earlier export whole. */
 export const writeFolder = Effect.fnUntraced(function* (

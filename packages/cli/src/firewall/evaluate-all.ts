@@ -1,100 +1,14 @@
-import { awaitFacts, fetchFacts } from "@glacis/domain/firewall/await-facts"
-import { withDataQuality } from "@glacis/domain/firewall/data-quality"
-import { evaluateForDevice, lookForDevice } from "@glacis/domain/firewall/devices/agent"
-import { evaluatePackages, maxPackagesPerEvaluation } from "@glacis/domain/firewall/evaluate"
-import type { PackageRequest } from "@glacis/domain/firewall/facts"
 import type { Inventory } from "@glacis/domain/firewall/inventory"
-import { lookAtPackages } from "@glacis/domain/firewall/look"
-import { type Evaluation, requestsOf, toScanReport } from "@glacis/domain/firewall/scan"
-import { getStatus } from "@glacis/domain/sync/get-status"
-import { Array as Arrays, Clock, Effect, Result } from "effect"
+import { Effect } from "effect"
 import { clearProgress, progressOf } from "../terminal/progress.ts"
-import { type Backend, ServerDown } from "../wiring/port.ts"
-import { withOwnRegistries } from "./own-registries.ts"
+import type { Backend } from "../wiring/port.ts"
+import { judgeInventory, type Purpose } from "./judge-inventory.ts"
 
-const answers = ({ results }: Evaluation, packages: ReadonlyArray<PackageRequest>): boolean =>
-  results.length === packages.length &&
-  packages.every(({ name, version }, index) => results[index]?.package === name && results[index].version === version)
-
-/** A look installs and ships nothing, so its verdicts leave no trace. */
-export type Purpose = "enforce" | "look"
-
-const useCaseFor = ({ server }: Backend, purpose: Purpose) => {
-  const onlyLooking = purpose === "look"
-  if (server?.enrolled) return onlyLooking ? lookForDevice : evaluateForDevice
-  return onlyLooking ? lookAtPackages : evaluatePackages
-}
-
-const toInput = (batch: ReadonlyArray<PackageRequest>) =>
-  batch.map(({ ecosystem, name, version, target_kind, unpinned, registry }) => ({
-    ecosystem,
-    name,
-    version,
-    ...(target_kind && { target_kind }),
-    ...(unpinned && { unpinned }),
-    ...(registry && { registry }),
-  }))
-
-/** Without any news for this long, the registry is taken to have stalled. */
-const patienceMillis = 30_000
-
-/** Its failure is left to the verdicts, which report an outage or a missing fact themselves. */
-const waitForFacts = (backend: Backend, requests: ReadonlyArray<PackageRequest>) => {
+/** Judges an inventory, with a progress bar while the registries are asked. */
+export const evaluateAll = (backend: Backend, inventory: Inventory, failOpen = false, purpose: Purpose = "enforce") => {
   const show = progressOf("Asking the registries")
-  const asked = requests.filter(({ ecosystem }) => /^(npm|pypi)$/i.test(ecosystem))
-  return awaitFacts(
-    asked,
-    (batch) => Effect.map(backend.call(fetchFacts, { packages: toInput(batch) }), ({ pending }) => pending),
-    patienceMillis,
-    (done) => show(`${done} of ${asked.length}`, done / asked.length),
-  ).pipe(Effect.ignore, Effect.ensuring(Effect.sync(clearProgress)))
-}
-
-const evaluateBatch = (backend: Backend, batch: ReadonlyArray<PackageRequest>, purpose: Purpose) => {
-  const packages = toInput(batch)
-  return Effect.filterOrFail(
-    backend.call(useCaseFor(backend, purpose), { packages }, { repeatable: true }),
-    (evaluation) => answers(evaluation, packages),
-    () => new ServerDown({ detail: "The server did not answer for every package that it was asked about" }),
+  const onProgress = (done: number, total: number): void => show(`${done} of ${total}`, done / total)
+  return judgeInventory(backend, inventory, { environment: process.env, failOpen, purpose, onProgress }).pipe(
+    Effect.ensuring(Effect.sync(clearProgress)),
   )
 }
-
-/** With `failOpen`, an outage leaves the remaining packages unchecked; verdicts that came before it stand. */
-export const evaluateAll = Effect.fnUntraced(function* (
-  backend: Backend,
-  given: Inventory,
-  failOpen = false,
-  purpose: Purpose = "enforce",
-) {
-  const inventory = yield* withOwnRegistries(given, process.env)
-  const status = yield* Effect.cached(Effect.orElseSucceed(backend.call(getStatus, {}), () => undefined))
-  const evaluations: Array<Evaluation> = []
-  const requests = requestsOf(inventory)
-  yield* waitForFacts(backend, requests)
-  for (const batch of Arrays.chunksOf(requests, maxPackagesPerEvaluation)) {
-    const outcome = yield* Effect.result(evaluateBatch(backend, batch, purpose))
-    if (Result.isSuccess(outcome)) {
-      const evaluation = outcome.success
-      const namesGaps = evaluation.results.every(({ gaps }) => gaps !== undefined)
-      evaluations.push(
-        namesGaps ? evaluation : withDataQuality(evaluation, yield* status, yield* Clock.currentTimeMillis),
-      )
-      continue
-    }
-    if (!failOpen || outcome.failure._tag !== "ServerDown") return yield* outcome.failure
-    const outage = outcome.failure.detail
-    const skipped = inventory.packages.slice(evaluations.length * maxPackagesPerEvaluation).map(({ name, files }) => ({
-      name,
-      file: files[0] ?? "",
-      reason: outage,
-      local: false,
-      gap: "no_verdict" as const,
-    }))
-    return {
-      report: toScanReport({ ...inventory, unchecked: [...inventory.unchecked, ...skipped] }, evaluations),
-      evaluations,
-      outage,
-    }
-  }
-  return { report: toScanReport(inventory, evaluations), evaluations, outage: undefined }
-})

@@ -8,8 +8,9 @@ import { Flag } from "effect/cli"
 import { exitWith, notify } from "../terminal/output.ts"
 import { type BackendError, type BackendOptions, openBackend } from "../wiring/backend.ts"
 import { switchFlag } from "../wiring/flags.ts"
-import { evaluateAll, type Purpose } from "./evaluate-all.ts"
+import { evaluateAll } from "./evaluate-all.ts"
 import { gapWarnings, inconclusiveText } from "./gap-text.ts"
+import type { Purpose } from "./judge-inventory.ts"
 import { admitsException, exceptionCommand, type Judgement } from "./verdict.ts"
 
 export const strictnessFlags = {

@@ -1,6 +1,6 @@
 import { Array as Arrays, Effect, Predicate } from "effect"
 import { decode } from "whatwg-encoding"
-import { CommandFailed } from "../terminal/output.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 import { readBytes } from "./find-files.ts"
 
 export const readText = (path: string) => Effect.map(readBytes(path), (bytes) => decode(bytes, "UTF-8"))

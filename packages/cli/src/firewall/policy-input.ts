@@ -3,7 +3,7 @@ import { packageOfPurl, parsePurl } from "@glacis/domain/packages/purl"
 import { Effect, Result } from "effect"
 import { Argument } from "effect/cli"
 import { optionalChoice } from "../terminal/optional-flags.ts"
-import { CommandFailed } from "../terminal/output.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 import { jsonFlag, operatorFlags, switchFlag } from "../wiring/flags.ts"
 
 export const policyFlags = { ...operatorFlags, json: jsonFlag }

@@ -2,7 +2,7 @@ import { isDomainEntry, isIpEntry, splitEntries } from "@glacis/domain/internal/
 import { observationsLayer } from "@glacis/domain/internal/observations"
 import { defaultInternalSettings as defaults, InternalSettings } from "@glacis/domain/internal/settings"
 import { Effect, Layer, Redacted } from "effect"
-import { CommandFailed } from "../terminal/output.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 import type { Environment } from "../wiring/environment.ts"
 import { type Settings, setting, switchSetting } from "../wiring/settings.ts"
 

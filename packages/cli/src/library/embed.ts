@@ -8,7 +8,7 @@ import { Sources } from "@glacis/domain/sync/source"
 import { deriveDue } from "@glacis/domain/sync/sync-on-schedule"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect, Layer, Option, Predicate } from "effect"
-import { evaluateAll } from "../firewall/evaluate-all.ts"
+import { judgeInventory } from "../firewall/judge-inventory.ts"
 import { type App, appLayer } from "../wiring/app.ts"
 import type { Environment } from "../wiring/environment.ts"
 import { type Operator, operatorBackend } from "../wiring/operator-backend.ts"
@@ -31,7 +31,7 @@ export const call = <Input extends InputSchema, Output extends OutputSchema>(
 
 /** Judges an inventory of any size, as `glacis scan` does. */
 export const scan = Effect.fnUntraced(function* (inventory: Inventory, operator: Operator = {}) {
-  return (yield* evaluateAll(yield* operatorBackend(operator), inventory)).report
+  return (yield* judgeInventory(yield* operatorBackend(operator), inventory, { environment: process.env })).report
 })
 
 /** As `glacis sync --from`. A source that another process is syncing has no report. */

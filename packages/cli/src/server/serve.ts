@@ -15,8 +15,9 @@ import { deriveDue, syncOnSchedule } from "@glacis/domain/sync/sync-on-schedule"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect, Layer, Option } from "effect"
 import { readAlertTargets } from "../sync/alert-targets.ts"
-import { CommandFailed, exitWith, print } from "../terminal/output.ts"
+import { exitWith, print } from "../terminal/output.ts"
 import { appLayer } from "../wiring/app.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 import type { Environment } from "../wiring/environment.ts"
 import {
   countSetting,

@@ -1,6 +1,6 @@
 import { parseTarget } from "@glacis/domain/firewall/notifications/target"
 import { Effect } from "effect"
-import { CommandFailed } from "../terminal/output.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 import type { Environment } from "../wiring/environment.ts"
 import { setting } from "../wiring/settings.ts"
 

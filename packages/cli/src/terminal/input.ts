@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import { decode } from "whatwg-encoding"
-import { CommandFailed } from "./output.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 
 export const readStandardInput = (maxBytes: number): Effect.Effect<string, CommandFailed> =>
   Effect.tryPromise({

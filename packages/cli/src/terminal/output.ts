@@ -1,7 +1,4 @@
-import { Data, Effect } from "effect"
-
-/** The command cannot do its job. The detail is printed as one line. */
-export class CommandFailed extends Data.TaggedError("CommandFailed")<{ readonly detail: string }> {}
+import { Effect } from "effect"
 
 const unsafe = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu
 

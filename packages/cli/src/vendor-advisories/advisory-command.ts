@@ -8,9 +8,10 @@ import {
 import { type AdvisedFlaw, type AdvisoryHeader, AdvisorySource } from "@glacis/domain/vendor-advisories/vendor-advisory"
 import { Effect, Option } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
-import { CommandFailed, print, printable, printJson } from "../terminal/output.ts"
+import { print, printable, printJson } from "../terminal/output.ts"
 import { heading, styled, table } from "../terminal/table.ts"
 import { type Backend, openBackend } from "../wiring/backend.ts"
+import { CommandFailed } from "../wiring/command-failed.ts"
 import { jsonFlag, operatorFlags } from "../wiring/flags.ts"
 
 const shownProducts = 3

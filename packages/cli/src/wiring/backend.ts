@@ -1,6 +1,7 @@
 import type { Audience } from "@glacis/domain/access/tier"
 import { Effect, Layer, Option, type Scope } from "effect"
-import { CommandFailed, notify } from "../terminal/output.ts"
+import { notify } from "../terminal/output.ts"
+import { CommandFailed } from "./command-failed.ts"
 import { credentialsFor, readConfig } from "./config-file.ts"
 import { heldCredentials } from "./credentials.ts"
 import type { Operator } from "./operator-backend.ts"

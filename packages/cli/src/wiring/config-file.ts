@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
-import { dirname, join } from "node:path"
+import { dirname } from "node:path"
 import { Effect, Schema } from "effect"
-import envPaths from "env-paths"
 import { decode } from "whatwg-encoding"
-import { CommandFailed } from "../terminal/output.ts"
+import { CommandFailed } from "./command-failed.ts"
+import { configPath } from "./config-path.ts"
 import type { Environment } from "./environment.ts"
 
 const OptionalText = Schema.optional(Schema.String)
@@ -27,9 +27,6 @@ const Config = Schema.Struct({
   servers: Schema.optional(Schema.Record(Schema.String, StoredCredentials)),
 })
 export type Config = typeof Config.Type
-
-export const configPath = (environment: Environment): string =>
-  environment.GLACIS_CONFIG || join(envPaths("glacis", { suffix: "" }).config, "config.json")
 
 const addressOf = (url: string): string => {
   const { origin, pathname } = new URL(url)

@@ -1,7 +1,7 @@
 import { parseAllowances } from "@glacis/adapters-upstream/web/address-guard"
 import { parseSlackGrants } from "@glacis/domain/firewall/notifications/slack-channels"
 import { Effect, Redacted } from "effect"
-import { CommandFailed } from "../terminal/output.ts"
+import { CommandFailed } from "./command-failed.ts"
 import type { Environment } from "./environment.ts"
 import { type Settings, setting, urlSetting } from "./settings.ts"
 import { version } from "./version.ts"

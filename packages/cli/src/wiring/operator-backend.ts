@@ -4,8 +4,8 @@ import { invoke } from "@glacis/domain/access/gate"
 import { decodeInput } from "@glacis/domain/access/input"
 import type { Audience } from "@glacis/domain/access/tier"
 import { Effect, Schema } from "effect"
-import { CommandFailed } from "../terminal/output.ts"
 import type { App } from "./app.ts"
+import { CommandFailed } from "./command-failed.ts"
 import type { Backend } from "./port.ts"
 
 export interface Operator {

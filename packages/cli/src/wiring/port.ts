@@ -1,8 +1,8 @@
 import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/access/use-case"
 import type { DomainError } from "@glacis/domain/errors"
 import { Data, type Effect } from "effect"
-import type { CommandFailed } from "../terminal/output.ts"
 import type { App } from "./app.ts"
+import type { CommandFailed } from "./command-failed.ts"
 
 /** The server gave no usable answer, as opposed to refusing the call. */
 export class ServerDown extends Data.TaggedError("ServerDown")<{ readonly detail: string }> {}

@@ -2,7 +2,7 @@ import { randomBytes } from "node:crypto"
 import { existsSync, linkSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { Effect, Redacted } from "effect"
-import { CommandFailed } from "../terminal/output.ts"
+import { CommandFailed } from "./command-failed.ts"
 import type { Settings } from "./settings.ts"
 
 /** Linked into place, so that of two first starts both read the same, whole secret. */

@@ -4,7 +4,7 @@ import { blockTimeoutMillis } from "@glacis/domain/intel/block-timeout"
 import { Vendor } from "@glacis/domain/research/key-broker"
 import { Effect, Option, Predicate, Redacted, Schema } from "effect"
 import envPaths from "env-paths"
-import { CommandFailed } from "../terminal/output.ts"
+import { CommandFailed } from "./command-failed.ts"
 import type { Environment } from "./environment.ts"
 import { usersNpmRegistry } from "./npm-config.ts"
 

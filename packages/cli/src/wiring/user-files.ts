@@ -3,7 +3,7 @@ import { homedir } from "node:os"
 import { dirname, join } from "node:path"
 import { Option, Result, Schema } from "effect"
 import { Edit, undoEdits } from "../firewall/system/edits.ts"
-import { configPath } from "./config-file.ts"
+import { configPath } from "./config-path.ts"
 import type { Environment } from "./environment.ts"
 
 export const homeOf = (environment: Environment): string => environment.HOME || homedir()

@@ -2,7 +2,7 @@ import { chmodSync, readFileSync, realpathSync, renameSync, statSync, writeFileS
 import { basename } from "node:path"
 import { maxLockfileBytes } from "@glacis/adapters-formats/packages/lockfile-limits"
 import { Effect, Result } from "effect"
-import { CommandFailed } from "../../terminal/output.ts"
+import { CommandFailed } from "../../wiring/command-failed.ts"
 import { filesNear } from "./files-near.ts"
 import type { Mount } from "./local-proxy.ts"
 import { type ProxyLink, proxyLinksIn, withoutProxyLinks } from "./proxy-links.ts"

@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process"
 import { constants } from "node:os"
 import { Effect } from "effect"
-import { CommandFailed } from "../../terminal/output.ts"
+import { CommandFailed } from "../../wiring/command-failed.ts"
 import { findProgram } from "./nested.ts"
 import type { Launch } from "./redirect.ts"
 import { relaySignals } from "./signals.ts"

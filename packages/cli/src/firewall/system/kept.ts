@@ -4,7 +4,7 @@ import { join } from "node:path"
 import { getAgentPolicy } from "@glacis/domain/firewall/devices/agent"
 import { MalwareReport } from "@glacis/domain/firewall/devices/malware-list"
 import { Effect, Schema } from "effect"
-import { CommandFailed } from "../../terminal/output.ts"
+import { CommandFailed } from "../../wiring/command-failed.ts"
 
 const Reports = Schema.Array(MalwareReport)
 
