@@ -5,7 +5,7 @@ import { dirname, join, relative } from "node:path"
 import { bundle, dist, root } from "./bundle.js"
 
 await bundle({
-  entryPoints: ["packages/cli/src/library/*.ts"],
+  entryPoints: ["packages/library/src/entries/*.ts"],
   entryNames: "library-[name]",
   chunkNames: "library-[hash]",
   external: ["effect"],

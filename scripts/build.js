@@ -10,7 +10,7 @@ await bundle({
     glacis: "packages/cli/src/main.ts",
     "index-worker": "packages/adapters-upstream/src/firewall/proxy/index-worker.ts",
     "inspect-worker": "packages/adapters-formats/src/research/inspect-worker.ts",
-    "upload-worker": "packages/adapters-formats/src/firewall/webhook/upload-worker.ts",
+    "upload-worker": "packages/adapters-formats/src/firewall/uploads/upload-worker.ts",
     "engine-worker": "packages/adapters-sql/src/embedded/engine-worker.ts",
   },
   shebang: "#!/usr/bin/env node\n",

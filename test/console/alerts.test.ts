@@ -1,4 +1,4 @@
-import { deliverDue } from "@glacis/domain/firewall/notifications/worker"
+import { deliverDue } from "@glacis/domain/notifications/worker"
 import { runNextJob } from "@glacis/domain/research/worker"
 import { afterAll, beforeAll, beforeEach, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"

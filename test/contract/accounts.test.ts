@@ -1,5 +1,5 @@
 import { accountsAndDevices } from "@glacis/adapters-sql/migrations/0028-accounts-and-devices"
-import { operatorCaller } from "@glacis/cli/wiring/operator-backend"
+import { operatorCaller } from "@glacis/library/backend/operator-backend"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"

@@ -1,4 +1,4 @@
-import { getCveTechniques } from "@glacis/domain/weakness/technique-lookups"
+import { getCveTechniques } from "@glacis/domain/intel/weakness/techniques/technique-lookups"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"

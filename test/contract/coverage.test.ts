@@ -1,11 +1,11 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs"
 import { routes } from "@glacis/adapters-http/api/routes"
-import { snapshotRoute } from "@glacis/adapters-http/export/routes"
 import { graphqlRoute } from "@glacis/adapters-http/graphql/route"
 import { toolPaths } from "@glacis/adapters-http/mcp/handler"
+import { snapshotRoute } from "@glacis/adapters-http/surfaces/export/routes"
 import { resources } from "@glacis/adapters-mcp/resources"
 import { tools } from "@glacis/adapters-mcp/tools"
-import { isFlagName, resolveFlag } from "@glacis/domain/access/flags"
+import { isFlagName, resolveFlag } from "@glacis/domain/kernel/access/flags"
 import { describe, expect, it } from "vitest"
 
 const read = (path) => readFileSync(`test/${path}`, "utf8")

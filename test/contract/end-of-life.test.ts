@@ -1,4 +1,4 @@
-import { addDays, dayOf } from "@glacis/domain/days"
+import { addDays, dayOf } from "@glacis/domain/kernel/days"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { kevCatalogue, nvdPage, nvdRecord, osvRecord, osvZip } from "../support/records.ts"

@@ -1,4 +1,4 @@
-import { CveStore } from "@glacis/domain/cve/cve-store"
+import { CveStore } from "@glacis/domain/intel/cve/cve-store"
 import { buildClientSchema, getIntrospectionQuery } from "graphql"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from "vitest"
 import { tenant } from "../support/accounts.ts"

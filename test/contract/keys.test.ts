@@ -1,4 +1,4 @@
-import { Meters } from "@glacis/domain/access/meters"
+import { Meters } from "@glacis/domain/kernel/metering/meters"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"

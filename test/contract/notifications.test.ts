@@ -1,5 +1,5 @@
-import { sendCallback } from "@glacis/domain/firewall/notifications/callback"
-import { deliverDue } from "@glacis/domain/firewall/notifications/worker"
+import { sendCallback } from "@glacis/domain/notifications/callback"
+import { deliverDue } from "@glacis/domain/notifications/worker"
 import { Array as Arrays, Effect } from "effect"
 import { Webhook } from "standardwebhooks"
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from "vitest"

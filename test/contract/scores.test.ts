@@ -1,4 +1,4 @@
-import { deriveDue } from "@glacis/domain/sync/sync-on-schedule"
+import { deriveDue } from "@glacis/domain/surfaces/sync/sync-on-schedule"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"

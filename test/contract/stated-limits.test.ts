@@ -1,22 +1,22 @@
 import { readFileSync } from "node:fs"
-import { maxCommandLength } from "@glacis/adapters-formats/firewall/installs/read-installs"
 import {
   maxLineLength,
   maxLockfileBytes,
   maxLockfileEntries,
   maxLockfileLines,
-} from "@glacis/adapters-formats/packages/lockfile-limits"
+} from "@glacis/adapters-formats/inventory/lockfile-limits"
 import { hasBody } from "@glacis/adapters-http/api/route"
 import { routes } from "@glacis/adapters-http/api/routes"
 import { queryLimits } from "@glacis/adapters-http/graphql/cost"
+import { maxCommandLength } from "@glacis/adapters-installers/command-lines/read-installs"
 import { maxDocumentBytes } from "@glacis/adapters-upstream/firewall/proxy/jobs"
 import { maxRecordBytes } from "@glacis/adapters-upstream/sync/files"
-import { maxImportRows } from "@glacis/domain/firewall/allowlist/import-rows"
+import { maxImportRows } from "@glacis/domain/firewall/allowlist/import/import-rows"
 import { maxPackagesPerEvaluation } from "@glacis/domain/firewall/evaluate"
 import { maxOffers } from "@glacis/domain/firewall/proxy/screening"
 import { maxRules } from "@glacis/domain/firewall/rules/rule-input"
-import { maxUploadedPackages } from "@glacis/domain/firewall/webhook/ports"
-import { fileJsonLimits, requestJsonLimits } from "@glacis/domain/json-limits"
+import { maxUploadedPackages } from "@glacis/domain/firewall/uploads/ports"
+import { fileJsonLimits, requestJsonLimits } from "@glacis/domain/kernel/json-limits"
 import { maxPurlLength } from "@glacis/domain/packages/purl"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import { expect, it } from "vitest"

@@ -1,4 +1,4 @@
-import { Unavailable } from "@glacis/domain/errors"
+import { Unavailable } from "@glacis/domain/kernel/errors"
 import { derive, derivedSource } from "@glacis/domain/sync/derivation"
 import { runSync } from "@glacis/domain/sync/run-sync"
 import { Effect } from "effect"

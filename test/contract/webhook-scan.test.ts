@@ -1,4 +1,4 @@
-import { deliverDue } from "@glacis/domain/firewall/notifications/worker"
+import { deliverDue } from "@glacis/domain/notifications/worker"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { inspectFiles } from "@glacis/adapters-formats/research/inspect-files"
-import { concludeScan } from "@glacis/domain/research/scan-result"
+import { concludeScan } from "@glacis/domain/intel/malware/scan-result"
 import { expect, it } from "vitest"
 
 const filesOf = (folder) =>

@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs"
-import { readLockfile } from "@glacis/adapters-formats/packages/read-lockfile"
+import { readLockfile } from "@glacis/adapters-formats/inventory/read-lockfile"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { glacis } from "../support/cli.ts"

@@ -1,4 +1,4 @@
-import { deriveDue } from "@glacis/domain/sync/sync-on-schedule"
+import { deriveDue } from "@glacis/domain/surfaces/sync/sync-on-schedule"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { embeddedDatabase } from "../support/database.ts"

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from "node:fs"
-import { readLockfile } from "@glacis/adapters-formats/packages/read-lockfile"
+import { readLockfile } from "@glacis/adapters-formats/inventory/read-lockfile"
 import { lookalikeOf } from "@glacis/adapters-upstream/packages/popular-names"
 import { findEcosystem, normaliseName } from "@glacis/domain/packages/ecosystem"
 import { expect, it } from "vitest"

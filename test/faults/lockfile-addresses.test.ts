@@ -1,4 +1,4 @@
-import { readLockfile } from "@glacis/adapters-formats/packages/read-lockfile"
+import { readLockfile } from "@glacis/adapters-formats/inventory/read-lockfile"
 import { expect, it } from "vitest"
 import { json, lines } from "../support/lockfiles.ts"
 import { mutants, swollen } from "./support/mutate.ts"

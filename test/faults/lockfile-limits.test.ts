@@ -1,5 +1,5 @@
-import { readLockfile } from "@glacis/adapters-formats/packages/read-lockfile"
-import { readers } from "@glacis/adapters-formats/packages/readers"
+import { readLockfile } from "@glacis/adapters-formats/inventory/read-lockfile"
+import { readers } from "@glacis/adapters-formats/inventory/readers"
 import { expect, it } from "vitest"
 import { aSecond, processorSeconds } from "./support/a-second.ts"
 

@@ -1,4 +1,4 @@
-import { survey } from "@glacis/adapters-formats/packages/survey"
+import { survey } from "@glacis/adapters-formats/inventory/survey"
 import { Effect } from "effect"
 import { expect, it } from "vitest"
 import { json, lines } from "../support/lockfiles.ts"

@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises"
 import { migrations } from "@glacis/adapters-sql/migrations/index"
-import { starterRules } from "@glacis/domain/firewall/starter-rules"
+import { starterRules } from "@glacis/domain/policy/rules/starter-rules"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { publishToNpm } from "../support/archives.ts"
 import { serve } from "../support/cli.ts"

@@ -1,7 +1,7 @@
 import { hasBody, pathParameters } from "@glacis/adapters-http/api/route"
 import { routes } from "@glacis/adapters-http/api/routes"
 import { graphqlRoute } from "@glacis/adapters-http/graphql/route"
-import { flagNames } from "@glacis/domain/access/flags"
+import { flagNames } from "@glacis/domain/kernel/access/flags"
 import { Schema } from "effect"
 import { afterAll, beforeAll, expect, it, vi } from "vitest"
 import { tenant } from "../support/accounts.ts"

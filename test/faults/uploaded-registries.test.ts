@@ -1,5 +1,5 @@
-import { readUploads } from "@glacis/adapters-formats/firewall/webhook/read-uploads"
-import { RegistryUrl } from "@glacis/domain/packages/registry"
+import { readUploads } from "@glacis/adapters-formats/firewall/uploads/read-uploads"
+import { RegistryUrl } from "@glacis/domain/packages/registry/registry"
 import { Effect, Schema } from "effect"
 import { expect, it } from "vitest"
 import { packageLock } from "../support/records.ts"

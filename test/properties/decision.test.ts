@@ -1,5 +1,5 @@
-import { compilePolicy, decide } from "@glacis/domain/firewall/decide"
-import { compileGlob } from "@glacis/domain/firewall/glob"
+import { compilePolicy, decide } from "@glacis/domain/policy/decide"
+import { compileGlob } from "@glacis/domain/policy/rules/glob"
 import fc from "fast-check"
 import { expect, it } from "vitest"
 

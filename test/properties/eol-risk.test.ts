@@ -1,4 +1,4 @@
-import { eolRisk } from "@glacis/domain/scoring/eol-risk"
+import { eolRisk } from "@glacis/domain/intel/scoring/formulas/eol-risk"
 import fc from "fast-check"
 import { expect, it } from "vitest"
 

@@ -1,9 +1,9 @@
-import { project } from "@glacis/domain/access/projector"
 import { assembleEvidence } from "@glacis/domain/evidence/assemble"
 import { LibraryEvidence } from "@glacis/domain/evidence/evidence"
-import { judgeExploitation } from "@glacis/domain/exploitation/exploitation"
-import { compileDossier, nothingFound } from "@glacis/domain/packages/assess"
-import { malwareOf } from "@glacis/domain/research/malware-verdict"
+import { judgeExploitation } from "@glacis/domain/intel/exploitation/exploitation"
+import { malwareOf } from "@glacis/domain/intel/malware/malware-verdict"
+import { project } from "@glacis/domain/kernel/shaping/projector"
+import { compileDossier, nothingFound } from "@glacis/domain/packages/advisories/assess"
 import fc from "fast-check"
 
 /** Releases are numbered 1 to 20, so that a naive model can judge them by arithmetic. Their text sorts otherwise. */

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto"
 import { routes } from "@glacis/adapters-http/api/routes"
-import { flagNames } from "@glacis/domain/access/flags"
-import { project } from "@glacis/domain/access/projector"
-import { visibilityOf } from "@glacis/domain/access/visibility"
+import { flagNames } from "@glacis/domain/kernel/access/flags"
+import { project } from "@glacis/domain/kernel/shaping/projector"
+import { visibilityOf } from "@glacis/domain/kernel/shaping/visibility"
 import fc from "fast-check"
 import { describe, expect, it } from "vitest"
 

@@ -1,8 +1,8 @@
-import { adqe } from "@glacis/domain/scoring/adqe"
-import { ExploitStatus, psHp } from "@glacis/domain/scoring/ps-hp"
-import { psOss } from "@glacis/domain/scoring/ps-oss"
-import { psPhs, psPvs } from "@glacis/domain/scoring/track-record"
-import { weights } from "@glacis/domain/scoring/weights"
+import { adqe } from "@glacis/domain/intel/scoring/formulas/adqe"
+import { ExploitStatus, psHp } from "@glacis/domain/intel/scoring/formulas/ps-hp"
+import { psOss } from "@glacis/domain/intel/scoring/formulas/ps-oss"
+import { psPhs, psPvs } from "@glacis/domain/intel/scoring/formulas/track-record"
+import { weights } from "@glacis/domain/intel/scoring/formulas/weights"
 import fc from "fast-check"
 import { describe, expect, it } from "vitest"
 

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto"
-import { AccountStore } from "@glacis/domain/access/account-store"
-import { Secrets } from "@glacis/domain/access/secrets"
-import { UserStore } from "@glacis/domain/access/user-store"
+import { AccountStore } from "@glacis/domain/identity/accounts/account-store"
+import { UserStore } from "@glacis/domain/identity/accounts/user-store"
+import { Secrets } from "@glacis/domain/identity/secrets"
 import { Effect } from "effect"
 
 /** Matches no password. Making a real one is slow on purpose. */

@@ -28,7 +28,7 @@ const engine = "node_modules/@electric-sql/pglite/package.json"
 /** A first start takes seconds, so tests copy one migrated data directory. */
 const templateDirectory = (blank) => {
   const schema = readdirSync(migrations).map((name) => join(migrations, name))
-  return cached("migrated", [engine, ...schema, "packages/domain/src/firewall/starter-rules.ts"], (folder) => {
+  return cached("migrated", [engine, ...schema, "packages/domain/src/policy/rules/starter-rules.ts"], (folder) => {
     cpSync(blank, folder, { recursive: true })
     execFileSync(process.execPath, ["dist/glacis.js", "status", "--data-dir", folder], {
       env: { GLACIS_OFFLINE: "true" },

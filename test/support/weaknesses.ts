@@ -1,4 +1,4 @@
-import { invoke } from "@glacis/domain/access/gate"
+import { invoke } from "@glacis/domain/kernel/access/gate"
 import { Effect } from "effect"
 import { nvdPage, nvdRecord, zipOf } from "./records.ts"
 

@@ -1,10 +1,10 @@
-import { cveTools } from "./cve/tools.ts"
 import { evidenceTools } from "./evidence/tools.ts"
 import { firewallTools } from "./firewall/tools.ts"
-import { intelTools } from "./intel/tools.ts"
-import { lifecycleTools } from "./lifecycle/tools.ts"
+import { cveTools } from "./intel/cve/tools.ts"
+import { lifecycleTools } from "./intel/lifecycle/tools.ts"
+import { scoringTools } from "./intel/scoring/tools.ts"
 import { researchTools } from "./research/tools.ts"
-import { scoringTools } from "./scoring/tools.ts"
+import { intelTools } from "./surfaces/unified/tools.ts"
 import type { Tool } from "./table/tool.ts"
 
 const table = [

@@ -1,13 +1,13 @@
 /** In the order of the help page. */
 const loaders = {
-  scan: async () => (await import("./firewall/scan-command.ts")).scanCommand,
+  scan: async () => (await import("./inventory/scan-command.ts")).scanCommand,
   check: async () => (await import("./firewall/check-command.ts")).checkCommand,
   run: async () => (await import("./firewall/run/command.ts")).runCommand,
   evidence: async () => (await import("./evidence/evidence-command.ts")).evidenceCommand,
-  cve: async () => (await import("./cve/cve-command.ts")).cveCommand,
-  search: async () => (await import("./cve/search-command.ts")).searchCommand,
-  intel: async () => (await import("./intel/intel-command.ts")).intelCommand,
-  advisory: async () => (await import("./vendor-advisories/advisory-command.ts")).advisoryCommand,
+  cve: async () => (await import("./intel/cve-command.ts")).cveCommand,
+  search: async () => (await import("./intel/search-command.ts")).searchCommand,
+  intel: async () => (await import("./surfaces/unified/intel-command.ts")).intelCommand,
+  advisory: async () => (await import("./intel/advisory-command.ts")).advisoryCommand,
 
   enroll: async () => (await import("./firewall/enroll-command.ts")).enrollCommand,
   system: async () => (await import("./firewall/system/command.ts")).systemCommand,
@@ -18,7 +18,7 @@ const loaders = {
   exception: async () => (await import("./firewall/exceptions/exception-command.ts")).exceptionCommand,
   approval: async () => (await import("./firewall/approvals/approval-command.ts")).approvalCommand,
 
-  login: async () => (await import("./access/login-command.ts")).loginCommand,
+  login: async () => (await import("./identity/login-command.ts")).loginCommand,
   doctor: async () => (await import("./firewall/doctor-command.ts")).doctorCommand,
   "agent-bridge": async () => (await import("./firewall/agent-bridge/command.ts")).agentBridgeCommand,
   mcp: async () => (await import("./mcp/mcp-command.ts")).mcpCommand,
@@ -26,7 +26,7 @@ const loaders = {
   sync: async () => (await import("./sync/sync-command.ts")).syncCommand,
   status: async () => (await import("./sync/status-command.ts")).statusCommand,
   serve: async () => (await import("./server/serve-command.ts")).serveCommand,
-  admin: async () => (await import("./access/admin-command.ts")).adminCommand,
+  admin: async () => (await import("./identity/admin-command.ts")).adminCommand,
 }
 
 /** Only the command that is named, since a command in a hook or a build starts often. Help needs them all. */

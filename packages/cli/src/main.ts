@@ -1,12 +1,12 @@
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
 import * as NodeServices from "@effect/platform-node/NodeServices"
-import { exitCodes } from "@glacis/domain/firewall/scan"
+import { exitCodes } from "@glacis/domain/inventory/scan"
+import { version } from "@glacis/library/version"
 import { Cause, Effect, Exit, Logger, Predicate, References } from "effect"
 import { CliError, Command } from "effect/cli"
 import { loadCommands } from "./commands.ts"
 import { exitWith, notify } from "./terminal/output.ts"
 import { clearProgress } from "./terminal/progress.ts"
-import { version } from "./wiring/version.ts"
 
 const glacis = Command.make("glacis").pipe(
   Command.withDescription("Vulnerability intelligence and a package firewall"),

@@ -1,4 +1,4 @@
-import { addDays, dayOf } from "@glacis/domain/days"
+import { addDays, dayOf } from "@glacis/domain/kernel/days"
 import { tenant } from "../../support/accounts.ts"
 import { startApp } from "../../support/app.ts"
 import { exploitationFeeds } from "../../support/exploitation.ts"

@@ -1,5 +1,5 @@
 import { gunzipSync } from "node:zlib"
-import { buildDue, nextBuildAt } from "@glacis/domain/export/build"
+import { buildDue, nextBuildAt } from "@glacis/domain/surfaces/export/build"
 import { beforeAll, describe, expect, it, vi } from "vitest"
 import { startApp } from "../../support/app.ts"
 import { internalKey } from "../../support/internal.ts"

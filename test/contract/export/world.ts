@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto"
 import { once } from "node:events"
 import { get } from "node:http"
-import { possibleBuilds } from "@glacis/domain/export/build"
+import { possibleBuilds } from "@glacis/domain/surfaces/export/build"
 import { derive } from "@glacis/domain/sync/derivation"
 import { Effect } from "effect"
 import { afterAll, beforeAll } from "vitest"

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto"
-import { tenantTables } from "@glacis/adapters-sql/internal/tenant-tables"
+import { tenantTables } from "@glacis/adapters-sql/surfaces/internal/tenant-tables"
 import { SqlClient } from "effect/sql"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { tenant } from "../../support/accounts.ts"

@@ -1,4 +1,4 @@
-import { Meters } from "@glacis/domain/access/meters"
+import { Meters } from "@glacis/domain/kernel/metering/meters"
 import { Effect } from "effect"
 import { beforeAll, expect, it } from "vitest"
 import { ask, customer, world } from "./world.ts"

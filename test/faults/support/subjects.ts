@@ -1,5 +1,5 @@
-import { Secrets } from "@glacis/domain/access/secrets"
-import { VerdictStore } from "@glacis/domain/research/verdict-store"
+import { Secrets } from "@glacis/domain/identity/secrets"
+import { VerdictStore } from "@glacis/domain/intel/malware/verdict-store"
 import { tenant } from "../../support/accounts.ts"
 import { firewallCalls, packagesOf } from "../../support/firewall.ts"
 import { internalKey } from "../../support/internal.ts"

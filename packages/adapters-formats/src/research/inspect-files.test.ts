@@ -1,4 +1,4 @@
-import { concludeScan } from "@glacis/domain/research/scan-result"
+import { concludeScan } from "@glacis/domain/intel/malware/scan-result"
 import { expect, it } from "vitest"
 import { inspectFiles } from "./inspect-files.ts"
 

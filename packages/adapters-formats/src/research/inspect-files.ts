@@ -1,6 +1,6 @@
+import type { Inspection, Signal } from "@glacis/domain/intel/malware/signals"
 import { type Clue, detect } from "@glacis/domain/research/detectors"
 import type { Archive } from "@glacis/domain/research/scan-package"
-import type { Inspection, Signal } from "@glacis/domain/research/signals"
 import { entryPointsOf } from "./entry-points.ts"
 import { type Files, resolve, textOf } from "./files.ts"
 import { javascriptClues } from "./javascript-clues.ts"

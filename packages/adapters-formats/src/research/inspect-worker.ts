@@ -1,6 +1,6 @@
 import { parentPort, workerData } from "node:worker_threads"
+import type { Inspection } from "@glacis/domain/intel/malware/signals"
 import type { Archive } from "@glacis/domain/research/scan-package"
-import type { Inspection } from "@glacis/domain/research/signals"
 import { inspectFiles } from "./inspect-files.ts"
 import { unpack } from "./unpack.ts"
 

@@ -1,6 +1,6 @@
+import type { Inspection } from "@glacis/domain/intel/malware/signals"
 import { JobFailed } from "@glacis/domain/research/job"
 import { Inspector } from "@glacis/domain/research/scan-package"
-import type { Inspection } from "@glacis/domain/research/signals"
 import { Effect, Layer } from "effect"
 import { inThread } from "../in-thread.ts"
 

@@ -1,4 +1,4 @@
-import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/access/use-case"
+import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/kernel/access/use-case"
 import { Data, Duration, Effect, Option, Predicate, Result, Schema } from "effect"
 import { verdictRoutes } from "../firewall/verdict-routes.ts"
 import { hasBody, pathParameters, type Route } from "./route.ts"

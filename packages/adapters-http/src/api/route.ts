@@ -1,4 +1,4 @@
-import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/access/use-case"
+import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/kernel/access/use-case"
 import type { HttpServerRequest, HttpServerResponse } from "effect/http"
 
 /**

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto"
 import { readFile } from "node:fs/promises"
-import { noSuchFeature, Unavailable } from "@glacis/domain/errors"
+import { noSuchFeature, Unavailable } from "@glacis/domain/kernel/errors"
 import { Effect, Option } from "effect"
 import { type HttpServerRequest, HttpServerResponse, Mime } from "effect/http"
 import { errorResponse } from "../server/responses.ts"

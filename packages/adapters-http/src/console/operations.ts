@@ -1,6 +1,6 @@
-import { callerRefusal, flagRefusal } from "@glacis/domain/access/policy"
-import { useCase } from "@glacis/domain/access/use-case"
-import { OpenStruct } from "@glacis/domain/access/visibility"
+import { callerRefusal, flagRefusal } from "@glacis/domain/kernel/access/policy"
+import { useCase } from "@glacis/domain/kernel/access/use-case"
+import { OpenStruct } from "@glacis/domain/kernel/shaping/visibility"
 import { Effect, Schema } from "effect"
 import type { Route } from "../api/route.ts"
 

@@ -1,10 +1,10 @@
 import { reportEvidence } from "@glacis/domain/evidence/report-uploads"
 import { getActivity } from "@glacis/domain/firewall/audit/activity"
-import { describePackage, listReleaseVerdicts } from "@glacis/domain/firewall/browse-package"
-import { listScanReports } from "@glacis/domain/firewall/webhook/read-reports"
-import { maxUploadBytes } from "@glacis/domain/firewall/webhook/scan-files"
-import { scanUpload } from "@glacis/domain/firewall/webhook/upload-scan"
-import { getPackageAdvisory, listPackagesOfCve, searchPackages } from "@glacis/domain/packages/browse"
+import { listScanReports } from "@glacis/domain/firewall/uploads/read-reports"
+import { maxUploadBytes } from "@glacis/domain/firewall/uploads/scan-files"
+import { scanUpload } from "@glacis/domain/firewall/uploads/upload-scan"
+import { getPackageAdvisory, listPackagesOfCve, searchPackages } from "@glacis/domain/intel/cve/browse-advisories"
+import { describePackage, listReleaseVerdicts } from "@glacis/domain/surfaces/packages/browse-package"
 import { route } from "../api/route.ts"
 
 /** For people who browse, with a session. */

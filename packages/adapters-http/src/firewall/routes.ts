@@ -1,6 +1,6 @@
 import { listAudit } from "@glacis/domain/firewall/audit/list-audit"
-import { lookUpNames, searchDirectory } from "@glacis/domain/firewall/directory"
 import { explainDecision } from "@glacis/domain/firewall/explain"
+import { lookUpNames, searchDirectory } from "@glacis/domain/identity/directory"
 import { route } from "../api/route.ts"
 import { allowlistRoutes } from "./allowlist/routes.ts"
 import { exceptionRoutes } from "./exceptions/routes.ts"

@@ -1,5 +1,5 @@
 import { fetchFacts } from "@glacis/domain/firewall/await-facts"
-import { evaluateForDevice, lookForDevice } from "@glacis/domain/firewall/devices/agent"
+import { evaluateForDevice, lookForDevice } from "@glacis/domain/firewall/endpoint/agent"
 import { evaluatePackages } from "@glacis/domain/firewall/evaluate"
 import { lookAtPackages } from "@glacis/domain/firewall/look"
 import { admitOffers } from "@glacis/domain/firewall/proxy/admit-offers"

@@ -1,4 +1,4 @@
-import type { CveStore } from "@glacis/domain/cve/cve-store"
+import type { CveStore } from "@glacis/domain/intel/cve/cve-store"
 import DataLoader from "dataloader"
 import { Effect, Exit } from "effect"
 

@@ -1,5 +1,5 @@
-import type { Policy } from "@glacis/domain/access/policy"
-import { cveReaders } from "@glacis/domain/cve/cve-access"
+import { cveReaders } from "@glacis/domain/intel/cve/cve-access"
+import type { Policy } from "@glacis/domain/kernel/access/policy"
 import { Schema } from "effect"
 
 const JsonObject = Schema.Record(Schema.String, Schema.Unknown)

@@ -1,4 +1,4 @@
-import { visibilityOf } from "@glacis/domain/access/visibility"
+import { visibilityOf } from "@glacis/domain/kernel/shaping/visibility"
 import { Record as Records, SchemaAST } from "effect"
 import { snakeToPascal } from "effect/String"
 import {

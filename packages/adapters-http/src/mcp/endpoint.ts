@@ -1,4 +1,4 @@
-import type { Caller } from "@glacis/domain/access/caller"
+import type { Caller } from "@glacis/domain/kernel/access/caller"
 import { Context, type Effect } from "effect"
 
 export interface ToolExchange {

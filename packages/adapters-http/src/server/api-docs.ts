@@ -1,10 +1,10 @@
-import { enter } from "@glacis/domain/access/gate"
-import { internalPolicy } from "@glacis/domain/internal/policy"
+import { enter } from "@glacis/domain/kernel/access/gate"
+import { internalPolicy } from "@glacis/domain/kernel/internal/policy"
 import { Effect, Function as Functions, Layer } from "effect"
 import { HttpRouter, HttpServerRequest, HttpServerResponse } from "effect/http"
 import { HttpApiSwagger, OpenApi } from "effect/http-api"
 import { internalApi, publicApi } from "../api/openapi.ts"
-import { identifyInternal } from "../internal/identify.ts"
+import { identifyInternal } from "../surfaces/internal/identify.ts"
 import { errorResponse, jsonResponse } from "./responses.ts"
 
 /** The page carries its own script and style, and the browser is told to fetch nothing from another host. */

@@ -1,11 +1,11 @@
-import { Secrets } from "@glacis/domain/access/secrets"
-import { Unauthenticated } from "@glacis/domain/errors"
+import { Secrets } from "@glacis/domain/identity/secrets"
+import { Unauthenticated } from "@glacis/domain/kernel/errors"
 import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Clock, Effect, Metric, Redacted } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
 import { PrometheusMetrics } from "effect/observability"
-import { headerCredential } from "../access/identify.ts"
 import type { Route } from "../api/route.ts"
+import { headerCredential } from "../identity/identify.ts"
 import { errorResponse } from "./responses.ts"
 
 const requestSeconds = Metric.histogram("glacis_http_request_duration_seconds", {

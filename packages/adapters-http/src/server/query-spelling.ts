@@ -1,4 +1,4 @@
-import type { InputSchema } from "@glacis/domain/access/use-case"
+import type { InputSchema } from "@glacis/domain/kernel/access/use-case"
 import { Record as Records, SchemaAST } from "effect"
 
 type Query = Readonly<Record<string, string | ReadonlyArray<string>>>

@@ -1,5 +1,5 @@
-import type { RateState } from "@glacis/domain/access/rate-limit"
-import type { DomainError } from "@glacis/domain/errors"
+import type { DomainError } from "@glacis/domain/kernel/errors"
+import type { RateState } from "@glacis/domain/kernel/metering/rate-limit"
 import { Predicate } from "effect"
 import { HttpServerResponse } from "effect/http"
 

@@ -1,4 +1,4 @@
-import { getStatus } from "@glacis/domain/sync/get-status"
+import { getStatus } from "@glacis/domain/surfaces/sync/get-status"
 import { getReadiness } from "@glacis/domain/sync/readiness"
 import { route } from "../api/route.ts"
 

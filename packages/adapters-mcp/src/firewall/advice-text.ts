@@ -1,4 +1,4 @@
-import type { Recommendation } from "@glacis/domain/firewall/recommend"
+import type { Recommendation } from "@glacis/domain/policy/recommend"
 import { md, type Optional } from "../table/markdown.ts"
 
 export const moveText = (advice: Partial<Recommendation>): Optional => {

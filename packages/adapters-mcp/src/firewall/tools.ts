@@ -1,7 +1,7 @@
-import type { Action } from "@glacis/domain/firewall/action"
-import { isBlockedMalware } from "@glacis/domain/firewall/advice"
 import { checkPackages } from "@glacis/domain/firewall/check-packages"
-import type { EvaluationResult, FindingView } from "@glacis/domain/firewall/evaluation-result"
+import type { Action } from "@glacis/domain/policy/action"
+import { isBlockedMalware } from "@glacis/domain/policy/advice"
+import type { EvaluationResult, FindingView } from "@glacis/domain/policy/evaluation-result"
 import {
   bullets,
   clauses,

@@ -1,4 +1,4 @@
-import type { DomainError } from "@glacis/domain/errors"
+import type { DomainError } from "@glacis/domain/kernel/errors"
 import { Data } from "effect"
 
 export const faults = {

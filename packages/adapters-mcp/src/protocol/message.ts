@@ -1,4 +1,4 @@
-import { jsonExcess, requestJsonLimits } from "@glacis/domain/json-limits"
+import { jsonExcess, requestJsonLimits } from "@glacis/domain/kernel/json-limits"
 import { Effect, Option, Predicate, Schema } from "effect"
 import { RpcError, rpcError } from "./errors.ts"
 

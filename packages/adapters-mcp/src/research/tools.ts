@@ -1,4 +1,4 @@
-import { toolKeyKinds } from "@glacis/domain/access/tool-callers"
+import { toolKeyKinds } from "@glacis/domain/identity/credentials/tool-callers"
 import type { Job } from "@glacis/domain/research/job"
 import { getResearch, startResearch } from "@glacis/domain/research/jobs"
 import { type Markdown, md, paragraphs } from "../table/markdown.ts"

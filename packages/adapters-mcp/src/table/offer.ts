@@ -1,8 +1,8 @@
-import type { Caller } from "@glacis/domain/access/caller"
-import { invoke } from "@glacis/domain/access/gate"
-import type { Policy } from "@glacis/domain/access/policy"
-import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/access/use-case"
-import type { InvalidInput } from "@glacis/domain/errors"
+import type { Caller } from "@glacis/domain/kernel/access/caller"
+import { invoke } from "@glacis/domain/kernel/access/gate"
+import type { Policy } from "@glacis/domain/kernel/access/policy"
+import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/kernel/access/use-case"
+import type { InvalidInput } from "@glacis/domain/kernel/errors"
 import { Effect } from "effect"
 
 /** What differs from the use case's policy on REST. Its flags, quota and counters always stay. */

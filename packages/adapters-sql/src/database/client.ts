@@ -1,4 +1,4 @@
-import type { Unavailable } from "@glacis/domain/errors"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { Layer, type Redacted } from "effect"
 import { Reactivity } from "effect/reactivity"
 import { SqlClient } from "effect/sql"

@@ -1,6 +1,6 @@
 import * as PgClient from "@effect/sql-pg/PgClient"
 import * as PgConnection from "@effect/sql-pg/PgConnection"
-import { Unavailable } from "@glacis/domain/errors"
+import { Unavailable } from "@glacis/domain/kernel/errors"
 import { Effect, Predicate, Redacted, Result } from "effect"
 import { snakeToCamel } from "effect/String"
 import type { SqlClient, SqlError } from "effect/sql"

@@ -1,4 +1,4 @@
-import { Unavailable } from "@glacis/domain/errors"
+import { Unavailable } from "@glacis/domain/kernel/errors"
 import { Cause, Effect } from "effect"
 import { SqlError } from "effect/sql"
 

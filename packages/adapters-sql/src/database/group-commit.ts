@@ -1,4 +1,4 @@
-import type { Unavailable } from "@glacis/domain/errors"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { Deferred, Effect, Exit, Option, Queue } from "effect"
 import { SqlClient } from "effect/sql"
 import { promptly } from "./errors.ts"

@@ -1,5 +1,5 @@
-import type { Unavailable } from "@glacis/domain/errors"
-import type { Page, PageRequest } from "@glacis/domain/paging"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
+import type { Page, PageRequest } from "@glacis/domain/kernel/paging"
 import { Effect } from "effect"
 import type { SqlClient, Statement } from "effect/sql"
 import { orUnavailable } from "./errors.ts"

@@ -1,4 +1,4 @@
-import { Unavailable } from "@glacis/domain/errors"
+import { Unavailable } from "@glacis/domain/kernel/errors"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "./errors.ts"

@@ -1,4 +1,4 @@
-import type { Unavailable } from "@glacis/domain/errors"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { Effect, Stream } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "./errors.ts"

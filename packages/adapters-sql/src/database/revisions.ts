@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers/promises"
-import type { Unavailable } from "@glacis/domain/errors"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { Clock, Context, Effect, Layer, Option } from "effect"
 import { SqlClient } from "effect/sql"
 import { LRUCache } from "lru-cache"

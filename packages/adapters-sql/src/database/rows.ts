@@ -1,4 +1,4 @@
-import type { Unavailable } from "@glacis/domain/errors"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { Effect } from "effect"
 import type { SqlError } from "effect/sql"
 import { orUnavailable } from "./errors.ts"

@@ -1,5 +1,5 @@
 import * as PgClient from "@effect/sql-pg/PgClient"
-import { Unavailable } from "@glacis/domain/errors"
+import { Unavailable } from "@glacis/domain/kernel/errors"
 import { InBackground } from "@glacis/domain/sync/background"
 import { Effect, Predicate } from "effect"
 import { snakeToCamel } from "effect/String"

@@ -2,7 +2,7 @@ import { constants } from "node:fs"
 import { copyFile, mkdir, mkdtemp, readdir, readFile, rm, stat, statfs } from "node:fs/promises"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
-import { Unavailable } from "@glacis/domain/errors"
+import { Unavailable } from "@glacis/domain/kernel/errors"
 import { Effect, Predicate } from "effect"
 
 const prefix = "glacis-copy-"

@@ -1,4 +1,4 @@
-import { Conflict, Refused } from "@glacis/domain/errors"
+import { Conflict, Refused } from "@glacis/domain/kernel/errors"
 import { Effect, Stream } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"

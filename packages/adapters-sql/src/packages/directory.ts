@@ -1,5 +1,10 @@
-import type { PackageAdvisory } from "@glacis/domain/packages/advisory"
-import { type Mention, type NamedPackage, type NameQuery, PackageDirectory } from "@glacis/domain/packages/directory"
+import type { PackageAdvisory } from "@glacis/domain/packages/advisories/advisory"
+import {
+  type Mention,
+  type NamedPackage,
+  type NameQuery,
+  PackageDirectory,
+} from "@glacis/domain/packages/advisories/directory"
 import type { PackageKey } from "@glacis/domain/packages/ecosystem"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"

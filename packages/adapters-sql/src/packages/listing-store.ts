@@ -1,4 +1,9 @@
-import { type Listing, type ListingKey, ListingStore, type StoredListing } from "@glacis/domain/packages/registry"
+import {
+  type Listing,
+  type ListingKey,
+  ListingStore,
+  type StoredListing,
+} from "@glacis/domain/packages/registry/registry"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { LRUCache } from "lru-cache"

@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto"
-import { Unavailable } from "@glacis/domain/errors"
+import { Unavailable } from "@glacis/domain/kernel/errors"
 import { KeyBroker, type ModelKey } from "@glacis/domain/research/key-broker"
 import { Effect, Layer, Redacted } from "effect"
 import { SqlClient } from "effect/sql"

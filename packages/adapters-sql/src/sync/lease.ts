@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto"
-import { Unavailable } from "@glacis/domain/errors"
+import { Unavailable } from "@glacis/domain/kernel/errors"
 import { clockSkewMillis } from "@glacis/domain/sync/data-age"
 import type { Lease } from "@glacis/domain/sync/sync-store"
 import { Clock, Effect } from "effect"

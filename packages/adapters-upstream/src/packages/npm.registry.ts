@@ -1,4 +1,4 @@
-import type { Listing, Release } from "@glacis/domain/packages/registry"
+import type { Listing, Release } from "@glacis/domain/packages/registry/registry"
 import { Predicate, Record as Records } from "effect"
 import { prerelease, rcompare, valid } from "semver"
 import { type Fields, fieldsOf, textOf, timeOf } from "./registry-fields.ts"

@@ -1,5 +1,5 @@
-import type { Advisory } from "@glacis/domain/packages/advisory"
-import { AdvisoryStore, type Origin } from "@glacis/domain/packages/advisory-store"
+import type { Advisory } from "@glacis/domain/packages/advisories/advisory"
+import { AdvisoryStore, type Origin } from "@glacis/domain/packages/advisories/advisory-store"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import type { FeedFailed, SyncError, SyncRun } from "@glacis/domain/sync/source"
 import { Clock, Effect, Stream } from "effect"

@@ -1,4 +1,4 @@
-import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
+import { AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import type { FeedFailed, SyncRun } from "@glacis/domain/sync/source"
 import { Clock, Effect, Stream } from "effect"

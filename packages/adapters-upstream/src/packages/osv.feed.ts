@@ -1,5 +1,5 @@
 import { basename } from "node:path"
-import { AdvisoryStore } from "@glacis/domain/packages/advisory-store"
+import { AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
 import { Ecosystem, findEcosystem } from "@glacis/domain/packages/ecosystem"
 import { advisorySource } from "@glacis/domain/sync/coverage"
 import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"

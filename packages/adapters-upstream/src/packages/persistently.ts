@@ -1,4 +1,4 @@
-import { type BadUpstream, isDenied } from "@glacis/domain/errors"
+import { type BadUpstream, isDenied } from "@glacis/domain/kernel/errors"
 import { Duration, Effect } from "effect"
 
 const mostPauses = 3

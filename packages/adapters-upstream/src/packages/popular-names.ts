@@ -1,5 +1,5 @@
 import type { PackageKey } from "@glacis/domain/packages/ecosystem"
-import { compileLookalikes } from "@glacis/domain/packages/typosquat"
+import { compileLookalikes } from "@glacis/domain/packages/registry/typosquat"
 import { npmHighImpact, npmTopDownloads } from "npm-high-impact"
 
 const words = (text: string): ReadonlyArray<string> => text.trim().split(/\s+/)

@@ -1,4 +1,4 @@
-import type { Listing, Release } from "@glacis/domain/packages/registry"
+import type { Listing, Release } from "@glacis/domain/packages/registry/registry"
 import { maxSatisfying, valid } from "@renovatebot/pep440"
 import { Array as Arrays, Predicate } from "effect"
 import type { SimpleFile } from "../firewall/proxy/simple-html.ts"

@@ -1,6 +1,6 @@
-import type { BadUpstream } from "@glacis/domain/errors"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
-import { Registries, RegistryFailed } from "@glacis/domain/packages/registry"
+import type { BadUpstream } from "@glacis/domain/kernel/errors"
+import { Registries, RegistryFailed } from "@glacis/domain/packages/registry/registry"
 import { Context, Effect, Layer } from "effect"
 import { packageIndexes } from "../firewall/proxy/package-indexes.ts"
 import { type CatalogueSettings, openCatalogue } from "./catalogue.ts"

@@ -1,4 +1,4 @@
-import { timeRange } from "@glacis/domain/text"
+import { timeRange } from "@glacis/domain/kernel/text"
 import { Predicate } from "effect"
 
 export type Fields = Readonly<Record<string, unknown>>

@@ -1,4 +1,4 @@
-import type { Listing } from "@glacis/domain/packages/registry"
+import type { Listing } from "@glacis/domain/packages/registry/registry"
 import * as pep440 from "@renovatebot/pep440"
 import { clean, maxSatisfying, satisfies, validRange } from "semver"
 

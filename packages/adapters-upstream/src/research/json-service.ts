@@ -1,4 +1,4 @@
-import { BadUpstream, Unavailable } from "@glacis/domain/errors"
+import { BadUpstream, Unavailable } from "@glacis/domain/kernel/errors"
 import type { BrokerError } from "@glacis/domain/research/key-broker"
 import { type Duration, Effect, Schema } from "effect"
 import { readCapped } from "../web/read-body.ts"

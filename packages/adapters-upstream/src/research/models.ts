@@ -1,4 +1,4 @@
-import { BadUpstream } from "@glacis/domain/errors"
+import { BadUpstream } from "@glacis/domain/kernel/errors"
 import type { Vendor } from "@glacis/domain/research/key-broker"
 import { Models } from "@glacis/domain/research/opinions"
 import { Effect, Layer, Redacted, Schema } from "effect"

@@ -1,4 +1,4 @@
-import { BadUpstream } from "@glacis/domain/errors"
+import { BadUpstream } from "@glacis/domain/kernel/errors"
 import { KeyBroker, type KeySlot, Platform, Vendor } from "@glacis/domain/research/key-broker"
 import { Effect, Layer, Redacted, Schema } from "effect"
 import { Web } from "../web/web.ts"

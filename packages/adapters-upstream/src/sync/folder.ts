@@ -1,9 +1,9 @@
 import { readdir, stat } from "node:fs/promises"
 import { basename, join } from "node:path"
+import { compareText } from "@glacis/domain/kernel/text"
 import { FeedFailed, type Source, type SyncError, type SyncRun } from "@glacis/domain/sync/source"
-import { compareText } from "@glacis/domain/text"
 import { Effect } from "effect"
-import { planSnapshots } from "../export/snapshot-folder.ts"
+import { planSnapshots } from "../surfaces/export/snapshot-folder.ts"
 import type { FeedServices } from "./feed.ts"
 import { unlessLoaded } from "./unless-loaded.ts"
 

@@ -1,5 +1,5 @@
 import { basename } from "node:path"
-import type { Unavailable } from "@glacis/domain/errors"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { FeedFailed, type SyncError, type SyncRun } from "@glacis/domain/sync/source"
 import { Effect, Result, Stream } from "effect"
 

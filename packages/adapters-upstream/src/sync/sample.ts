@@ -1,9 +1,9 @@
-import type { ImportedCve, KevEntry } from "@glacis/domain/cve/cve"
-import { baseScore } from "@glacis/domain/cve/cvss"
-import { severityOfScore } from "@glacis/domain/cve/severity"
-import type { Advisory } from "@glacis/domain/packages/advisory"
-import type { SampleData } from "@glacis/domain/sync/sample-store"
-import { sampleLabel } from "@glacis/domain/text"
+import type { ImportedCve, KevEntry } from "@glacis/domain/intel/cve/cve"
+import { sampleLabel } from "@glacis/domain/kernel/text"
+import type { Advisory } from "@glacis/domain/packages/advisories/advisory"
+import { baseScore } from "@glacis/domain/packages/advisories/cvss"
+import { severityOfScore } from "@glacis/domain/packages/advisories/severity"
+import type { SampleData } from "@glacis/domain/surfaces/sync/sample-store"
 import { readOsvRecord } from "../packages/osv-record.ts"
 import records from "./sample.json" with { type: "json" }
 

@@ -1,7 +1,7 @@
 import { Argument, type Command } from "effect/cli"
-import { excludeFlag } from "../firewall/finder/exclude-flag.ts"
+import { queryFlags } from "../backend/flags.ts"
 import { strictnessFlags } from "../firewall/judge.ts"
-import { queryFlags } from "../wiring/flags.ts"
+import { excludeFlag } from "../inventory/finder/exclude-flag.ts"
 
 export const evidenceFlags = {
   ...queryFlags,

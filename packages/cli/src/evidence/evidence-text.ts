@@ -1,6 +1,6 @@
 import type { Component, Unresolved, VulnerabilityEvidence } from "@glacis/domain/evidence/evidence"
 import type { EvidenceReport } from "@glacis/domain/evidence/report"
-import { plural } from "@glacis/domain/text"
+import { plural } from "@glacis/domain/kernel/text"
 import { Array as Arrays } from "effect"
 import { printable } from "../terminal/output.ts"
 import { type Cell, heading, styled, table } from "../terminal/table.ts"

@@ -1,4 +1,3 @@
-import { noSuchFeature } from "@glacis/domain/errors"
 import { type LibraryEvidence, maxPurlsPerRequest } from "@glacis/domain/evidence/evidence"
 import { getLibraryEvidence } from "@glacis/domain/evidence/get-evidence"
 import {
@@ -8,15 +7,16 @@ import {
   requestFor,
   toEvidenceReport,
 } from "@glacis/domain/evidence/report"
-import { exitCodeOf, exitCodes } from "@glacis/domain/firewall/scan"
-import { getStatus } from "@glacis/domain/sync/get-status"
+import { exitCodeOf, exitCodes } from "@glacis/domain/inventory/scan"
+import { noSuchFeature } from "@glacis/domain/kernel/errors"
+import { getStatus } from "@glacis/domain/surfaces/sync/get-status"
+import { type Backend, ServerDown } from "@glacis/library/backend/backend"
+import { CommandFailed } from "@glacis/library/command-failed"
 import { Array as Arrays, Effect } from "effect"
-import { inconclusiveText } from "../firewall/gap-text.ts"
+import { openBackend } from "../backend/open-backend.ts"
+import { inconclusiveText } from "../inventory/gap-text.ts"
 import { refreshFor } from "../sync/refresh.ts"
 import { exitWith, notify, print, printJson } from "../terminal/output.ts"
-import { openBackend } from "../wiring/backend.ts"
-import { CommandFailed } from "../wiring/command-failed.ts"
-import { type Backend, ServerDown } from "../wiring/port.ts"
 import type { EvidenceOptions } from "./evidence-flags.ts"
 import { evidenceText } from "./evidence-text.ts"
 import { readTargets } from "./read-targets.ts"

@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto"
 import { existsSync } from "node:fs"
-import { mayDeclareDependencies } from "@glacis/adapters-formats/packages/manifests/kinds"
+import { mayDeclareDependencies } from "@glacis/adapters-formats/inventory/manifests/kinds"
 import { toEvidenceSubject } from "@glacis/domain/evidence/report"
+import { withOwnRegistries } from "@glacis/library/inventory/own-registries"
 import { Effect } from "effect"
-import { readProjects } from "../firewall/finder/read-projects.ts"
-import { withOwnRegistries } from "../firewall/own-registries.ts"
+import { readProjects } from "../inventory/finder/read-projects.ts"
 
 const commandLine = "(command line)"
 

@@ -1,4 +1,4 @@
-import type { undecidedFields } from "@glacis/domain/firewall/bulk-decision"
+import type { undecidedFields } from "@glacis/domain/firewall/decisions/bulk-decision"
 import type { outlookField } from "@glacis/domain/firewall/decisions/outlook"
 import { Effect, type Schema } from "effect"
 import { Flag } from "effect/cli"

@@ -1,17 +1,17 @@
 import { existsSync, statSync } from "node:fs"
-import type { UnreadableFile } from "@glacis/adapters-formats/packages/read-lockfile"
-import { exitCodes } from "@glacis/domain/firewall/scan"
-import { getStatus } from "@glacis/domain/sync/get-status"
-import { plural } from "@glacis/domain/text"
+import type { UnreadableFile } from "@glacis/adapters-formats/inventory/read-lockfile"
+import { configPath } from "@glacis/adapters-installers/settings/config-path"
+import { exitCodes } from "@glacis/domain/inventory/scan"
+import { plural } from "@glacis/domain/kernel/text"
+import { getStatus } from "@glacis/domain/surfaces/sync/get-status"
+import { type Overrides, readSettings } from "@glacis/library/settings/settings"
 import { Effect } from "effect"
 import { Command } from "effect/cli"
+import { jsonFlag, operatorFlags, switchFlag } from "../backend/flags.ts"
+import { type Backend, type BackendError, openBackend } from "../backend/open-backend.ts"
 import { checkData } from "../sync/data-checks.ts"
 import { exitWith, print, printJson } from "../terminal/output.ts"
 import { table } from "../terminal/table.ts"
-import { type Backend, type BackendError, openBackend } from "../wiring/backend.ts"
-import { configPath } from "../wiring/config-path.ts"
-import { jsonFlag, operatorFlags, switchFlag } from "../wiring/flags.ts"
-import { type Overrides, readSettings } from "../wiring/settings.ts"
 import type { Check } from "./doctor-check.ts"
 import { evaluateAll } from "./evaluate-all.ts"
 
@@ -80,7 +80,7 @@ const checkProject = Effect.fnUntraced(function* (
   options: Overrides & { readonly fix: boolean },
 ): Effect.fn.Return<ReadonlyArray<Check>, BackendError | UnreadableFile> {
   const { checkLockfiles } = yield* Effect.promise(() => import("./proxy/check-lockfiles.ts"))
-  const { checkProjectFiles } = yield* Effect.promise(() => import("./finder/check-project.ts"))
+  const { checkProjectFiles } = yield* Effect.promise(() => import("../inventory/finder/check-project.ts"))
   const { files, problems: unread } = yield* checkProjectFiles
   const { count, problems: linked } = yield* checkLockfiles(files, options)
   const problems = [...linked, ...unread]

@@ -1,17 +1,17 @@
 import { accessSync, constants, mkdirSync } from "node:fs"
 import { hostname, platform } from "node:os"
 import { dirname } from "node:path"
-import { enrollDevice } from "@glacis/domain/firewall/devices/enroll"
+import { configPath } from "@glacis/adapters-installers/settings/config-path"
+import { enrollDevice } from "@glacis/domain/firewall/endpoint/enroll"
+import { CommandFailed } from "@glacis/library/command-failed"
+import { readSettings, type Settings, urlSetting } from "@glacis/library/settings/settings"
+import { version } from "@glacis/library/version"
 import { Effect, Option } from "effect"
 import { Command, Flag } from "effect/cli"
+import { credentialsFor, readConfig, storeCredentials } from "../backend/config-file.ts"
+import { switchFlag } from "../backend/flags.ts"
+import { openServer, serverUrl } from "../backend/open-backend.ts"
 import { print, printable } from "../terminal/output.ts"
-import { openServer, serverUrl } from "../wiring/backend.ts"
-import { CommandFailed } from "../wiring/command-failed.ts"
-import { credentialsFor, readConfig, storeCredentials } from "../wiring/config-file.ts"
-import { configPath } from "../wiring/config-path.ts"
-import { switchFlag } from "../wiring/flags.ts"
-import { readSettings, type Settings, urlSetting } from "../wiring/settings.ts"
-import { version } from "../wiring/version.ts"
 
 const textFlag = (name: string, description: string) =>
   Flag.String(name).pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined))
@@ -28,7 +28,7 @@ const flags = {
 /** A token stands alone: a stale key sent beside it would be refused. */
 const connect = (settings: Settings, url: string, withToken: boolean) =>
   withToken
-    ? Effect.promise(() => import("../wiring/remote-backend.ts").then(({ remoteBackend }) => remoteBackend(url, [])))
+    ? Effect.promise(() => import("../backend/remote-backend.ts").then(({ remoteBackend }) => remoteBackend(url, [])))
     : openServer(settings, url)
 
 /** Checked first, because a token works once and its key is shown once. */

@@ -1,8 +1,8 @@
-import type { Inventory } from "@glacis/domain/firewall/inventory"
+import type { Inventory } from "@glacis/domain/inventory/inventory"
+import type { Backend } from "@glacis/library/backend/backend"
+import { judgeInventory, type Purpose } from "@glacis/library/inventory/judge-inventory"
 import { Effect } from "effect"
 import { clearProgress, progressOf } from "../terminal/progress.ts"
-import type { Backend } from "../wiring/port.ts"
-import { judgeInventory, type Purpose } from "./judge-inventory.ts"
 
 /** Judges an inventory, with a progress bar while the registries are asked. */
 export const evaluateAll = (backend: Backend, inventory: Inventory, failOpen = false, purpose: Purpose = "enforce") => {

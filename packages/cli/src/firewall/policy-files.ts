@@ -1,7 +1,7 @@
+import { CommandFailed } from "@glacis/library/command-failed"
 import { Array as Arrays, Effect, Predicate } from "effect"
 import { decode } from "whatwg-encoding"
-import { CommandFailed } from "../wiring/command-failed.ts"
-import { readBytes } from "./find-files.ts"
+import { readBytes } from "../inventory/find-files.ts"
 
 export const readText = (path: string) => Effect.map(readBytes(path), (bytes) => decode(bytes, "UTF-8"))
 

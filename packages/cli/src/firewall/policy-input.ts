@@ -1,10 +1,10 @@
-import { TargetKind } from "@glacis/domain/firewall/facts"
 import { packageOfPurl, parsePurl } from "@glacis/domain/packages/purl"
+import { TargetKind } from "@glacis/domain/policy/facts/facts"
+import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect, Result } from "effect"
 import { Argument } from "effect/cli"
+import { jsonFlag, operatorFlags, switchFlag } from "../backend/flags.ts"
 import { optionalChoice } from "../terminal/optional-flags.ts"
-import { CommandFailed } from "../wiring/command-failed.ts"
-import { jsonFlag, operatorFlags, switchFlag } from "../wiring/flags.ts"
 
 export const policyFlags = { ...operatorFlags, json: jsonFlag }
 

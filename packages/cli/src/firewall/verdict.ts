@@ -1,8 +1,8 @@
-import { type Action, refuses } from "@glacis/domain/firewall/action"
-import { isBlockedMalware } from "@glacis/domain/firewall/advice"
-import type { EvaluationResult } from "@glacis/domain/firewall/evaluation-result"
 import { commandToRequest, type RequestScope } from "@glacis/domain/firewall/exceptions/exception-command"
-import { knownVerdict, type ScanReport } from "@glacis/domain/firewall/scan"
+import { knownVerdict, type ScanReport } from "@glacis/domain/inventory/scan"
+import { type Action, refuses } from "@glacis/domain/policy/action"
+import { isBlockedMalware } from "@glacis/domain/policy/advice"
+import type { EvaluationResult } from "@glacis/domain/policy/evaluation-result"
 import type { Style } from "../terminal/table.ts"
 
 export const verdicts: Readonly<Record<Action, { readonly text: string; readonly style: Style }>> = {

@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import { Command } from "effect/cli"
-import { operatorFlags, queryFlags } from "../wiring/flags.ts"
+import { operatorFlags, queryFlags } from "../backend/flags.ts"
 
 export const mcpCommand = Command.make("mcp", { ...operatorFlags, tier: queryFlags.tier }, (options) =>
   Effect.flatMap(

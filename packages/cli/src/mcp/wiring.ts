@@ -1,7 +1,7 @@
 import { ToolEndpoint } from "@glacis/adapters-http/mcp/endpoint"
 import type { McpServices } from "@glacis/adapters-mcp/protocol/dialect"
+import { version } from "@glacis/library/version"
 import { Effect, Layer } from "effect"
-import { version } from "../wiring/version.ts"
 
 /** Loaded by the first request, which keeps the tools out of every command's start. */
 const transport = Effect.promise(() => import("@glacis/adapters-mcp/transport/http"))

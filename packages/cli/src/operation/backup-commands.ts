@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import { Argument, Command } from "effect/cli"
-import { databaseFlags } from "../wiring/flags.ts"
+import { databaseFlags } from "../backend/flags.ts"
 
 const load = Effect.promise(() => import("./backups.ts"))
 

@@ -3,8 +3,8 @@ import { link, open, rm } from "node:fs/promises"
 import { pipeline } from "node:stream"
 import { createGunzip, gzipSync } from "node:zlib"
 import { Header, type Part, Rows, Trailer } from "@glacis/adapters-sql/operation/backup-format"
+import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect, Option, Schema, Stream } from "effect"
-import { CommandFailed } from "../wiring/command-failed.ts"
 
 const failure = (action: string, path: string) => (error: unknown) =>
   new CommandFailed({ detail: `Cannot ${action} ${path}: ${error instanceof Error ? error.message : error}` })

@@ -1,15 +1,15 @@
 import { type ServerSettings, serverLayer } from "@glacis/adapters-http/server/server"
-import { FlagStore } from "@glacis/domain/access/flags"
-import { InternalKeyStore } from "@glacis/domain/internal/key-store"
-import { InternalSettings, modeOf } from "@glacis/domain/internal/settings"
-import { PublicUrl } from "@glacis/domain/public-url"
+import { FlagStore } from "@glacis/domain/kernel/access/flags"
+import type { Environment } from "@glacis/domain/kernel/environment"
+import { InternalSettings, modeOf } from "@glacis/domain/kernel/internal/settings"
+import { PublicUrl } from "@glacis/domain/kernel/public-url"
+import { InternalKeyStore } from "@glacis/domain/surfaces/internal/key-store"
+import { CommandFailed } from "@glacis/library/command-failed"
+import { setting } from "@glacis/library/settings/settings"
 import { Context, Effect, Layer } from "effect"
 import { HttpServer } from "effect/http"
 import { withTools } from "../mcp/wiring.ts"
 import { print } from "../terminal/output.ts"
-import { CommandFailed } from "../wiring/command-failed.ts"
-import type { Environment } from "../wiring/environment.ts"
-import { setting } from "../wiring/settings.ts"
 
 const portSetting = setting("a port", (text) =>
   /^\d+$/.test(text) && Number(text) <= 65_535 ? Number(text) : undefined,

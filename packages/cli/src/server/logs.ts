@@ -1,7 +1,7 @@
+import type { Environment } from "@glacis/domain/kernel/environment"
+import { setting } from "@glacis/library/settings/settings"
 import { Cause, Effect, Layer, Logger, type LogLevel, References } from "effect"
 import { printable } from "../terminal/output.ts"
-import type { Environment } from "../wiring/environment.ts"
-import { setting } from "../wiring/settings.ts"
 
 const levels: ReadonlyArray<LogLevel.LogLevel> = ["Debug", "Info", "Warn", "Error"]
 

@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import { Command, Flag } from "effect/cli"
-import { databaseFlags, switchFlag } from "../wiring/flags.ts"
+import { databaseFlags, switchFlag } from "../backend/flags.ts"
 
 export const serveCommand = Command.make(
   "serve",

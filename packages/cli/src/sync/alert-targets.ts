@@ -1,8 +1,8 @@
-import { parseTarget } from "@glacis/domain/firewall/notifications/target"
+import type { Environment } from "@glacis/domain/kernel/environment"
+import { parseTarget } from "@glacis/domain/notifications/target"
+import { CommandFailed } from "@glacis/library/command-failed"
+import { setting } from "@glacis/library/settings/settings"
 import { Effect } from "effect"
-import { CommandFailed } from "../wiring/command-failed.ts"
-import type { Environment } from "../wiring/environment.ts"
-import { setting } from "../wiring/settings.ts"
 
 const targetsSetting = setting("a list of URLs, slack:#channel or mailto:address", (text) => {
   const targets = text.split(/\s*[\s,;]\s*(?<!:\s*)/).filter(Boolean)

@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import { Argument, Command } from "effect/cli"
-import { adminFlags } from "../access/administer.ts"
+import { adminFlags } from "../identity/administer.ts"
 
 const actions = Effect.promise(() => import("./own-records.ts"))
 

@@ -1,12 +1,12 @@
-import { getStatus } from "@glacis/domain/sync/get-status"
+import { plural } from "@glacis/domain/kernel/text"
+import { getStatus } from "@glacis/domain/surfaces/sync/get-status"
 import { describeStaleness, type SourceStatus } from "@glacis/domain/sync/status"
-import { plural } from "@glacis/domain/text"
 import { Effect, Predicate } from "effect"
 import { Command } from "effect/cli"
+import { queryFlags } from "../backend/flags.ts"
+import { openBackend } from "../backend/open-backend.ts"
 import { print, printable, printJson } from "../terminal/output.ts"
 import { type Cell, heading, type Style, table } from "../terminal/table.ts"
-import { openBackend } from "../wiring/backend.ts"
-import { queryFlags } from "../wiring/flags.ts"
 
 const stateStyles: Readonly<Record<SourceStatus["state"], Style>> = {
   ok: "green",

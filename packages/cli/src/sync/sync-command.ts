@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
-import { databaseFlags } from "../wiring/flags.ts"
+import { databaseFlags } from "../backend/flags.ts"
 
 export const syncCommand = Command.make(
   "sync",

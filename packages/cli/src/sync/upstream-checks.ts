@@ -1,12 +1,12 @@
 import type { PackageIndexes, ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
-import { type Listing, Registries } from "@glacis/domain/packages/registry"
+import { plural } from "@glacis/domain/kernel/text"
+import { type Listing, Registries } from "@glacis/domain/packages/registry/registry"
 import { verdictSources } from "@glacis/domain/sync/coverage"
 import { type Source, Sources } from "@glacis/domain/sync/source"
-import { plural } from "@glacis/domain/text"
+import type { Settings } from "@glacis/library/settings/settings"
+import { scopesOf } from "@glacis/library/wiring/registries"
 import { Effect } from "effect"
 import type { Check } from "../firewall/doctor-check.ts"
-import { scopesOf } from "../wiring/registries.ts"
-import type { Settings } from "../wiring/settings.ts"
 import { checkFileHost } from "./file-host-check.ts"
 
 /** Gives a check for each of its addresses that fails. */

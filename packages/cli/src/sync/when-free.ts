@@ -1,4 +1,4 @@
-import type { Unavailable } from "@glacis/domain/errors"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
 import type { SyncReport } from "@glacis/domain/sync/run-sync"
 import { Effect } from "effect"
 import { notify } from "../terminal/output.ts"

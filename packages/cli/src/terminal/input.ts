@@ -1,6 +1,6 @@
+import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect } from "effect"
 import { decode } from "whatwg-encoding"
-import { CommandFailed } from "../wiring/command-failed.ts"
 
 export const readStandardInput = (maxBytes: number): Effect.Effect<string, CommandFailed> =>
   Effect.tryPromise({

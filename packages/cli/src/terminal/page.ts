@@ -1,4 +1,4 @@
-import type { Page } from "@glacis/domain/paging"
+import type { Page } from "@glacis/domain/kernel/paging"
 import { Effect } from "effect"
 import { Flag } from "effect/cli"
 import { notify, print, printJson } from "./output.ts"

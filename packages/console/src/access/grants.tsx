@@ -1,5 +1,5 @@
-import type { BundleTier } from "@glacis/domain/access/bundle"
-import type { Tier } from "@glacis/domain/access/tier"
+import type { BundleTier } from "@glacis/domain/kernel/access/bundle"
+import type { Tier } from "@glacis/domain/kernel/shaping/tier"
 import type { ReactNode } from "react"
 import { Choice, type FieldProps, type Options, optionsOf } from "../design/fields.tsx"
 

@@ -1,4 +1,4 @@
-import type { Tier } from "@glacis/domain/access/tier"
+import type { Tier } from "@glacis/domain/kernel/shaping/tier"
 
 import { useSetState } from "@mantine/hooks"
 import { Pencil, Plus, Trash2 } from "lucide-react"

@@ -1,4 +1,4 @@
-import type { Role } from "@glacis/domain/access/caller"
+import type { Role } from "@glacis/domain/kernel/access/caller"
 import { Box } from "@mantine/core"
 import { type ComponentProps, Fragment, type ReactNode } from "react"
 import { useNavigate } from "react-router"

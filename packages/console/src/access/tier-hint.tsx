@@ -1,4 +1,4 @@
-import type { Tier } from "@glacis/domain/access/tier"
+import type { Tier } from "@glacis/domain/kernel/shaping/tier"
 import { Group, Text } from "@mantine/core"
 import { Lock } from "lucide-react"
 import type { ReactNode } from "react"

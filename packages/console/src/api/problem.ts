@@ -1,4 +1,4 @@
-import type { Linkage } from "@glacis/domain/errors"
+import type { Linkage } from "@glacis/domain/kernel/errors"
 import { words } from "../design/format.ts"
 import { conditionKinds } from "../firewall/rules/conditions.ts"
 

@@ -1,5 +1,5 @@
-import type { Severity } from "@glacis/domain/cve/severity"
-import type { Action } from "@glacis/domain/firewall/action"
+import type { Severity } from "@glacis/domain/packages/advisories/severity"
+import type { Action } from "@glacis/domain/policy/action"
 import { Ban, Check, Eye, Hourglass, type LucideIcon, TriangleAlert } from "lucide-react"
 import type { ReactNode } from "react"
 import { words } from "./format.ts"

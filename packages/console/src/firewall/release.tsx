@@ -1,4 +1,4 @@
-import type { Scope } from "@glacis/domain/firewall/cascade"
+import type { Scope } from "@glacis/domain/policy/cascade"
 import { Group, Text } from "@mantine/core"
 import { Building2, Laptop, type LucideIcon, User, Users } from "lucide-react"
 import type { ReactNode } from "react"

@@ -1,4 +1,4 @@
-import type { FindingView } from "@glacis/domain/firewall/evaluation-result"
+import type { FindingView } from "@glacis/domain/policy/evaluation-result"
 import { Group } from "@mantine/core"
 import type { ReactNode } from "react"
 import { ExploitedTag } from "../cve/cve-columns.tsx"

@@ -1,4 +1,4 @@
-import type { AdvisedGap } from "@glacis/domain/firewall/gaps"
+import type { AdvisedGap } from "@glacis/domain/policy/gaps/gaps"
 import type { ReactNode } from "react"
 import { Notice } from "../design/states.tsx"
 import { WithCode } from "../design/text.tsx"

@@ -1,4 +1,4 @@
-import type { Action } from "@glacis/domain/firewall/action"
+import type { Action } from "@glacis/domain/policy/action"
 import { CircleHelp } from "lucide-react"
 import type { ReactNode } from "react"
 import { Tag, VerdictBadge } from "../design/badges.tsx"

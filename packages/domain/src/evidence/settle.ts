@@ -1,6 +1,4 @@
 import { Result } from "effect"
-import { noFeedGap } from "../firewall/feed-gaps.ts"
-import type { Gap } from "../firewall/gaps.ts"
 import {
   conventions,
   type Ecosystem,
@@ -12,6 +10,8 @@ import {
 import { isPossibleName } from "../packages/possible-name.ts"
 import { packageOfPurl, parsePurl } from "../packages/purl.ts"
 import { isExactVersion } from "../packages/versions/version.ts"
+import { noFeedGap } from "../policy/gaps/feed-gaps.ts"
+import type { Gap } from "../policy/gaps/gaps.ts"
 import type { Component, LibraryEvidence, Unresolved } from "./evidence.ts"
 import { notApplicable } from "./reference.ts"
 

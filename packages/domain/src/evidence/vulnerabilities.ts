@@ -1,10 +1,10 @@
-import { severityOfScore } from "../cve/severity.ts"
-import type { Exploitation } from "../exploitation/exploitation.ts"
-import { affectedVersionsOf, recordsOf } from "../packages/affected-versions.ts"
-import type { PackageDossier } from "../packages/assess.ts"
+import type { Exploitation } from "../intel/exploitation/exploitation.ts"
+import { affectedVersionsOf, recordsOf } from "../packages/advisories/affected-versions.ts"
+import type { PackageDossier } from "../packages/advisories/assess.ts"
+import type { Finding } from "../packages/advisories/finding.ts"
+import { publicIdsOf, publicSummaryOf } from "../packages/advisories/finding-text.ts"
+import { severityOfScore } from "../packages/advisories/severity.ts"
 import type { Ecosystem } from "../packages/ecosystem.ts"
-import type { Finding } from "../packages/finding.ts"
-import { publicIdsOf, publicSummaryOf } from "../packages/finding-text.ts"
 import { ruleVersion, type VulnerabilityEvidence } from "./evidence.ts"
 
 /** The half of an entry that the advisories give. */

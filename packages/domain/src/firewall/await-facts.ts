@@ -1,10 +1,10 @@
 import { Array as Arrays, Clock, Effect, Schema } from "effect"
-import { useCase } from "../access/use-case.ts"
-import { OpenStruct } from "../access/visibility.ts"
-import { RegistryFacts } from "../packages/registry-facts.ts"
+import { useCase } from "../kernel/access/use-case.ts"
+import { OpenStruct } from "../kernel/shaping/visibility.ts"
+import { RegistryFacts } from "../packages/registry/registry-facts.ts"
+import type { PackageRequest } from "../policy/facts/facts.ts"
+import { registryQuestionOf } from "../policy/facts/gather-facts.ts"
 import { evaluatePackages, maxPackagesPerEvaluation } from "./evaluate.ts"
-import type { PackageRequest } from "./facts.ts"
-import { registryQuestionOf } from "./gather-facts.ts"
 
 /** A verdict waits only so long for a registry. A scan has its facts fetched first, so that slowness leaves no gap. */
 

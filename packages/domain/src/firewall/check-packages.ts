@@ -1,8 +1,8 @@
 import { Effect } from "effect"
-import { AccountStore } from "../access/account-store.ts"
-import { type Caller, operatorOf } from "../access/caller.ts"
-import { useCase } from "../access/use-case.ts"
-import { Forbidden } from "../errors.ts"
+import { AccountStore } from "../identity/accounts/account-store.ts"
+import { type Caller, operatorOf } from "../kernel/access/caller.ts"
+import { useCase } from "../kernel/access/use-case.ts"
+import { Forbidden } from "../kernel/errors.ts"
 import { evaluatePackages } from "./evaluate.ts"
 
 /** An internal key has no user, so it asks as its organisation's operator, whom only the widest entries concern. */

@@ -1,14 +1,14 @@
 import { Effect } from "effect"
-import { memberOf } from "../access/caller.ts"
-import type { Call } from "../access/use-case.ts"
+import { memberOf } from "../kernel/access/caller.ts"
+import type { Call } from "../kernel/access/use-case.ts"
+import { type BuildContext, type Occasion, sendAlerts } from "../notifications/alerts.ts"
+import type { PackageRequest } from "../policy/facts/facts.ts"
+import { type Judged, type Judgement, judge } from "../policy/judge.ts"
 import { hasApprovalAccess } from "./approvals/approval.ts"
 import { raiseApprovals } from "./approvals/raise.ts"
+import { type AuditEntry, AuditLog } from "./audit/audit-log.ts"
 import { decisionDetail } from "./audit/decision-detail.ts"
-import { type AuditEntry, AuditLog } from "./audit-log.ts"
 import { toEvaluation } from "./evaluation.ts"
-import type { PackageRequest } from "./facts.ts"
-import { type Judged, type Judgement, judge } from "./judge.ts"
-import { type BuildContext, type Occasion, sendAlerts } from "./notifications/alerts.ts"
 
 const toAuditEntry = (
   { member, context }: Occasion,

@@ -1,12 +1,12 @@
 import { Effect, Schema } from "effect"
-import { useCase } from "../access/use-case.ts"
-import { extended, open } from "../access/visibility.ts"
-import { RegistryUrl } from "../packages/registry.ts"
+import { useCase } from "../kernel/access/use-case.ts"
+import { extended, open } from "../kernel/shaping/visibility.ts"
+import { FilledText, Instant, Optional, Text } from "../kernel/text.ts"
+import { RegistryUrl } from "../packages/registry/registry.ts"
 import { maxVersionLength } from "../packages/versions/version.ts"
-import { FilledText, Instant, Optional, Text } from "../text.ts"
+import { EvaluationResult } from "../policy/evaluation-result.ts"
+import { TargetKind } from "../policy/facts/facts.ts"
 import { enforce } from "./enforce.ts"
-import { EvaluationResult } from "./evaluation-result.ts"
-import { TargetKind } from "./facts.ts"
 import { chargeCall } from "./seats/quota.ts"
 
 export const maxPackagesPerEvaluation = 500

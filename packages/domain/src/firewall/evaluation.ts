@@ -1,8 +1,8 @@
-import { type Caller, operatorId } from "../access/caller.ts"
-import { toInstant } from "../text.ts"
-import { toEvaluationResult } from "./evaluation-result.ts"
-import type { Judgement, Requester } from "./judge.ts"
-import { targetsFor } from "./notifications/mask-targets.ts"
+import { type Caller, operatorId } from "../kernel/access/caller.ts"
+import { toInstant } from "../kernel/text.ts"
+import { targetsFor } from "../notifications/mask-targets.ts"
+import { toEvaluationResult } from "../policy/evaluation-result.ts"
+import type { Judgement, Requester } from "../policy/judge.ts"
 
 /** Whom an exception has to be for. Whoever reads a build's log is not who was refused. The operator has no account. */
 export const exceptionFor = ({ member, device }: Requester): { readonly exception_for?: string } => {

@@ -1,9 +1,9 @@
 import { Effect } from "effect"
-import { useCase } from "../access/use-case.ts"
+import { useCase } from "../kernel/access/use-case.ts"
+import { judge } from "../policy/judge.ts"
 import { occasionOf } from "./enforce.ts"
 import { evaluatePackages } from "./evaluate.ts"
 import { toEvaluation } from "./evaluation.ts"
-import { judge } from "./judge.ts"
 import { chargeCall } from "./seats/quota.ts"
 
 /** Looking installs nothing, so it writes no audit row, raises no approval and sends no alert. */

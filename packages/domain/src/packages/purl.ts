@@ -1,5 +1,5 @@
 import { Result } from "effect"
-import { compareText } from "../text.ts"
+import { compareText } from "../kernel/text.ts"
 import { conventions, findEcosystem, type PackageRef } from "./ecosystem.ts"
 
 // General purl libraries fold the case of npm and Go names, which would miss advisories for `JSONStream`.

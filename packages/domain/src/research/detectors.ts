@@ -1,4 +1,4 @@
-import { type Indicator, type Signal, type SignalId, signalAt } from "./signals.ts"
+import { type Indicator, type Signal, type SignalId, signalAt } from "../intel/malware/signals.ts"
 
 /** What a language's reader finds in a file, in terms that all languages share. */
 export interface Clue {

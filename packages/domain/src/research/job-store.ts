@@ -1,7 +1,7 @@
 import { Context, type Effect } from "effect"
-import type { Tier } from "../access/tier.ts"
-import type { Unavailable } from "../errors.ts"
-import type { Page, PageRequest } from "../paging.ts"
+import type { Unavailable } from "../kernel/errors.ts"
+import type { Page, PageRequest } from "../kernel/paging.ts"
+import type { Tier } from "../kernel/shaping/tier.ts"
 import type { Job, JobKind, JobResult, JobState } from "./job.ts"
 
 export interface NewJob {

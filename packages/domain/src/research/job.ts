@@ -1,6 +1,6 @@
 import { Data, Schema } from "effect"
-import { OpenStruct } from "../access/visibility.ts"
-import { Instant } from "../text.ts"
+import { OpenStruct } from "../kernel/shaping/visibility.ts"
+import { Instant } from "../kernel/text.ts"
 
 export const JobKind = Schema.Literals(["PACKAGE_SCAN", "CVE_ANALYSIS", "PACKAGE_HISTORY_REFRESH"])
 export type JobKind = typeof JobKind.Type

@@ -1,5 +1,5 @@
 import { Context, type Effect, type Redacted, Schema } from "effect"
-import type { BadUpstream, Unavailable } from "../errors.ts"
+import type { BadUpstream, Unavailable } from "../kernel/errors.ts"
 
 export const Platform = Schema.Literals(["intel", "firewall", "research"])
 

@@ -1,13 +1,13 @@
 import { Context, Effect, Schema } from "effect"
-import { FlagStore } from "../access/flags.ts"
-import { OpenStruct } from "../access/visibility.ts"
-import { BadUpstream, type Unavailable } from "../errors.ts"
+import type { ScanResult } from "../intel/malware/scan-result.ts"
+import type { Inspection } from "../intel/malware/signals.ts"
+import type { Release } from "../intel/malware/verdict-store.ts"
+import { FlagStore } from "../kernel/access/flags.ts"
+import { BadUpstream, type Unavailable } from "../kernel/errors.ts"
+import { OpenStruct } from "../kernel/shaping/visibility.ts"
+import { Instant } from "../kernel/text.ts"
 import { purlOfPackage } from "../packages/purl.ts"
-import { Instant } from "../text.ts"
 import { type BrokerError, KeyBroker, type ModelKey } from "./key-broker.ts"
-import type { ScanResult } from "./scan-result.ts"
-import type { Inspection } from "./signals.ts"
-import type { Release } from "./verdict-store.ts"
 
 const Opinion = Schema.Struct({
   verdict: Schema.Literals(["MALICIOUS", "SUSPECT", "CLEAN", "INCONCLUSIVE"]),

@@ -1,7 +1,7 @@
 import { Clock, Effect } from "effect"
+import { toInstant } from "../kernel/text.ts"
 import type { PackageKey } from "../packages/ecosystem.ts"
-import { ListingStore, Registries } from "../packages/registry.ts"
-import { toInstant } from "../text.ts"
+import { ListingStore, Registries } from "../packages/registry/registry.ts"
 import { JobFailed } from "./job.ts"
 
 export const refreshHistory = Effect.fn("refreshHistory")(function* ({ ecosystem, name }: PackageKey) {

@@ -1,11 +1,11 @@
 import { Result } from "effect"
-import { canonicalCveId } from "../cve/cve-id.ts"
+import { canonicalCveId } from "../intel/cve/cve-id.ts"
+import type { Release } from "../intel/malware/verdict-store.ts"
+import { isCveId } from "../packages/advisories/finding.ts"
 import { findEcosystem, normaliseName } from "../packages/ecosystem.ts"
-import { isCveId } from "../packages/finding.ts"
 import { packageOfPurl, parsePurl, purlOfPackage } from "../packages/purl.ts"
 import { maxVersionLength } from "../packages/versions/version.ts"
 import type { JobKind } from "./job.ts"
-import type { Release } from "./verdict-store.ts"
 
 /** One spelling for each target, so that equal requests are seen as duplicates. Fails with what was expected. */
 export const canonicalTarget = (kind: JobKind, target: string): Result.Result<string, string> => {

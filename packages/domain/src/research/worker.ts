@@ -1,5 +1,5 @@
 import { Cause, Effect, Exit, Option } from "effect"
-import type { Unavailable } from "../errors.ts"
+import type { Unavailable } from "../kernel/errors.ts"
 import { analyseCve } from "./analyse-cve.ts"
 import { type JobFailed, type JobResult, maxErrorLength } from "./job.ts"
 import { type Ending, JobStore, type QueuedJob } from "./job-store.ts"

@@ -1,5 +1,5 @@
 import { Clock, Duration, Effect } from "effect"
-import type { Unavailable } from "../errors.ts"
+import type { Unavailable } from "../kernel/errors.ts"
 import type { Coverage } from "./coverage.ts"
 import { runSync, type SyncOptions } from "./run-sync.ts"
 import type { SyncRun } from "./source.ts"

@@ -1,7 +1,7 @@
 import { Context, Effect, Schema } from "effect"
-import { useCase } from "../access/use-case.ts"
-import { OpenStruct } from "../access/visibility.ts"
-import type { Unavailable } from "../errors.ts"
+import { useCase } from "../kernel/access/use-case.ts"
+import type { Unavailable } from "../kernel/errors.ts"
+import { OpenStruct } from "../kernel/shaping/visibility.ts"
 
 /** Fails unless the database answers and has room to write: no verdict is given without its audit row. */
 export class StorageCheck extends Context.Service<StorageCheck, { readonly run: Effect.Effect<void, Unavailable> }>()(

@@ -1,5 +1,5 @@
 import { Effect } from "effect"
-import { Unavailable } from "../errors.ts"
+import { Unavailable } from "../kernel/errors.ts"
 import { isLoaded, notLoadedDetail } from "./coverage.ts"
 import { SyncStore } from "./sync-store.ts"
 

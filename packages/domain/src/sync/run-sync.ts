@@ -1,5 +1,5 @@
 import { Cause, Clock, Effect, Exit, Option } from "effect"
-import type { Unavailable } from "../errors.ts"
+import type { Unavailable } from "../kernel/errors.ts"
 import { inBackground } from "./background.ts"
 import { type DataAge, isInFuture } from "./data-age.ts"
 import type { Source, SyncError, SyncRun, Tally } from "./source.ts"

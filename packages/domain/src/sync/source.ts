@@ -1,5 +1,5 @@
 import { Context, Data, type Duration, type Effect } from "effect"
-import type { Unavailable } from "../errors.ts"
+import type { Unavailable } from "../kernel/errors.ts"
 import type { DataAge } from "./data-age.ts"
 
 /** A feed could not be fetched or read. The detail is shown to the operator. */

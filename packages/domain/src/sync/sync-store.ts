@@ -1,5 +1,5 @@
 import { Context, type Effect } from "effect"
-import type { Unavailable } from "../errors.ts"
+import type { Unavailable } from "../kernel/errors.ts"
 import { type Coverage, staleAfterDaysOf } from "./coverage.ts"
 import type { DataAge } from "./data-age.ts"
 

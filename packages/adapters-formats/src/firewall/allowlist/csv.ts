@@ -1,5 +1,5 @@
-import { AllowlistCsv, type ImportRow, remarkFields } from "@glacis/domain/firewall/allowlist/allowlist-csv"
 import { StoredEntry } from "@glacis/domain/firewall/allowlist/entry"
+import { AllowlistCsv, type ImportRow, remarkFields } from "@glacis/domain/firewall/allowlist/import/allowlist-csv"
 import { parse } from "csv-parse/sync"
 import { stringify } from "csv-stringify/sync"
 import { Layer, Result, Struct } from "effect"

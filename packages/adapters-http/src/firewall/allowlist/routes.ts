@@ -1,6 +1,6 @@
 import { allowlistVersion, effectiveAllowlist } from "@glacis/domain/firewall/allowlist/effective-policy"
-import { exportEntries } from "@glacis/domain/firewall/allowlist/export-entries"
-import { importEntries } from "@glacis/domain/firewall/allowlist/import-entries"
+import { exportEntries } from "@glacis/domain/firewall/allowlist/import/export-entries"
+import { importEntries } from "@glacis/domain/firewall/allowlist/import/import-entries"
 import { addEntry, deleteEntry, listEntries } from "@glacis/domain/firewall/allowlist/manage-entries"
 import { getPosture, setPosture } from "@glacis/domain/firewall/allowlist/manage-posture"
 import { Predicate } from "effect"

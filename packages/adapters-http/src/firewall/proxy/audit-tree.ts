@@ -1,7 +1,7 @@
-import { decodeInput } from "@glacis/domain/access/input"
-import { TooLarge } from "@glacis/domain/errors"
 import { maxAuditedReleases, type NpmAdvisory } from "@glacis/domain/firewall/proxy/audit-releases"
-import { plural } from "@glacis/domain/text"
+import { decodeInput } from "@glacis/domain/kernel/access/input"
+import { TooLarge } from "@glacis/domain/kernel/errors"
+import { plural } from "@glacis/domain/kernel/text"
 import { Array as Arrays, Effect, Schema, Struct } from "effect"
 
 /** The older audit protocol, of pnpm 10 and npm 6: it sends the tree of dependencies, and wants paths in return. */

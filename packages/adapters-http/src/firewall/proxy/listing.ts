@@ -1,7 +1,7 @@
-import { NotFound } from "@glacis/domain/errors"
 import { filterListing } from "@glacis/domain/firewall/proxy/checkpoint"
 import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
 import { PackageIndexes, type ProxiedPackage, type View } from "@glacis/domain/firewall/proxy/package-index"
+import { NotFound } from "@glacis/domain/kernel/errors"
 import { Effect, Option } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
 import { filesUrl, type Target } from "./paths.ts"

@@ -1,4 +1,4 @@
-import { type DomainError, isDenied } from "@glacis/domain/errors"
+import { type DomainError, isDenied } from "@glacis/domain/kernel/errors"
 import { HttpServerResponse } from "effect/http"
 import { statusOf } from "../../server/responses.ts"
 

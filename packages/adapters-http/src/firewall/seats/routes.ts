@@ -1,4 +1,3 @@
-import { changeLicense, getLicense } from "@glacis/domain/firewall/seats/license"
 import {
   approveSeatRequest,
   listOwnSeatRequests,
@@ -6,6 +5,7 @@ import {
   rejectSeatRequest,
   requestSeats,
 } from "@glacis/domain/firewall/seats/requests"
+import { changeLicense, getLicense } from "@glacis/domain/firewall/seats/seat-terms"
 import { route } from "../../api/route.ts"
 
 export const seatRoutes = [

@@ -1,13 +1,13 @@
-import { Unavailable } from "@glacis/domain/errors"
 import type { AllowlistWriter } from "@glacis/domain/firewall/allowlist/allowlist-store"
 import type { EntryDraft, ScopeKey, StoredEntry } from "@glacis/domain/firewall/allowlist/entry"
+import { Unavailable } from "@glacis/domain/kernel/errors"
 import { Clock, Effect } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"
 import { toJson } from "../../database/json.ts"
 import { Revisions } from "../../database/revisions.ts"
 import { countOf, firstRow } from "../../database/rows.ts"
-import { lockPolicy } from "../lock-policy.ts"
+import { lockPolicy } from "../../policy/lock-policy.ts"
 import { acceptedColumn, entryColumns } from "./entry-columns.ts"
 
 export const makeWriting = Effect.gen(function* () {

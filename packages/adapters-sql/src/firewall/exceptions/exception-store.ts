@@ -1,15 +1,15 @@
-import type { Member } from "@glacis/domain/access/caller"
 import type { ExceptionRequest, FoundException } from "@glacis/domain/firewall/exceptions/exception"
 import { type ExceptionQuery, ExceptionStore } from "@glacis/domain/firewall/exceptions/exception-store"
-import { Uuid } from "@glacis/domain/text"
+import type { Member } from "@glacis/domain/kernel/access/caller"
+import { Uuid } from "@glacis/domain/kernel/text"
 import { Clock, Effect, Layer, Schema } from "effect"
 import { SqlClient } from "effect/sql"
-import { memberJson } from "../../access/member-query.ts"
 import { orUnavailable } from "../../database/errors.ts"
 import { instant } from "../../database/instant.ts"
 import { toJson } from "../../database/json.ts"
 import { equalIfGiven, listing } from "../../database/listing.ts"
 import { firstRow } from "../../database/rows.ts"
+import { memberJson } from "../../identity/member-query.ts"
 
 const requestColumns = `
   id, org_id AS tenant_id, user_id, (SELECT email FROM app_user u WHERE u.id = e.user_id) AS user_email,

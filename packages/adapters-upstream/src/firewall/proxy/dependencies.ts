@@ -1,6 +1,6 @@
-import { BadUpstream } from "@glacis/domain/errors"
 import { type PackageIndex, PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
-import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
+import { BadUpstream } from "@glacis/domain/kernel/errors"
+import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Effect, Schema, Stream } from "effect"
 

@@ -1,5 +1,5 @@
 import type { Located, Pin, View } from "@glacis/domain/firewall/proxy/package-index"
-import type { Listing } from "@glacis/domain/packages/registry"
+import type { Listing } from "@glacis/domain/packages/registry/registry"
 import type { Page, Row } from "./rows.ts"
 
 /** All that the proxy and the registry facts need of a page. */

@@ -1,7 +1,7 @@
 import { subtle } from "node:crypto"
 import { buffer } from "node:stream/consumers"
-import { BadUpstream, isDenied, type NotFound } from "@glacis/domain/errors"
 import type { PackageIndex, ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
+import { BadUpstream, isDenied, type NotFound } from "@glacis/domain/kernel/errors"
 import { Clock, Effect, Fiber, type Scope } from "effect"
 import { LRUCache } from "lru-cache"
 import { type WebResponse, webFailure } from "../../web/web.ts"

@@ -1,6 +1,6 @@
 import type { Located, Pin } from "@glacis/domain/firewall/proxy/package-index"
 import { bestFirst } from "@glacis/domain/firewall/proxy/select"
-import type { Release } from "@glacis/domain/packages/registry"
+import type { Release } from "@glacis/domain/packages/registry/registry"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import { Predicate } from "effect"
 import { toListing, toRelease } from "../../packages/npm.registry.ts"

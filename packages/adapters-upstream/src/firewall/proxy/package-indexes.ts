@@ -1,5 +1,5 @@
-import { NotFound } from "@glacis/domain/errors"
 import { PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
+import { NotFound } from "@glacis/domain/kernel/errors"
 import { Clock, Effect } from "effect"
 import type { Catalogue } from "../../packages/catalogue.ts"
 import { isName } from "../../packages/homes.ts"

@@ -1,5 +1,5 @@
 import { text as wholeText } from "node:stream/consumers"
-import { maybe } from "@glacis/domain/lenient"
+import { maybe } from "@glacis/domain/kernel/lenient"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import { Schema } from "effect"

@@ -1,5 +1,5 @@
 import { refusedFolder, type View } from "@glacis/domain/firewall/proxy/package-index"
-import { distinct } from "@glacis/domain/lenient"
+import { distinct } from "@glacis/domain/kernel/lenient"
 import type { Dialect } from "./dialect.ts"
 import { membersOf, objectOf, type Row } from "./rows.ts"
 import { afterAddress, type SimpleFile, writeAnchor, writeSimpleHtml, yankedAttribute } from "./simple-html.ts"

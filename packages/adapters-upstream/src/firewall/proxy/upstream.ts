@@ -1,5 +1,5 @@
-import { BadUpstream, NotFound } from "@glacis/domain/errors"
 import type { Download } from "@glacis/domain/firewall/proxy/package-index"
+import { BadUpstream, NotFound } from "@glacis/domain/kernel/errors"
 import { Effect, Redacted } from "effect"
 import { basicAuth, describeUrl, type Web, type WebResponse } from "../../web/web.ts"
 

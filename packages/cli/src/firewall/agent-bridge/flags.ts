@@ -1,5 +1,5 @@
 import { type Command, Flag } from "effect/cli"
-import { operatorFlags } from "../../wiring/flags.ts"
+import { operatorFlags } from "../../backend/flags.ts"
 import { hostNames } from "./hosts.ts"
 
 export const flags = {

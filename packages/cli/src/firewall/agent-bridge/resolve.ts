@@ -1,15 +1,15 @@
+import { projectFoldersOf } from "@glacis/adapters-installers/settings/project-folders"
 import type { Dependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
 import { fitsNpmRange, resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
-import type { Inventory } from "@glacis/domain/firewall/inventory"
+import type { Inventory } from "@glacis/domain/inventory/inventory"
 import { conventions, normaliseName } from "@glacis/domain/packages/ecosystem"
 import { isExactVersion } from "@glacis/domain/packages/versions/version"
+import type { Settings } from "@glacis/library/settings/settings"
 import { Array as Arrays, Effect } from "effect"
-import type { Settings } from "../../wiring/settings.ts"
 import { pickFrom, walkDependencies } from "../proxy/dependency-walk.ts"
 import { type MountsFor, withHomes } from "../proxy/homes.ts"
 import { localProxy } from "../proxy/local-proxy.ts"
 import { findDiscrepancies } from "../proxy/locked-downloads.ts"
-import { projectFoldersOf } from "../proxy/project-folders.ts"
 import type { Expansion } from "./expand.ts"
 
 type Named = Pick<Extract<Expansion["open"][number], { kind: "package" }>, "ecosystem" | "name" | "range" | "extras">

@@ -1,11 +1,11 @@
 import type { Registry } from "@glacis/adapters-http/firewall/proxy/registry"
-import { type DomainError, Forbidden, noSuchFeature, Unavailable } from "@glacis/domain/errors"
 import { admitOffers } from "@glacis/domain/firewall/proxy/admit-offers"
 import { auditReleases } from "@glacis/domain/firewall/proxy/audit-releases"
 import { screenOffers } from "@glacis/domain/firewall/proxy/screen-offers"
 import type { ProxiedEcosystem, Question } from "@glacis/domain/firewall/proxy/screening"
+import { type DomainError, Forbidden, noSuchFeature, Unavailable } from "@glacis/domain/kernel/errors"
+import type { Backend, BackendError } from "@glacis/library/backend/backend"
 import { Effect } from "effect"
-import type { Backend, BackendError } from "../../wiring/port.ts"
 
 export const proxyIsOff = "The flag enable_firewall_registry_proxy is off"
 

@@ -1,8 +1,8 @@
 import { relative, resolve } from "node:path"
-import { plural } from "@glacis/domain/text"
+import { readInstallation } from "@glacis/adapters-installers/settings/user-files"
+import { plural } from "@glacis/domain/kernel/text"
+import { type Overrides, readSettings } from "@glacis/library/settings/settings"
 import { Effect } from "effect"
-import { type Overrides, readSettings } from "../../wiring/settings.ts"
-import { readInstallation } from "../../wiring/user-files.ts"
 import { localProxy } from "./local-proxy.ts"
 import { contentOf, type LinkedFile, linkedFiles, mayHoldAddresses, unlink } from "./lockfile-links.ts"
 

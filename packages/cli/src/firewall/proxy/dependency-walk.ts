@@ -1,8 +1,8 @@
 import { type Dependency, dependenciesOf } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
 import { resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
-import { findRelease } from "@glacis/domain/packages/listing"
-import type { Listing } from "@glacis/domain/packages/registry"
+import { findRelease } from "@glacis/domain/packages/registry/listing"
+import type { Listing } from "@glacis/domain/packages/registry/registry"
 import { Effect, Result } from "effect"
 
 /** The version that an installer would take from a listing. */

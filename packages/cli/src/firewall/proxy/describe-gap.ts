@@ -1,5 +1,5 @@
-import type { ReportGap } from "@glacis/domain/firewall/report-gaps"
-import { plural } from "@glacis/domain/text"
+import type { ReportGap } from "@glacis/domain/inventory/report-gaps"
+import { plural } from "@glacis/domain/kernel/text"
 
 /** One line for someone who is installing, and has no report to look at. */
 export const describeGap = ({ reason, names, count, file, remedy = "" }: ReportGap): string => {

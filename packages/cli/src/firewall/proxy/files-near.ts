@@ -1,5 +1,5 @@
 import { basename } from "node:path"
-import { nearbyFolders, walk } from "../finder/walk.ts"
+import { nearbyFolders, walk } from "../../inventory/finder/walk.ts"
 
 /** The files that a package manager may touch, so no exclusion of a scan applies. */
 export const filesNear = (root: string, names: RegExp, mostFolders = nearbyFolders): ReadonlyArray<string> =>

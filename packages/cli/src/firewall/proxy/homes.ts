@@ -1,6 +1,6 @@
-import type { PackageRequest } from "@glacis/domain/firewall/facts"
 import { PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
+import type { PackageRequest } from "@glacis/domain/policy/facts/facts"
 import { Context, Effect } from "effect"
 import type { Mount } from "./local-proxy.ts"
 

@@ -2,9 +2,9 @@ import { createHash } from "node:crypto"
 import { readdirSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import { npmPath } from "@glacis/adapters-http/firewall/proxy/paths"
+import { homeOf } from "@glacis/adapters-installers/settings/user-files"
+import type { Environment } from "@glacis/domain/kernel/environment"
 import { Effect } from "effect"
-import type { Environment } from "../../wiring/environment.ts"
-import { homeOf } from "../../wiring/user-files.ts"
 
 const forgetBelow = (folder: string, isOurs: (name: string) => boolean, levels: number): void => {
   for (const entry of readdirSync(folder, { withFileTypes: true }).filter((each) => each.isDirectory())) {

@@ -1,19 +1,25 @@
 import { createHash } from "node:crypto"
 import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
+import { byScope, npmSource } from "@glacis/adapters-installers/npm/npm-source"
+import {
+  isRemote,
+  type NamedRegistry,
+  plainAddress,
+  type Source,
+  type Surroundings,
+} from "@glacis/adapters-installers/settings/sources"
 import type { Upstream } from "@glacis/adapters-upstream/firewall/proxy/upstream"
 import type { Upstreams } from "@glacis/adapters-upstream/packages/homes"
 import { webLayer } from "@glacis/adapters-upstream/web/web"
-import { NotFound } from "@glacis/domain/errors"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/screening"
-import type { Registries } from "@glacis/domain/packages/registry"
+import { NotFound } from "@glacis/domain/kernel/errors"
+import type { Registries } from "@glacis/domain/packages/registry/registry"
+import { type Settings, urlSetting } from "@glacis/library/settings/settings"
+import { version } from "@glacis/library/version"
+import { registriesOf, toUpstream, upstreamsOf } from "@glacis/library/wiring/registries"
 import { Context, Effect, Layer } from "effect"
-import { registriesOf, toUpstream, upstreamsOf } from "../../wiring/registries.ts"
-import { type Settings, urlSetting } from "../../wiring/settings.ts"
-import { version } from "../../wiring/version.ts"
-import { byScope, npmSource } from "./npm-source.ts"
 import { pythonSource } from "./python-source.ts"
-import { isRemote, type NamedRegistry, plainAddress, type Source, type Surroundings } from "./sources.ts"
 
 /** The registries that stand behind one path of the proxy. */
 export interface Mount {

@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs"
 import { dirname, join, relative } from "node:path"
-import { UnreadableFile } from "@glacis/adapters-formats/packages/read-lockfile"
-import { matchesGlob } from "@glacis/domain/firewall/glob"
-import { entriesOf, maybe, maybeMap } from "@glacis/domain/lenient"
+import { UnreadableFile } from "@glacis/adapters-formats/inventory/read-lockfile"
+import { listAt, settingIn, textAt, valueAt } from "@glacis/adapters-installers/settings/sources"
+import { readUserFile } from "@glacis/adapters-installers/settings/user-files"
+import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
+import { matchesGlob } from "@glacis/domain/policy/rules/glob"
 import { Effect, Predicate, Schema } from "effect"
 import { load } from "js-yaml"
 import { decode } from "whatwg-encoding"
-import { readUserFile } from "../../wiring/user-files.ts"
-import { readBytes } from "../find-files.ts"
+import { readBytes } from "../../inventory/find-files.ts"
 import { filesNear } from "./files-near.ts"
-import { listAt, settingIn, textAt, valueAt } from "./sources.ts"
 
 const Ranges = maybeMap(Schema.String)
 

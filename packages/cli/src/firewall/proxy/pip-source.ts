@@ -1,7 +1,7 @@
 import { join } from "node:path"
-import { homeOf, pipConfigPath, readUserFile } from "../../wiring/user-files.ts"
+import type { Source, Surroundings } from "@glacis/adapters-installers/settings/sources"
+import { homeOf, pipConfigPath, readUserFile } from "@glacis/adapters-installers/settings/user-files"
 import { linkPages, pythonIndex, wordsIn } from "./python-index.ts"
-import type { Source, Surroundings } from "./sources.ts"
 
 /** A command's own section outranks `[global]`, and a value goes on in indented lines. */
 const valueIn = (text: string, name: string): string | undefined => {

@@ -1,8 +1,8 @@
 import { join } from "node:path"
+import { listAt, type Source, type Surroundings, settingIn, textAt } from "@glacis/adapters-installers/settings/sources"
+import { configHome, homeOf, readUserFile } from "@glacis/adapters-installers/settings/user-files"
 import { parse } from "smol-toml"
-import { configHome, homeOf, readUserFile } from "../../wiring/user-files.ts"
 import { loginInVariables, pythonIndex } from "./python-index.ts"
-import { listAt, type Source, type Surroundings, settingIn, textAt } from "./sources.ts"
 
 /** Poetry's default is always PyPI. Any other index is a source of the project. */
 export const poetrySource = ({ environment, projectFolders }: Surroundings): Source => {

@@ -1,8 +1,8 @@
 import { join } from "node:path"
-import type { Environment } from "../../wiring/environment.ts"
-import { expandVariables } from "../../wiring/npm-config.ts"
-import { homeOf, readUserFile } from "../../wiring/user-files.ts"
-import { isRemote, type NamedRegistry, withLogin } from "./sources.ts"
+import { expandVariables } from "@glacis/adapters-installers/npm/npm-config"
+import { isRemote, type NamedRegistry, withLogin } from "@glacis/adapters-installers/settings/sources"
+import { homeOf, readUserFile } from "@glacis/adapters-installers/settings/user-files"
+import type { Environment } from "@glacis/domain/kernel/environment"
 
 /** pip, uv and Poetry all fall back on `.netrc`. */
 const netrcLogin = (environment: Environment, address: string): string => {

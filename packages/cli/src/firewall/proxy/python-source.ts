@@ -1,6 +1,6 @@
+import { plainAddress, type Source, type Surroundings } from "@glacis/adapters-installers/settings/sources"
 import { pipSource } from "./pip-source.ts"
 import { poetrySource } from "./poetry-source.ts"
-import { plainAddress, type Source, type Surroundings } from "./sources.ts"
 import { uvSource } from "./uv-source.ts"
 
 export const pythonSource = (surroundings: Surroundings): Source => {

@@ -1,10 +1,4 @@
 import { join } from "node:path"
-import { normaliseName } from "@glacis/domain/packages/ecosystem"
-import { Predicate } from "effect"
-import { parse } from "smol-toml"
-import { configHome, readUserFile } from "../../wiring/user-files.ts"
-import { filesNear } from "./files-near.ts"
-import { linkPages, loginInVariables, pythonIndex, wordsIn } from "./python-index.ts"
 import {
   fieldsAt,
   listAt,
@@ -14,7 +8,13 @@ import {
   settingIn,
   textAt,
   valueAt,
-} from "./sources.ts"
+} from "@glacis/adapters-installers/settings/sources"
+import { configHome, readUserFile } from "@glacis/adapters-installers/settings/user-files"
+import { normaliseName } from "@glacis/domain/packages/ecosystem"
+import { Predicate } from "effect"
+import { parse } from "smol-toml"
+import { filesNear } from "./files-near.ts"
+import { linkPages, loginInVariables, pythonIndex, wordsIn } from "./python-index.ts"
 
 export interface UvIndex extends NamedRegistry {
   /** An index of the same name can be put in its place. */

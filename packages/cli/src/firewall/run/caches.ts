@@ -1,9 +1,9 @@
 import { join } from "node:path"
-import type { Environment } from "../../wiring/environment.ts"
-import { npmSettings } from "../../wiring/npm-config.ts"
-import { configHome, homeOf, readUserFile } from "../../wiring/user-files.ts"
-import type { Surroundings } from "../proxy/sources.ts"
-import { ownWords } from "../proxy/tools.ts"
+import { npmSettings } from "@glacis/adapters-installers/npm/npm-config"
+import type { Surroundings } from "@glacis/adapters-installers/settings/sources"
+import { configHome, homeOf, readUserFile } from "@glacis/adapters-installers/settings/user-files"
+import { ownWords } from "@glacis/adapters-installers/tools"
+import type { Environment } from "@glacis/domain/kernel/environment"
 
 /** Keeps a tool from installing by a listing that it cached before a release was refused. */
 

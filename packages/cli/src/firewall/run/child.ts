@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process"
 import { constants } from "node:os"
+import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect } from "effect"
-import { CommandFailed } from "../../wiring/command-failed.ts"
 import { findProgram } from "./nested.ts"
 import type { Launch } from "./redirect.ts"
 import { relaySignals } from "./signals.ts"

@@ -1,5 +1,5 @@
 import { Argument, type Command } from "effect/cli"
-import { operatorFlags, switchFlag } from "../../wiring/flags.ts"
+import { operatorFlags, switchFlag } from "../../backend/flags.ts"
 
 export const flags = {
   ...operatorFlags,

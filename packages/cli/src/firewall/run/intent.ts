@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { readUserFile } from "../../wiring/user-files.ts"
-import { settingIn } from "../proxy/sources.ts"
-import type { Tool } from "../proxy/tools.ts"
+import { settingIn } from "@glacis/adapters-installers/settings/sources"
+import { readUserFile } from "@glacis/adapters-installers/settings/user-files"
+import type { Tool } from "@glacis/adapters-installers/tools"
 
 /**
  * What a command is for: to install; to use what is installed; to look into the project, which is wanted most when

@@ -2,7 +2,7 @@ import { clearFile } from "@glacis/domain/firewall/proxy/checkpoint"
 import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import type { Incident } from "@glacis/domain/firewall/proxy/wording"
-import type { ScanResult } from "@glacis/domain/firewall/scan"
+import type { ScanResult } from "@glacis/domain/inventory/scan"
 import { Effect } from "effect"
 import { findHome, type MountsFor } from "../proxy/homes.ts"
 

@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs"
 import { delimiter, join, resolve } from "node:path"
+import type { Environment } from "@glacis/domain/kernel/environment"
 import { Option, Schema } from "effect"
 import { quote } from "shell-quote"
-import type { Environment } from "../../wiring/environment.ts"
 import type { Scratch } from "./scratch.ts"
 
 /**

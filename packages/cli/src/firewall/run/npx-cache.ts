@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto"
 import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { readArguments, valuesOf } from "@glacis/adapters-formats/firewall/installs/install"
-import { npmSettings } from "../../wiring/npm-config.ts"
-import { homeOf } from "../../wiring/user-files.ts"
-import type { Surroundings } from "../proxy/sources.ts"
-import { ownWords, programOf } from "../proxy/tools.ts"
+import { readArguments, valuesOf } from "@glacis/adapters-installers/command-lines/install"
+import { npmSettings } from "@glacis/adapters-installers/npm/npm-config"
+import type { Surroundings } from "@glacis/adapters-installers/settings/sources"
+import { homeOf } from "@glacis/adapters-installers/settings/user-files"
+import { ownWords, programOf } from "@glacis/adapters-installers/tools"
 
 /** npx runs what it installed earlier for the same packages without a download. Gives the lockfile of that. */
 export const npxLockfiles = (

@@ -3,7 +3,7 @@ import type { Question, Ruling } from "@glacis/domain/firewall/proxy/screening"
 import { bestFirst } from "@glacis/domain/firewall/proxy/select"
 import type { Incident } from "@glacis/domain/firewall/proxy/wording"
 import type { PackageKey } from "@glacis/domain/packages/ecosystem"
-import type { Listing } from "@glacis/domain/packages/registry"
+import type { Listing } from "@glacis/domain/packages/registry/registry"
 import { Effect } from "effect"
 import { pickFrom, walkDependencies } from "../proxy/dependency-walk.ts"
 

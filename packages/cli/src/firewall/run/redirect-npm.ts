@@ -1,12 +1,12 @@
 import { join } from "node:path"
+import { npmSettings } from "@glacis/adapters-installers/npm/npm-config"
+import { fieldsAt, type Surroundings, settingIn } from "@glacis/adapters-installers/settings/sources"
+import { readUserFile } from "@glacis/adapters-installers/settings/user-files"
+import { withFlags } from "@glacis/adapters-installers/tools"
+import type { Environment } from "@glacis/domain/kernel/environment"
 import { Predicate } from "effect"
 import { load } from "js-yaml"
 import { parse, stringify } from "smol-toml"
-import type { Environment } from "../../wiring/environment.ts"
-import { npmSettings } from "../../wiring/npm-config.ts"
-import { readUserFile } from "../../wiring/user-files.ts"
-import { fieldsAt, type Surroundings, settingIn } from "../proxy/sources.ts"
-import { withFlags } from "../proxy/tools.ts"
 import type { Launch, Pointing } from "./redirect.ts"
 
 /** The proxy knows each scope's registry, so all scopes get its one address. Each tool has its own way to be told. */

@@ -1,6 +1,6 @@
 import { delimiter, join } from "node:path"
-import type { Environment } from "../../wiring/environment.ts"
-import { type NamedRegistry, plainAddress } from "../proxy/sources.ts"
+import { type NamedRegistry, plainAddress } from "@glacis/adapters-installers/settings/sources"
+import type { Environment } from "@glacis/domain/kernel/environment"
 import type { Pointing } from "./redirect.ts"
 
 /** Poetry has no setting for a mirror. Each of its repositories is swapped for one that locks under the same source. */

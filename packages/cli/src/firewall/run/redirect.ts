@@ -1,5 +1,5 @@
-import type { Environment } from "../../wiring/environment.ts"
-import type { NamedRegistry, Surroundings } from "../proxy/sources.ts"
+import type { NamedRegistry, Surroundings } from "@glacis/adapters-installers/settings/sources"
+import type { Environment } from "@glacis/domain/kernel/environment"
 import type { Scratch } from "./scratch.ts"
 
 /** What it takes to point one tool at the proxy. */

@@ -1,11 +1,11 @@
-import { addressedRelease } from "@glacis/adapters-formats/firewall/installs/addressed-release"
-import { readInstalls } from "@glacis/adapters-formats/firewall/installs/read-installs"
+import { addressedRelease } from "@glacis/adapters-installers/command-lines/addressed-release"
+import { readInstalls } from "@glacis/adapters-installers/command-lines/read-installs"
+import { ownWords, programOf } from "@glacis/adapters-installers/tools"
 import { type Dependency, npmDependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Effect } from "effect"
 import { quote } from "shell-quote"
 import { manifestDependencies } from "../proxy/manifest-dependencies.ts"
-import { ownWords, programOf } from "../proxy/tools.ts"
 import type { Project } from "./project.ts"
 
 /** What the command and the project's manifests ask for. */

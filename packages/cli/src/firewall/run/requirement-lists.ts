@@ -1,11 +1,11 @@
 import { existsSync } from "node:fs"
 import { dirname, resolve } from "node:path"
+import { isRemote, type NamedRegistry, type Source } from "@glacis/adapters-installers/settings/sources"
+import type { Environment } from "@glacis/domain/kernel/environment"
 import { Effect } from "effect"
 import { decode } from "whatwg-encoding"
-import type { Environment } from "../../wiring/environment.ts"
-import { readBytes } from "../find-files.ts"
+import { readBytes } from "../../inventory/find-files.ts"
 import { linkPages, pythonIndex } from "../proxy/python-index.ts"
-import { isRemote, type NamedRegistry, type Source } from "../proxy/sources.ts"
 import type { Scratch } from "./scratch.ts"
 
 /** An option in a file of requirements outranks the command line, so the tool gets a copy that names the proxy. */

@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
+import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect } from "effect"
-import { CommandFailed } from "../../wiring/command-failed.ts"
 
 /** A private folder for what the tool is given to read. The user's own files are never changed for a run. */
 export interface Scratch {

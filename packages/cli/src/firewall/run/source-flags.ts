@@ -1,6 +1,11 @@
-import { npmAccess } from "../proxy/npm-source.ts"
+import { npmAccess } from "@glacis/adapters-installers/npm/npm-source"
+import {
+  isRemote,
+  type NamedRegistry,
+  type Source,
+  type Surroundings,
+} from "@glacis/adapters-installers/settings/sources"
 import { linkPages, pythonIndex } from "../proxy/python-index.ts"
-import { isRemote, type NamedRegistry, type Source, type Surroundings } from "../proxy/sources.ts"
 import { uvIndex } from "../proxy/uv-source.ts"
 
 /** npm and pip also take any start of a flag's name that is not ambiguous. */

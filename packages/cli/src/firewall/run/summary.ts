@@ -1,8 +1,8 @@
-import { compromiseAdvice, moveAdvice } from "@glacis/domain/firewall/advice"
 import { commandToRequest } from "@glacis/domain/firewall/exceptions/exception-command"
-import { remedyOf } from "@glacis/domain/firewall/gaps"
 import { type Incident, reasonAndWait } from "@glacis/domain/firewall/proxy/wording"
-import { plural } from "@glacis/domain/text"
+import { plural } from "@glacis/domain/kernel/text"
+import { compromiseAdvice, moveAdvice } from "@glacis/domain/policy/advice"
+import { remedyOf } from "@glacis/domain/policy/gaps/gaps"
 import { Array as Arrays } from "effect"
 
 const headings = [

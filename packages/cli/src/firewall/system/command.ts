@@ -1,8 +1,8 @@
+import { readInstallation } from "@glacis/adapters-installers/settings/user-files"
+import { readSettings } from "@glacis/library/settings/settings"
 import { Effect, Option } from "effect"
 import { Command, Flag } from "effect/cli"
-import { switchFlag } from "../../wiring/flags.ts"
-import { readSettings } from "../../wiring/settings.ts"
-import { readInstallation } from "../../wiring/user-files.ts"
+import { switchFlag } from "../../backend/flags.ts"
 
 const between = (name: string, minimum: number, maximum: number) =>
   Flag.Int(name).pipe(

@@ -1,9 +1,9 @@
 import { relative } from "node:path"
-import type { Environment } from "../../wiring/environment.ts"
-import type { Settings } from "../../wiring/settings.ts"
-import { homeOf, readUserFile } from "../../wiring/user-files.ts"
+import { type NamedRegistry, plainAddress } from "@glacis/adapters-installers/settings/sources"
+import { homeOf, readUserFile } from "@glacis/adapters-installers/settings/user-files"
+import type { Environment } from "@glacis/domain/kernel/environment"
+import type { Settings } from "@glacis/library/settings/settings"
 import { addressAt, type LocalProxy, localProxy } from "../proxy/local-proxy.ts"
-import { type NamedRegistry, plainAddress } from "../proxy/sources.ts"
 import { type Swap, type ToolFile, toolFiles } from "./tool-settings.ts"
 
 /** Stands before every registry in the user's own settings, for any tool. */

@@ -1,11 +1,16 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { dirname } from "node:path"
+import {
+  type Installation,
+  installationPath,
+  readInstallation,
+  restored,
+} from "@glacis/adapters-installers/settings/user-files"
+import type { Environment } from "@glacis/domain/kernel/environment"
+import { CommandFailed } from "@glacis/library/command-failed"
+import type { Settings } from "@glacis/library/settings/settings"
 import { Effect } from "effect"
 import { notify, print } from "../../terminal/output.ts"
-import { CommandFailed } from "../../wiring/command-failed.ts"
-import type { Environment } from "../../wiring/environment.ts"
-import type { Settings } from "../../wiring/settings.ts"
-import { type Installation, installationPath, readInstallation, restored } from "../../wiring/user-files.ts"
 import { deviceProxy, planSettings } from "./device-registries.ts"
 import { editFile } from "./tool-settings.ts"
 import { serviceSteps, type UnitKind, unitFor } from "./unit.ts"

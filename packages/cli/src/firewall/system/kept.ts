@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto"
 import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises"
 import { join } from "node:path"
-import { getAgentPolicy } from "@glacis/domain/firewall/devices/agent"
-import { MalwareReport } from "@glacis/domain/firewall/devices/malware-list"
+import { getAgentPolicy } from "@glacis/domain/firewall/endpoint/agent"
+import { MalwareReport } from "@glacis/domain/firewall/endpoint/malware-list"
+import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect, Schema } from "effect"
-import { CommandFailed } from "../../wiring/command-failed.ts"
 
 const Reports = Schema.Array(MalwareReport)
 

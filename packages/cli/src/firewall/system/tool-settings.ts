@@ -1,12 +1,12 @@
 import { join } from "node:path"
 import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
+import { userNpmrcPath } from "@glacis/adapters-installers/npm/npm-config"
+import { applyChange, type Change, type Edit, swapAddress } from "@glacis/adapters-installers/settings/edits"
+import { settingIn } from "@glacis/adapters-installers/settings/sources"
+import { configHome, homeOf, pipConfigPath } from "@glacis/adapters-installers/settings/user-files"
 import type { Upstream } from "@glacis/adapters-upstream/firewall/proxy/upstream"
+import type { Environment } from "@glacis/domain/kernel/environment"
 import { load } from "js-yaml"
-import type { Environment } from "../../wiring/environment.ts"
-import { userNpmrcPath } from "../../wiring/npm-config.ts"
-import { configHome, homeOf, pipConfigPath } from "../../wiring/user-files.ts"
-import { settingIn } from "../proxy/sources.ts"
-import { applyChange, type Change, type Edit, swapAddress } from "./edits.ts"
 
 export interface ToolFile {
   readonly path: string

@@ -1,5 +1,5 @@
+import type { Environment } from "@glacis/domain/kernel/environment"
 import { escapeUTF8 } from "entities"
-import type { Environment } from "../../wiring/environment.ts"
 
 export type UnitKind = "systemd" | "launchd"
 

@@ -1,11 +1,11 @@
-import { getAgentPolicy, sendHeartbeat } from "@glacis/domain/firewall/devices/agent"
-import { listMalware, type MalwareReport } from "@glacis/domain/firewall/devices/malware-list"
+import { getAgentPolicy, sendHeartbeat } from "@glacis/domain/firewall/endpoint/agent"
+import { listMalware, type MalwareReport } from "@glacis/domain/firewall/endpoint/malware-list"
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/screening"
-import { plural, toInstant } from "@glacis/domain/text"
+import { plural, toInstant } from "@glacis/domain/kernel/text"
+import type { Backend } from "@glacis/library/backend/backend"
+import { version } from "@glacis/library/version"
 import { Clock, Effect } from "effect"
 import { notify } from "../../terminal/output.ts"
-import type { Backend } from "../../wiring/port.ts"
-import { version } from "../../wiring/version.ts"
 import type { KeptFiles } from "./kept.ts"
 
 /** The longer the list, the rarer its download: 250,000 reports wait three and a half hours. */

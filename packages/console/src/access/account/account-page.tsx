@@ -1,4 +1,4 @@
-import type { UsageName } from "@glacis/domain/access/usage"
+import type { UsageName } from "@glacis/domain/kernel/metering/usage"
 import { Lock } from "lucide-react"
 import type { ReactNode } from "react"
 import { api } from "../../api/client.ts"

@@ -1,4 +1,4 @@
-import type { KeyCategory, KeyScope } from "@glacis/domain/access/key-scopes"
+import type { KeyCategory, KeyScope } from "@glacis/domain/kernel/access/key-scopes"
 import { Bot, Database, Globe, type LucideIcon, ShieldCheck, Webhook } from "lucide-react"
 import type { Options } from "../../design/fields.tsx"
 

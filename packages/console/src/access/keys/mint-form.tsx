@@ -1,5 +1,5 @@
 import "./choice-card.css"
-import type { KeyScope } from "@glacis/domain/access/key-scopes"
+import type { KeyScope } from "@glacis/domain/kernel/access/key-scopes"
 import { Group, Radio, SimpleGrid, Text } from "@mantine/core"
 import { Lock } from "lucide-react"
 import { type ReactNode, useId } from "react"

@@ -1,5 +1,5 @@
-import type { Role } from "@glacis/domain/access/caller"
-import type { Tier } from "@glacis/domain/access/tier"
+import type { Role } from "@glacis/domain/kernel/access/caller"
+import type { Tier } from "@glacis/domain/kernel/shaping/tier"
 import type { ReactNode } from "react"
 import { Choice, FieldRow, optionsOf } from "../../design/fields.tsx"
 import { tierOptions } from "../grants.tsx"

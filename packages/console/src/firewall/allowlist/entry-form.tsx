@@ -1,4 +1,4 @@
-import type { Scope } from "@glacis/domain/firewall/cascade"
+import type { Scope } from "@glacis/domain/policy/cascade"
 import { type ReactNode, useState } from "react"
 import { Picker } from "../../access/names.tsx"
 import { useTenant } from "../../access/tenant.tsx"

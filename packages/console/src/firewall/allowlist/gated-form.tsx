@@ -1,4 +1,4 @@
-import type { Linkage } from "@glacis/domain/errors"
+import type { Linkage } from "@glacis/domain/kernel/errors"
 import { List } from "@mantine/core"
 import { type ReactNode, useState } from "react"
 import { ApiError } from "../../api/client.ts"

@@ -1,4 +1,4 @@
-import type { AllowlistEvent, DecisionEvent } from "@glacis/domain/firewall/audit-log"
+import type { AllowlistEvent, DecisionEvent } from "@glacis/domain/firewall/audit/audit-log"
 import { ScrollText } from "lucide-react"
 import type { ReactNode } from "react"
 import { Name, UserFilter } from "../../access/names.tsx"

@@ -1,4 +1,4 @@
-import type { Action } from "@glacis/domain/firewall/action"
+import type { Action } from "@glacis/domain/policy/action"
 import type { ReactNode } from "react"
 import { Tag, verdicts } from "../../design/badges.tsx"
 import { ruleActions } from "./rules.ts"

@@ -1,4 +1,4 @@
-import type { Conditions } from "@glacis/domain/firewall/rule"
+import type { Conditions } from "@glacis/domain/policy/rules/rule"
 import { ActionIcon, Box, Button, Group, Menu, TagsInput } from "@mantine/core"
 import { Plus, X } from "lucide-react"
 import type { ReactNode } from "react"

@@ -1,4 +1,4 @@
-import type { Conditions } from "@glacis/domain/firewall/rule"
+import type { Conditions } from "@glacis/domain/policy/rules/rule"
 import { ecosystems } from "../ecosystems.ts"
 
 export type ConditionName = keyof Conditions

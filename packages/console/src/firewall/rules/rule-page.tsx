@@ -1,4 +1,4 @@
-import type { Rule, RuleDraft } from "@glacis/domain/firewall/rule"
+import type { Rule, RuleDraft } from "@glacis/domain/policy/rules/rule"
 import { Divider, SimpleGrid } from "@mantine/core"
 import type { ReactNode } from "react"
 import { useNavigate, useParams } from "react-router"

@@ -1,5 +1,5 @@
-import type { RuleDraft } from "@glacis/domain/firewall/rule"
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
+import type { RuleDraft } from "@glacis/domain/policy/rules/rule"
 import { Button, Group, Stack, Text } from "@mantine/core"
 import { useDebouncedValue } from "@mantine/hooks"
 import { ArrowRight, FlaskConical } from "lucide-react"

@@ -1,4 +1,4 @@
-import type { Rule } from "@glacis/domain/firewall/rule"
+import type { Rule } from "@glacis/domain/policy/rules/rule"
 import { Button, Menu, Switch } from "@mantine/core"
 import { ChevronDown, Plus, ShieldOff, Trash2 } from "lucide-react"
 import type { ReactNode } from "react"

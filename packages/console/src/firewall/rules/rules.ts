@@ -1,4 +1,4 @@
-import type { Action } from "@glacis/domain/firewall/action"
+import type { Action } from "@glacis/domain/policy/action"
 import type { UseQueryResult } from "@tanstack/react-query"
 import { useTenant } from "../../access/tenant.tsx"
 import type { ReplyOf } from "../../api/operations.ts"

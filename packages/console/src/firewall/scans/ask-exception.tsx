@@ -1,5 +1,5 @@
-import type { Action } from "@glacis/domain/firewall/action"
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
+import type { Action } from "@glacis/domain/policy/action"
 import { Text } from "@mantine/core"
 import { Hourglass } from "lucide-react"
 import { createContext, type ReactNode, use, useState } from "react"

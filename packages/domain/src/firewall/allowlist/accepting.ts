@@ -1,9 +1,9 @@
 import { Effect } from "effect"
-import { AdvisoryStore } from "../../packages/advisory-store.ts"
-import type { PackageDossier } from "../../packages/assess.ts"
+import { AdvisoryStore } from "../../packages/advisories/advisory-store.ts"
+import type { PackageDossier } from "../../packages/advisories/assess.ts"
 import { findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
-import { acceptedOf } from "../acceptance.ts"
-import type { Accepted } from "../cascade.ts"
+import { acceptedOf } from "../../policy/acceptance.ts"
+import type { Accepted } from "../../policy/cascade.ts"
 import type { EntryDraft } from "./entry.ts"
 
 /** An exported allow accepted what was known when it was first written, and carrying it over must not widen that. */

@@ -1,7 +1,7 @@
-import type { Policy } from "../../access/policy.ts"
-import { reaches, type Tier } from "../../access/tier.ts"
-import { Forbidden } from "../../errors.ts"
-import type { Scope } from "../cascade.ts"
+import type { Policy } from "../../kernel/access/policy.ts"
+import { Forbidden } from "../../kernel/errors.ts"
+import { reaches, type Tier } from "../../kernel/shaping/tier.ts"
+import type { Scope } from "../../policy/cascade.ts"
 
 export const allowlistAdmins: Policy = {
   flags: ["enable_firewall_tiered_allowlist"],

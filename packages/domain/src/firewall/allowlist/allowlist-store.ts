@@ -1,7 +1,7 @@
 import { Context, type Effect } from "effect"
-import type { Unavailable } from "../../errors.ts"
-import type { Page, PageRequest } from "../../paging.ts"
-import type { Scope } from "../cascade.ts"
+import type { Unavailable } from "../../kernel/errors.ts"
+import type { Page, PageRequest } from "../../kernel/paging.ts"
+import type { Scope } from "../../policy/cascade.ts"
 import type { EntryDraft, KeptEntry, ScopeKey, StoredEntry } from "./entry.ts"
 
 export interface AllowlistWriter {

@@ -1,6 +1,6 @@
-import type { Member } from "../../access/caller.ts"
-import type { Linkage } from "../../errors.ts"
-import type { AllowlistEvent, AuditEntry } from "../audit-log.ts"
+import type { Member } from "../../kernel/access/caller.ts"
+import type { Linkage } from "../../kernel/errors.ts"
+import type { AllowlistEvent, AuditEntry } from "../audit/audit-log.ts"
 import type { StoredEntry } from "./entry.ts"
 
 export const entryEvent = (

@@ -1,9 +1,9 @@
 import { Duration, Schema } from "effect"
-import { OpenStruct, open } from "../../access/visibility.ts"
-import { intBetween } from "../../paging.ts"
-import { Instant, toInstant } from "../../text.ts"
-import { type AllowlistEntry, Scope } from "../cascade.ts"
-import { TargetKind } from "../facts.ts"
+import { intBetween } from "../../kernel/paging.ts"
+import { OpenStruct, open } from "../../kernel/shaping/visibility.ts"
+import { Instant, toInstant } from "../../kernel/text.ts"
+import { type AllowlistEntry, Scope } from "../../policy/cascade.ts"
+import { TargetKind } from "../../policy/facts/facts.ts"
 
 export const Verdict = Schema.Literals(["allow", "block"])
 

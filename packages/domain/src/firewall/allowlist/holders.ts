@@ -1,7 +1,7 @@
 import { Array as Arrays, Effect, Result } from "effect"
-import { operatorId } from "../../access/caller.ts"
-import type { Scope } from "../cascade.ts"
-import { Directory, type Named, withoutServiceDomain } from "../directory.ts"
+import { Directory, type Named, withoutServiceDomain } from "../../identity/directory.ts"
+import { operatorId } from "../../kernel/access/caller.ts"
+import type { Scope } from "../../policy/cascade.ts"
 
 /** A user, a team or a device: whom an entry can be for. */
 export const holderKinds = { user: "user", team: "team", endpoint: "device" } as const

@@ -1,5 +1,5 @@
 import { Clock, Effect } from "effect"
-import type { Cascade } from "../cascade.ts"
+import type { Cascade } from "../../policy/cascade.ts"
 import { AllowlistStore } from "./allowlist-store.ts"
 import { isLive, type ScopeKey } from "./entry.ts"
 

@@ -1,5 +1,5 @@
 import { Effect } from "effect"
-import { type Linkage, NeedsAcknowledgement, Refused } from "../../errors.ts"
+import { type Linkage, NeedsAcknowledgement, Refused } from "../../kernel/errors.ts"
 import type { EntryDraft } from "./entry.ts"
 import { findLinkages } from "./linkage.ts"
 import { currentPosture, type Posture } from "./posture.ts"

@@ -1,8 +1,8 @@
 import { Effect, Schema } from "effect"
-import { audited } from "../../access/admin-log.ts"
-import { forGlobalAdmins } from "../../access/authority.ts"
-import { useCase } from "../../access/use-case.ts"
-import { OpenStruct } from "../../access/visibility.ts"
+import { audited } from "../../identity/admin-log.ts"
+import { forGlobalAdmins } from "../../kernel/access/role-authority.ts"
+import { useCase } from "../../kernel/access/use-case.ts"
+import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { AllowlistStore } from "./allowlist-store.ts"
 import { currentPosture, Posture, PostureOverride } from "./posture.ts"
 

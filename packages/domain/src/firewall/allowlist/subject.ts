@@ -1,5 +1,5 @@
 import { Effect, Result } from "effect"
-import { type InvalidInput, invalidField } from "../../errors.ts"
+import { type InvalidInput, invalidField } from "../../kernel/errors.ts"
 import { Ecosystem, findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
 import { misnamedEcosystem, unheardOfEcosystem } from "../../packages/misnamed-ecosystem.ts"
 import { isPossibleName } from "../../packages/possible-name.ts"

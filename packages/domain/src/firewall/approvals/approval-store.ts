@@ -1,8 +1,8 @@
 import { Context, type Effect } from "effect"
-import type { Member } from "../../access/caller.ts"
-import type { Unavailable } from "../../errors.ts"
-import type { Page, PageRequest } from "../../paging.ts"
-import type { Reach } from "../reach.ts"
+import type { Reach } from "../../identity/reach.ts"
+import type { Member } from "../../kernel/access/caller.ts"
+import type { Unavailable } from "../../kernel/errors.ts"
+import type { Page, PageRequest } from "../../kernel/paging.ts"
 import type { Approval, ApprovalStatus } from "./approval.ts"
 
 export type ApprovalDraft = Pick<

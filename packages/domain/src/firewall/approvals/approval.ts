@@ -1,7 +1,7 @@
 import { Schema } from "effect"
-import { holdsRole, type Member } from "../../access/caller.ts"
-import { open } from "../../access/visibility.ts"
-import { Instant } from "../../text.ts"
+import { holdsRole, type Member } from "../../kernel/access/caller.ts"
+import { open } from "../../kernel/shaping/visibility.ts"
+import { Instant } from "../../kernel/text.ts"
 import { revocationFields } from "../decisions/proposal.ts"
 
 export const ApprovalStatus = Schema.Literals(["pending", "approved", "rejected", "expired"])

@@ -1,7 +1,7 @@
 import { Clock, Duration, Effect } from "effect"
-import type { Judged } from "../judge.ts"
-import { messagesFor, type Occasion, type Queued } from "../notifications/alerts.ts"
-import { Outbox } from "../notifications/outbox.ts"
+import { messagesFor, type Occasion, type Queued } from "../../notifications/alerts.ts"
+import { Outbox } from "../../notifications/outbox.ts"
+import type { Judged } from "../../policy/judge.ts"
 import { hasApprovalAccess } from "./approval.ts"
 import { type ApprovalDraft, ApprovalStore } from "./approval-store.ts"
 

@@ -1,6 +1,6 @@
 import { Effect } from "effect"
-import { type Caller, memberOf } from "../../access/caller.ts"
-import { Conflict } from "../../errors.ts"
+import { type Caller, memberOf } from "../../kernel/access/caller.ts"
+import { Conflict } from "../../kernel/errors.ts"
 import { logDecision } from "../decisions/log-decision.ts"
 import type { Proposal } from "../decisions/proposal.ts"
 import { ApprovalStore } from "./approval-store.ts"

@@ -1,8 +1,8 @@
 import { Context, Effect } from "effect"
-import type { Caller } from "../../access/caller.ts"
-import { invoke } from "../../access/gate.ts"
-import { Forbidden, NotFound, type Unavailable } from "../../errors.ts"
-import { Outbox } from "../notifications/outbox.ts"
+import type { Caller } from "../../kernel/access/caller.ts"
+import { invoke } from "../../kernel/access/gate.ts"
+import { Forbidden, NotFound, type Unavailable } from "../../kernel/errors.ts"
+import { Outbox } from "../../notifications/outbox.ts"
 import { ApprovalStore } from "./approval-store.ts"
 import { approveApproval, rejectApproval } from "./queue.ts"
 

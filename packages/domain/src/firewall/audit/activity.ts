@@ -1,12 +1,12 @@
 import { Array as Arrays, Clock, Context, Effect, Schema } from "effect"
-import { memberOf } from "../../access/caller.ts"
-import { useCase } from "../../access/use-case.ts"
-import { OpenStruct } from "../../access/visibility.ts"
-import { addDays, dayOf } from "../../days.ts"
-import type { Unavailable } from "../../errors.ts"
-import { intBetween } from "../../paging.ts"
-import { Instant } from "../../text.ts"
-import { reachOf } from "../reach.ts"
+import { reachOf } from "../../identity/reach.ts"
+import { memberOf } from "../../kernel/access/caller.ts"
+import { useCase } from "../../kernel/access/use-case.ts"
+import { addDays, dayOf } from "../../kernel/days.ts"
+import type { Unavailable } from "../../kernel/errors.ts"
+import { intBetween } from "../../kernel/paging.ts"
+import { OpenStruct } from "../../kernel/shaping/visibility.ts"
+import { Instant } from "../../kernel/text.ts"
 
 const Day = OpenStruct({ date: Schema.String, blocked: Schema.Int, held: Schema.Int, warned: Schema.Int })
 

@@ -1,8 +1,8 @@
 import { Schema, Struct } from "effect"
-import { extended, OpenStruct, open } from "../../access/visibility.ts"
-import { Instant } from "../../text.ts"
-import { LoggedDecision, type LoggedEntry, ReasonCategory } from "../audit-log.ts"
-import { TargetKind } from "../facts.ts"
+import { extended, OpenStruct, open } from "../../kernel/shaping/visibility.ts"
+import { Instant } from "../../kernel/text.ts"
+import { TargetKind } from "../../policy/facts/facts.ts"
+import { LoggedDecision, type LoggedEntry, ReasonCategory } from "./audit-log.ts"
 
 const Strings = Schema.Array(Schema.String)
 

@@ -1,7 +1,7 @@
-import type { AuditDetail, ReasonCategory } from "../audit-log.ts"
-import type { Decision } from "../decide.ts"
-import type { PackageFacts } from "../facts.ts"
-import type { Conditions } from "../rule.ts"
+import type { Decision } from "../../policy/decide.ts"
+import type { PackageFacts } from "../../policy/facts/facts.ts"
+import type { Conditions } from "../../policy/rules/rule.ts"
+import type { AuditDetail, ReasonCategory } from "./audit-log.ts"
 
 /** Gravest first. */
 const categories: ReadonlyArray<readonly [ReasonCategory, ReadonlyArray<keyof Conditions>]> = [

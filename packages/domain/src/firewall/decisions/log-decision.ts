@@ -1,8 +1,8 @@
 import { Effect } from "effect"
-import { audited } from "../../access/admin-log.ts"
-import { type Caller, memberOf } from "../../access/caller.ts"
-import { AuditLog } from "../audit-log.ts"
-import { holderName, nameOf } from "../directory.ts"
+import { audited } from "../../identity/admin-log.ts"
+import { holderName, nameOf } from "../../identity/directory.ts"
+import { type Caller, memberOf } from "../../kernel/access/caller.ts"
+import { AuditLog } from "../audit/audit-log.ts"
 import type { Proposal } from "./proposal.ts"
 
 const outcomes = { approve: "approved", reject: "rejected", revoke: "revoked" } as const

@@ -1,9 +1,9 @@
 import { Schema } from "effect"
-import { extended } from "../../access/visibility.ts"
-import { Instant } from "../../text.ts"
+import { extended } from "../../kernel/shaping/visibility.ts"
+import { Instant } from "../../kernel/text.ts"
+import type { Petition } from "../../policy/authority.ts"
+import type { Cascade } from "../../policy/cascade.ts"
 import type { EntryDraft, Origin } from "../allowlist/entry.ts"
-import type { Petition } from "../authority.ts"
-import type { Cascade } from "../cascade.ts"
 
 /** An exception request or an approval, in the terms that the two share. */
 export interface Proposal {

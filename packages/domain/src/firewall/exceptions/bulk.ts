@@ -1,7 +1,7 @@
 import { Effect, Schema } from "effect"
-import { useCase } from "../../access/use-case.ts"
-import { OpenStruct } from "../../access/visibility.ts"
-import { BulkIds, decideEach, openBulk, undecidedFields } from "../bulk-decision.ts"
+import { useCase } from "../../kernel/access/use-case.ts"
+import { OpenStruct } from "../../kernel/shaping/visibility.ts"
+import { BulkIds, decideEach, openBulk, undecidedFields } from "../decisions/bulk-decision.ts"
 import { Approval, approve, Rejection, reasonOf, reject, settleApprovalsOf } from "./decide-exception.ts"
 import { ExceptionRequest, exceptionUsers } from "./exception.ts"
 

@@ -1,7 +1,7 @@
 import { Context, type Effect } from "effect"
-import type { Member } from "../../access/caller.ts"
-import type { Unavailable } from "../../errors.ts"
-import type { Page, PageRequest } from "../../paging.ts"
+import type { Member } from "../../kernel/access/caller.ts"
+import type { Unavailable } from "../../kernel/errors.ts"
+import type { Page, PageRequest } from "../../kernel/paging.ts"
 import type { ExceptionRequest, FoundException } from "./exception.ts"
 
 export type Ruling = Pick<ExceptionRequest, "status" | "decided_by" | "decision_reason">

@@ -1,12 +1,12 @@
 import { Schema } from "effect"
-import type { Policy } from "../../access/policy.ts"
-import { open } from "../../access/visibility.ts"
-import { Instant } from "../../text.ts"
+import type { Policy } from "../../kernel/access/policy.ts"
+import { open } from "../../kernel/shaping/visibility.ts"
+import { Instant } from "../../kernel/text.ts"
+import type { Petition } from "../../policy/authority.ts"
+import { type Cascade, Scope } from "../../policy/cascade.ts"
+import { TargetKind } from "../../policy/facts/facts.ts"
 import { expiryAfter } from "../allowlist/entry.ts"
-import type { Petition } from "../authority.ts"
-import { type Cascade, Scope } from "../cascade.ts"
 import { type Proposal, revocationFields } from "../decisions/proposal.ts"
-import { TargetKind } from "../facts.ts"
 
 export const exceptionUsers: Policy = {
   flags: ["enable_firewall_exception_requests"],

@@ -1,5 +1,5 @@
-import type { ReportGap } from "../report-gaps.ts"
-import { knownVerdict, type ScanReport, type ScanResult } from "../scan.ts"
+import type { ReportGap } from "../../inventory/report-gaps.ts"
+import { knownVerdict, type ScanReport, type ScanResult } from "../../inventory/scan.ts"
 
 /** Undefined leaves the call to the agent's own permission rules. */
 export type AgentDecision = "allow" | "ask" | "deny" | undefined

@@ -1,5 +1,5 @@
 import { expect, it } from "vitest"
-import { GapCode } from "../gaps.ts"
+import { GapCode } from "../../policy/gaps/gaps.ts"
 import { agentVerdict } from "./agent-decision.ts"
 import { lockfileVerdict } from "./locked-install.ts"
 

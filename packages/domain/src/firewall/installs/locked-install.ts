@@ -1,7 +1,7 @@
-import { type Action, refuses } from "../action.ts"
-import { stopsInstall } from "../gaps.ts"
-import type { ReportGap } from "../report-gaps.ts"
-import { exitCodes, knownVerdict, type ScanReport, type ScanResult } from "../scan.ts"
+import type { ReportGap } from "../../inventory/report-gaps.ts"
+import { exitCodes, knownVerdict, type ScanReport, type ScanResult } from "../../inventory/scan.ts"
+import { type Action, refuses } from "../../policy/action.ts"
+import { stopsInstall } from "../../policy/gaps/gaps.ts"
 
 export interface LockedInstall {
   /** The command fetches packages, as opposed to running those that are there. */

@@ -1,4 +1,4 @@
-import type { Policy } from "../../access/policy.ts"
+import type { Policy } from "../../kernel/access/policy.ts"
 
 export const proxyPolicy = {
   flags: ["enable_firewall_registry_proxy"],

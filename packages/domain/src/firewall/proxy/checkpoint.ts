@@ -1,6 +1,6 @@
 import { Effect } from "effect"
-import { type DomainError, NotFound } from "../../errors.ts"
-import { refuses } from "../action.ts"
+import { type DomainError, NotFound } from "../../kernel/errors.ts"
+import { refuses } from "../../policy/action.ts"
 import { ask, type Checkpoint } from "./consult.ts"
 import { type Located, type PackageIndex, PackageIndexes, type ProxiedPackage } from "./package-index.ts"
 import { withAgesProved, withProofOfAge } from "./prove-age.ts"

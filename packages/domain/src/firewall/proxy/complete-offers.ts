@@ -1,7 +1,7 @@
 import { Effect } from "effect"
 import { normaliseName } from "../../packages/ecosystem.ts"
-import { findRelease } from "../../packages/listing.ts"
-import { RegistryFacts } from "../../packages/registry-facts.ts"
+import { findRelease } from "../../packages/registry/listing.ts"
+import { RegistryFacts } from "../../packages/registry/registry-facts.ts"
 import { PackageIndexes } from "./package-index.ts"
 import type { Question } from "./screening.ts"
 

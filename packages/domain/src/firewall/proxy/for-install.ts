@@ -1,6 +1,6 @@
-import { refuses } from "../action.ts"
-import type { Decision } from "../decide.ts"
-import { type Gap, isFeedGap, noGaps, stopsInstall } from "../gaps.ts"
+import { refuses } from "../../policy/action.ts"
+import type { Decision } from "../../policy/decide.ts"
+import { type Gap, isFeedGap, noGaps, stopsInstall } from "../../policy/gaps/gaps.ts"
 
 /**
  * What a verdict means for an install. A gap that stops installs refuses it, unless a known fact does so already, and

@@ -1,6 +1,6 @@
 import { Context, type Effect, type Scope } from "effect"
-import type { BadUpstream, NotFound } from "../../errors.ts"
-import type { Listing } from "../../packages/registry.ts"
+import type { BadUpstream, NotFound } from "../../kernel/errors.ts"
+import type { Listing } from "../../packages/registry/registry.ts"
 import type { Offer, ProxiedEcosystem } from "./screening.ts"
 
 /** Under its normalised name. */

@@ -1,5 +1,5 @@
 import { Array as Arrays, Effect, Order } from "effect"
-import type { DomainError } from "../../errors.ts"
+import type { DomainError } from "../../kernel/errors.ts"
 import { ask, type Checkpoint } from "./consult.ts"
 import { type PackageIndex, PackageIndexes, type Pin } from "./package-index.ts"
 import { withProofOfAge } from "./prove-age.ts"

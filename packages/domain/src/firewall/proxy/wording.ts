@@ -1,9 +1,9 @@
 import { Array as Arrays } from "effect"
+import { plural } from "../../kernel/text.ts"
 import type { PackageKey } from "../../packages/ecosystem.ts"
-import { plural } from "../../text.ts"
-import { compromiseAdvice, moveAdvice } from "../advice.ts"
+import { compromiseAdvice, moveAdvice } from "../../policy/advice.ts"
+import { remedyOf } from "../../policy/gaps/gaps.ts"
 import { commandToRequest, type RequestScope } from "../exceptions/exception-command.ts"
-import { remedyOf } from "../gaps.ts"
 import type { Ruling } from "./screening.ts"
 
 /** A ruling that a user gets to hear of. */

@@ -1,8 +1,8 @@
 import { Effect } from "effect"
-import { Refused } from "../../errors.ts"
-import { plural } from "../../text.ts"
-import { hasWildcard, innerParts } from "../glob.ts"
-import type { Conditions, Rule } from "../rule.ts"
+import { Refused } from "../../kernel/errors.ts"
+import { plural } from "../../kernel/text.ts"
+import { hasWildcard, innerParts } from "../../policy/rules/glob.ts"
+import type { Conditions, Rule } from "../../policy/rules/rule.ts"
 
 // Every tenant's calls share a process, so what one tenant's patterns may cost a call is bounded.
 

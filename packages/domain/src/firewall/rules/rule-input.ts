@@ -1,11 +1,11 @@
 import { Effect, Schema } from "effect"
-import type { Policy } from "../../access/policy.ts"
+import type { Policy } from "../../kernel/access/policy.ts"
+import { intBetween } from "../../kernel/paging.ts"
+import { FilledText } from "../../kernel/text.ts"
+import { TargetLines } from "../../notifications/resolve-targets.ts"
 import { misnamedEcosystem } from "../../packages/misnamed-ecosystem.ts"
-import { intBetween } from "../../paging.ts"
-import { FilledText } from "../../text.ts"
-import { Action } from "../action.ts"
-import { TargetLines } from "../notifications/resolve-targets.ts"
-import { Conditions, Rule } from "../rule.ts"
+import { Action } from "../../policy/action.ts"
+import { Conditions, Rule } from "../../policy/rules/rule.ts"
 import { slowPatternIn } from "./pattern-limits.ts"
 
 export const ruleReaders: Policy = {

@@ -1,9 +1,9 @@
 import { Effect, Schema, Struct } from "effect"
-import { useCase } from "../../access/use-case.ts"
-import { open } from "../../access/visibility.ts"
-import { PageOf } from "../../paging.ts"
-import { Rule, type RuleDraft } from "../rule.ts"
-import { starterRules } from "../starter-rules.ts"
+import { useCase } from "../../kernel/access/use-case.ts"
+import { PageOf } from "../../kernel/paging.ts"
+import { open } from "../../kernel/shaping/visibility.ts"
+import { Rule, type RuleDraft } from "../../policy/rules/rule.ts"
+import { starterRules } from "../../policy/rules/starter-rules.ts"
 import { ruleReaders } from "./rule-input.ts"
 
 const stricter: ReadonlyArray<Pick<Rule, "name" | "action" | "conditions">> = [

@@ -1,8 +1,8 @@
 import { Context, type Effect, Schema } from "effect"
-import { OpenStruct } from "../../access/visibility.ts"
-import type { Unavailable } from "../../errors.ts"
-import type { Page, PageRequest } from "../../paging.ts"
-import { Instant } from "../../text.ts"
+import type { Unavailable } from "../../kernel/errors.ts"
+import type { Page, PageRequest } from "../../kernel/paging.ts"
+import { OpenStruct } from "../../kernel/shaping/visibility.ts"
+import { Instant } from "../../kernel/text.ts"
 
 /** What a global admin has set for an organisation, on top of its tier. */
 export interface Terms {

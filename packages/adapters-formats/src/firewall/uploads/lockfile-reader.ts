@@ -1,0 +1,40 @@
+import { createHash } from "node:crypto"
+import { LockfileReader, type Upload } from "@glacis/domain/firewall/uploads/ports"
+import { type InvalidInput, invalidField, TooLarge } from "@glacis/domain/kernel/errors"
+import { Effect, Layer, Semaphore } from "effect"
+import { inThread } from "../../in-thread.ts"
+import type { readUploads } from "./read-uploads.ts"
+
+type Reading = Effect.Success<ReturnType<typeof readUploads>>
+
+/** Even made to be slow, this much is read in less time than a thread takes to start. */
+const smallLength = 32 * 1024
+const mostSeconds = 30
+const threadsAtOnce = 2
+
+// Loaded on first use: the parsers are large, and most commands read no lockfile.
+const parsers = Effect.promise(() => import("./read-uploads.ts"))
+
+export const lockfileReaderLayer = (workerFile: URL): Layer.Layer<LockfileReader> =>
+  Layer.sync(LockfileReader, () => {
+    const threads = Semaphore.makeUnsafe(threadsAtOnce)
+    const readAside = (uploads: ReadonlyArray<Upload>): Effect.Effect<Reading, InvalidInput> =>
+      inThread<Reading>(workerFile, uploads, mostSeconds).pipe(
+        Effect.mapError((cause) => invalidField("lockfiles", `The upload could not be read: ${cause}`)),
+        threads.withPermit,
+      )
+    return {
+      read: Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
+        const isSmall = uploads.reduce((sum, { content }) => sum + content.length, 0) < smallLength
+        const { readUploads, screenUpload } = yield* parsers
+        // Refusing the largest file here saves a thread. Screening all of them would hold up other calls.
+        const [largest] = uploads.toSorted((a, b) => b.content.length - a.content.length)
+        const refusal = isSmall || largest === undefined ? undefined : screenUpload(largest)
+        const reading = refusal ?? (yield* isSmall ? readUploads(uploads) : readAside(uploads))
+        if (!("detail" in reading)) return reading
+        const { detail, hasTooManyEntries } = reading
+        return yield* hasTooManyEntries ? new TooLarge({ detail }) : invalidField("lockfiles", detail)
+      }),
+      sha256: ({ content, encoding }) => createHash("sha256").update(content, encoding).digest("hex"),
+    }
+  })

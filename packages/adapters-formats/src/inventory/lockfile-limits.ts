@@ -1,0 +1,46 @@
+import { fileJsonLimits, jsonExcess } from "@glacis/domain/kernel/json-limits"
+import { plural } from "@glacis/domain/kernel/text"
+import type { Reader } from "./reader.ts"
+
+export const maxLockfileBytes = 64 * 2 ** 20
+export const maxLockfileEntries = 100_000
+
+/** More than a real file of the largest size has. */
+export const maxLockfileLines = 3_000_000
+
+/** Line-based formats go through regular expressions, which must not meet megabytes on one line. */
+export const maxLineLength = 20_000
+
+/** In SPDX these are no packages, and a container image has very many. */
+const mayBeLonger = /(files|relationships)"\s*:\s*$/i
+
+export const tooManyEntries = (most: number): string => `has more than the limit of ${plural(most, "entry", "entries")}`
+
+export const opensAsJson = (text: string): boolean => /^\s*(\{|\[\s*[{\]"])/.test(text)
+
+export const hasMoreEntries = (text: string, most: number, reader: Reader | undefined): boolean => {
+  if (reader?.entryMark === undefined) return false
+  const each = new RegExp(reader.entryMark, "gm")
+  let count = 0
+  while (count <= most && each.test(text)) count++
+  return count > most
+}
+
+const lineExcess = (text: string, longest: number): string | undefined => {
+  const lineEnd = /\r\n?|\n|$/g
+  for (let [start, lines] = [0, 1]; start < text.length && lineEnd.test(text); start = lineEnd.lastIndex, lines++) {
+    if (lines > maxLockfileLines) return `has more than the limit of ${plural(maxLockfileLines, "line")}`
+    if (lineEnd.lastIndex - start > longest + "\r\n".length) {
+      return `has a line of more than ${plural(longest, "character")}, which no lockfile has`
+    }
+  }
+  return undefined
+}
+
+/** Says which limit a file passes, as far as that shows without parsing it. No parser can be stopped halfway. */
+export const excessOf = (text: string, mostEntries: number, named: Reader | undefined): string | undefined => {
+  const cause = (): string => tooManyEntries(mostEntries)
+  if (!opensAsJson(text)) return hasMoreEntries(text, mostEntries, named) ? cause() : lineExcess(text, maxLineLength)
+  const members = { most: mostEntries, except: mayBeLonger, cause }
+  return jsonExcess(text, { ...fileJsonLimits, members }) ?? lineExcess(text, maxLockfileBytes)
+}

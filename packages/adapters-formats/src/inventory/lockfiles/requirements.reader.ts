@@ -1,0 +1,40 @@
+import type { Reader } from "../reader.ts"
+import { logicalLines, readLine } from "./requirement-lines.ts"
+
+const lengthToRecogniseBy = 32 * 1024
+
+const isUnreadable = (line: string): boolean =>
+  readLine(line).some((entry) => entry.kind === "unchecked" && entry.gap === "unreadable_entry")
+
+/** Also as conda and `pip list` write it, which cannot be read but is no prose. */
+const namesAVersion = /^[\w.,[\]-]+(\s*[=<>~!]=?\s*[\d$]|\s+\d\S*$|\s*@\s*\S+:)|^(-[rce]\b|--\w|\w+\+\w+:)/
+
+const isSentence = (line: string): boolean => line.split(/\s+/).length > 2 && isUnreadable(line)
+
+export const requirements: Reader = {
+  format: "requirements.txt",
+  paths: /(^|\/)([^/]*(requirements|constraints)[^/]*|requirements\/[^/]+)\.txt$/i,
+  entryMark: /^[ \t]*(?!--hash)[^\s#]/,
+  mayBeEmpty: true,
+  // The format has no marker, so most lines must fit, and one must be more than a bare word.
+  recognises: ({ text }) => {
+    const lines = logicalLines(text.slice(0, lengthToRecogniseBy))
+    const readable = lines.filter((line) => !isUnreadable(line))
+    return (
+      readable.length * 2 >= lines.length && readable.some((line) => /^-[rc]|^[^=]*[\w\]]\s*[=<>~]=\s*\d/.test(line))
+    )
+  },
+  // A word on a line of its own is a requirement to pip, and a heading to people.
+  isForeign: ({ text }) => {
+    const lines = logicalLines(text)
+    const words = lines.filter((line) => !isUnreadable(line))
+    const sentences = lines.filter(isSentence)
+    return sentences.length > 0 && sentences.length >= words.length && !lines.some((line) => namesAVersion.test(line))
+  },
+  read: ({ text }) => {
+    if (text.trimEnd().endsWith("\\")) throw new Error("the last line is continued, but nothing follows")
+    const lines = logicalLines(text)
+    if (lines.length > 0 && lines.every(isUnreadable)) throw new Error("no line is a requirement")
+    return lines.flatMap(readLine)
+  },
+}

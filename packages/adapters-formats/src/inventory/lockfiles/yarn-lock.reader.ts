@@ -1,0 +1,168 @@
+import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
+import { parseSyml } from "@yarnpkg/parsers"
+import { Schema } from "effect"
+import { manifestBeside, projectOf } from "../npm-manifest.ts"
+import { isAddress, isLocalSource, npmEntries, splitSpecifier, unaliased } from "../npm-specifier.ts"
+import { type IsWanted, wantedSources } from "../npm-wanted-sources.ts"
+import { type Content, dangling, type Entry, local, type Reader } from "../reader.ts"
+import { SyntaxFault } from "../syntax-errors.ts"
+import { refuseSwollen } from "./yaml-aliases.ts"
+
+const Fields = Schema.Struct({
+  version: Schema.String,
+  resolved: maybe(Schema.String),
+  integrity: maybe(Schema.String),
+  resolution: maybe(Schema.String),
+  dependencies: maybeMap(Schema.Unknown),
+  optionalDependencies: maybeMap(Schema.Unknown),
+})
+
+type Descriptor = readonly [name: string, range: string]
+
+interface Block {
+  /** All that was asked for and got this one release. */
+  readonly descriptors: Array<Descriptor>
+  readonly fields: typeof Fields.Type
+}
+
+const decodeFields = Schema.decodeUnknownSync(Schema.Record(Schema.String, Fields))
+
+/** The parser repeats a classic block under each of its descriptors, as one and the same object. */
+const blocksOf = (parsed: Readonly<Record<string, unknown>>): ReadonlyArray<Block> => {
+  const blocks = new Map<unknown, Block>()
+  for (const [key, fields] of Object.entries(decodeFields(parsed))) {
+    const block = blocks.get(parsed[key]) ?? { descriptors: [], fields }
+    for (const descriptor of key.split(/, */)) block.descriptors.push(splitSpecifier(descriptor))
+    blocks.set(parsed[key], block)
+  }
+  return [...blocks.values()]
+}
+
+const askedAddress = ({ descriptors }: Block): string | undefined =>
+  descriptors.find(([, range]) => isAddress(range))?.[1]
+
+/** The file has no copy of package.json, but what none of its packages asks for can only be the project's wish. */
+const addressesOfProject = (blocks: ReadonlyArray<Block>): ReadonlyArray<string> => {
+  const packages = blocks.filter(({ fields }) => !fields.resolution?.includes("@workspace:"))
+  const theirs = new Set(
+    packages
+      .flatMap(({ fields }) => [...entriesOf(fields.dependencies), ...entriesOf(fields.optionalDependencies)])
+      .map(([name, range]) => `${name}@${String(range)}`),
+  )
+  return blocks
+    .flatMap(({ descriptors }) => descriptors)
+    .flatMap(([name, range]) => (isAddress(range) && !theirs.has(`${name}@${range}`) ? [range] : []))
+}
+
+const classicEntries = (block: Block, isWanted: IsWanted): ReadonlyArray<Entry> => {
+  const { descriptors, fields } = block
+  // `resolutions` puts its own descriptor beside those that it overrules.
+  const [written = "", range = ""] = descriptors.find(([, range]) => range.startsWith("npm:")) ?? descriptors[0] ?? []
+  const [name] = unaliased(written, range)
+  const asked = askedAddress(block)
+  const address = fields.resolved ?? asked
+  if (address !== undefined && isLocalSource(address)) return [local(name)]
+  const sha1 = /#([\da-f]{40})$/.exec(address ?? "")?.[1]
+  const integrity = fields.integrity ?? (sha1 && `sha1-${Buffer.from(sha1, "hex").toString("base64")}`)
+  return npmEntries(
+    { name, version: fields.version, address, integrity, isAskedByAddress: asked !== undefined },
+    isWanted,
+  )
+}
+
+const berryEntries = (resolution: string, block: Block, isWanted: IsWanted): ReadonlyArray<Entry> => {
+  const [name, reference] = splitSpecifier(resolution)
+  const patched = /^patch:([^#]+)/.exec(reference)?.[1]
+  if (patched !== undefined) return berryEntries(decodeURIComponent(patched), block, isWanted)
+  const [version = "", parameters] = reference.split("::")
+  const address = new URLSearchParams(parameters).get("__archiveUrl") ?? undefined
+  return npmEntries(
+    {
+      name,
+      version,
+      address,
+      isAskedByAddress: !address && askedAddress(block) !== undefined && isAddress(version),
+    },
+    isWanted,
+  )
+}
+
+const dependenciesOf = (blocks: ReadonlyArray<Block>): ReadonlyArray<string> =>
+  blocks.flatMap(({ fields }) => entriesOf(fields.dependencies).map(([name]) => name))
+
+/** Yarn 1 writes no entry for a workspace, so a dependency on one looks like a dependency whose entry is lost. */
+const tellWorkspaces = (missing: ReturnType<typeof dangling>, blocks: ReadonlyArray<Block>, content: Content) => {
+  const project = projectOf(content)
+  const members = new Set(project?.members.map(({ name }) => name))
+  // Without the workspaces' own manifests, their names are unknown.
+  const hasUnknownMembers = project?.hasWorkspaces === true && members.size === 0
+  const lastName = blocks.at(-1)?.descriptors[0]?.[0] ?? ""
+  const namedByReleases = new Set(dependenciesOf(blocks.filter((block) => askedAddress(block) === undefined)))
+  return missing.map((entry): Entry => {
+    const { name } = entry
+    // The file is sorted, so a cut loses only the names after its last.
+    const canBeCutOff = name > lastName
+    const mayBeWorkspace = namedByReleases.has(name)
+      ? hasUnknownMembers && !canBeCutOff
+      : hasUnknownMembers || project === undefined
+    if (members.has(name) || mayBeWorkspace)
+      return { kind: "local", name, reason: "has no entry, as a workspace has none" }
+    if (canBeCutOff) return entry
+    const reason = `is named as a dependency but has no entry${project ? "" : ", and no package.json says that it is a workspace"}`
+    return { kind: "unchecked", name, reason, gap: "no_exact_version", ecosystem: "npm", remedy: "yarn install" }
+  })
+}
+
+const isBerry = (text: string): boolean => /^"?__metadata"?:/m.test(text)
+
+const hasLocation = Schema.is(
+  Schema.Struct({ location: Schema.Struct({ start: Schema.Struct({ line: Schema.Int }) }) }),
+)
+
+/** The parser tells the two syntaxes apart by a header, which people delete. */
+const parseClassic = (text: string): Readonly<Record<string, unknown>> => {
+  try {
+    return parseSyml(`# yarn lockfile v1\n${text}\n`)
+  } catch (error) {
+    throw hasLocation(error) ? new SyntaxFault(error.location.start.line - 1, "it is not in Yarn's syntax") : error
+  }
+}
+
+/** Yarn tells its users to make an empty file to mark a project's root. A failed export leaves the same. */
+const emptyWithoutProject: Entry = {
+  kind: "unchecked",
+  name: "the file",
+  reason: "is empty, and no package.json is beside it",
+  gap: "unread_dependencies",
+  remedy: "yarn install",
+}
+
+const read = (content: Content): ReadonlyArray<Entry> => {
+  const { text } = content
+  if (text.trim() === "") return manifestBeside(content) ? [] : [emptyWithoutProject]
+  const { __metadata, ...parsed } = isBerry(text) ? refuseSwollen(parseSyml(text), text) : parseClassic(text)
+  const blocks = blocksOf(parsed)
+  const isWanted = wantedSources(content, () => addressesOfProject(blocks))
+  const missing = dangling(
+    dependenciesOf(blocks),
+    blocks.flatMap(({ descriptors }) => descriptors.map(([name]) => name)),
+  )
+  return [
+    ...blocks.flatMap((block) =>
+      block.fields.resolution
+        ? berryEntries(block.fields.resolution, block, isWanted)
+        : classicEntries(block, isWanted),
+    ),
+    ...(missing.length === 0 || isBerry(text) ? missing : tellWorkspaces(missing, blocks, content)),
+  ]
+}
+
+export const yarnLock: Reader = {
+  format: "yarn.lock",
+  paths: /(^|\/)yarn\.lock$/i,
+  entryMark: /^(?!"?__metadata)[^\s#]/,
+  needsMarker: true,
+  mayBeEmpty: true,
+  recognises: ({ text }) => /^# yarn lockfile v1$/m.test(text) || isBerry(text) || /:\n {2}version "/.test(text),
+  read,
+}

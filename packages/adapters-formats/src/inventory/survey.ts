@@ -1,0 +1,125 @@
+import { posix } from "node:path"
+import type { Unchecked } from "@glacis/domain/inventory/inventory"
+import { distinct } from "@glacis/domain/kernel/lenient"
+import { Effect } from "effect"
+import { type InputFile, type OpenFile, type Reading, readFiles } from "./inventory.ts"
+import { foldersFrom, Projects } from "./manifests/coverage.ts"
+import { manifestKindOf } from "./manifests/kinds.ts"
+import { declaresAny } from "./manifests/manifest.ts"
+import { type ManifestFile, readManifest } from "./manifests/read-manifest.ts"
+import { isCovered, toUnread } from "./manifests/unread.ts"
+import { type ListFiles, looksLikeLockfile, type UnreadableFile } from "./read-lockfile.ts"
+import { readers } from "./readers.ts"
+
+export interface ProjectFile extends InputFile {
+  /** The user chose this very file, so it has to be read, whatever it is called. */
+  readonly isNamed?: boolean
+}
+
+export interface Survey {
+  readonly files: ReadonlyArray<ProjectFile>
+  readonly openIncluded: OpenFile
+  /** By default, `files` are all that there is. */
+  readonly listFiles?: ListFiles
+  /** The files of a workspace that `files` may be part of. Its lockfiles are read only if they cover one of those. */
+  readonly surroundings?: Effect.Effect<ReadonlyArray<InputFile>>
+  /** Where relative paths start. */
+  readonly base?: string
+  readonly mostPackages?: number
+}
+
+const convertSbom = "Write it as CycloneDX JSON or SPDX 2 JSON."
+
+const among =
+  (files: ReadonlyArray<InputFile>): ListFiles =>
+  (folder) =>
+    Effect.succeed(files.map(({ path }) => posix.relative(folder, path)).filter((path) => !path.startsWith("../")))
+
+const sort = (files: ReadonlyArray<ProjectFile>) => {
+  const [lockfiles, manifests]: [Array<ProjectFile>, Array<ManifestFile>] = [[], []]
+  for (const file of files) {
+    const kind = manifestKindOf(file.path)
+    if (kind === undefined) lockfiles.push(file)
+    else if (file.isNamed && kind.reader !== undefined) lockfiles.push({ ...file, fallback: kind.reader })
+    else manifests.push(readManifest(file.path, file.bytes, kind))
+  }
+  return { lockfiles, manifests }
+}
+
+const uncovered = (manifests: ReadonlyArray<ManifestFile>, { lockfiles }: Reading, projects: Projects) =>
+  manifests.filter((manifest) => {
+    if (lockfiles.has(manifest.path)) return false
+    if (declaresAny(manifest)) return !isCovered(manifest, projects.coverageOf(manifest))
+    // Pins alone need no lockfile, but one that is there has to keep to them.
+    return (manifest.pins ?? []).length > 0 && projects.coverageOf(manifest).missing.length > 0
+  })
+
+/** A broken lockfile is reported itself, and the manifests that it may cover would only repeat that. */
+const mayCover = (brokenPath: string, manifest: ManifestFile, projects: Projects): boolean =>
+  readers.some(({ paths, format }) => paths.test(brokenPath) && manifest.kind.lockedBy.includes(format)) &&
+  foldersFrom(projects.folderOf(manifest)).includes(projects.folderOf({ path: brokenPath }))
+
+const withoutPath = (path: string, { detail }: UnreadableFile): string =>
+  detail.startsWith(`${path} `) ? detail.slice(path.length + 1) : detail
+
+/**
+ * Reads the lockfiles and SBOMs among a project's files, and names each other file whose dependencies they leave out.
+ * `failures` are those of the inventory's `broken` files.
+ */
+export const survey = Effect.fnUntraced(function* ({
+  files,
+  openIncluded,
+  listFiles = among(files),
+  surroundings = Effect.succeed([]),
+  base = "/",
+  mostPackages,
+}: Survey) {
+  const own = sort(files)
+  let reading = yield* readFiles(own.lockfiles, openIncluded, mostPackages, listFiles)
+  let projects = new Projects(base, reading.lockfiles, own.manifests)
+  let unread = uncovered(own.manifests, reading, projects)
+
+  const known = new Set(files.map(({ path }) => posix.resolve(base, path)))
+  const inDoubt = distinct([...unread, ...own.manifests.filter((manifest) => projects.lacksCatalog(manifest))])
+  const others = (inDoubt.length === 0 ? [] : yield* surroundings).filter(
+    ({ path }) => !known.has(posix.resolve(base, path)),
+  )
+  if (others.length > 0) {
+    const around = sort(others)
+    const manifests = [...own.manifests, ...around.manifests]
+    const workspace = new Projects(
+      base,
+      (yield* readFiles(around.lockfiles, openIncluded, undefined, listFiles)).lockfiles,
+      manifests,
+    )
+    const needed = new Set(unread.flatMap((manifest) => workspace.coverageOf(manifest).locks.map(({ path }) => path)))
+    const lockfiles = [...own.lockfiles, ...around.lockfiles.filter(({ path }) => needed.has(path))]
+    if (needed.size > 0) reading = yield* readFiles(lockfiles, openIncluded, mostPackages, listFiles)
+    projects = new Projects(base, reading.lockfiles, manifests)
+    unread = uncovered(inDoubt, reading, projects)
+  }
+
+  const mayBeForeign = new Set(
+    files.flatMap(({ path, isNamed }) => (!isNamed && looksLikeLockfile(path) ? [path] : [])),
+  )
+  const [failures, listed]: [Array<[string, UnreadableFile]>, Array<Unchecked>] = [[], []]
+  for (const [path, failure] of reading.failures) {
+    const item = { name: path, file: path, reason: withoutPath(path, failure), local: false }
+    if (failure.kind === "unsupported") listed.push({ ...item, gap: "unread_dependencies", remedy: convertSbom })
+    else if (failure.kind === "foreign" && mayBeForeign.has(path)) listed.push(item)
+    else failures.push([path, failure])
+  }
+  const gaps = unread
+    .filter((manifest) => !failures.some(([path]) => mayCover(path, manifest, projects)))
+    .map((manifest) => toUnread(manifest, projects))
+  return {
+    inventory: {
+      ...reading.inventory,
+      unchecked: [...reading.inventory.unchecked, ...gaps, ...listed],
+      broken: failures.map(([file, failure]) => ({ file, reason: failure.detail })),
+    },
+    failures: failures.map(([, failure]) => failure),
+    /** No file was a lockfile, an SBOM or a manifest. */
+    isEmpty: reading.lockfiles.size + own.manifests.length === 0,
+  }
+})

@@ -1,8 +1,0 @@
-import { getMalware, getMalwareTimeline } from "@glacis/domain/packages/get-malware"
-import { getPackageIntel } from "@glacis/domain/packages/get-package-intel"
-import { route } from "../api/route.ts"
-
-export const verdictRoute = route("GET", "/api/v1/malware/:purl", getMalware)
-export const timelineRoute = route("GET", "/api/v1/malware/:purl/timeline", getMalwareTimeline)
-
-export const packageRoutes = [route("POST", "/api/v1/packages/intel", getPackageIntel), verdictRoute, timelineRoute]

@@ -1,0 +1,13 @@
+import type { Reach } from "@glacis/domain/identity/reach"
+import type { SqlClient, Statement } from "effect/sql"
+
+/** The rows that a member sees, given the expressions for a row's user and for the array of its teams. */
+export const withinReach = (
+  sql: SqlClient.SqlClient,
+  { orgId, wholeTenant, userId, ledTeamIds }: Reach,
+  row: { readonly user: string; readonly teams: string },
+): Statement.Fragment =>
+  wholeTenant
+    ? sql`org_id = ${orgId}`
+    : sql`org_id = ${orgId} AND (${sql.literal(row.user)} = ${userId}
+            OR ${sql.literal(row.teams)} && ${`{${ledTeamIds.join(",")}}`}::text::uuid[])`

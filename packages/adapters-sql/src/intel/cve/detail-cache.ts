@@ -1,0 +1,20 @@
+import type { CveDetail } from "@glacis/domain/intel/cve/cve-detail"
+import { CveDetailCache } from "@glacis/domain/intel/cve/detail-cache"
+import type { Flags } from "@glacis/domain/kernel/access/flags"
+import { Effect, Layer } from "effect"
+import { Revisions } from "../../database/revisions.ts"
+
+export const cveDetailCacheLayer = Layer.effect(
+  CveDetailCache,
+  Effect.gen(function* () {
+    // Any write empties it, so a block that is added to the detail cannot be forgotten here.
+    const details = (yield* Revisions).cache<{ readonly flags: Flags; readonly detail: CveDetail }>("any", 2000)
+    return (id, flags, assemble) =>
+      details
+        .get(
+          id,
+          Effect.map(assemble, (detail) => ({ flags, detail })),
+        )
+        .pipe(Effect.flatMap((kept) => (kept.flags === flags ? Effect.succeed(kept.detail) : assemble)))
+  }),
+)

@@ -1,0 +1,65 @@
+import type { Audience } from "@glacis/domain/kernel/shaping/tier"
+import type { Backend, BackendError } from "@glacis/library/backend/backend"
+import type { Operator } from "@glacis/library/backend/operator-backend"
+import { CommandFailed } from "@glacis/library/command-failed"
+import { type Overrides, readSettings, type Settings } from "@glacis/library/settings/settings"
+import { Effect, Layer, Option, type Scope } from "effect"
+import { notify } from "../terminal/output.ts"
+import { credentialsFor, readConfig } from "./config-file.ts"
+import { heldCredentials } from "./credentials.ts"
+
+export type { Backend, BackendError }
+
+export interface BackendOptions extends Overrides {
+  readonly org: Option.Option<string>
+  readonly tier?: Option.Option<Audience>
+  /** The command cannot work without the extended fields, whatever the flag says. */
+  readonly extended?: true
+}
+
+export const chosenOperator = ({ org, tier }: BackendOptions): Operator => ({
+  org: Option.getOrUndefined(org),
+  tier: tier && Option.getOrUndefined(tier),
+})
+
+const localBackend = Effect.fnUntraced(function* (settings: Settings, options: BackendOptions) {
+  const forced = options.extended ? [["enable_extended_fields", true] as const] : []
+  const flags = { ...settings.flags, environment: new Map([...settings.flags.environment, ...forced]) }
+  const { appLayer } = yield* Effect.promise(() => import("@glacis/library/wiring/app"))
+  const { operatorBackend } = yield* Effect.promise(() => import("@glacis/library/backend/operator-backend"))
+  const app = yield* Layer.build(appLayer({ ...settings, flags }))
+  return yield* Effect.provideContext(operatorBackend(chosenOperator(options)), app)
+})
+
+/** GLACIS_API_KEY, and what is stored for the server at this address. */
+export const credentialsAt = ({ apiKey, environment }: Settings, url: string) =>
+  Effect.map(readConfig(environment), (config) => heldCredentials(apiKey, credentialsFor(config, url), Date.now()))
+
+export const openServer = Effect.fnUntraced(function* (settings: Settings, url: string) {
+  const { remoteBackend } = yield* Effect.promise(() => import("./remote-backend.ts"))
+  return remoteBackend(url, yield* credentialsAt(settings, url))
+})
+
+/** GLACIS_API_URL, or else the config file's server. */
+export const serverUrl = ({ apiUrl, environment }: Settings): Effect.Effect<string | undefined, CommandFailed> =>
+  apiUrl === undefined ? Effect.map(readConfig(environment), ({ api_url }) => api_url) : Effect.succeed(apiUrl)
+
+/** Undefined when the command is to use the local database. */
+export const chosenServer = Effect.fnUntraced(function* (settings: Settings, options: BackendOptions) {
+  const url = Option.isSome(options.dataDir) ? settings.apiUrl : yield* serverUrl(settings)
+  if (url !== undefined && (Option.isSome(options.org) || Option.isSome(options.tier ?? Option.none()))) {
+    return yield* new CommandFailed({ detail: "--org and --tier work on a local database; a server goes by your key" })
+  }
+  return url
+})
+
+export const openBackend = Effect.fnUntraced(function* (
+  options: BackendOptions,
+): Effect.fn.Return<Backend, BackendError, Scope.Scope> {
+  const settings = yield* readSettings(process.env, options)
+  const url = yield* chosenServer(settings, options)
+  if (url === undefined && settings.apiKey !== undefined && Option.isNone(options.dataDir)) {
+    yield* notify("warning: GLACIS_API_KEY is set without GLACIS_API_URL, so the local database and its rules are used")
+  }
+  return yield* url === undefined ? localBackend(settings, options) : openServer(settings, url)
+})

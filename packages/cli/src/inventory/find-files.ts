@@ -1,0 +1,44 @@
+import { createReadStream, existsSync } from "node:fs"
+import { stat } from "node:fs/promises"
+import { posix } from "node:path"
+import { buffer } from "node:stream/consumers"
+import { takeInventory } from "@glacis/adapters-formats/inventory/inventory"
+import { maxLockfileBytes } from "@glacis/adapters-formats/inventory/lockfile-limits"
+import { type ListFiles, tooLarge, UnreadableFile } from "@glacis/adapters-formats/inventory/read-lockfile"
+import type { Reader } from "@glacis/adapters-formats/inventory/reader"
+import { Effect } from "effect"
+import { searchFolder } from "./finder/search.ts"
+
+const causes = new Map([
+  ["ENOENT", "does not exist"],
+  ["EACCES", "may not be read"],
+])
+
+export const causeOf = (error: unknown): string => {
+  const code = error instanceof Error && "code" in error ? String(error.code) : String(error)
+  return causes.get(code) ?? `cannot be read (${code})`
+}
+
+export const attempt = <A>(path: string, action: () => Promise<A>): Effect.Effect<A, UnreadableFile> =>
+  Effect.tryPromise({ try: action, catch: (error) => new UnreadableFile({ detail: `${path} ${causeOf(error)}` }) })
+
+export const readBytes = Effect.fnUntraced(function* (path: string) {
+  if ((yield* attempt(path, () => stat(path))).size > maxLockfileBytes) return yield* tooLarge(path)
+  // A pipe has no size, so reading stops just past the limit.
+  return yield* attempt(path, () => buffer(createReadStream(path, { end: maxLockfileBytes })))
+})
+
+export const listFiles: ListFiles = (folder) =>
+  attempt(folder, async () => searchFolder(folder, []).files.map((path) => posix.relative(folder, path)))
+
+export const inventoryOf = Effect.fnUntraced(function* (paths: ReadonlyArray<string>, fallback?: Reader) {
+  const files = yield* Effect.forEach(paths, (path) =>
+    Effect.map(readBytes(path), (bytes) => ({ path, bytes, fallback })),
+  )
+  return yield* takeInventory(
+    files,
+    (path) => (existsSync(path) ? readBytes(path) : Effect.undefined),
+    undefined,
+    listFiles,
+  )
+})

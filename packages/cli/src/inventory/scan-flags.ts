@@ -1,0 +1,25 @@
+import { Argument, type Command, Flag } from "effect/cli"
+import { jsonFlag, operatorFlags } from "../backend/flags.ts"
+import { strictnessFlags } from "../firewall/judge.ts"
+import { excludeFlag } from "./finder/exclude-flag.ts"
+
+export const scanFlags = {
+  ...operatorFlags,
+  ...strictnessFlags,
+  paths: Argument.String("path").pipe(
+    Argument.withDescription("Lockfiles, SBOMs, or folders that hold them (default: this folder)"),
+    Argument.variadic(),
+  ),
+  exclude: excludeFlag,
+  format: Flag.Literals("format", ["table", "json", "sarif", "cyclonedx"]).pipe(
+    Flag.withDescription("How to print the report"),
+    Flag.withDefault("table"),
+  ),
+  baseline: Flag.String("baseline").pipe(
+    Flag.withDescription("An earlier JSON report or lockfile: fail only on what is new, and on malware"),
+    Flag.optional,
+  ),
+  json: jsonFlag,
+}
+
+export type ScanOptions = Command.Command.Config.Infer<typeof scanFlags>

@@ -1,0 +1,28 @@
+import { Effect } from "effect"
+import type { Caller } from "../../kernel/access/caller.ts"
+import { acceptsKind } from "../../kernel/access/policy.ts"
+import { Forbidden, Unauthenticated, type Unavailable } from "../../kernel/errors.ts"
+import { CurrentLimits } from "../../kernel/metering/limits.ts"
+import type { Meters } from "../../kernel/metering/meters.ts"
+import { chargeMinuteAndHour, chargeRate, type RateState } from "../../kernel/metering/rate-limit.ts"
+
+/** The keys that may speak to the tool interface at all. Each tool's own policy comes after this. */
+export const toolKeyKinds = ["mcp", "fetch", "bundle", "internal"] as const
+
+export const keyRequired = (): Unauthenticated => new Unauthenticated({ detail: "API key required" })
+
+export const toolCallerRefusal = ({ kind }: Caller): Unauthenticated | Forbidden | undefined => {
+  if (acceptsKind({ accepts: toolKeyKinds }, kind)) return undefined
+  return kind === "anonymous" || kind === "session" ? keyRequired() : new Forbidden({ detail: "scope not permitted" })
+}
+
+/** A public key has a minute and an hour for tools, apart from its rate on REST. They go by its owner's tier. */
+export const chargeToolRate = Effect.fnUntraced(function* (
+  caller: Caller,
+  amount: number,
+): Effect.fn.Return<RateState | undefined, Unavailable, Meters> {
+  const { key, member } = caller
+  if (key === undefined || member === undefined) return yield* chargeRate(caller, amount)
+  const { mcpPerMinute: perMinute, mcpPerHour: perHour } = (yield* CurrentLimits).tiers[member.tier]
+  return yield* chargeMinuteAndHour({ subject: key.id, meter: "tool rate", amount }, { perMinute, perHour })
+})

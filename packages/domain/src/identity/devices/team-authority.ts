@@ -1,0 +1,12 @@
+import { Effect } from "effect"
+import type { Member } from "../../kernel/access/caller.ts"
+import { administers } from "../../kernel/access/role-authority.ts"
+import { TeamStore } from "../organizations/team-store.ts"
+
+export const isOnTeam = ({ teams }: Member, teamId: string): boolean => teams.some((team) => team.teamId === teamId)
+
+/** A team brings its allows, so only its members and the organisation's admins can issue a token for it. */
+export const mayIssueForTeam = Effect.fnUntraced(function* (issuer: Member, orgId: string, teamId: string) {
+  const team = yield* (yield* TeamStore).find(teamId)
+  return team?.org_id === orgId && (administers(issuer, orgId) || isOnTeam(issuer, team.id))
+})

@@ -1,0 +1,17 @@
+import type { Member } from "../kernel/access/caller.ts"
+import { administers, teamsLedBy } from "../kernel/access/role-authority.ts"
+
+/** Whose approvals, devices and tokens a member sees. */
+export interface Reach {
+  readonly orgId: string
+  readonly wholeTenant: boolean
+  readonly userId: string
+  readonly ledTeamIds: ReadonlyArray<string>
+}
+
+export const reachOf = (member: Member): Reach => ({
+  orgId: member.orgId,
+  wholeTenant: administers(member, member.orgId),
+  userId: member.userId,
+  ledTeamIds: teamsLedBy(member),
+})

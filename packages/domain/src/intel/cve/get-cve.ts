@@ -1,0 +1,33 @@
+import { Effect, Predicate, Schema } from "effect"
+import type { Flags } from "../../kernel/access/flags.ts"
+import { useCase } from "../../kernel/access/use-case.ts"
+import { NotFound } from "../../kernel/errors.ts"
+import { SyncStore } from "../../sync/sync-store.ts"
+import { cveReaders, requireSource } from "./cve-access.ts"
+import { CveDetail, detailsOf } from "./cve-detail.ts"
+import { CveIdInput, canonicalCveId } from "./cve-id.ts"
+import { CveStore } from "./cve-store.ts"
+import { CveDetailCache } from "./detail-cache.ts"
+
+const assemble = Effect.fnUntraced(function* (id: string, flags: Flags) {
+  const found = yield* (yield* CveStore).find([id])
+  const [detail] = yield* detailsOf(found.filter(Predicate.isNotUndefined), flags)
+  if (detail !== undefined) return detail
+  yield* requireSource("nvd")
+  const { sample } = yield* (yield* SyncStore).coverage
+  return yield* new NotFound({
+    detail: sample ? `${id} is not in the sample data. Run \`glacis sync\`.` : `${id} was not found`,
+  })
+})
+
+export const getCve = useCase({
+  name: "getCve",
+  summary: "Look up one CVE",
+  policy: { accepts: cveReaders },
+  input: Schema.Struct({ cve_id: CveIdInput }),
+  output: CveDetail,
+  run: Effect.fnUntraced(function* ({ cve_id }, { flags }) {
+    const id = canonicalCveId(cve_id)
+    return yield* (yield* CveDetailCache)(id, flags, assemble(id, flags))
+  }),
+})

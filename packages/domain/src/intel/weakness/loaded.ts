@@ -1,0 +1,39 @@
+import { Effect, Function as Functions } from "effect"
+import type { Caller } from "../../kernel/access/caller.ts"
+import { NotFound, Unavailable } from "../../kernel/errors.ts"
+import { notLoadedDetail } from "../../sync/coverage.ts"
+import { type CweIndex, indexCwes } from "./cwe-index.ts"
+import type { CweStatistics } from "./statistics.ts"
+import { WeaknessStore } from "./weakness-store.ts"
+
+/** The internal plane reports missing data as not found. */
+export const notLoaded = ({ audience }: Caller, data: string, sources: string): NotFound | Unavailable => {
+  const detail = notLoadedDetail(data, sources)
+  return audience === "internal" ? new NotFound({ detail }) : new Unavailable({ detail })
+}
+
+/** Fails unless they were counted with these sources whole. */
+export const statisticsOver = Effect.fnUntraced(function* (caller: Caller, sources: ReadonlyArray<string>) {
+  const statistics = yield* (yield* WeaknessStore).read("statistics")
+  const missing = sources.filter((source) => !statistics?.loaded.includes(source))
+  if (statistics !== undefined && missing.length === 0) return statistics
+  return yield* notLoaded(caller, "The data for this analysis", missing.join(" "))
+})
+
+export interface Analysis {
+  readonly index: CweIndex
+  readonly statistics: CweStatistics
+}
+
+/** One object for as long as neither changes, so that what is computed from it can be kept with it. */
+const analysisOf = Functions.memoize((statistics: CweStatistics) =>
+  Functions.memoize((index: CweIndex): Analysis => ({ index, statistics })),
+)
+
+/** The catalogue, with the counts over these sources. */
+export const analysisOver = Effect.fnUntraced(function* (caller: Caller, ...sources: ReadonlyArray<"nvd" | "kev">) {
+  const statistics = yield* statisticsOver(caller, ["cwe", ...sources])
+  const catalogue = yield* (yield* WeaknessStore).read("cwe")
+  if (catalogue === undefined) return yield* notLoaded(caller, "The CWE catalogue", "cwe")
+  return analysisOf(statistics)(indexCwes(catalogue))
+})

@@ -1,0 +1,40 @@
+import { Schema } from "effect"
+import type { Call } from "../../kernel/access/use-case.ts"
+import type { Audience } from "../../kernel/shaping/tier.ts"
+
+export const tieredAnalysis = "enable_cwe_owasp_threat_tiered_api"
+
+/** A signed-in global admin reads as enterprise does, whatever the account's tier. A key keeps its own. */
+export const analysisAudience = ({ caller }: Call): Audience =>
+  caller.kind === "session" && caller.member?.role === "global_admin" ? "enterprise" : caller.audience
+
+/** Until tiering is switched on, the whole public plane reads as enterprise does. */
+export const tieredAudience = (call: Call): Audience =>
+  call.flags.has(tieredAnalysis) || call.caller.audience === "internal" ? analysisAudience(call) : "enterprise"
+
+export type AccessMode = "NONE" | "BANDS" | "PERCENT_ONLY" | "FULL"
+
+const accessModes: Readonly<Record<Audience, AccessMode>> = {
+  anonymous: "NONE",
+  free: "NONE",
+  registered: "NONE",
+  pro: "BANDS",
+  enterprise: "PERCENT_ONLY",
+  internal: "FULL",
+}
+
+export const accessModeOf = (audience: Audience): AccessMode => accessModes[audience] ?? "NONE"
+
+/** Percentages take the place of bands, which an annotation cannot say: it gives a field a lowest tier, not a highest. */
+export const showsBands = (mode: AccessMode): boolean => mode === "BANDS" || mode === "FULL"
+
+export const rounded = (value: number, decimals: number): number => Number(value.toFixed(decimals))
+
+export const percentage = (part: number, whole: number, decimals = 2): number =>
+  whole === 0 ? 0 : rounded((100 * part) / whole, decimals)
+
+export const Band = Schema.Literals(["high", "medium", "low"])
+export type Band = typeof Band.Type
+
+export const bandOf = (value: number, mediumFrom: number, highFrom: number): Band =>
+  value >= highFrom ? "high" : value >= mediumFrom ? "medium" : "low"

@@ -1,0 +1,26 @@
+import { Function as Functions } from "effect"
+import type { Technique } from "../catalogues.ts"
+import type { WeaknessDocuments } from "../weakness-store.ts"
+
+export interface TechniqueIndex {
+  readonly find: (id: string) => Technique | undefined
+  /** The current parent techniques for ids of any age and depth. Those that lead to none are dropped. */
+  readonly resolve: (ids: ReadonlyArray<string>) => ReadonlyArray<string>
+}
+
+export const parentTechniqueId = (id: string): string => id.replace(/\..*/, "")
+
+export const indexTechniques = Functions.memoize((matrices: WeaknessDocuments["attack"]): TechniqueIndex => {
+  const techniques = new Map(Object.values(matrices).flatMap((m) => m.techniques.map((one) => [one.id, one] as const)))
+  const successors = new Map(Object.values(matrices).flatMap((matrix) => Object.entries(matrix.successors)))
+  const latest = (id: string): string => {
+    // A set visits what is added while it is being walked, and ends a circle of successors.
+    const line = new Set([id])
+    for (const step of line) line.add(successors.get(step) ?? step)
+    return [...line].at(-1) ?? id
+  }
+  return {
+    find: (id) => techniques.get(id),
+    resolve: (ids) => [...new Set(ids.map((id) => parentTechniqueId(latest(id))))].filter((id) => techniques.has(id)),
+  }
+})

@@ -1,0 +1,52 @@
+import type { PackageKey } from "../packages/ecosystem.ts"
+import type { PackageRequest } from "../policy/facts/facts.ts"
+import type { GapCode } from "../policy/gaps/gaps.ts"
+
+/** An entry or a whole file that gets no verdict from real data. */
+export interface Unchecked {
+  readonly name: string
+  readonly file: string
+  readonly reason: string
+  /** The project's own code. */
+  readonly local: boolean
+  /** Absent for what is only listed: local code, or a file that merely has a lockfile's name. */
+  readonly gap?: GapCode | undefined
+  /** Of a registry package without an exact version. Advisories that cover all versions still match it. */
+  readonly ecosystem?: string | undefined
+  /** Of a release at an unknown address. It cannot pass, but what is known against that release counts. */
+  readonly version?: string | undefined
+  /** In place of the gap's usual remedy: the command that would make this file readable. */
+  readonly remedy?: string | undefined
+  /** Where the file's path is not relative to the folder of `.glacisignore`. */
+  readonly ignoreLine?: string | undefined
+  readonly inBaseline?: boolean
+}
+
+export interface Located {
+  readonly files: ReadonlyArray<string>
+  /** What a reader noticed about the entry, such as an address that names another package. */
+  readonly notes?: ReadonlyArray<string>
+}
+
+export interface BrokenFile {
+  readonly file: string
+  readonly reason: string
+}
+
+/** A release that a file takes from another registry than the public one. */
+export interface Source extends PackageKey {
+  readonly version: string
+  readonly file: string
+  /** Without credentials. */
+  readonly registry: string
+}
+
+/** What a set of lockfiles holds. */
+export interface Inventory {
+  readonly packages: ReadonlyArray<PackageRequest & Located>
+  readonly unchecked: ReadonlyArray<Unchecked>
+  readonly sources?: ReadonlyArray<Source>
+  readonly broken?: ReadonlyArray<BrokenFile>
+  /** How many files the user left out. */
+  readonly excluded?: number
+}

@@ -1,0 +1,148 @@
+import { compareText } from "../kernel/text.ts"
+import { severityRank } from "../packages/advisories/severity.ts"
+import { conventions, findEcosystem, type PackageRef } from "../packages/ecosystem.ts"
+import { isExactVersion } from "../packages/versions/version.ts"
+import { type Action, strengthOf } from "../policy/action.ts"
+import type { EvaluationResult } from "../policy/evaluation-result.ts"
+import { kindOfGap } from "../policy/gaps/gaps.ts"
+import type { BrokenFile, Inventory, Located, Unchecked } from "./inventory.ts"
+import { type ReportGap, reportGaps } from "./report-gaps.ts"
+
+export type ScanResult = EvaluationResult &
+  Located & {
+    /** Accepted earlier, so it is reported but fails nothing. */
+    readonly in_baseline?: boolean
+  }
+
+export interface Evaluation {
+  readonly exception_for?: string
+  readonly results: ReadonlyArray<EvaluationResult>
+  readonly sample_data?: boolean
+  readonly stale_ecosystems?: ReadonlyArray<string>
+}
+
+export interface ScanSummary {
+  readonly total_packages: number
+  readonly blocked: number
+  readonly require_approval: number
+  readonly warned: number
+  /** Allowed, and checked against real data. */
+  readonly clean: number
+  readonly unchecked: number
+  readonly findings: number
+  readonly excluded_files: number
+  readonly sample_data: boolean
+  readonly stale_ecosystems: ReadonlyArray<string>
+}
+
+export interface ScanReport {
+  /** Worst first. */
+  readonly results: ReadonlyArray<ScanResult>
+  readonly unchecked: ReadonlyArray<Unchecked>
+  readonly gaps: ReadonlyArray<ReportGap>
+  readonly broken: ReadonlyArray<BrokenFile>
+  readonly summary: ScanSummary
+}
+
+const isPinned = ({ ecosystem, version }: PackageRef): boolean => {
+  const known = findEcosystem(ecosystem)
+  return known === undefined || isExactVersion(conventions[known].versions, version)
+}
+
+/** What to evaluate: the inventory's packages in their order, and then what is known of the entries with a gap. */
+export const requestsOf = ({ packages, unchecked }: Inventory): Inventory["packages"] => [
+  ...packages.map((request) => (isPinned(request) ? request : { ...request, unpinned: true })),
+  ...unchecked.flatMap(({ ecosystem, name, version, file }) =>
+    ecosystem === undefined ? [] : [{ ecosystem, name, version: version ?? "", unpinned: !version, files: [file] }],
+  ),
+]
+
+/** The verdict that a report counts. A rule that only restates a gap is left to the report's gaps, which say it once. */
+export const knownVerdict = (result: EvaluationResult): Pick<EvaluationResult, "action" | "decided_by"> =>
+  result.on_known_facts ?? result
+
+const worstFinding = ({ findings }: ScanResult) => findings?.[0]
+
+const worstFirst = (a: ScanResult, b: ScanResult): number =>
+  strengthOf(knownVerdict(b).action) - strengthOf(knownVerdict(a).action) ||
+  Number(worstFinding(b) !== undefined) - Number(worstFinding(a) !== undefined) ||
+  severityRank(worstFinding(b)?.severity ?? null) - severityRank(worstFinding(a)?.severity ?? null) ||
+  (worstFinding(b)?.cvss ?? 0) - (worstFinding(a)?.cvss ?? 0) ||
+  compareText(a.package, b.package) ||
+  compareText(a.version, b.version)
+
+/** Why the result is listed as not checked, if it is. Stale data did check it. */
+const uncheckedEntryOf = ({ package: name, files, unchecked, gaps = [] }: ScanResult): Unchecked | undefined => {
+  const gap = gaps.find((each) => kindOfGap(each) === "unchecked") ?? (unchecked === undefined ? undefined : gaps[0])
+  const reason = unchecked ?? gap?.reason
+  // A server that names no gap has still not checked the package.
+  return reason === undefined
+    ? undefined
+    : { name, file: files[0] ?? "", reason, local: false, gap: gap?.code ?? "no_feed" }
+}
+
+/** Stale data would put the same warning on every result. */
+const withoutStaleWarning = (result: ScanResult): ScanResult => {
+  const { on_known_facts, ...rest } = result
+  return on_known_facts === undefined || uncheckedEntryOf(result) ? result : { ...rest, ...on_known_facts }
+}
+
+const isNotable = (result: ScanResult): boolean =>
+  knownVerdict(result).action !== "allow" || Boolean(result.findings?.length)
+
+/** `evaluations` answer `requestsOf(inventory)` in order, a batch at a time. */
+export const toScanReport = (inventory: Inventory, evaluations: ReadonlyArray<Evaluation>): ScanReport => {
+  const requests = requestsOf(inventory)
+  const answers = evaluations
+    .flatMap((evaluation) => evaluation.results)
+    .map((result, index) => {
+      const { files = [], notes } = requests[index] ?? {}
+      return withoutStaleWarning({ ...result, files, ...(notes && { notes }) })
+    })
+  const [ofPackages, ofEntries] = [
+    answers.slice(0, inventory.packages.length),
+    answers.slice(inventory.packages.length),
+  ]
+  const results = [...ofPackages, ...ofEntries.filter(isNotable)].sort(worstFirst)
+  const unchecked = [...inventory.unchecked, ...ofPackages.flatMap((result) => uncheckedEntryOf(result) ?? [])]
+  const count = (action: Action): number => results.filter((result) => knownVerdict(result).action === action).length
+  const isClean = (result: ScanResult): boolean =>
+    strengthOf(knownVerdict(result).action) < strengthOf("warn") && uncheckedEntryOf(result) === undefined
+  const summary = {
+    total_packages: results.length,
+    blocked: count("block"),
+    require_approval: count("require_approval"),
+    warned: count("warn"),
+    clean: ofPackages.filter(isClean).length,
+    unchecked: unchecked.length,
+    findings: results.reduce((sum, { findings }) => sum + (findings?.length ?? 0), 0),
+    excluded_files: inventory.excluded ?? 0,
+    sample_data: evaluations.some(({ sample_data }) => sample_data),
+    stale_ecosystems: [...new Set(evaluations.flatMap(({ stale_ecosystems }) => stale_ecosystems ?? []))],
+  }
+  return { results, unchecked, gaps: reportGaps(answers, unchecked), broken: inventory.broken ?? [], summary }
+}
+
+export const exitCodes = { passed: 0, blocked: 1, couldNotRun: 2, notConclusive: 3, needsApproval: 78 } as const
+
+export interface Strictness {
+  readonly failOn: ReadonlyArray<"block" | "warn" | "unchecked">
+  readonly allowStale: boolean
+  readonly allowUnchecked?: boolean
+}
+
+/** For any report with gaps. One that judges no packages, as evidence does, has no results. */
+export const exitCodeOf = (
+  { results, gaps, broken }: Pick<ScanReport, "results" | "gaps" | "broken">,
+  { failOn, allowStale, allowUnchecked = false }: Strictness,
+): number => {
+  if (broken.length > 0) return exitCodes.couldNotRun
+  const actions = new Set(results.flatMap((result) => (result.in_baseline ? [] : [knownVerdict(result).action])))
+  const kinds = new Set(gaps.flatMap((gap) => (gap.in_baseline ? [] : [kindOfGap(gap)])))
+  if (actions.has("block")) return exitCodes.blocked
+  if (failOn.includes("warn") && (actions.has("warn") || actions.has("require_approval"))) return exitCodes.blocked
+  if (failOn.includes("unchecked") && (kinds.has("unchecked") || kinds.has("listed"))) return exitCodes.blocked
+  if (actions.has("require_approval")) return exitCodes.needsApproval
+  const isOpen = (kinds.has("unchecked") && !allowUnchecked) || (kinds.has("stale") && !allowStale)
+  return isOpen ? exitCodes.notConclusive : exitCodes.passed
+}

@@ -1,0 +1,41 @@
+import type { Effect, Schema } from "effect"
+import type { DomainError, Unavailable } from "../errors.ts"
+import type { Audience } from "../shaping/tier.ts"
+import type { Caller } from "./caller.ts"
+import type { Flags } from "./flags.ts"
+import type { Policy } from "./policy.ts"
+
+export interface Call {
+  readonly caller: Caller
+  readonly flags: Flags
+  /** The transport's offer to run a write after it has encoded the reply, and to send that only if the write succeeds. */
+  readonly beforeSending?: ((write: Effect.Effect<void, Unavailable>) => void) | undefined
+}
+
+/** A struct, so that a transport can fill its fields from a path, a query, a body or flags. */
+export type InputSchema = Schema.Codec<unknown, unknown> & { readonly fields: Schema.Struct.Fields }
+
+/** Plain JSON, with a visibility on every field. */
+export type OutputSchema = Schema.Codec<unknown, unknown>
+
+/** One thing that Glacis does, behind every transport. `run` returns every field; the gate shapes the reply. */
+export interface UseCase<
+  Input extends InputSchema = InputSchema,
+  Output extends OutputSchema = OutputSchema,
+  R = never,
+  Name extends string = string,
+> {
+  /** Kept as a literal type: the console's client calls use cases by name. */
+  readonly name: Name
+  readonly summary: string
+  readonly policy: Policy
+  readonly input: Input
+  readonly output: Output
+  /** Whom the reply is shaped for, where that is not simply the caller's audience. */
+  readonly audience?: (call: Call) => Audience
+  run(input: Input["Type"], call: Call): Effect.Effect<Output["Type"], DomainError, R>
+}
+
+export const useCase = <Input extends InputSchema, Output extends OutputSchema, R, const Name extends string>(
+  definition: UseCase<Input, Output, R, Name>,
+): UseCase<Input, Output, R, Name> => definition

@@ -1,0 +1,139 @@
+import { Array as Arrays, Clock, Duration, Effect } from "effect"
+import type { Flags } from "../kernel/access/flags.ts"
+import { strengthOf } from "../policy/action.ts"
+import type { Decision } from "../policy/decide.ts"
+import { type Gap, kindOfGap, withRemedy } from "../policy/gaps/gaps.ts"
+import type { Judged, Requester } from "../policy/judge.ts"
+import { digestOf } from "./digest.ts"
+import type { Notice, Verdict, VerdictNotice } from "./notice.ts"
+import { type Message, Outbox } from "./outbox.ts"
+import { isReadByPeople, targetsIn } from "./target.ts"
+
+/** Where the packages came from, such as a repository and a ref. */
+export type BuildContext = Readonly<Record<string, string>>
+
+/** One evaluation: who asked, from where, and under which flags. */
+export interface Occasion extends Requester {
+  readonly flags: Flags
+  readonly context: BuildContext | undefined
+}
+
+export const targetsOf = ({ matchingRules }: Decision): ReadonlyArray<string> => [
+  ...new Set(matchingRules.flatMap(({ notifications }) => notifications.flatMap((line) => targetsIn(line) ?? line))),
+]
+
+const audienceOf = ({ flags }: Occasion, { decision }: Judged): ReadonlyArray<string> =>
+  flags.has("enable_firewall_webhook_notifications") && strengthOf(decision.action) >= strengthOf("warn")
+    ? targetsOf(decision)
+    : []
+
+const getsDigests = ({ flags }: Occasion, target: string): boolean =>
+  flags.has("enable_firewall_alert_digests") && isReadByPeople(target)
+
+/** The gaps behind a warning that only says that the data is stale, as it then does for every package. */
+const staleGapsBehind = ({ decision: { action, onKnownFacts, gaps } }: Judged): ReadonlyArray<Gap> =>
+  action === "warn" && onKnownFacts !== undefined && gaps.every((gap) => kindOfGap(gap) !== "unchecked")
+    ? gaps.filter((gap) => kindOfGap(gap) === "stale")
+    : []
+
+/** Those that get a message of their own for the result. */
+const directTargets = (occasion: Occasion, item: Judged): ReadonlyArray<string> =>
+  staleGapsBehind(item).length > 0 ? [] : audienceOf(occasion, item).filter((target) => !getsDigests(occasion, target))
+
+const toVerdict = ({ member, device, context }: Occasion, { request, facts, decision }: Judged): Verdict => ({
+  package: request.name,
+  version: facts.version,
+  ecosystem: facts.ecosystem,
+  action: decision.action,
+  reason: decision.decidedBy.reason,
+  matching_rules: decision.matchingRules.map(({ rule_id, name }) => ({ rule_id, name })),
+  findings: facts.findings.map(({ id }) => id),
+  org_id: member.orgId,
+  user_id: member.userId,
+  device_id: device?.id ?? null,
+  build_context: context ?? {},
+})
+
+const noticeOf = (occasion: Occasion, item: Judged, approvalId: string | undefined): VerdictNotice => {
+  const data = toVerdict(occasion, item)
+  return approvalId === undefined
+    ? { type: "firewall.alert", data }
+    : { type: "firewall.approval_requested", data: { ...data, approval_id: approvalId } }
+}
+
+/** One for each target that takes no digests: an alert, or with an approval's id a request to decide it. */
+export const messagesFor = (occasion: Occasion, item: Judged, approvalId?: string): ReadonlyArray<Message> =>
+  directTargets(occasion, item).map((target) => ({
+    orgId: occasion.member.orgId,
+    target,
+    notice: noticeOf(occasion, item, approvalId),
+  }))
+
+/** The approvals that wait on held results. */
+export type Queued = ReadonlyMap<Judged, { readonly id: string; readonly isNew: boolean }>
+
+/** What a target is told at most once a day. */
+interface News {
+  readonly key: string
+  readonly target: string
+  readonly item: Judged
+  /** Set when the news is stale data, and not the item's verdict. */
+  readonly gap?: Gap
+}
+
+const newsOf = (occasion: Occasion, item: Judged, approvalId: string | undefined): ReadonlyArray<News> => {
+  const { ecosystem, name, version } = item.facts
+  const caller = occasion.device?.id ?? occasion.member.userId
+  return audienceOf(occasion, item).flatMap((target): ReadonlyArray<News> => {
+    const news = (...subject: ReadonlyArray<unknown>): News => ({
+      key: JSON.stringify([target, ...subject]),
+      target,
+      item,
+    })
+    const stale = staleGapsBehind(item).map((gap) => ({ ...news(gap.code, ecosystem), gap }))
+    if (stale.length > 0 || !getsDigests(occasion, target)) return stale
+    // A new approval after a rejection is news, since it needs a decision of its own.
+    return [news(ecosystem, name, version, item.decision.action, caller, approvalId)]
+  })
+}
+
+const summarise = (occasion: Occasion, approvals: Queued, news: ReadonlyArray<News>): ReadonlyArray<Message> => {
+  const { orgId } = occasion.member
+  return [...new Set(news.map(({ target }) => target))].flatMap((target) => {
+    const own = news.filter((piece) => piece.target === target)
+    const verdicts = own.flatMap(({ item, gap }) => (gap ? [] : noticeOf(occasion, item, approvals.get(item)?.id)))
+    const gaps = Arrays.dedupe(own.flatMap(({ gap }) => (gap ? withRemedy(gap) : [])))
+    const notices: Array<Notice> = Arrays.isReadonlyArrayNonEmpty(verdicts) ? [digestOf(verdicts)] : []
+    if (gaps.length > 0) notices.push({ type: "firewall.stale_data", data: { org_id: orgId, gaps } })
+    return notices.map((notice) => ({ orgId, target, notice }))
+  })
+}
+
+const quietMillis = Duration.toMillis("1 day")
+
+type Told = ReadonlyMap<Judged, ReadonlyArray<string>>
+
+const nobody: Told = new Map()
+
+/** Gives the targets that are told of each result. A failure is logged, and the verdicts stand. */
+export const sendAlerts = Effect.fnUntraced(
+  function* (occasion: Occasion, results: ReadonlyArray<Judged>, approvals: Queued) {
+    const due = results.filter((item) => audienceOf(occasion, item).length > 0)
+    if (due.length === 0) return nobody
+    const outbox = yield* Outbox
+    // An approval had a message of its own when it was raised, so that no result gives two.
+    yield* outbox.enqueue(due.flatMap((item) => (approvals.has(item) ? [] : messagesFor(occasion, item))))
+    const fresh = yield* outbox.enqueueUntold(
+      occasion.member.orgId,
+      due.flatMap((item) => newsOf(occasion, item, approvals.get(item)?.id)),
+      (yield* Clock.currentTimeMillis) - quietMillis,
+      (untold) => summarise(occasion, approvals, untold),
+    )
+    const told = new Map(
+      due.map((item) => [item, approvals.get(item)?.isNew === false ? [] : directTargets(occasion, item)]),
+    )
+    for (const { item, target } of fresh) told.set(item, Arrays.union(told.get(item) ?? [], [target]))
+    return told
+  },
+  Effect.catchCause((cause) => Effect.as(Effect.logError("Could not queue alerts", cause), nobody)),
+)

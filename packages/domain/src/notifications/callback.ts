@@ -1,0 +1,24 @@
+import { Effect, Schema } from "effect"
+import { Refused } from "../kernel/errors.ts"
+import { Text } from "../kernel/text.ts"
+import { Courier } from "./courier.ts"
+import { Outbox } from "./outbox.ts"
+import { isWebUrl } from "./target.ts"
+
+export const CallbackUrl = Text(2048).check(
+  Schema.makeFilter((text: string) => isWebUrl(text) || "Expected an http or https URL"),
+)
+
+/** Tells the caller now of a URL that will never be called. One that merely does not resolve yet passes. */
+export const vetCallback = (url: string): Effect.Effect<void, Refused, Courier> =>
+  Courier.use((courier) => courier.vet(url)).pipe(
+    Effect.catch(({ final, detail }) =>
+      final ? Effect.fail(new Refused({ detail: `callback_url: ${detail}` })) : Effect.void,
+    ),
+  )
+
+/** Posts `body`, signed and with retries, to a URL that a caller supplied. The URL is vetted again on each attempt. */
+export const sendCallback = Effect.fnUntraced(function* (orgId: string, url: string, body: unknown) {
+  yield* vetCallback(url)
+  yield* (yield* Outbox).enqueue([{ orgId, target: url, notice: { type: "callback", data: body } }])
+})

@@ -1,0 +1,40 @@
+import { Context, type Effect } from "effect"
+import type { Unavailable } from "../../kernel/errors.ts"
+import type { Ecosystem } from "../ecosystem.ts"
+import type { Advisory } from "./advisory.ts"
+import type { PackageDossier } from "./assess.ts"
+
+/** A record that the operator loaded, and that no upstream has had. */
+export interface OwnRecord {
+  readonly id: string
+  readonly modified: string
+  readonly ecosystems: ReadonlyArray<Ecosystem>
+  readonly packages: ReadonlyArray<string>
+}
+
+/** Who vouches for a record. One that an upstream has had is the upstream's, whoever brings a later copy. */
+export type Origin = "upstream" | "operator"
+
+export class AdvisoryStore extends Context.Service<
+  AdvisoryStore,
+  {
+    /** One lookup for the whole batch, in its order. A package that no advisory names has no dossier. */
+    dossiers(
+      keys: ReadonlyArray<{ readonly ecosystem: Ecosystem | undefined; readonly name: string }>,
+    ): Effect.Effect<ReadonlyArray<PackageDossier | undefined>, Unavailable>
+    /** The records as their feeds gave them. They hold indicator values, and are for the internal plane alone. */
+    documents(ids: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<unknown>, Unavailable>
+    readonly isEmpty: Effect.Effect<boolean, Unavailable>
+    /** Of two copies of a record the later one stays. Gives the number of records that changed. */
+    save(advisories: ReadonlyArray<Advisory>, origin?: Origin): Effect.Effect<number, Unavailable>
+    /** When each of the upstream's records of an ecosystem was modified, in epoch milliseconds, by id. */
+    modifiedTimes(ecosystem: Ecosystem): Effect.Effect<ReadonlyMap<string, number>, Unavailable>
+    /** Takes records out of one ecosystem, because its feed no longer carries them. */
+    remove(ecosystem: Ecosystem, ids: ReadonlyArray<string>): Effect.Effect<void, Unavailable>
+    readonly ownRecords: Effect.Effect<ReadonlyArray<OwnRecord>, Unavailable>
+    readonly ownCounts: Effect.Effect<ReadonlyMap<Ecosystem, number>, Unavailable>
+    /** Makes stored records the operator's. */
+    adopt(ids: ReadonlyArray<string>): Effect.Effect<void, Unavailable>
+    count(ecosystem: Ecosystem): Effect.Effect<number, Unavailable>
+  }
+>()("glacis/packages/AdvisoryStore") {}

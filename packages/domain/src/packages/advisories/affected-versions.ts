@@ -1,0 +1,63 @@
+import { conventions, type Ecosystem } from "../ecosystem.ts"
+import { readVersion } from "../versions/version.ts"
+import type { PackageAdvisory } from "./advisory.ts"
+import type { PackageDossier } from "./assess.ts"
+import type { Finding } from "./finding.ts"
+import { compileMatcher, type Range, readRange } from "./ranges.ts"
+
+/** Versions that follow one another. */
+export interface Span {
+  /** Such as `>=1.0.0 <1.2.6`, a bare version, or `*` for all. */
+  readonly text: string
+  /** Absent when it reaches back to the package's beginning. */
+  readonly first?: string | undefined
+}
+
+const spanOf = (first: string | undefined, end: string | undefined): Span => ({
+  text: [first && `>=${first}`, end].filter(Boolean).join(" ") || "*",
+  first,
+})
+
+const spansOfRange = ({ startsAtZero, bounds, unreadable, description }: Range): ReadonlyArray<Span> => {
+  if (unreadable !== undefined) return [{ text: description }]
+  const spans: Array<Span> = []
+  let open: { readonly first?: string } | undefined = startsAtZero ? {} : undefined
+  for (const { kind, at } of bounds) {
+    if (kind === "introduced") open ??= { first: at.text }
+    else if (open !== undefined && kind !== "limit") {
+      spans.push(spanOf(open.first, `${kind === "fixed" ? "<" : "<="}${at.text}`))
+      open = undefined
+    }
+  }
+  const limit = bounds.findLast(({ kind }) => kind === "limit")
+  return open === undefined ? spans : [...spans, spanOf(open.first, limit && `<${limit.at.text}`)]
+}
+
+const described = new WeakMap<PackageAdvisory, ReadonlyArray<Span>>()
+
+/** Feeds spell each range out as hundreds of versions, so a listed version appears only if no range holds it. */
+export const spansOf = (ecosystem: Ecosystem, advisory: PackageAdvisory): ReadonlyArray<Span> => {
+  const known = described.get(advisory)
+  if (known !== undefined) return known
+  const scheme = conventions[ecosystem].versions
+  const { match } = compileMatcher(scheme, { versions: [], ranges: advisory.ranges })
+  const spans = [
+    ...advisory.ranges.flatMap((events) => spansOfRange(readRange(scheme, events))),
+    ...advisory.versions
+      .filter((text) => match(text, readVersion(scheme, text)).outcome !== "affected")
+      .map((text) => ({ text, first: text })),
+  ]
+  described.set(advisory, spans)
+  return spans
+}
+
+export const affectedVersionsOf = (
+  ecosystem: Ecosystem,
+  advisories: ReadonlyArray<PackageAdvisory>,
+): ReadonlyArray<string> => [
+  ...new Set(advisories.flatMap((advisory) => spansOf(ecosystem, advisory).map(({ text }) => text))),
+]
+
+/** The records that a finding rests on. */
+export const recordsOf = ({ advisories }: PackageDossier, { evidence }: Finding): ReadonlyArray<PackageAdvisory> =>
+  advisories.filter(({ id }) => evidence.some(({ advisory }) => advisory === id))

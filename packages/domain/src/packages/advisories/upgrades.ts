@@ -1,0 +1,98 @@
+import { Order } from "effect"
+import type { Listing } from "../registry/registry.ts"
+import type { VersionScheme } from "../versions/scheme.ts"
+import { readVersion, releaseNumbers, type Version } from "../versions/version.ts"
+import type { Finding } from "./finding.ts"
+import { severityRank } from "./severity.ts"
+
+/** What a package's advisories say of its versions. */
+export interface Advised {
+  readonly fixes: ReadonlyArray<Version>
+  readonly isClean: (version: Version) => boolean
+  readonly findingsOf: (version: string) => ReadonlyArray<Finding>
+}
+
+interface Candidate {
+  readonly version: Version
+  /** A prerelease, or a release that its maintainers have deprecated or yanked. */
+  readonly isSecondChoice: boolean
+  /** Risk falls only at a fix, or by moving past the end of a range, which the newest release has done. */
+  readonly mayLowerRisk: boolean
+  isClean?: boolean
+  risk?: Risk
+}
+
+/** How many findings are malware, exploited, and of each severity from critical down. Compared in that order. */
+type Risk = ReadonlyArray<number>
+
+const severities = ["CRITICAL", "HIGH", "MEDIUM"] as const
+
+const riskOf = (findings: ReadonlyArray<Finding>): Risk => [
+  findings.filter(({ malware }) => malware).length,
+  findings.filter(({ exploited }) => exploited).length,
+  // A finding without a rating may be anything, and counts as high.
+  ...severities.map(
+    (least) => findings.filter(({ severity }) => severityRank(severity ?? "HIGH") >= severityRank(least)).length,
+  ),
+  findings.length,
+]
+
+const byRisk: Order.Order<Risk> = Order.Array(Order.Number)
+
+const isPrerelease = (scheme: VersionScheme, { text, parsed }: Version): boolean => {
+  const numbers = releaseNumbers(scheme, text)
+  return numbers !== undefined && scheme.compare(parsed, numbers.parsed) < 0
+}
+
+/** Ascending. A registry's listing says what can be had; without one, the advisories' fixes stand for it. */
+const candidatesOf = (scheme: VersionScheme, { fixes }: Advised, listing: Listing | undefined) => {
+  const fixTexts = new Set(fixes.map(({ text }) => text))
+  const offered = listing?.releases ?? [...fixTexts].map((version) => ({ version, deprecated: undefined }))
+  return offered
+    .flatMap(({ version: text, deprecated }): ReadonlyArray<Candidate> => {
+      const version = readVersion(scheme, text)
+      if (version === undefined) return []
+      const isSecondChoice = deprecated !== undefined || isPrerelease(scheme, version)
+      return [{ version, isSecondChoice, mayLowerRisk: fixTexts.has(text) || text === listing?.latestStable }]
+    })
+    .sort((a, b) => scheme.compare(a.version.parsed, b.version.parsed))
+}
+
+export type Upgrades = (from: string, listing: Listing | undefined, isMalware: boolean) => Iterable<string>
+
+/**
+ * The versions to move to, best first: later ones without a finding, from the lowest; for malware also the earlier ones,
+ * from the highest; and then later ones with less risk, from the least. The work is done as they are asked for.
+ */
+export const upgradesOf = (scheme: VersionScheme, advised: Advised): Upgrades => {
+  const known = new WeakMap<object, ReadonlyArray<Candidate>>()
+  const isClean = (candidate: Candidate): boolean => {
+    candidate.isClean ??= advised.isClean(candidate.version)
+    return candidate.isClean
+  }
+  const riskAt = (candidate: Candidate): Risk => {
+    candidate.risk ??= riskOf(advised.findingsOf(candidate.version.text))
+    return candidate.risk
+  }
+
+  return function* (from, listing, isMalware) {
+    const current = readVersion(scheme, from)
+    if (current === undefined) return
+    const candidates = known.get(listing ?? advised) ?? candidatesOf(scheme, advised, listing)
+    known.set(listing ?? advised, candidates)
+    const sideOf = ({ version }: Candidate): number => scheme.compare(version.parsed, current.parsed)
+    const later = candidates.filter((candidate) => sideOf(candidate) > 0)
+    const earlier = isMalware ? candidates.filter((candidate) => sideOf(candidate) < 0).reverse() : []
+    for (const isSecondChoice of [false, true]) {
+      for (const candidate of [...later, ...earlier]) {
+        if (candidate.isSecondChoice === isSecondChoice && isClean(candidate)) yield candidate.version.text
+      }
+    }
+    const present = riskOf(advised.findingsOf(from))
+    const others = [...later.filter(({ mayLowerRisk }) => mayLowerRisk), ...earlier.slice(0, 1)]
+    yield* others
+      .filter((candidate) => !isClean(candidate) && byRisk(riskAt(candidate), present) < 0)
+      .sort((a, b) => byRisk(riskAt(a), riskAt(b)))
+      .map(({ version }) => version.text)
+  }
+}

@@ -1,0 +1,186 @@
+import { Array as Arrays, Clock, Context, Duration, Effect, Fiber, Layer, Schema } from "effect"
+import type { Ecosystem } from "../ecosystem.ts"
+import { findRelease, isIncomplete } from "./listing.ts"
+import { listingFetcher, type Wanted } from "./listing-fetcher.ts"
+import { type NameFacts, nameFactsOf } from "./name-facts.ts"
+import {
+  type Home,
+  type Listing,
+  ListingStore,
+  Registries,
+  type RegistryKey,
+  type Release,
+  type StoredListing,
+} from "./registry.ts"
+
+export const Standing = Schema.Literals(["listed", "unknown_version", "unknown_package", "private", "unavailable"])
+
+export interface RegistryAnswer extends NameFacts {
+  readonly standing: typeof Standing.Type
+  /** No registry is asked about it: its ecosystem has none, or Glacis is offline and none is named. */
+  readonly unasked?: boolean | undefined
+  /** Why the standing is `unavailable`. */
+  readonly cause?: string | undefined
+  /** The registry is still being asked. */
+  readonly pending?: boolean | undefined
+  readonly listing?: Listing | undefined
+  readonly release?: Release | undefined
+  /** When the registry was last heard, in epoch milliseconds. */
+  readonly fetchedAt?: number | undefined
+}
+
+/** Under its normalised name. Without a version, the question is what the registry offers at present. */
+export interface Question extends Omit<RegistryKey, "ecosystem"> {
+  readonly ecosystem: Ecosystem | undefined
+  readonly version?: string
+}
+
+/** A question, as it is put to the one registry that may hear it. */
+interface Routed extends Wanted {
+  readonly version: string | undefined
+  readonly home: Home
+}
+
+interface Attempt {
+  readonly at: number
+  readonly failure: string | undefined
+}
+
+const refreshAfterMillis = Duration.toMillis(Duration.days(1))
+
+/** For this long, a question that the registry has just had is not put to it again. */
+const quietMillis = 60_000
+/** A release that is not listed passes a rule on age, and may be published at any moment. */
+const absenceHoldsMillis = 10_000
+const maxAttempts = 100_000
+
+const unasked: RegistryAnswer = { standing: "unavailable", unasked: true }
+
+const hasEcosystem = (question: Question): question is Question & RegistryKey => question.ecosystem !== undefined
+
+const releaseIn = (stored: StoredListing | undefined, { ecosystem, version }: Routed): Release | undefined =>
+  stored?.listing && version !== undefined ? findRelease(ecosystem, stored.listing, version) : undefined
+
+const idOf = ({ ecosystem, name, registry, version = "" }: Routed): string =>
+  `${ecosystem} ${name} ${registry} ${version}`
+
+const notOurs =
+  "this Glacis is not set up to ask (its operator can make it the upstream, or name the packages in GLACIS_PRIVATE_PACKAGES)"
+
+/** For a question that the stored listing does not answer. Only a registry that was asked just now can deny a release. */
+const withoutRelease = (
+  { home, version }: Routed,
+  stored: StoredListing | undefined,
+  attempt: Attempt | undefined,
+): Pick<RegistryAnswer, "standing" | "cause"> => {
+  const unavailable = (cause: string) => ({ standing: "unavailable", cause }) as const
+  if (home.access === "unknown") return unavailable(`its registry is ${home.url}, which ${notOurs}`)
+  if (attempt === undefined || stored === undefined || attempt.failure !== undefined)
+    return unavailable(attempt?.failure ?? `${home.url} did not answer in time`)
+  if (version === undefined && stored.listing !== null) return { standing: "listed" }
+  if (!home.hasLastWord) return unavailable(`${home.url} does not show it`)
+  return { standing: stored.listing === null ? "unknown_package" : "unknown_version" }
+}
+
+const make = Effect.gen(function* () {
+  const registries = yield* Registries
+  const store = yield* ListingStore
+  // Apart, so that nobody who waits for an answer queues behind mere upkeep.
+  const fetchWanted = yield* listingFetcher(16)
+  const fetchStale = yield* listingFetcher(2)
+  const attempts = new Map<string, Attempt>()
+
+  const noteAttempt = (questions: ReadonlyArray<Routed>) => (at: number, failure: string | undefined) => {
+    if (attempts.size >= maxAttempts) attempts.clear()
+    for (const question of questions) attempts.set(idOf(question), { at, failure })
+  }
+
+  const recentAttempt = (question: Routed, release: Release | undefined, now: number): Attempt | undefined => {
+    const attempt = attempts.get(idOf(question))
+    const isAbsence = release === undefined && question.version !== undefined && attempt?.failure === undefined
+    return attempt && now - attempt.at < (isAbsence ? absenceHoldsMillis : quietMillis) ? attempt : undefined
+  }
+
+  const route = (question: Question): Routed | undefined => {
+    if (!hasEcosystem(question) || registries.isPrivate(question)) return undefined
+    const { ecosystem, name, version } = question
+    const home = registries.homeOf(question)
+    return home && { ecosystem, name, version, registry: home.url, home, asked: question }
+  }
+
+  /** Gives the questions whose facts are missing. Facts that are merely old serve while they are renewed. */
+  const missingAmong = Effect.fnUntraced(function* (
+    questions: ReadonlyArray<Routed>,
+    stored: ReadonlyArray<StoredListing | undefined>,
+    now: number,
+  ) {
+    const missing: Array<Routed> = []
+    for (const [index, question] of questions.entries()) {
+      const release = releaseIn(stored[index], question)
+      const isLacking = release === undefined || isIncomplete(release)
+      const isOld = now - (stored[index]?.fetchedAt ?? 0) >= refreshAfterMillis
+      if (!(isLacking || isOld) || question.home.access !== "open" || recentAttempt(question, release, now)) continue
+      if (isLacking) missing.push(question)
+      else yield* fetchStale(question, Arrays.fromNullishOr(question.version), noteAttempt([question]))
+    }
+    return missing
+  })
+
+  const fetchAndWait = Effect.fnUntraced(function* (questions: ReadonlyArray<Routed>, millis: number) {
+    const groups = Object.values(Arrays.groupBy(questions, (question) => idOf({ ...question, version: undefined })))
+    const fibers = yield* Effect.forEach(groups, (group) =>
+      fetchWanted(
+        group[0],
+        group.flatMap(({ version }) => version ?? []),
+        noteAttempt(group),
+      ),
+    )
+    yield* Effect.timeoutOption(Fiber.awaitAll(fibers.flatMap((fiber) => fiber ?? [])), millis)
+  })
+
+  /** Answers in the order asked. A registry that is away gives unknown facts, never a failure. */
+  const lookUp = Effect.fnUntraced(function* (
+    questions: ReadonlyArray<Question>,
+    waitMillis: number = registries.deadlineMillis,
+  ) {
+    const routes = questions.map(route)
+    const routed = routes.filter((each) => each !== undefined)
+    const now = yield* Clock.currentTimeMillis
+    const known = yield* store.find(routed)
+    const missing = yield* missingAmong(routed, known, now)
+    if (missing.length > 0) yield* fetchAndWait(missing, waitMillis)
+    const stored = missing.length > 0 ? yield* store.find(routed) : known
+    const lookalike = yield* registries.lookalikes
+    const pending = new Set(missing.filter((question) => (attempts.get(idOf(question))?.at ?? 0) < now))
+    let next = 0
+    return questions.map((question, index): RegistryAnswer => {
+      if (!hasEcosystem(question)) return unasked
+      const asked = routes[index]
+      const { isPrivate, namesake, imitates } = nameFactsOf(registries, lookalike, question, asked?.home)
+      if (asked === undefined) return isPrivate ? { standing: "private", isPrivate, namesake, imitates } : unasked
+      const entry = stored[next++]
+      const release = releaseIn(entry, asked)
+      const absent = release ? undefined : withoutRelease(asked, entry, recentAttempt(asked, release, now))
+      return {
+        standing: absent?.standing ?? "listed",
+        cause: absent?.cause,
+        unasked: asked.home.access === "offline",
+        pending: pending.has(asked),
+        listing: entry?.listing ?? undefined,
+        release,
+        fetchedAt: entry?.fetchedAt,
+        namesake,
+        imitates,
+      }
+    })
+  })
+
+  return { lookUp }
+})
+
+/** What the npm and PyPI registries say of packages: stored, and fetched when missing. */
+export class RegistryFacts extends Context.Service<RegistryFacts, Effect.Success<typeof make>>()(
+  "glacis/packages/RegistryFacts",
+) {}
+
+export const registryFactsLayer = Layer.effect(RegistryFacts, make)

@@ -1,0 +1,100 @@
+import { Effect, Redacted } from "effect"
+import { authenticate, looksLikeSession, trimCredential } from "../../identity/credentials/authenticate.ts"
+import { Secrets } from "../../identity/secrets.ts"
+import { type Caller, signInRequired } from "../../kernel/access/caller.ts"
+import { FlagStore, type Flags } from "../../kernel/access/flags.ts"
+import { keyScopes } from "../../kernel/access/key-scopes.ts"
+import { acceptsKind, type Policy } from "../../kernel/access/policy.ts"
+import { Unauthenticated } from "../../kernel/errors.ts"
+import { unrestricted } from "../../kernel/internal/address-allowlist.ts"
+import type { InternalKey } from "../../kernel/internal/internal-key.ts"
+import { InternalSettings } from "../../kernel/internal/settings.ts"
+import { InternalKeyStore } from "./key-store.ts"
+import { checkNetwork, type Origin } from "./network-check.ts"
+import { SessionTokens } from "./session-tokens.ts"
+
+export interface Presented extends Origin {
+  /** A key or a token. */
+  readonly credential: string | undefined
+  readonly companion: string | undefined
+}
+
+const sharedKeyId = "ffffffff-ffff-ffff-ffff-ffffffffffff"
+
+/** Its epoch comes from its digest, so that replacing it ends its session tokens. */
+const sharedKeyOf = (digest: string): InternalKey => ({
+  id: sharedKeyId,
+  orgId: null,
+  exportTier: "premium",
+  adminId: null,
+  epoch: Number.parseInt(digest.slice(0, 8), 16),
+  ...unrestricted,
+})
+
+const sharedDigest = Effect.gen(function* () {
+  const { sharedKey } = yield* InternalSettings
+  return sharedKey && (yield* Secrets).digest(Redacted.value(sharedKey))
+})
+
+const checkCompanion = Effect.fnUntraced(function* (digest: string | null, given: string | undefined) {
+  const holds =
+    digest === null
+      ? !(yield* InternalSettings).requirePairedToken
+      : (yield* Secrets).matches(trimCredential(given ?? ""), digest)
+  if (!holds) return yield* new Unauthenticated({ detail: "Missing or invalid companion token (x-int-token)" })
+})
+
+const callerOf = (internalKey: InternalKey, { address }: Origin): Caller => ({
+  kind: "internal",
+  audience: "internal",
+  plane: "internal",
+  address,
+  internalKey,
+})
+
+const keyCaller = Effect.fnUntraced(function* (secret: string, presented: Presented) {
+  const [secrets, keys, shared] = [yield* Secrets, yield* InternalKeyStore, yield* sharedDigest]
+  if (shared !== undefined) {
+    return secrets.matches(secret, shared) ? callerOf(sharedKeyOf(shared), presented) : yield* signInRequired()
+  }
+  const { companionDigest, ...key } =
+    (yield* keys.findLive("digest", secrets.digest(secret))) ?? (yield* signInRequired())
+  yield* checkCompanion(companionDigest, presented.companion)
+  yield* checkNetwork("key", key, presented)
+  yield* keys.markUsed(key.id)
+  return callerOf(key, presented)
+})
+
+const tokenCaller = Effect.fnUntraced(function* (token: string, origin: Origin, flags: Flags) {
+  const invalid = (): Unauthenticated => new Unauthenticated({ detail: "Invalid or expired session token" })
+  const claims = flags.has("int_session_tokens_enabled") ? yield* (yield* SessionTokens).verify(token) : undefined
+  if (claims === undefined) return yield* invalid()
+  const shared = yield* sharedDigest
+  const key = shared === undefined ? yield* (yield* InternalKeyStore).findLive("id", claims.sub) : sharedKeyOf(shared)
+  if (key?.id !== claims.sub || key.epoch !== claims.epoch) return yield* invalid()
+  yield* checkNetwork("session_key", { ips: claims.ip_allowlist, domains: claims.domain_allowlist }, origin)
+  return { ...callerOf(key, origin), byToken: true } satisfies Caller
+})
+
+/** Here a bundle key is shaped by its stamp, and not by its owner's platform tier. */
+const bundleCaller = Effect.fnUntraced(function* (secret: string, presented: Presented, flags: Flags) {
+  if (!flags.has("enable_global_intel_license")) return yield* signInRequired()
+  const caller: Caller = yield* authenticate(secret, presented.address)
+  yield* checkCompanion(null, presented.companion)
+  return { ...caller, audience: caller.bundle?.tier ?? "registered", plane: "internal" } satisfies Caller
+})
+
+/** The plane's access check. A public credential is unknown here, unless the policy names its kind. */
+export const admit = Effect.fnUntraced(function* (presented: Presented, policy: Pick<Policy, "accepts">) {
+  yield* checkNetwork("system", (yield* InternalSettings).system, presented)
+  if (presented.credential === undefined) return yield* signInRequired()
+  const secret = trimCredential(presented.credential)
+  const { enabled: flags } = yield* (yield* FlagStore).current
+  if (acceptsKind(policy, "bundle") && secret.startsWith(keyScopes.api_global_intel.prefix)) {
+    return yield* bundleCaller(secret, presented, flags)
+  }
+  if (!looksLikeSession(secret)) return yield* keyCaller(secret, presented)
+  return yield* acceptsKind(policy, "session")
+    ? authenticate(secret, presented.address)
+    : tokenCaller(secret, presented, flags)
+})

@@ -1,0 +1,16 @@
+import type { InputSchema, OutputSchema, UseCase } from "../../kernel/access/use-case.ts"
+import { getIntel } from "../unified/get-intel.ts"
+import { listEntities } from "../unified/listings.ts"
+import { intelSearchInput, searchIntel } from "../unified/search-intel.ts"
+import { mirror } from "./mirror.ts"
+
+/** The one part of the plane that admits bundle keys. The gate shapes their replies by their stamp. */
+const withBundleKeys = <Input extends InputSchema, Output extends OutputSchema, R>(
+  mirrored: UseCase<Input, Output, R>,
+): UseCase<Input, Output, R> => ({ ...mirrored, policy: { ...mirrored.policy, accepts: ["internal", "bundle"] } })
+
+export const listEntitiesInternally = withBundleKeys(mirror(listEntities))
+
+export const searchIntelInternally = withBundleKeys(mirror(searchIntel, intelSearchInput(100, 500)))
+
+export const getIntelInternally = withBundleKeys(mirror(getIntel))

@@ -1,0 +1,33 @@
+import { Clock, Effect } from "effect"
+import { Forbidden } from "../../kernel/errors.ts"
+import { type Allowlists, allowsAddress, allowsHosts, shortAddress } from "../../kernel/internal/address-allowlist.ts"
+import { InternalSettings, modeOf } from "../../kernel/internal/settings.ts"
+import { toInstant } from "../../kernel/text.ts"
+import { type Observation, Observations } from "./observations.ts"
+
+/** Where a call to the internal plane came from. */
+export interface Origin {
+  readonly address: string
+  /** The host names that the request carries. A client can choose them, so they only add to the check of the address. */
+  readonly hosts: ReadonlyArray<string>
+  readonly method: string
+  readonly path: string
+}
+
+/** Monitor mode lets a wrong address through, and nothing else. */
+export const checkNetwork = Effect.fnUntraced(function* (
+  layer: Observation["layer"],
+  { ips, domains }: Allowlists,
+  { address, hosts, method, path }: Origin,
+): Effect.fn.Return<void, Forbidden, Observations> {
+  if (!allowsAddress(ips, address)) {
+    const client_ip = shortAddress(address)
+    if (modeOf(yield* InternalSettings) === "enforce") {
+      return yield* new Forbidden({ detail: `${client_ip} is not on the IP allowlist` })
+    }
+    const observed_at = toInstant(yield* Clock.currentTimeMillis)
+    yield* (yield* Observations).record({ observed_at, layer, client_ip, allowlist: ips, path, method })
+    yield* Effect.logWarning(`Monitor mode let ${client_ip} past the ${layer} IP allowlist: ${method} ${path}`)
+  }
+  if (!allowsHosts(domains, hosts)) return yield* new Forbidden({ detail: "The host is not on the domain allowlist" })
+})

@@ -1,0 +1,38 @@
+import { Effect } from "effect"
+import type { BundleTier } from "../../kernel/access/bundle.ts"
+import { type Caller, meteredAs } from "../../kernel/access/caller.ts"
+import type { Call } from "../../kernel/access/use-case.ts"
+import { LimitReached, Unavailable } from "../../kernel/errors.ts"
+import { CurrentLimits } from "../../kernel/metering/limits.ts"
+import { chargeWindow, Meters } from "../../kernel/metering/meters.ts"
+import { reaches } from "../../kernel/shaping/tier.ts"
+
+export interface Licence {
+  readonly tier: BundleTier
+  /** Who holds it. */
+  readonly source: string
+}
+
+/** An internal key and the operator run the instance, and so need no grant. */
+export const licenceOf = ({ caller, flags }: Call): Licence | undefined => {
+  if (!flags.has("enable_global_intel_license")) return undefined
+  if (caller.kind !== "internal" && caller.kind !== "operator") return caller.bundle
+  return { tier: reaches(caller.audience, "enterprise") ? "enterprise" : "pro", source: caller.kind }
+}
+
+/** One expanded call, against a user's day on all their keys and sessions. */
+export const chargeExpansion = Effect.fnUntraced(function* (caller: Caller, { tier }: Licence) {
+  const owner = meteredAs(caller)
+  if (owner === undefined) return
+  const cap = caller.kind === "internal" ? null : (yield* CurrentLimits).tiers[tier].expandedPerDay
+  const subject = caller.internalKey?.id ?? owner.userId
+  const reading = yield* chargeWindow("day", { subject, meter: "intel_expanded", amount: 1, cap }).pipe(
+    // An outage passes, so the call is let through. A meter that the database rejects would let every call through.
+    Effect.catch((outage) => Effect.as(Effect.logWarning("An expanded call went unmetered", outage), undefined)),
+    Effect.catchDefect((cause) => new Unavailable({ detail: "Usage metering is not migrated", cause })),
+  )
+  if (reading?.granted === false) {
+    return yield* new LimitReached({ detail: "Usage limit exceeded", retryAfterSeconds: reading.retryAfterSeconds })
+  }
+  yield* (yield* Meters).count(owner, ["intel_expanded_lookups"])
+})

@@ -1,0 +1,70 @@
+import { Effect, Schema } from "effect"
+import { type DomainError, invalidField, NotFound } from "../../kernel/errors.ts"
+import type { Page, PageRequest } from "../../kernel/paging.ts"
+import type { Deterministic } from "./deterministic.ts"
+import type { Asker, Subject } from "./subject.ts"
+
+export const EntityName = Schema.Literals([
+  "cve",
+  "cwe",
+  "vendor",
+  "product",
+  "library",
+  "library_version",
+  "malware",
+  "cpe",
+])
+export type EntityName = typeof EntityName.Type
+
+/** What an entity says of one of its kind, before it is wrapped and shaped. */
+export interface Description {
+  readonly id: string
+  readonly deterministic: Deterministic
+  /** The feeds that it reads, loaded or not. */
+  readonly feeds: ReadonlyArray<string>
+  /** This instance's own sources, such as a scan, each with its time. */
+  readonly findings?: ReadonlyMap<string, number>
+  /** The package, which opinions and expanded blocks are about. */
+  readonly subject?: Subject
+}
+
+export const termNames = ["q", "vendor", "product", "purl"] as const
+
+/** None is blank. */
+export type Terms = Readonly<Partial<Record<(typeof termNames)[number], string | undefined>>>
+
+export interface Matches extends Page<Description> {
+  readonly totalCapped?: boolean
+}
+
+export interface Entity<R> {
+  readonly get: (id: string, asker: Asker) => Effect.Effect<Description, DomainError, R>
+  /** Those that its search understands. */
+  readonly terms: ReadonlyArray<keyof Terms>
+  readonly search: (terms: Terms, page: PageRequest, asker: Asker) => Effect.Effect<Matches, DomainError, R>
+}
+
+export const entityNamed = (typed: string): Effect.Effect<EntityName, NotFound> => {
+  const name = EntityName.literals.find((known) => known === typed.toLowerCase())
+  return name === undefined
+    ? Effect.fail(new NotFound({ detail: `Unknown entity. Expected one of ${EntityName.literals.join(", ")}` }))
+    : Effect.succeed(name)
+}
+
+/** An entity that cannot be listed: its search is a get of the id that the terms spell. */
+export const exactEntity = <R, Finding>(
+  terms: Entity<R>["terms"],
+  idOf: (terms: Terms) => Effect.Effect<string | undefined, DomainError, Finding>,
+  get: Entity<R>["get"],
+): Entity<R | Finding> => ({
+  get,
+  terms,
+  search: Effect.fnUntraced(
+    function* (given, _page, asker) {
+      const id = yield* idOf(given)
+      if (id === undefined) return yield* invalidField("q", `Expected ${terms.join(" or ")}`)
+      return { items: [yield* get(id, asker)], total: 1 }
+    },
+    Effect.catchTag("NotFound", () => Effect.succeed({ items: [], total: 0 })),
+  ),
+})

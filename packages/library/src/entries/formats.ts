@@ -1,0 +1,7 @@
+// `glacis/formats`. What is exported here stays exported: add with care.
+
+export { type InputFile, takeInventory } from "@glacis/adapters-formats/inventory/inventory"
+export { looksLikeLockfile, UnreadableFile } from "@glacis/adapters-formats/inventory/read-lockfile"
+export { toCycloneDx } from "@glacis/adapters-formats/inventory/reports/cyclonedx-report"
+export { toJsonReport } from "@glacis/adapters-formats/inventory/reports/json-report"
+export { toSarif } from "@glacis/adapters-formats/inventory/reports/sarif"
