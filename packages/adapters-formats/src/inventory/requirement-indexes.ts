@@ -1,4 +1,4 @@
-import type { Source } from "@glacis/domain/inventory/inventory"
+import type { SourcedRelease } from "@glacis/domain/inventory/inventory"
 import { Array as Arrays } from "effect"
 import { indexOptionsIn } from "./lockfiles/requirement-lines.ts"
 import { requirements } from "./lockfiles/requirements.reader.ts"
@@ -16,7 +16,7 @@ const ownIndexIn = (text: string): string | undefined => {
 export const requirementSources = (
   lockfiles: ReadonlyMap<string, Lockfile>,
   includesOf: (path: string) => ReadonlyArray<string>,
-): ReadonlyArray<Source> => {
+): ReadonlyArray<SourcedRelease> => {
   const lists = new Map([...lockfiles].filter(([, { format }]) => format === requirements.format))
   const indexes = new Map<string, string>()
   for (const [path, { text }] of lists) {

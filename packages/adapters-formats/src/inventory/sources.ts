@@ -1,4 +1,4 @@
-import type { Source } from "@glacis/domain/inventory/inventory"
+import type { SourcedRelease } from "@glacis/domain/inventory/inventory"
 import { isPublicAddress } from "./addresses.ts"
 import type { PackageEntry } from "./reader.ts"
 
@@ -31,7 +31,7 @@ const registryOfTarball = (name: string, address = ""): string | undefined => {
 }
 
 /** Nothing for a package from a public registry. Its address counts before any setting, since that is what is fetched. */
-export const sourceOf = (entry: PackageEntry, file: string): Source | undefined => {
+export const sourceOf = (entry: PackageEntry, file: string): SourcedRelease | undefined => {
   const { ecosystem, name, version, downloads = [] } = entry
   if (ecosystem !== "npm" && ecosystem !== "PyPI") return undefined
   if (downloads.some(({ address = "" }) => isPublicAddress(address))) return undefined

@@ -1,12 +1,12 @@
 import { PackageInput } from "@glacis/domain/firewall/evaluate"
-import type { Inventory, Source, Unchecked } from "@glacis/domain/inventory/inventory"
+import type { Inventory, SourcedRelease, Unchecked } from "@glacis/domain/inventory/inventory"
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
 import { Schema } from "effect"
 import type { Download, Entry, UncheckedEntry } from "./reader.ts"
 import { sourceOf } from "./sources.ts"
 
 export interface TalliedInventory extends Inventory {
-  readonly sources: ReadonlyArray<Source>
+  readonly sources: ReadonlyArray<SourcedRelease>
   /** Kept apart from the packages, which go to servers and into reports: an address may hold a token. */
   readonly downloads: ReadonlyArray<PackageRef & Download & { readonly file: string }>
 }
@@ -40,7 +40,7 @@ export class Tally {
   readonly #packages = new Map<string, PackageRef & { readonly files: Set<string>; notes?: Set<string> }>()
   readonly #unchecked = new Map<string, Unchecked>()
   readonly #downloads: Array<TalliedInventory["downloads"][number]> = []
-  readonly #sources: Array<Source> = []
+  readonly #sources: Array<SourcedRelease> = []
 
   /** An include comes here only if its file is out of reach. */
   add(file: string, entry: Entry): void {

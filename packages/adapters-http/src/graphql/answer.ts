@@ -34,7 +34,8 @@ const callOf = (caller: Caller, onRate: (rate: RateState) => void, { useCase }: 
   })
 
 const techniqueBlocks = Effect.fnUntraced(function* ({ audience }: Caller, cveIds: ReadonlyArray<string>) {
-  const { enabled: flags } = yield* (yield* FlagStore).current
+  const flagStore = yield* FlagStore
+  const { enabled: flags } = yield* flagStore.current
   const toBlock = yield* techniqueViewer(cveIds, flags)
   return cveIds.map((id) => project(AttackTechniques, { audience, flags }, toBlock(id).attack_techniques))
 })

@@ -25,8 +25,9 @@ export const graphqlHandler = (request: HttpServerRequest.HttpServerRequest) => 
     if (state !== undefined && state.used >= (rate?.used ?? 0)) rate = state
   }
   return Effect.gen(function* () {
+    const flagStore = yield* FlagStore
     const caller = yield* identify(request, policy)
-    const refusal = callerRefusal(policy, caller, (yield* (yield* FlagStore).current).enabled)
+    const refusal = callerRefusal(policy, caller, (yield* flagStore.current).enabled)
     if (refusal !== undefined) {
       onRate(yield* chargeRate(caller, 0))
       return yield* refusal

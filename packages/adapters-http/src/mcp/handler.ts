@@ -31,14 +31,16 @@ const publicCaller = Effect.fnUntraced(function* (request: Request) {
 
 /** Here a key's domain allowlist judges the origin. */
 const privilegedCaller = Effect.fnUntraced(function* (request: Request) {
+  const flagStore = yield* FlagStore
   const policy = internalPolicy()
-  const switchedOff = flagRefusal(policy, (yield* (yield* FlagStore).current).enabled)
+  const switchedOff = flagRefusal(policy, (yield* flagStore.current).enabled)
   return switchedOff === undefined ? yield* identifyInternal(request, policy) : yield* switchedOff
 })
 
 const openExchange = Effect.fnUntraced(function* (request: Request) {
+  const toolEndpoint = yield* ToolEndpoint
   const text = yield* readTextBody(request, kibibytes(1024))
-  return yield* (yield* ToolEndpoint).open({ headers: request.headers, text })
+  return yield* toolEndpoint.open({ headers: request.headers, text })
 })
 
 /** MCP clients ask for a stream with GET, and take this answer to mean that there is none. */

@@ -38,7 +38,8 @@ export const timing = ({ method, path }: Pick<Route, "method" | "path">) => {
 }
 
 const readSources = Effect.gen(function* () {
-  for (const [source, { records, succeededAt, error, run }] of yield* (yield* SyncStore).states) {
+  const syncStore = yield* SyncStore
+  for (const [source, { records, succeededAt, error, run }] of yield* syncStore.states) {
     const failed = error !== null || run?.alive === false
     yield* Metric.update(Metric.withAttributes(sourceRecords, { source }), records)
     yield* Metric.update(Metric.withAttributes(sourceFailed, { source }), Number(failed))

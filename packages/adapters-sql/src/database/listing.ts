@@ -16,7 +16,7 @@ export const equalIfGiven = (
   value: string | boolean | undefined,
 ): Statement.Fragment => (value === undefined ? sql`true` : sql`${sql.literal(expression)} = ${value}`)
 
-export interface Listing<Row> {
+export interface RowReader<Row> {
   find(where: Statement.Fragment): Effect.Effect<Row | undefined, Unavailable>
   page(where: Statement.Fragment, page: PageRequest): Effect.Effect<Page<Row>, Unavailable>
 }
@@ -25,7 +25,7 @@ export interface Listing<Row> {
 export const listing = <Row extends object>(
   sql: SqlClient.SqlClient,
   parts: { readonly columns: string; readonly from: string; readonly order: string },
-): Listing<Row> => {
+): RowReader<Row> => {
   const [columns, from, order] = [sql.literal(parts.columns), sql.literal(parts.from), sql.literal(parts.order)]
   return {
     find: (where) => firstRow(sql<Row>`SELECT ${columns} FROM ${from} WHERE ${where}`.withoutTransform),

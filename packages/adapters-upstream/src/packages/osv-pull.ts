@@ -78,9 +78,10 @@ export const pullEcosystem = Effect.fnUntraced(function* (run: SyncRun, base: st
   const index = yield* readIndex(got.file)
   if (index.size === 0) return yield* noRecords(got.file)
   const now = yield* Clock.currentTimeMillis
+  const advisoryStore = yield* AdvisoryStore
   const isNews = (modified: number, stored = -Infinity): boolean =>
     stored > now ? modified !== stored : modified > stored
-  const compare = Effect.map((yield* AdvisoryStore).modifiedTimes(ecosystem), (stored) => ({
+  const compare = Effect.map(advisoryStore.modifiedTimes(ecosystem), (stored) => ({
     newer: [...index].filter(([id, modified]) => isNews(modified, stored.get(id))).map(([id]) => id),
     anyGone: [...stored.keys()].some((id) => !index.has(id)),
   }))

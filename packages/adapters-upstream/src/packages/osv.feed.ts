@@ -23,6 +23,7 @@ const isExport = (path: string): boolean =>
   /\.zip$/i.test(path) && basename(path).slice(0, -".zip".length).replace(exportWords, "") === ""
 
 const load = Effect.fnUntraced(function* (run: SyncRun, file: string, path: string, ecosystem: Ecosystem) {
+  const advisoryStore = yield* AdvisoryStore
   const isInOwnFolder = folderEcosystem(path) === ecosystem
   // One ecosystem's archive names a few packages of the others, and vouches for none of those.
   let isOfEcosystem = isInOwnFolder
@@ -37,7 +38,7 @@ const load = Effect.fnUntraced(function* (run: SyncRun, file: string, path: stri
       return isInOwnFolder || ecosystems.includes(ecosystem) || ecosystems.length === 0
     },
   })
-  if (unclaimed.length > 0) yield* (yield* AdvisoryStore).adopt(unclaimed)
+  if (unclaimed.length > 0) yield* advisoryStore.adopt(unclaimed)
   if (isInOwnFolder && count === 0 && /\.zip$/i.test(file)) return yield* noRecords(file)
   if (!isOfEcosystem || !isExport(path)) return
   if (dataDate !== undefined) return run.complete(dataDate)

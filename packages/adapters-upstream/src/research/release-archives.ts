@@ -24,7 +24,8 @@ const download = Effect.fnUntraced(function* (key: ProxiedPackage, { url, integr
   const failure = (cause: string) => new JobFailed({ detail: `${describeUrl(url)} ${cause}` })
   const [, algorithm, expected] = /^(sha(?:1|256|384|512))-(\S+)/.exec(integrity ?? "") ?? []
   if (algorithm === undefined) return yield* failure("has no hash in the registry")
-  const { body } = yield* (yield* PackageIndexes).download(key, url)
+  const packageIndexes = yield* PackageIndexes
+  const { body } = yield* packageIndexes.download(key, url)
   const bytes = yield* Effect.tryPromise({
     try: () => readCapped(body, maxArchiveBytes),
     catch: (error) => webFailure(url, error),
@@ -39,8 +40,10 @@ const download = Effect.fnUntraced(function* (key: ProxiedPackage, { url, integr
 const fetch = Effect.fnUntraced(function* (release: Release) {
   const missing = new JobFailed({ detail: `The registry has no ${release.name} ${release.version}` })
   if (!hasRegistry(release)) return yield* missing
-  const isPrivate = (yield* Registries).isPrivate(release)
-  const index = yield* Effect.catchTag((yield* PackageIndexes).open(release), "NotFound", (error) =>
+  const registries = yield* Registries
+  const packageIndexes = yield* PackageIndexes
+  const isPrivate = registries.isPrivate(release)
+  const index = yield* Effect.catchTag(packageIndexes.open(release), "NotFound", (error) =>
     Effect.fail(isPrivate ? error : missing),
   )
   const version = findRelease(release.ecosystem, index.listing, release.version)?.version

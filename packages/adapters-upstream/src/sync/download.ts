@@ -90,12 +90,13 @@ async function* counted(response: WebResponse, transfer: Transfer): AsyncGenerat
 
 const attempt = Effect.fnUntraced(
   function* (url: string, plainFile: string, options: Transfer) {
+    const web = yield* Web
     const headers = {
       ...options.headers,
       ...(options.compressed && { "accept-encoding": "gzip" }),
       ...(options.etag && { "if-none-match": options.etag }),
     }
-    const response = yield* (yield* Web).get(url, headers)
+    const response = yield* web.get(url, headers)
     if (response.statusCode === 304) return { outcome: "unchanged" } as const
     if (response.statusCode === 404 && headerOf(response, "message") === undefined)
       return { outcome: "missing" } as const

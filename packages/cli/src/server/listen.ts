@@ -28,10 +28,12 @@ const open = (settings: ServerSettings) =>
 
 const warnIfUnrestricted = Effect.gen(function* () {
   const settings = yield* InternalSettings
-  const { enabled } = yield* (yield* FlagStore).current
+  const flagStore = yield* FlagStore
+  const { enabled } = yield* flagStore.current
   const [isUnset, monitors] = [settings.system.ips.length === 0, modeOf(settings) === "monitor"]
   if (!enabled.has("int_api_enabled") || !(isUnset || monitors)) return
-  if (settings.sharedKey === undefined && !(yield* (yield* InternalKeyStore).anyLive)) return
+  const internalKeyStore = yield* InternalKeyStore
+  if (settings.sharedKey === undefined && !(yield* internalKeyStore.anyLive)) return
   const why = monitors ? "INT_IP_ALLOWLIST_MODE is monitor" : "INT_IP_ALLOWLIST is not set"
   yield* Effect.logWarning(`The internal plane takes its keys from any address: ${why}`)
 })

@@ -40,7 +40,8 @@ interface ServeOptions extends Overrides {
 
 /** Printed before the port is opened: were that to fail, a generated password would be lost. */
 const announceFirstAdmin = Effect.fnUntraced(function* (environment: Environment) {
-  const organization = yield* (yield* AccountStore).findOrganization()
+  const accountStore = yield* AccountStore
+  const organization = yield* accountStore.findOrganization()
   const password = environment.GLACIS_ADMIN_PASSWORD || undefined
   const email = environment.GLACIS_ADMIN_EMAIL || "admin@glacis.localhost"
   const admin = organization && (yield* ensureFirstAdmin(organization.id, { email, password }))
@@ -50,7 +51,8 @@ const announceFirstAdmin = Effect.fnUntraced(function* (environment: Environment
 })
 
 const announceAddress = Effect.fnUntraced(function* (url: string, { dataDir }: Overrides) {
-  const { sample } = yield* (yield* SyncStore).coverage
+  const syncStore = yield* SyncStore
+  const { sample } = yield* syncStore.coverage
   yield* print(`Glacis ${version} is listening on ${url}`)
   if (sample) yield* print("It holds sample data only, until the first sync replaces it.")
   const database = Option.isSome(dataDir) ? ["--data-dir", dataDir.value] : []
@@ -70,11 +72,12 @@ const traceCollector = Effect.fnUntraced(function* (environment: Environment) {
 })
 
 const keepWorking = Effect.fnUntraced(function* (auditDays: number, alertTargets: ReadonlyArray<string>) {
+  const keyBroker = yield* KeyBroker
   if (alertTargets.length > 0) yield* Effect.forkScoped(keepWatchingFeeds(alertTargets))
   yield* Effect.forkScoped(keepDelivering)
   yield* Effect.forkScoped(keepDeletingExpired({ auditDays }))
   yield* Effect.forkScoped(runResearchWorkers)
-  yield* Effect.forkScoped((yield* KeyBroker).keepAccess)
+  yield* Effect.forkScoped(keyBroker.keepAccess)
   yield* Effect.forkScoped(keepBuildingExports)
   // A signal is how a server is meant to end.
   yield* Effect.onInterrupt(syncOnSchedule, () => exitWith(0))
@@ -99,7 +102,8 @@ export const serve = Effect.fnUntraced(
     const traces = collector === undefined ? Layer.empty : tracesLayer(process.env, version)
     const app = yield* Layer.build(Layer.provideMerge(traces, appLayer({ ...settings, namedUrls })))
     yield* Effect.gen(function* () {
-      if (sample) yield* Effect.andThen((yield* SampleStore).load(sampleData), deriveDue)
+      const sampleStore = yield* SampleStore
+      if (sample) yield* Effect.andThen(sampleStore.load(sampleData), deriveDue)
       yield* announceFirstAdmin(process.env)
       const { url, server } = yield* listen({ ...settings, host, port, publicUrlAt, version }, process.env)
       yield* announceAddress(url, options)

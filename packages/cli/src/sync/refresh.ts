@@ -8,9 +8,10 @@ import { clearProgress, progressOf } from "../terminal/progress.ts"
 
 /** Fetches what a verdict on these packages needs, if it is due. A failure is a warning: older data may still serve. */
 export const refreshFor = Effect.fnUntraced(function* (packages: ReadonlyArray<PackageRef>) {
+  const allSources = yield* Sources
   const ecosystems = packages.flatMap(({ ecosystem }) => findEcosystem(ecosystem) ?? [])
   const needed = new Set([...ecosystems.map(advisorySource), "kev"])
-  const sources = (yield* Sources).filter(({ name }) => needed.has(name))
+  const sources = allSources.filter(({ name }) => needed.has(name))
   const reports = yield* syncDue(sources, ({ name }) => progressOf(name))
   clearProgress()
   for (const { source, error } of reports) {

@@ -12,7 +12,8 @@ const roundMillis = 1000
 
 /** Starts to fetch what is missing, waits a moment, and gives the places of the packages that are not done. */
 export const pendingAmong = Effect.fnUntraced(function* (packages: ReadonlyArray<PackageRequest>) {
-  const answers = yield* (yield* RegistryFacts).lookUp(packages.map(registryQuestionOf), roundMillis)
+  const registryFacts = yield* RegistryFacts
+  const answers = yield* registryFacts.lookUp(packages.map(registryQuestionOf), roundMillis)
   return answers.flatMap(({ pending }, index) => (pending ? [index] : []))
 })
 

@@ -8,8 +8,9 @@ import { evaluatePackages } from "./evaluate.ts"
 /** An internal key has no user, so it asks as its organisation's operator, whom only the widest entries concern. */
 const inTenant = Effect.fnUntraced(function* (caller: Caller) {
   if (caller.internalKey === undefined) return caller
+  const accountStore = yield* AccountStore
   const { orgId } = caller.internalKey
-  const organization = orgId === null ? undefined : yield* (yield* AccountStore).findOrganization(orgId)
+  const organization = orgId === null ? undefined : yield* accountStore.findOrganization(orgId)
   if (organization !== undefined) return operatorOf(organization, caller.audience)
   return yield* new Forbidden({ detail: "This key belongs to no organisation, so no firewall rules apply to it" })
 })

@@ -1,7 +1,7 @@
 import { Effect } from "effect"
 import { memberOf } from "../kernel/access/caller.ts"
 import type { Call } from "../kernel/access/use-case.ts"
-import { type BuildContext, type Occasion, sendAlerts } from "../notifications/alerts.ts"
+import { type BuildContext, type CallContext, sendAlerts } from "../notifications/alerts.ts"
 import type { PackageRequest } from "../policy/facts/facts.ts"
 import { type Judged, type Judgement, judge } from "../policy/judge.ts"
 import { hasApprovalAccess } from "./approvals/approval.ts"
@@ -11,7 +11,7 @@ import { decisionDetail } from "./audit/decision-detail.ts"
 import { toEvaluation } from "./evaluation.ts"
 
 const toAuditEntry = (
-  { member, context }: Occasion,
+  { member, context }: CallContext,
   { facts, decision }: Judged,
   notified: ReadonlyArray<string>,
 ): AuditEntry => ({
@@ -29,29 +29,30 @@ const toAuditEntry = (
   },
 })
 
-export const occasionOf = Effect.fnUntraced(function* ({ caller, flags }: Call, context?: BuildContext) {
+export const callContextOf = Effect.fnUntraced(function* ({ caller, flags }: Call, context?: BuildContext) {
   const { device } = caller
-  const occasion: Occasion = {
+  const callContext: CallContext = {
     member: yield* memberOf(caller),
     device,
     flags,
     context: device === undefined ? context : { ...context, device_id: device.id },
   }
-  return occasion
+  return callContext
 })
 
 /** Raises approvals, alerts and audits, and gives the approvals' ids. Every request to install ends here. */
 export const actOn = Effect.fnUntraced(function* (
-  occasion: Occasion,
+  callContext: CallContext,
   judgement: Judgement,
   beforeSending?: Call["beforeSending"],
 ) {
+  const auditLog = yield* AuditLog
   const notable = judgement.judged.filter(({ decision }) => decision.action !== "allow" || decision.lifted)
 
-  const approvals = yield* raiseApprovals(occasion, notable)
-  const told = yield* sendAlerts(occasion, notable, approvals)
-  const audit = (yield* AuditLog).append(notable.map((item) => toAuditEntry(occasion, item, told.get(item) ?? [])))
-  // Hundreds of results that outlive a commit keep the garbage collector busier than making them did. Bytes do not.
+  const approvals = yield* raiseApprovals(callContext, notable)
+  const told = yield* sendAlerts(callContext, notable, approvals)
+  const audit = auditLog.append(notable.map((item) => toAuditEntry(callContext, item, told.get(item) ?? [])))
+  // Serialise the reply before waiting for the audit commit, so that its objects are freed early.
   if (beforeSending === undefined) yield* audit
   else beforeSending(audit)
 
@@ -62,7 +63,7 @@ export const actOn = Effect.fnUntraced(function* (
 const isHeld = ({ decision }: Judged): boolean =>
   decision.action === "require_approval" && decision.onKnownFacts === undefined
 
-const stepAfterHold = ({ member, flags }: Occasion): string =>
+const stepAfterHold = ({ member, flags }: CallContext): string =>
   `No approval was queued${hasApprovalAccess(member) ? "" : ", since the queue needs the enterprise tier"}. ` +
   (flags.has("enable_firewall_exception_requests")
     ? "Ask for an exception, with `glacis exception request` or in the console."
@@ -74,10 +75,10 @@ export const enforce = Effect.fnUntraced(function* (
   call: Call,
   context?: BuildContext,
 ) {
-  const occasion = yield* occasionOf(call, context)
-  const judgement = yield* judge(occasion, packages)
-  const approval_ids = yield* actOn(occasion, judgement, call.beforeSending)
+  const callContext = yield* callContextOf(call, context)
+  const judgement = yield* judge(callContext, packages)
+  const approval_ids = yield* actOn(callContext, judgement, call.beforeSending)
   const isUnqueued = approval_ids.length === 0 && judgement.judged.some(isHeld)
-  const next = isUnqueued && { next_step: stepAfterHold(occasion) }
+  const next = isUnqueued && { next_step: stepAfterHold(callContext) }
   return { ...toEvaluation(judgement, call.caller), approval_ids, cache_ttl_seconds: 300, ...next }
 })

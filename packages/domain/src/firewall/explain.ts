@@ -17,7 +17,7 @@ import { AdvisedGap, withRemedy } from "../policy/gaps/gaps.ts"
 import { cascadeOf, judge, type Requester } from "../policy/judge.ts"
 import { PolicyStore } from "../policy/policy-store.ts"
 import { Conditions, type Rule } from "../policy/rules/rule.ts"
-import { namedOrAny, Verdict } from "./allowlist/entry.ts"
+import { EntryVerdict, namedOrAny } from "./allowlist/entry.ts"
 import { holdersAmong } from "./allowlist/holders.ts"
 import { scopesOf } from "./allowlist/live-entries.ts"
 import { resolveSubject } from "./allowlist/subject.ts"
@@ -41,15 +41,17 @@ const requesterFor = Effect.fnUntraced(function* (member: Member, whose: typeof 
   if (user_id !== undefined && device_id !== undefined) {
     return yield* new Refused({ detail: "Give user_id or device_id, but not both" })
   }
+  const deviceStore = yield* DeviceStore
   if (device_id !== undefined) {
-    const device = yield* (yield* DeviceStore).findEnrolled(member.orgId, device_id)
+    const device = yield* deviceStore.findEnrolled(member.orgId, device_id)
     return { member, device: device ?? (yield* new NotFound({ detail: "The device is not enrolled" })) }
   }
   if (user_id === undefined || user_id.toLowerCase() === member.userId) return { member }
   if (!administers(member, member.orgId)) {
     return yield* new Forbidden({ detail: "Only a tenant admin asks on behalf of another user" })
   }
-  const user = yield* (yield* AccountStore).findMember(user_id)
+  const accountStore = yield* AccountStore
+  const user = yield* accountStore.findMember(user_id)
   return user?.orgId === member.orgId ? { member: user } : yield* new NotFound({ detail: "No such enabled user" })
 })
 
@@ -74,7 +76,7 @@ const releaseOf = Effect.fnUntraced(function* ({ name, target_kind = "package", 
 
 const WeighedEntry = OpenStruct({
   entry_id: Schema.String,
-  verdict: Verdict,
+  verdict: EntryVerdict,
   version: Schema.NullOr(Schema.String),
   overridable: Schema.Boolean,
   expires_at: Schema.NullOr(Schema.String),
@@ -121,9 +123,10 @@ export const explainDecision = useCase({
     rules: Schema.Array(WeighedRule),
   }),
   run: Effect.fnUntraced(function* (input, { caller }) {
+    const policyStore = yield* PolicyStore
     const release = yield* releaseOf(input)
     const requester: Requester = yield* requesterFor(yield* actingIn(caller, input.org_id), input)
-    const policy = yield* (yield* PolicyStore).policy(requester.member.orgId)
+    const policy = yield* policyStore.policy(requester.member.orgId)
     const { judged, at } = yield* judge(requester, [release], policy)
     const { facts, decision } = judged[0] ?? (yield* Effect.die("A release gave no verdict"))
     const cascade = cascadeOf(requester)

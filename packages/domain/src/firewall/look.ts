@@ -1,7 +1,7 @@
 import { Effect } from "effect"
 import { useCase } from "../kernel/access/use-case.ts"
 import { judge } from "../policy/judge.ts"
-import { occasionOf } from "./enforce.ts"
+import { callContextOf } from "./enforce.ts"
 import { evaluatePackages } from "./evaluate.ts"
 import { toEvaluation } from "./evaluation.ts"
 import { chargeCall } from "./seats/quota.ts"
@@ -13,7 +13,7 @@ export const lookAtPackages = useCase({
   summary: "Show the verdicts on packages, without acting on them",
   run: Effect.fnUntraced(function* ({ packages }, call) {
     yield* chargeCall(call)
-    const judgement = yield* judge(yield* occasionOf(call), packages)
+    const judgement = yield* judge(yield* callContextOf(call), packages)
     return { ...toEvaluation(judgement, call.caller), approval_ids: [], cache_ttl_seconds: 0 }
   }),
 })

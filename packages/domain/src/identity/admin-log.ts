@@ -46,7 +46,7 @@ export class AdminLog extends Context.Service<
       page: PageRequest,
     ): Effect.Effect<Page<AdminLogEntry>, Unavailable>
   }
->()("glacis/access/AdminLog") {}
+>()("glacis/identity/AdminLog") {}
 
 /** No change without its entry, and no entry without its change. `write` runs in a transaction, so it calls no host. */
 export const audited = <A, E, R>(
@@ -62,6 +62,7 @@ export const listAdminLog = useCase({
   input: Schema.Struct({ org_id: Schema.optionalKey(Uuid), action: Schema.optionalKey(Text(64)), ...pageFields() }),
   output: PageOf(AdminLogEntry),
   run: Effect.fnUntraced(function* ({ org_id, action, ...page }, { caller }) {
-    return yield* (yield* AdminLog).list({ orgId: yield* visibleOrganization(caller, org_id), action }, page)
+    const adminLog = yield* AdminLog
+    return yield* adminLog.list({ orgId: yield* visibleOrganization(caller, org_id), action }, page)
   }),
 })

@@ -28,12 +28,13 @@ export class Directory extends Context.Service<
       reach: Reach | undefined,
     ): Effect.Effect<ReadonlyArray<Named>, Unavailable>
   }
->()("glacis/firewall/Directory") {}
+>()("glacis/identity/Directory") {}
 
 /** What a log keeps of a user, a team or a device. A service account is not known by its made-up domain. */
 export const nameOf = Effect.fnUntraced(function* (orgId: string, id: string) {
   if (id === operatorId) return "operator"
-  const [found] = Schema.is(Uuid)(id) ? yield* (yield* Directory).named([id], orgId) : []
+  const directory = yield* Directory
+  const [found] = Schema.is(Uuid)(id) ? yield* directory.named([id], orgId) : []
   return found === undefined ? id : withoutServiceDomain(found.name)
 })
 
@@ -50,8 +51,9 @@ export const lookUpNames = useCase({
   input: Schema.Struct({ ids: Schema.Array(Uuid).check(Schema.isBetweenLength(1, 100)) }),
   output: Names,
   run: Effect.fnUntraced(function* ({ ids }, { caller }) {
+    const directory = yield* Directory
     const { role, orgId } = yield* memberOf(caller)
-    return { items: yield* (yield* Directory).named(ids, holdsRole(role, "platform_admin") ? undefined : orgId) }
+    return { items: yield* directory.named(ids, holdsRole(role, "platform_admin") ? undefined : orgId) }
   }),
 })
 
@@ -62,8 +64,9 @@ export const searchDirectory = useCase({
   input: Schema.Struct({ kind: Kind, q: Schema.optionalKey(Text(254)), ...tenantField }),
   output: Names,
   run: Effect.fnUntraced(function* ({ kind, q = "", org_id }, { caller }) {
+    const directory = yield* Directory
     const member = yield* actingIn(caller, org_id)
     const reach = kind === "organization" && holdsRole(member.role, "platform_admin") ? undefined : reachOf(member)
-    return { items: yield* (yield* Directory).search({ kind, text: q.trim(), limit: 20 }, reach) }
+    return { items: yield* directory.search({ kind, text: q.trim(), limit: 20 }, reach) }
   }),
 })

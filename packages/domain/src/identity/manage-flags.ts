@@ -56,7 +56,8 @@ export const listFlags = useCase({
   input: Schema.Struct({}),
   output: PageOf(FlagView),
   run: Effect.fnUntraced(function* () {
-    const sources = yield* (yield* FlagStore).current
+    const flagStore = yield* FlagStore
+    const sources = yield* flagStore.current
     return { items: flagNames.map((name) => viewOf(name, sources)), total: flagNames.length }
   }),
 })

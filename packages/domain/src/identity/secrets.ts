@@ -16,4 +16,4 @@ export class Secrets extends Context.Service<
     /** The session's id, if this instance signed the token and it has not expired. */
     verifySession(token: string): Effect.Effect<string | undefined>
   }
->()("glacis/access/Secrets") {}
+>()("glacis/identity/Secrets") {}

@@ -17,7 +17,8 @@ export const actingIn = Effect.fnUntraced(function* (caller: Caller, named: stri
   if (caller.key !== undefined || !administers(member, orgId)) {
     return yield* new Forbidden({ detail: "Only a signed-in platform admin can act in another organisation" })
   }
-  const organization = yield* (yield* AccountStore).findOrganization(orgId)
+  const accountStore = yield* AccountStore
+  const organization = yield* accountStore.findOrganization(orgId)
   if (organization?.id !== orgId) return yield* new NotFound({ detail: "Organisation not found" })
   return { ...member, orgId, orgTier: organization.tier, teams: [] }
 })

@@ -34,7 +34,7 @@ export interface BrokenFile {
 }
 
 /** A release that a file takes from another registry than the public one. */
-export interface Source extends PackageKey {
+export interface SourcedRelease extends PackageKey {
   readonly version: string
   readonly file: string
   /** Without credentials. */
@@ -45,7 +45,7 @@ export interface Source extends PackageKey {
 export interface Inventory {
   readonly packages: ReadonlyArray<PackageRequest & Located>
   readonly unchecked: ReadonlyArray<Unchecked>
-  readonly sources?: ReadonlyArray<Source>
+  readonly sources?: ReadonlyArray<SourcedRelease>
   readonly broken?: ReadonlyArray<BrokenFile>
   /** How many files the user left out. */
   readonly excluded?: number

@@ -1,6 +1,6 @@
 import { Array as Arrays, Effect } from "effect"
 import { findEcosystem, normaliseName, type PackageKey } from "../packages/ecosystem.ts"
-import type { Inventory, Source } from "./inventory.ts"
+import type { Inventory, SourcedRelease } from "./inventory.ts"
 
 /** Whether everyone knows the name as that of a public package. */
 export type IsWellKnown = (key: PackageKey) => boolean
@@ -8,10 +8,10 @@ export type IsWellKnown = (key: PackageKey) => boolean
 /** One name alone would not do: a company's registry may hold a fork, or a package that is called `config`. */
 const leastWellKnownShare = 1 / 5
 
-const keyOf = ({ ecosystem, name }: Source): PackageKey => ({ ecosystem, name: normaliseName(ecosystem, name) })
+const keyOf = ({ ecosystem, name }: SourcedRelease): PackageKey => ({ ecosystem, name: normaliseName(ecosystem, name) })
 
 /** Scoped names are no witnesses, since a scope's own registry may serve a vendor's free and paid packages alike. */
-const servesPublicPackages = (sources: ReadonlyArray<Source>, isWellKnown: IsWellKnown): boolean => {
+const servesPublicPackages = (sources: ReadonlyArray<SourcedRelease>, isWellKnown: IsWellKnown): boolean => {
   const unscoped = new Map(sources.flatMap((source) => (source.name.startsWith("@") ? [] : [[source.name, source]])))
   const known = [...unscoped.values()].map(keyOf).filter(isWellKnown).length
   return known > 0 && known / unscoped.size >= leastWellKnownShare

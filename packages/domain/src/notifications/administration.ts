@@ -23,8 +23,9 @@ export const listDeliveries = useCase({
   input: Schema.Struct({ ...tenantField, status: Schema.optionalKey(DeliveryStatus), ...pageFields() }),
   output: PageOf(Delivery),
   run: Effect.fnUntraced(function* ({ org_id, status, ...page }, { caller }) {
+    const outbox = yield* Outbox
     const { orgId } = yield* actingIn(caller, org_id)
-    const { items, total } = yield* (yield* Outbox).list(orgId, status, page)
+    const { items, total } = yield* outbox.list(orgId, status, page)
     const described = items.map(({ notice, ...delivery }) => ({
       ...delivery,
       subject: notice === null ? "Callback" : wordingOf(notice, null).title,
@@ -64,8 +65,9 @@ export const getSigningSecret = useCase({
   input: Schema.Struct(tenantField),
   output: SigningSecret,
   run: Effect.fnUntraced(function* ({ org_id }, { caller }) {
+    const outbox = yield* Outbox
     const { orgId } = yield* actingIn(caller, org_id)
-    return { secret: yield* (yield* Outbox).signingSecret(orgId) }
+    return { secret: yield* outbox.signingSecret(orgId) }
   }),
 })
 

@@ -5,7 +5,7 @@ import type { Decision } from "../policy/decide.ts"
 import { type Gap, kindOfGap, withRemedy } from "../policy/gaps/gaps.ts"
 import type { Judged, Requester } from "../policy/judge.ts"
 import { digestOf } from "./digest.ts"
-import type { Notice, Verdict, VerdictNotice } from "./notice.ts"
+import type { AlertedVerdict, Notice, VerdictNotice } from "./notice.ts"
 import { type Message, Outbox } from "./outbox.ts"
 import { isReadByPeople, targetsIn } from "./target.ts"
 
@@ -13,7 +13,7 @@ import { isReadByPeople, targetsIn } from "./target.ts"
 export type BuildContext = Readonly<Record<string, string>>
 
 /** One evaluation: who asked, from where, and under which flags. */
-export interface Occasion extends Requester {
+export interface CallContext extends Requester {
   readonly flags: Flags
   readonly context: BuildContext | undefined
 }
@@ -22,12 +22,12 @@ export const targetsOf = ({ matchingRules }: Decision): ReadonlyArray<string> =>
   ...new Set(matchingRules.flatMap(({ notifications }) => notifications.flatMap((line) => targetsIn(line) ?? line))),
 ]
 
-const audienceOf = ({ flags }: Occasion, { decision }: Judged): ReadonlyArray<string> =>
+const audienceOf = ({ flags }: CallContext, { decision }: Judged): ReadonlyArray<string> =>
   flags.has("enable_firewall_webhook_notifications") && strengthOf(decision.action) >= strengthOf("warn")
     ? targetsOf(decision)
     : []
 
-const getsDigests = ({ flags }: Occasion, target: string): boolean =>
+const getsDigests = ({ flags }: CallContext, target: string): boolean =>
   flags.has("enable_firewall_alert_digests") && isReadByPeople(target)
 
 /** The gaps behind a warning that only says that the data is stale, as it then does for every package. */
@@ -37,10 +37,12 @@ const staleGapsBehind = ({ decision: { action, onKnownFacts, gaps } }: Judged): 
     : []
 
 /** Those that get a message of their own for the result. */
-const directTargets = (occasion: Occasion, item: Judged): ReadonlyArray<string> =>
-  staleGapsBehind(item).length > 0 ? [] : audienceOf(occasion, item).filter((target) => !getsDigests(occasion, target))
+const directTargets = (callContext: CallContext, item: Judged): ReadonlyArray<string> =>
+  staleGapsBehind(item).length > 0
+    ? []
+    : audienceOf(callContext, item).filter((target) => !getsDigests(callContext, target))
 
-const toVerdict = ({ member, device, context }: Occasion, { request, facts, decision }: Judged): Verdict => ({
+const toVerdict = ({ member, device, context }: CallContext, { request, facts, decision }: Judged): AlertedVerdict => ({
   package: request.name,
   version: facts.version,
   ecosystem: facts.ecosystem,
@@ -54,19 +56,19 @@ const toVerdict = ({ member, device, context }: Occasion, { request, facts, deci
   build_context: context ?? {},
 })
 
-const noticeOf = (occasion: Occasion, item: Judged, approvalId: string | undefined): VerdictNotice => {
-  const data = toVerdict(occasion, item)
+const noticeOf = (callContext: CallContext, item: Judged, approvalId: string | undefined): VerdictNotice => {
+  const data = toVerdict(callContext, item)
   return approvalId === undefined
     ? { type: "firewall.alert", data }
     : { type: "firewall.approval_requested", data: { ...data, approval_id: approvalId } }
 }
 
 /** One for each target that takes no digests: an alert, or with an approval's id a request to decide it. */
-export const messagesFor = (occasion: Occasion, item: Judged, approvalId?: string): ReadonlyArray<Message> =>
-  directTargets(occasion, item).map((target) => ({
-    orgId: occasion.member.orgId,
+export const messagesFor = (callContext: CallContext, item: Judged, approvalId?: string): ReadonlyArray<Message> =>
+  directTargets(callContext, item).map((target) => ({
+    orgId: callContext.member.orgId,
     target,
-    notice: noticeOf(occasion, item, approvalId),
+    notice: noticeOf(callContext, item, approvalId),
   }))
 
 /** The approvals that wait on held results. */
@@ -81,27 +83,27 @@ interface News {
   readonly gap?: Gap
 }
 
-const newsOf = (occasion: Occasion, item: Judged, approvalId: string | undefined): ReadonlyArray<News> => {
+const newsOf = (callContext: CallContext, item: Judged, approvalId: string | undefined): ReadonlyArray<News> => {
   const { ecosystem, name, version } = item.facts
-  const caller = occasion.device?.id ?? occasion.member.userId
-  return audienceOf(occasion, item).flatMap((target): ReadonlyArray<News> => {
+  const caller = callContext.device?.id ?? callContext.member.userId
+  return audienceOf(callContext, item).flatMap((target): ReadonlyArray<News> => {
     const news = (...subject: ReadonlyArray<unknown>): News => ({
       key: JSON.stringify([target, ...subject]),
       target,
       item,
     })
     const stale = staleGapsBehind(item).map((gap) => ({ ...news(gap.code, ecosystem), gap }))
-    if (stale.length > 0 || !getsDigests(occasion, target)) return stale
+    if (stale.length > 0 || !getsDigests(callContext, target)) return stale
     // A new approval after a rejection is news, since it needs a decision of its own.
     return [news(ecosystem, name, version, item.decision.action, caller, approvalId)]
   })
 }
 
-const summarise = (occasion: Occasion, approvals: Queued, news: ReadonlyArray<News>): ReadonlyArray<Message> => {
-  const { orgId } = occasion.member
+const summarise = (callContext: CallContext, approvals: Queued, news: ReadonlyArray<News>): ReadonlyArray<Message> => {
+  const { orgId } = callContext.member
   return [...new Set(news.map(({ target }) => target))].flatMap((target) => {
     const own = news.filter((piece) => piece.target === target)
-    const verdicts = own.flatMap(({ item, gap }) => (gap ? [] : noticeOf(occasion, item, approvals.get(item)?.id)))
+    const verdicts = own.flatMap(({ item, gap }) => (gap ? [] : noticeOf(callContext, item, approvals.get(item)?.id)))
     const gaps = Arrays.dedupe(own.flatMap(({ gap }) => (gap ? withRemedy(gap) : [])))
     const notices: Array<Notice> = Arrays.isReadonlyArrayNonEmpty(verdicts) ? [digestOf(verdicts)] : []
     if (gaps.length > 0) notices.push({ type: "firewall.stale_data", data: { org_id: orgId, gaps } })
@@ -117,20 +119,20 @@ const nobody: Told = new Map()
 
 /** Gives the targets that are told of each result. A failure is logged, and the verdicts stand. */
 export const sendAlerts = Effect.fnUntraced(
-  function* (occasion: Occasion, results: ReadonlyArray<Judged>, approvals: Queued) {
-    const due = results.filter((item) => audienceOf(occasion, item).length > 0)
+  function* (callContext: CallContext, results: ReadonlyArray<Judged>, approvals: Queued) {
+    const due = results.filter((item) => audienceOf(callContext, item).length > 0)
     if (due.length === 0) return nobody
     const outbox = yield* Outbox
     // An approval had a message of its own when it was raised, so that no result gives two.
-    yield* outbox.enqueue(due.flatMap((item) => (approvals.has(item) ? [] : messagesFor(occasion, item))))
+    yield* outbox.enqueue(due.flatMap((item) => (approvals.has(item) ? [] : messagesFor(callContext, item))))
     const fresh = yield* outbox.enqueueUntold(
-      occasion.member.orgId,
-      due.flatMap((item) => newsOf(occasion, item, approvals.get(item)?.id)),
+      callContext.member.orgId,
+      due.flatMap((item) => newsOf(callContext, item, approvals.get(item)?.id)),
       (yield* Clock.currentTimeMillis) - quietMillis,
-      (untold) => summarise(occasion, approvals, untold),
+      (untold) => summarise(callContext, approvals, untold),
     )
     const told = new Map(
-      due.map((item) => [item, approvals.get(item)?.isNew === false ? [] : directTargets(occasion, item)]),
+      due.map((item) => [item, approvals.get(item)?.isNew === false ? [] : directTargets(callContext, item)]),
     )
     for (const { item, target } of fresh) told.set(item, Arrays.union(told.get(item) ?? [], [target]))
     return told

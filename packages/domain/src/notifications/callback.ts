@@ -19,6 +19,7 @@ export const vetCallback = (url: string): Effect.Effect<void, Refused, Courier> 
 
 /** Posts `body`, signed and with retries, to a URL that a caller supplied. The URL is vetted again on each attempt. */
 export const sendCallback = Effect.fnUntraced(function* (orgId: string, url: string, body: unknown) {
+  const outbox = yield* Outbox
   yield* vetCallback(url)
-  yield* (yield* Outbox).enqueue([{ orgId, target: url, notice: { type: "callback", data: body } }])
+  yield* outbox.enqueue([{ orgId, target: url, notice: { type: "callback", data: body } }])
 })

@@ -23,4 +23,4 @@ export class Courier extends Context.Service<
     /** Fails as a delivery to the URL would before it connects. */
     vet(url: string): Effect.Effect<void, DeliveryFailed>
   }
->()("glacis/firewall/Courier") {}
+>()("glacis/notifications/Courier") {}

@@ -26,17 +26,20 @@ const detailOf = (source: SourceStatus, state: FeedNews["state"]): string => {
 
 /** Queues one alert for each target when sources have gone stale, keep failing or have recovered since the last one. */
 export const alertOnFeeds = Effect.fnUntraced(function* (targets: ReadonlyArray<string>) {
-  const fetched = new Set((yield* Sources).flatMap(({ name, barred }) => (barred === undefined ? name : [])))
+  const sources = yield* Sources
+  const fetched = new Set(sources.flatMap(({ name, barred }) => (barred === undefined ? name : [])))
   const now = yield* Clock.currentTimeMillis
+  const accountStore = yield* AccountStore
   const found = (yield* sourceStatuses).flatMap((source): ReadonlyArray<FeedNews> => {
     const state = troubleOf(source, fetched.has(source.name), now)
     return state === undefined ? [] : [{ source: source.name, state, detail: detailOf(source, state) }]
   })
-  const organization = yield* (yield* AccountStore).findOrganization()
+  const organization = yield* accountStore.findOrganization()
   if (organization === undefined) return
   const outbox = yield* Outbox
+  const syncStore = yield* SyncStore
   const troubles = new Map(found.map(({ source, state }) => [source, state === "ok" ? null : state]))
-  yield* (yield* SyncStore).reportTroubles(troubles, (changed) => {
+  yield* syncStore.reportTroubles(troubles, (changed) => {
     const notice = { type: "feeds.alert", data: { feeds: found.filter(({ source }) => changed.has(source)) } } as const
     return outbox.enqueue(targets.map((target) => ({ orgId: organization.id, target, notice })))
   })

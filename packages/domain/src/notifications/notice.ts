@@ -2,7 +2,7 @@ import type { Action } from "../policy/action.ts"
 import type { AdvisedGap } from "../policy/gaps/gaps.ts"
 
 /** A verdict on one release, as its receivers see it. */
-export interface Verdict {
+export interface AlertedVerdict {
   readonly package: string
   readonly version: string
   readonly ecosystem: string
@@ -17,13 +17,13 @@ export interface Verdict {
 }
 
 export type VerdictNotice =
-  | { readonly type: "firewall.alert"; readonly data: Verdict }
-  | { readonly type: "firewall.approval_requested"; readonly data: Verdict & { readonly approval_id: string } }
+  | { readonly type: "firewall.alert"; readonly data: AlertedVerdict }
+  | { readonly type: "firewall.approval_requested"; readonly data: AlertedVerdict & { readonly approval_id: string } }
 
 /** The verdicts of one call, for chat and mail. */
 export interface DigestNotice {
   readonly type: "firewall.digest"
-  readonly data: Pick<Verdict, "org_id" | "user_id" | "device_id" | "build_context"> & {
+  readonly data: Pick<AlertedVerdict, "org_id" | "user_id" | "device_id" | "build_context"> & {
     /** Of all the verdicts, the gravest action first. */
     readonly counts: ReadonlyArray<{ readonly action: Action; readonly count: number }>
     readonly gravest: ReadonlyArray<VerdictNotice["data"]>

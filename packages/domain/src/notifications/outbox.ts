@@ -83,4 +83,4 @@ export class Outbox extends Context.Service<
     signingSecret(orgId: string): Effect.Effect<string, Unavailable>
     rotateSigningSecret(orgId: string): Effect.Effect<void, Unavailable>
   }
->()("glacis/firewall/Outbox") {}
+>()("glacis/notifications/Outbox") {}

@@ -1,10 +1,10 @@
 import type { Action } from "../policy/action.ts"
 import type {
+  AlertedVerdict,
   DigestNotice,
   ExceptionNotice,
   FeedNotice,
   StaleDataNotice,
-  Verdict,
   VerdictNotice,
   WordedNotice,
 } from "./notice.ts"
@@ -46,11 +46,11 @@ const exceptionWording = ({ data }: ExceptionNotice, asker: string | null): Word
   ].map(oneLine),
 })
 
-export const headlineOf = ({ action, package: name, version, ecosystem }: Verdict): string =>
+export const headlineOf = ({ action, package: name, version, ecosystem }: AlertedVerdict): string =>
   oneLine(`${headlines[action]}: ${name}@${version} (${ecosystem})`)
 
 const originLines = (
-  { build_context }: Pick<Verdict, "build_context">,
+  { build_context }: Pick<AlertedVerdict, "build_context">,
   asker: string | null,
 ): ReadonlyArray<string> => [
   ...(asker === null ? [] : [`Asked for by ${asker}`]),

@@ -31,8 +31,10 @@ export const send = Effect.fnUntraced(function* (message: ClaimedMessage) {
   }
   const barred = target.kind === "slack" ? yield* slackRefusal(message.orgId, target.channel) : undefined
   if (barred !== undefined) return yield* new DeliveryFailed({ detail: barred, final: true })
-  const secret = yield* (yield* Outbox).signingSecret(message.orgId)
-  yield* (yield* Courier).deliver(target, message, secret).pipe(
+  const outbox = yield* Outbox
+  const courier = yield* Courier
+  const secret = yield* outbox.signingSecret(message.orgId)
+  yield* courier.deliver(target, message, secret).pipe(
     Effect.timeoutOrElse({
       duration: deadline,
       orElse: () => Effect.fail(new DeliveryFailed({ detail: "No answer in time", final: false })),
@@ -42,6 +44,7 @@ export const send = Effect.fnUntraced(function* (message: ClaimedMessage) {
 })
 
 const attempt = Effect.fnUntraced(function* (message: ClaimedMessage) {
+  const outbox = yield* Outbox
   const outcome = yield* send(message).pipe(
     Effect.as<Outcome>({ status: "delivered" }),
     Effect.catchTag("DeliveryFailed", (failure) =>
@@ -49,7 +52,7 @@ const attempt = Effect.fnUntraced(function* (message: ClaimedMessage) {
     ),
   )
   if (outcome.status === "failed") yield* Effect.logWarning(`Gave up on notification ${message.id}: ${outcome.error}`)
-  yield* (yield* Outbox).settle(message, outcome)
+  yield* outbox.settle(message, outcome)
 })
 
 /** Tries every message that is due, once. */

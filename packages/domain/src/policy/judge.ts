@@ -47,7 +47,8 @@ const recommendUnder =
 /** Recommends under the caller's policy. A caller without a tenant has none. */
 export const recommenderFor = Effect.fnUntraced(function* ({ member, device }: Caller) {
   if (member === undefined) return (item: Examined): Recommendation => recommend(item, () => true)
-  const policy = yield* (yield* PolicyStore).policy(member.orgId)
+  const policyStore = yield* PolicyStore
+  const policy = yield* policyStore.policy(member.orgId)
   return recommendUnder(policy, cascadeOf({ member, device }), yield* Clock.currentTimeMillis)
 })
 
@@ -58,7 +59,8 @@ export const judge = Effect.fnUntraced(function* (
   draft?: FirewallPolicy,
 ) {
   const at = yield* Clock.currentTimeMillis
-  const policy = draft ?? (yield* (yield* PolicyStore).policy(requester.member.orgId))
+  const policyStore = yield* PolicyStore
+  const policy = draft ?? (yield* policyStore.policy(requester.member.orgId))
   const { examined, coverage } = yield* gatherFacts(packages, at, requester.member.orgId)
   const cascade = cascadeOf(requester)
   const judgement: Judgement = {

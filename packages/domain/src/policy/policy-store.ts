@@ -15,4 +15,4 @@ export class PolicyStore extends Context.Service<
     updateRule(orgId: string, ruleId: string, changes: Partial<RuleDraft>): Effect.Effect<Rule | undefined, Unavailable>
     deleteRule(orgId: string, ruleId: string): Effect.Effect<Rule | undefined, Unavailable>
   }
->()("glacis/firewall/PolicyStore") {}
+>()("glacis/policy/PolicyStore") {}

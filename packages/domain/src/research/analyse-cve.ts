@@ -69,7 +69,8 @@ export const analyse = (cve: Cve, exploitation: Exploitation, packages: Readonly
 
 export const analyseCve = Effect.fn("analyseCve")(function* (cveId: string) {
   const store = yield* AnalysisStore
-  const [cve] = yield* (yield* CveStore).find([cveId])
+  const cveStore = yield* CveStore
+  const [cve] = yield* cveStore.find([cveId])
   const [exploitation] = yield* findExploitation([cveId])
   if (cve === undefined || exploitation === undefined)
     return yield* new JobFailed({ detail: `${cveId} is not in the loaded data` })

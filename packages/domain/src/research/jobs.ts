@@ -38,7 +38,8 @@ export const startResearch = useCase({
     const { orgId, quota, bySubscription } = yield* researcher(caller)
     const target = canonicalTarget(kind, spelt)
     if (Result.isFailure(target)) return yield* invalidField("target", target.failure)
-    const job = yield* (yield* JobStore).enqueue({ orgId, kind, target: target.success, bySubscription }, quota)
+    const jobStore = yield* JobStore
+    const job = yield* jobStore.enqueue({ orgId, kind, target: target.success, bySubscription }, quota)
     if (job !== undefined) return job
     const retryAfterSeconds = secondsPerDay - (Math.floor((yield* Clock.currentTimeMillis) / 1000) % secondsPerDay)
     return yield* new LimitReached({
@@ -55,7 +56,8 @@ export const getResearch = useCase({
   input: Schema.Struct({ job_id: Uuid }),
   output: Job,
   run: Effect.fnUntraced(function* ({ job_id }, { caller }) {
-    const job = yield* (yield* JobStore).find((yield* researcher(caller)).orgId, job_id)
+    const jobStore = yield* JobStore
+    const job = yield* jobStore.find((yield* researcher(caller)).orgId, job_id)
     return job ?? (yield* new NotFound({ detail: "Research job not found" }))
   }),
 })
@@ -67,6 +69,7 @@ export const listResearch = useCase({
   input: Schema.Struct({ state: Schema.optionalKey(JobState), ...pageFields() }),
   output: PageOf(Job),
   run: Effect.fnUntraced(function* ({ state, ...page }, { caller }) {
-    return yield* (yield* JobStore).list((yield* researcher(caller)).orgId, state, page)
+    const jobStore = yield* JobStore
+    return yield* jobStore.list((yield* researcher(caller)).orgId, state, page)
   }),
 })

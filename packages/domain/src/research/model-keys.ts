@@ -64,9 +64,10 @@ const mask = (secret: Redacted.Redacted): string => {
 }
 
 const summarise = Effect.fnUntraced(function* (member: Member, key: ModelKey) {
+  const opinionStore = yield* OpinionStore
   const { orgId } = member
   const { secret, ...shown } = key
-  const failure = (yield* (yield* OpinionStore).failureOf(orgId, key)) ?? null
+  const failure = (yield* opinionStore.failureOf(orgId, key)) ?? null
   return { ...shown, orgId, apiKey: mask(secret), mayChange: mayChange(member, key), failure }
 })
 
@@ -91,7 +92,8 @@ const toModelKey = (
 /** An admin's change does not read the keys, so it can also replace one that no longer opens. */
 const checkMayChange = Effect.fnUntraced(function* (member: Member, slots: ReadonlyArray<KeySlot>) {
   if (administers(member, member.orgId)) return
-  const held = yield* (yield* KeyBroker).list(member.orgId)
+  const keyBroker = yield* KeyBroker
+  const held = yield* keyBroker.list(member.orgId)
   const anothers = held.find((key) => slots.map(nameOf).includes(nameOf(key)) && !mayChange(member, key))
   if (anothers === undefined) return
   return yield* new Forbidden({
@@ -100,10 +102,11 @@ const checkMayChange = Effect.fnUntraced(function* (member: Member, slots: Reado
 })
 
 const register = Effect.fnUntraced(function* (caller: Caller, keys: ReadonlyArray<ModelKey>) {
+  const keyBroker = yield* KeyBroker
   const member = yield* memberOf(caller)
   const { orgId } = member
   yield* checkMayChange(member, keys)
-  yield* (yield* KeyBroker).put(orgId, keys)
+  yield* keyBroker.put(orgId, keys)
   // Logged afterwards, since the broker may be another host.
   yield* audited(caller, Effect.void, () => ({
     action: "model_key.register",
@@ -149,11 +152,12 @@ export const revokeModelKey = useCase({
   input: Schema.Struct({ platform: Platform, vendor: Vendor, ...noIds }),
   output: OpenStruct({ ...slotFields, revoked: Schema.Boolean }),
   run: Effect.fnUntraced(function* ({ platform, vendor }, { caller }) {
+    const keyBroker = yield* KeyBroker
     const member = yield* memberOf(caller)
     const { orgId } = member
     yield* checkMayChange(member, [{ platform, vendor }])
     const target = nameOf({ platform, vendor })
-    const revoked = yield* (yield* KeyBroker).revoke(orgId, { platform, vendor })
+    const revoked = yield* keyBroker.revoke(orgId, { platform, vendor })
     if (!revoked) return yield* new NotFound({ detail: `There is no key for ${target}` })
     yield* audited(caller, Effect.void, () => ({ action: "model_key.revoke", orgId, target }))
     return { orgId, platform, vendor, revoked }
@@ -167,8 +171,9 @@ export const listModelKeys = useCase({
   input: Schema.Struct({}),
   output: KeyList,
   run: Effect.fnUntraced(function* (_, { caller }) {
+    const keyBroker = yield* KeyBroker
     const member = yield* memberOf(caller)
-    const keys = yield* (yield* KeyBroker).list(member.orgId)
+    const keys = yield* keyBroker.list(member.orgId)
     return yield* summariseAll(
       member,
       keys.toSorted((a, b) => compareText(nameOf(a), nameOf(b))),

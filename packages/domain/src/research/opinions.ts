@@ -71,8 +71,10 @@ export const gatherOpinions = Effect.fn("gatherOpinions")(function* (
   scan: ScanResult,
   inspection: Inspection,
 ) {
-  if (!(yield* (yield* FlagStore).current).enabled.has("enable_mpi_reasoning_enterprise")) return
-  const keys = yield* (yield* KeyBroker).list(orgId)
+  const flagStore = yield* FlagStore
+  if (!(yield* flagStore.current).enabled.has("enable_mpi_reasoning_enterprise")) return
+  const keyBroker = yield* KeyBroker
+  const keys = yield* keyBroker.list(orgId)
   const key = keys.find(({ platform }) => platform === "research") ?? keys[0]
   if (key === undefined) return
 
@@ -81,7 +83,8 @@ export const gatherOpinions = Effect.fn("gatherOpinions")(function* (
     excerpt: inspection.excerpts.find(({ file, line }) => file === signal.file && line === signal.line)?.text,
   }))
   const ask = Effect.fnUntraced(function* (role: keyof typeof roles, data: object) {
-    const answer = yield* (yield* Models).ask(key, `${roles[role]} ${groundRules}`, JSON.stringify(data))
+    const models = yield* Models
+    const answer = yield* models.ask(key, `${roles[role]} ${groundRules}`, JSON.stringify(data))
     const json = answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1)
     const opinion = yield* Effect.mapError(
       Schema.decodeEffect(Schema.fromJsonString(Opinion))(json),

@@ -28,8 +28,9 @@ export const listPrivateSuspects = useCase({
   input: Schema.Struct({ ...tenantField, ...pageFields() }),
   output: PageOf(PrivateSuspect),
   run: Effect.fnUntraced(function* ({ org_id, ...page }, { caller }) {
+    const verdictStore = yield* VerdictStore
     const { orgId } = yield* actingIn(caller, org_id)
-    const { items, total } = yield* (yield* VerdictStore).privateSuspects(orgId, page)
+    const { items, total } = yield* verdictStore.privateSuspects(orgId, page)
     return { total, items: items.map(toPrivateSuspect) }
   }),
 })
@@ -41,8 +42,9 @@ const saveReview = Effect.fnUntraced(function* (
   { scan_id, org_id }: typeof ByScan.Type,
   review: ScanReview | null,
 ) {
+  const verdictStore = yield* VerdictStore
   const { orgId } = yield* actingIn(caller, org_id)
-  const save = Effect.flatMap((yield* VerdictStore).saveReview(orgId, scan_id, review), (scan) =>
+  const save = Effect.flatMap(verdictStore.saveReview(orgId, scan_id, review), (scan) =>
     scan
       ? Effect.succeed(toPrivateSuspect(scan))
       : Effect.fail(new NotFound({ detail: "No such suspect. It may have been scanned again." })),

@@ -34,7 +34,8 @@ export const listSuspects = useCase({
   input: Schema.Struct(pageFields()),
   output: PageOf(Suspect),
   run: Effect.fnUntraced(function* (page) {
-    const { items, total } = yield* (yield* VerdictStore).suspects(page)
+    const verdictStore = yield* VerdictStore
+    const { items, total } = yield* verdictStore.suspects(page)
     return { total, items: items.map(toSuspect) }
   }),
 })
@@ -55,7 +56,8 @@ export const listMalwareDecisions = useCase({
   input: Schema.Struct(pageFields()),
   output: PageOf(OpenStruct({ purl: Schema.String, verdict: Decided, reason: Schema.String, decided_at: Instant })),
   run: Effect.fnUntraced(function* (page) {
-    const { items, total } = yield* (yield* VerdictStore).decisions(page)
+    const verdictStore = yield* VerdictStore
+    const { items, total } = yield* verdictStore.decisions(page)
     return { total, items: items.map((item) => ({ ...item, purl: purlOfPackage(item), decided_at: item.decidedAt })) }
   }),
 })
@@ -72,12 +74,14 @@ export const decideMalware = useCase({
     overruled_reports: Schema.Array(Schema.String),
   }),
   run: Effect.fnUntraced(function* ({ purl: spelt, verdict, reason }, { caller }) {
+    const advisoryStore = yield* AdvisoryStore
+    const verdictStore = yield* VerdictStore
     const release = yield* releaseNamed(spelt)
     const purl = purlOfPackage(release)
-    const [dossier] = yield* (yield* AdvisoryStore).dossiers([release])
+    const [dossier] = yield* advisoryStore.dossiers([release])
     const knownReports = malwareReports(dossier?.assess(release.version).findings ?? [])
     const decidedAt = toInstant(yield* Clock.currentTimeMillis)
-    const save = (yield* VerdictStore).saveDecision({ ...release, verdict, reason, knownReports, decidedAt })
+    const save = verdictStore.saveDecision({ ...release, verdict, reason, knownReports, decidedAt })
     yield* audited(caller, save, () => ({
       action: "malware.decide",
       orgId: null,
@@ -95,10 +99,11 @@ export const withdrawMalwareDecision = useCase({
   input: Schema.Struct({ purl: FilledText(512) }),
   output: OpenStruct({ purl: Schema.String }),
   run: Effect.fnUntraced(function* (input, { caller }) {
+    const verdictStore = yield* VerdictStore
     const release = yield* releaseNamed(input.purl)
     const purl = purlOfPackage(release)
     const remove = Effect.filterOrFail(
-      (yield* VerdictStore).removeDecision(release),
+      verdictStore.removeDecision(release),
       (removed) => removed,
       () => new NotFound({ detail: `There is no decision on ${purl}` }),
     )

@@ -33,14 +33,18 @@ export class Inspector extends Context.Service<
 
 export const scanPackage = Effect.fn("scanPackage")(function* ({ jobId, orgId }: QueuedJob, release: Release) {
   const verdicts = yield* VerdictStore
-  const inspection = yield* (yield* Inspector).inspect(yield* (yield* ReleaseArchives).fetch(release))
-  const [registry = { standing: "unavailable" }] = yield* (yield* RegistryFacts).lookUp([release])
+  const inspector = yield* Inspector
+  const releaseArchives = yield* ReleaseArchives
+  const registryFacts = yield* RegistryFacts
+  const registries = yield* Registries
+  const inspection = yield* inspector.inspect(yield* releaseArchives.fetch(release))
+  const [registry = { standing: "unavailable" }] = yield* registryFacts.lookUp([release])
   const conclusion = concludeScan(inspection, registry, yield* verdicts.knownIndicators)
   yield* verdicts.saveScan({
     ...release,
     ...conclusion,
     scanId: jobId,
-    orgId: (yield* Registries).isPrivate(release) ? orgId : null,
+    orgId: registries.isPrivate(release) ? orgId : null,
     scannedAt: toInstant(yield* Clock.currentTimeMillis),
   })
   return yield* gatherOpinions(orgId, release, conclusion.result, inspection).pipe(

@@ -5,6 +5,7 @@ import { SyncStore } from "./sync-store.ts"
 
 /** Until a source has been synced whole, "none found" would be a guess. */
 export const requireSynced = Effect.fnUntraced(function* (source: string, what: string) {
-  if (isLoaded(yield* (yield* SyncStore).coverage, source)) return
+  const syncStore = yield* SyncStore
+  if (isLoaded(yield* syncStore.coverage, source)) return
   return yield* new Unavailable({ detail: notLoadedDetail(what, source) })
 })

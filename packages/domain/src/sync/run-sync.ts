@@ -88,6 +88,7 @@ export const runSync = Effect.fn("runSync")(function* (
   work: (run: SyncRun) => Effect.Effect<void, SyncError>,
   options: SyncOptions = {},
 ): Effect.fn.Return<SyncReport | undefined, Unavailable, SyncStore> {
-  const lease = yield* (yield* SyncStore).acquire(source.name, options.notTriedSince)
+  const syncStore = yield* SyncStore
+  const lease = yield* syncStore.acquire(source.name, options.notTriedSince)
   return lease === undefined ? undefined : yield* inBackground(runLeased(source, lease, work, options))
 })

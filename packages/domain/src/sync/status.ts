@@ -93,13 +93,16 @@ const toStatus = (
 }
 
 export const sourceStatuses = Effect.gen(function* () {
-  const states = yield* (yield* SyncStore).states
+  const syncStore = yield* SyncStore
+  const advisoryStore = yield* AdvisoryStore
+  const states = yield* syncStore.states
   // Not the cached coverage, which can be a moment behind the states.
   const coverage = coverageOf(states, false, yield* StaleAfterDays)
-  const own = yield* (yield* AdvisoryStore).ownCounts
+  const own = yield* advisoryStore.ownCounts
   const now = yield* Clock.currentTimeMillis
+  const sources = yield* Sources
   const ownBySource = new Map([...own].map(([ecosystem, count]) => [advisorySource(ecosystem), count]))
-  return (yield* Sources).map((source) =>
+  return sources.map((source) =>
     toStatus(source, states.get(source.name), { coverage, ownRecords: ownBySource.get(source.name) ?? 0, now }),
   )
 })

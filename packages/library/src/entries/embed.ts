@@ -37,8 +37,9 @@ export const scan = Effect.fnUntraced(function* (inventory: Inventory, operator:
 /** As `glacis sync --from`. A source that another process is syncing has no report. */
 export const syncFrom = Effect.fnUntraced(function* (folder: string) {
   const sources = yield* Sources
+  const syncStore = yield* SyncStore
   const { work } = yield* planFolder(folder, sources, sources, version)
   const reports = yield* Effect.forEach(work, ([source, job]) => runSync(source, job))
-  yield* (yield* SyncStore).maintain
+  yield* syncStore.maintain
   return [...reports.filter(Predicate.isNotUndefined), ...(yield* deriveDue)]
 })

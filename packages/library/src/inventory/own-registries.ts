@@ -4,7 +4,7 @@ import { projectsRegistry, scopeRegistries } from "@glacis/adapters-installers/n
 import { projectFoldersOf } from "@glacis/adapters-installers/settings/project-folders"
 import { registryUrl } from "@glacis/adapters-upstream/firewall/proxy/upstream"
 import { isPublicRegistry } from "@glacis/adapters-upstream/packages/homes"
-import type { Inventory, Source, Unchecked } from "@glacis/domain/inventory/inventory"
+import type { Inventory, SourcedRelease, Unchecked } from "@glacis/domain/inventory/inventory"
 import { splitByRegistry, withOwnSources } from "@glacis/domain/inventory/own-sources"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { memoised } from "@glacis/domain/kernel/memoised"
@@ -61,7 +61,7 @@ export const withOwnRegistries = (
     return splitByRegistry(request, (file) => registryOf(request.name, file))
   })
   const byDefault = packages.filter(isNpm).flatMap(({ name, version, files }) =>
-    files.flatMap((file): ReadonlyArray<Source> => {
+    files.flatMap((file): ReadonlyArray<SourcedRelease> => {
       const registry = scopeUrlOf(name, file) === undefined ? defaultOf(name, file) : undefined
       return registry === undefined ? [] : [{ ecosystem: "npm", name, version, file, registry }]
     }),

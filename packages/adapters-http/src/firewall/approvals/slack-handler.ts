@@ -31,7 +31,8 @@ const Interaction = Schema.fromJsonString(
 export const slackHandler = Effect.fnUntraced(
   function* (request: HttpServerRequest.HttpServerRequest) {
     const slack = yield* SlackApp
-    const { enabled } = yield* (yield* FlagStore).current
+    const flagStore = yield* FlagStore
+    const { enabled } = yield* flagStore.current
     if (!slack.interactive || !enabled.has("enable_firewall_approval_workflow")) return yield* noSuchFeature()
 
     const body = yield* readTextBody(request, kibibytes(256))

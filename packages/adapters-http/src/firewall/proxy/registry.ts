@@ -31,9 +31,10 @@ const answerFile = Effect.fnUntraced(function* <R>(
   const purpose = kind === "file" && request.method === "GET" ? "download" : "look"
   const outcome = yield* clearFile(registry, key, file, purpose)
   if (outcome.refusal !== undefined) return refuseDownload(request, outcome.refusal)
+  const packageIndexes = yield* PackageIndexes
   const url = kind === "file" ? outcome.url : outcome.url.replace(/\?|$/, ".metadata$&")
   const etag = outcome.notice === undefined ? request.headers["if-none-match"] : undefined
-  return streamed(yield* (yield* PackageIndexes).download(key, url, etag), outcome.notice)
+  return streamed(yield* packageIndexes.download(key, url, etag), outcome.notice)
 })
 
 const answerTarget = Effect.fnUntraced(function* <R>(registry: Registry<R>, origin: string, request: Request) {
@@ -42,6 +43,7 @@ const answerTarget = Effect.fnUntraced(function* <R>(registry: Registry<R>, orig
     return yield* answerAudit(registry.audit, request, target.protocol)
   if ((request.method !== "GET" && request.method !== "HEAD") || target?.kind === "account")
     return refusal(405, "Glacis only installs. To publish or sign in, name the registry itself", { allow: "GET, HEAD" })
+  const packageIndexes = yield* PackageIndexes
   switch (target?.kind) {
     case "listing":
     case "tags":
@@ -51,7 +53,7 @@ const answerTarget = Effect.fnUntraced(function* <R>(registry: Registry<R>, orig
     case "metadata":
       return yield* answerFile(registry, request, target)
     case "relay":
-      return streamed(yield* (yield* PackageIndexes).relay(target.path, target.name))
+      return streamed(yield* packageIndexes.relay(target.path, target.name))
     case "ping":
       return jsonResponse(200, {})
     default:

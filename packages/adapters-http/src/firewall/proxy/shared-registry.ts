@@ -72,7 +72,8 @@ export const sharedRegistry = (settings: SharedRegistrySettings) => {
       ),
     })
     if (!settings.proxyFailOpen || key === undefined) return yield* entering
-    const digest = (yield* Secrets).digest(key)
+    const secrets = yield* Secrets
+    const digest = secrets.digest(key)
     return yield* entering.pipe(
       Effect.tap((call) => Effect.sync(() => lately.set(digest, call))),
       Effect.catch((error) => {

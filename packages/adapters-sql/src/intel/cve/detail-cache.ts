@@ -7,8 +7,9 @@ import { Revisions } from "../../database/revisions.ts"
 export const cveDetailCacheLayer = Layer.effect(
   CveDetailCache,
   Effect.gen(function* () {
+    const revisions = yield* Revisions
     // Any write empties it, so a block that is added to the detail cannot be forgotten here.
-    const details = (yield* Revisions).cache<{ readonly flags: Flags; readonly detail: CveDetail }>("any", 2000)
+    const details = revisions.cache<{ readonly flags: Flags; readonly detail: CveDetail }>("any", 2000)
     return (id, flags, assemble) =>
       details
         .get(

@@ -25,7 +25,8 @@ const leavesFew = ({ kevOnly, hasAnalysis, vendor, product }: CveFilters): boole
 
 export const textSearcher = Effect.gen(function* () {
   const sql = yield* SqlClient.SqlClient
-  const samples = (yield* Revisions).cache<ReturnType<typeof oddsFrom>>("sources", 1)
+  const revisions = yield* Revisions
+  const samples = revisions.cache<ReturnType<typeof oddsFrom>>("sources", 1)
 
   const loadSample = sql<{ id: string; text: string }>`
     SELECT id, text FROM cve_text

@@ -19,6 +19,7 @@ export const lifecycleStoreLayer = Layer.effect(
   LifecycleStore,
   Effect.gen(function* () {
     const sql = yield* SqlClient.SqlClient
+    const revisions = yield* Revisions
     const replaceTable = yield* tableReplacer
     const loadProducts = sql<{ product: EolProduct }>`SELECT product FROM eol_product ORDER BY slug`.pipe(
       Effect.map((rows) => rows.map(({ product }) => product)),
@@ -26,7 +27,7 @@ export const lifecycleStoreLayer = Layer.effect(
     )
 
     return LifecycleStore.of({
-      products: (yield* Revisions).cache<ReadonlyArray<EolProduct>>("data", 1).get("all", loadProducts),
+      products: revisions.cache<ReadonlyArray<EolProduct>>("data", 1).get("all", loadProducts),
       replaceProducts: (products) =>
         replaceTable(
           "eol_product",

@@ -1,5 +1,5 @@
 import { cwesOf } from "@glacis/domain/intel/weakness/statistics"
-import type { DescribedCve, Verdict } from "@glacis/domain/intel/weakness/techniques/corroborate"
+import type { Corroboration, DescribedCve } from "@glacis/domain/intel/weakness/techniques/corroborate"
 import {
   type ModelVersions,
   type StoredClaim,
@@ -53,7 +53,7 @@ export const techniqueStoreLayer = Layer.effect(
     const rejudge = Effect.fnUntraced(function* (
       slice: Slice,
       versions: ModelVersions,
-      judge: (cve: DescribedCve) => Verdict,
+      judge: (cve: DescribedCve) => Corroboration,
     ) {
       // The row of a CVE that is gone has no stamp.
       const outdated = yield* sql<DescribedRow & { stamp: string | null }>`

@@ -68,7 +68,8 @@ const ofWheel = Effect.fnUntraced(function* (wanted: Dependency, index: PackageI
   const wheel = index.offers.find((offer) => offer.version === version && offer.file.endsWith(".whl"))
   const url = wheel && index.locate(wheel.file)?.url.replace(/\?|$/, ".metadata$&")
   if (url === undefined) return yield* untold(wanted, version)
-  const { body } = yield* Effect.mapError((yield* PackageIndexes).download(wanted, url), () => untold(wanted, version))
+  const packageIndexes = yield* PackageIndexes
+  const { body } = yield* Effect.mapError(packageIndexes.download(wanted, url), () => untold(wanted, version))
   const text = yield* Stream.fromAsyncIterable(body, () => untold(wanted, version)).pipe(
     Stream.take(mostMetadataChunks),
     Stream.decodeText(),

@@ -26,11 +26,12 @@ const load = Effect.fnUntraced(function* (run: SyncRun, file: string) {
   const date = instantOf(/score_date:([^,]+)/.exec(firstLine)?.[1] ?? /\d{4}-\d\d-\d\d/.exec(basename(file))?.[0])
   if (date === undefined) return yield* unreadable(file)("it names no score date")
   if (date === run.dataDate()) return run.complete(date)
+  const cveStore = yield* CveStore
   const records = Stream.filter(
     linesOf(file, (fraction) => run.progress("importing", fraction)),
     isRow,
   )
-  yield* saveSnapshot(run, { file, date, records, decode: readRow, replace: (yield* CveStore).replaceEpss })
+  yield* saveSnapshot(run, { file, date, records, decode: readRow, replace: cveStore.replaceEpss })
 })
 
 const fileName = "epss_scores-current.csv.gz"

@@ -7,6 +7,7 @@ import { readNvdRecord } from "./nvd-record.ts"
 
 /** Gives the latest `lastModified` among the records, or nothing when there was none. */
 export const importCves = Effect.fnUntraced(function* (run: SyncRun, elements: Stream.Stream<unknown, SyncError>) {
+  const cveStore = yield* CveStore
   const latest = latestBefore(yield* Clock.currentTimeMillis)
   yield* elements.pipe(
     understood(run, readNvdRecord),
@@ -14,7 +15,7 @@ export const importCves = Effect.fnUntraced(function* (run: SyncRun, elements: S
       latest.see(cve.modified)
       return cve
     }),
-    saveInBatches(run, (yield* CveStore).save),
+    saveInBatches(run, cveStore.save),
   )
   return latest.get()
 })

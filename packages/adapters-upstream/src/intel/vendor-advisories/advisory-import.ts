@@ -14,11 +14,12 @@ export const importVendorAdvisories = Effect.fnUntraced(function* (
   origin: Pick<ImportedAdvisory, "source" | "listing">,
   advisories: ReadonlyArray<VendorAdvisory | undefined>,
 ) {
+  const vendorAdvisoryStore = yield* VendorAdvisoryStore
   const latest = latestBefore(yield* Clock.currentTimeMillis)
   for (const advisory of advisories) latest.see(advisory?.header.modified ?? "")
   yield* Stream.fromIterable(advisories).pipe(
     understood(run, (advisory) => advisory && { ...advisory, ...origin }),
-    saveInBatches(run, (yield* VendorAdvisoryStore).save),
+    saveInBatches(run, vendorAdvisoryStore.save),
   )
   return latest.get()
 })

@@ -1,7 +1,11 @@
 import { CveListStore } from "@glacis/domain/intel/cve/cve-list-store"
 import { CveStore } from "@glacis/domain/intel/cve/cve-store"
 import { ExploitIndex, type Listed } from "@glacis/domain/intel/exploitation/exploit"
-import { ActivityStore, ExploitationStore, type Listing } from "@glacis/domain/intel/exploitation/exploitation-store"
+import {
+  ActivityStore,
+  ExploitationStore,
+  type SourceLists,
+} from "@glacis/domain/intel/exploitation/exploitation-store"
 import { ActorSource } from "@glacis/domain/intel/exploitation/threat-actor"
 import type { Unavailable } from "@glacis/domain/kernel/errors"
 import type { Advisory } from "@glacis/domain/packages/advisories/advisory"
@@ -71,7 +75,7 @@ const listed =
   <Item extends Listed>(
     source: string,
     read: (line: unknown) => Item | undefined,
-    listingOf: (store: ExploitationStore["Service"]) => Listing<Item>,
+    listingOf: (store: ExploitationStore["Service"]) => SourceLists<Item>,
   ): Loader =>
   (run, records) =>
     ExploitationStore.use((store) => {

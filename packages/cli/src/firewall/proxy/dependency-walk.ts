@@ -33,9 +33,10 @@ const mostSteps = 10_000
 type Pending = Pick<Step, "wanted" | "parent">
 
 const visit = Effect.fnUntraced(function* ({ pick }: Walk, pending: Pending) {
+  const packageIndexes = yield* PackageIndexes
   const { wanted } = pending
   const end = (step: Omit<Step, keyof Pending>) => ({ step: { ...pending, ...step }, next: [] })
-  const index = yield* Effect.result((yield* PackageIndexes).open({ ecosystem: wanted.ecosystem, name: wanted.name }))
+  const index = yield* Effect.result(packageIndexes.open({ ecosystem: wanted.ecosystem, name: wanted.name }))
   if (Result.isFailure(index)) {
     const { _tag, detail } = index.failure
     if (_tag !== "NotFound") return end({ doubt: detail })

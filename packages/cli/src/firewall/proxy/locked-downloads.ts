@@ -44,7 +44,8 @@ const knownAlgorithm = /^(sha(1|256|384|512)|md5)$/
 const digestOf = Effect.fnUntraced(function* (key: ProxiedPackage, file: Located, algorithm: string) {
   const listed = digestsIn(file.integrity).find((digest) => digest.algorithm === algorithm)
   if (listed !== undefined || !knownAlgorithm.test(algorithm)) return listed?.hex
-  const { body } = yield* (yield* PackageIndexes).download(key, file.url)
+  const packageIndexes = yield* PackageIndexes
+  const { body } = yield* packageIndexes.download(key, file.url)
   const hash = createHash(algorithm)
   yield* Stream.runForEach(
     Stream.fromAsyncIterable(body, (error) => new BadUpstream({ detail: `its download broke off: ${error}` })),
@@ -56,7 +57,8 @@ const digestOf = Effect.fnUntraced(function* (key: ProxiedPackage, file: Located
 const unlisted: Discrepancy = { differs: false, reason: "the registry does not list it" }
 
 const compare = Effect.fnUntraced(function* (key: ProxiedPackage, { version, address, integrity }: LockedDownload) {
-  const index = yield* (yield* PackageIndexes).open(key)
+  const packageIndexes = yield* PackageIndexes
+  const index = yield* packageIndexes.open(key)
   const { pathname = "", origin } = URL.parse(address ?? "") ?? {}
   const ofRelease = index.offers.filter((offer) =>
     sameVersion(conventions[key.ecosystem].versions, offer.version, version),

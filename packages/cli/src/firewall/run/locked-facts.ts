@@ -21,7 +21,8 @@ export const judgeWithOwnFacts = Effect.fnUntraced(function* (
     const home = yield* findHome({ ecosystem, name }, mountsFor)
     if (home === undefined) return false
     return yield* Effect.gen(function* () {
-      const { offers } = yield* (yield* PackageIndexes).open(home.key)
+      const packageIndexes = yield* PackageIndexes
+      const { offers } = yield* packageIndexes.open(home.key)
       const offer = offers.find((each) => each.version === version)
       if (offer !== undefined) yield* clearFile(listening, home.key, offer.file, "look")
       return offer !== undefined

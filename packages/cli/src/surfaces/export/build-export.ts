@@ -38,8 +38,9 @@ const buildAll = Effect.gen(function* () {
 export const buildExport = Effect.fnUntraced(function* (options: Options) {
   const settings = yield* readSettings(process.env, options)
   yield* Effect.gen(function* () {
+    const snapshotStore = yield* SnapshotStore
     yield* buildAll
-    const built = yield* (yield* SnapshotStore).current
+    const built = yield* snapshotStore.current
     const manifest = yield* describeExport("premium", built)
     if (Option.isSome(options.to)) yield* writeFolder(options.to.value, manifest, [...built.values()])
     yield* options.json ? printJson(manifest) : print(entries.page({ items: manifest.datasets }))

@@ -21,11 +21,12 @@ const acceptedBy = ({ version, firstWritten }: EntryDraft, dossier: PackageDossi
 
 /** Gives each allow the findings and the exploitation that it accepts. */
 export const withAcceptance = Effect.fnUntraced(function* (drafts: ReadonlyArray<EntryDraft>) {
+  const advisoryStore = yield* AdvisoryStore
   const keys = drafts.map(({ verdict, target_kind, ecosystem: spelt, package_name }) => {
     const ecosystem = verdict === "allow" && target_kind === "package" ? findEcosystem(spelt ?? "") : undefined
     return { ecosystem, name: normaliseName(ecosystem, package_name) }
   })
-  const dossiers = yield* (yield* AdvisoryStore).dossiers(keys)
+  const dossiers = yield* advisoryStore.dossiers(keys)
   return drafts.map(
     (draft, index): EntryDraft =>
       draft.verdict === "allow" ? { ...draft, accepted: acceptedBy(draft, dossiers[index]) } : draft,

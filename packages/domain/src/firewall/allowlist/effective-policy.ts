@@ -18,7 +18,8 @@ const resolveScopes = Effect.fnUntraced(function* ({ device_id, as_user = false 
   if (as_user === (device_id !== undefined)) {
     return yield* new Refused({ detail: "Give exactly one of device_id and as_user=true" })
   }
-  const device = device_id === undefined ? undefined : yield* (yield* DeviceStore).findEnrolled(member.orgId, device_id)
+  const deviceStore = yield* DeviceStore
+  const device = device_id === undefined ? undefined : yield* deviceStore.findEnrolled(member.orgId, device_id)
   if (!as_user && device === undefined) return yield* new NotFound({ detail: "The device is not enrolled" })
   return { orgId: member.orgId, scopes: scopesOf(cascadeOf({ member, device })) }
 })
@@ -30,8 +31,9 @@ export const allowlistVersion = useCase({
   input: Whose,
   output: OpenStruct({ version: Schema.String }),
   run: Effect.fnUntraced(function* (whose, { caller }) {
+    const allowlistStore = yield* AllowlistStore
     const { orgId, scopes } = yield* resolveScopes(whose, caller)
-    return { version: yield* (yield* AllowlistStore).versionHash(orgId, scopes) }
+    return { version: yield* allowlistStore.versionHash(orgId, scopes) }
   }),
 })
 

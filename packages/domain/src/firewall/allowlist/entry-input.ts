@@ -6,7 +6,7 @@ import { maxVersionLength } from "../../packages/versions/version.ts"
 import { Scope } from "../../policy/cascade.ts"
 import { TargetKind } from "../../policy/facts/facts.ts"
 import { tierRefusal } from "./access.ts"
-import { type EntryDraft, ExpiryDays, expiryAfter, namedOrAny, Verdict } from "./entry.ts"
+import { type EntryDraft, EntryVerdict, ExpiryDays, expiryAfter, namedOrAny } from "./entry.ts"
 import { type FindHolder, holderKinds } from "./holders.ts"
 import { isPurl, resolveSubject, subjectFault } from "./subject.ts"
 
@@ -49,7 +49,7 @@ export const EntryInput = Schema.Struct({
   target_kind: Optional(TargetKind),
   scope: Scope,
   scope_ref: Optional(Text(254)).annotateKey({ description: "The id or the name of the user, team or device" }),
-  verdict: Optional(Verdict),
+  verdict: Optional(EntryVerdict),
   overridable: Optional(Schema.Boolean),
   expires_days: Optional(ExpiryDays),
   expires_at: Optional(InstantInput),

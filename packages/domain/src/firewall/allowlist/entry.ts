@@ -5,7 +5,7 @@ import { Instant, toInstant } from "../../kernel/text.ts"
 import { type AllowlistEntry, Scope } from "../../policy/cascade.ts"
 import { TargetKind } from "../../policy/facts/facts.ts"
 
-export const Verdict = Schema.Literals(["allow", "block"])
+export const EntryVerdict = Schema.Literals(["allow", "block"])
 
 /** What an entry says, without who said it. Every member of the tenant may read this much. */
 export const EffectiveEntry = OpenStruct({
@@ -17,7 +17,7 @@ export const EffectiveEntry = OpenStruct({
   target_kind: TargetKind,
   scope: Scope,
   scope_ref: Schema.NullOr(Schema.String),
-  verdict: Verdict,
+  verdict: EntryVerdict,
   overridable: Schema.Boolean,
   expires_at: Schema.NullOr(Instant),
 }).annotate({ identifier: "EffectiveEntry" })

@@ -16,7 +16,8 @@ const keysOf = (named: Named): ReadonlyArray<string> =>
 
 /** Looks these ids and names up in the tenant, all at once. */
 export const holdersAmong = Effect.fnUntraced(function* (orgId: string, idsOrNames: ReadonlyArray<string>) {
-  const known = idsOrNames.length === 0 ? [] : yield* (yield* Directory).known(orgId, [...new Set(idsOrNames)])
+  const directory = yield* Directory
+  const known = idsOrNames.length === 0 ? [] : yield* directory.known(orgId, [...new Set(idsOrNames)])
   const byKey = Arrays.groupBy(
     known.flatMap((named) => keysOf(named).map((key) => ({ key, id: named.id }))),
     ({ key }) => key,

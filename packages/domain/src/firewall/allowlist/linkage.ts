@@ -65,13 +65,16 @@ export const findLinkages = Effect.fnUntraced(function* (
   orgId: string,
   subjects: ReadonlyArray<Pick<EffectiveEntry, "ecosystem" | "package_name" | "version">>,
 ) {
-  const coverage = yield* (yield* SyncStore).coverage
+  const syncStore = yield* SyncStore
+  const advisoryStore = yield* AdvisoryStore
+  const verdictStore = yield* VerdictStore
+  const coverage = yield* syncStore.coverage
   const keys = subjects.map(({ ecosystem: spelt, package_name, version }) => {
     const ecosystem = spelt === null ? undefined : findEcosystem(spelt)
     return { ecosystem, name: normaliseName(ecosystem, package_name), version }
   })
-  const dossiers = yield* (yield* AdvisoryStore).dossiers(keys)
-  const ownVerdicts = yield* (yield* VerdictStore).find(keys)
+  const dossiers = yield* advisoryStore.dossiers(keys)
+  const ownVerdicts = yield* verdictStore.find(keys)
   return keys.map(({ ecosystem, version }, index): Linkage | undefined => {
     const found = linkageOf(dossiers[index], ownVerdicts[index], version, orgId)
     if (found !== undefined || ecosystem === undefined) return found

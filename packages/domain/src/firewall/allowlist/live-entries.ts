@@ -13,7 +13,8 @@ export const scopesOf = ({ userId, deviceId, teamIds }: Cascade): ReadonlyArray<
 /** The unexpired entries of these scopes, oldest first. */
 export const liveEntries = Effect.fnUntraced(function* (orgId: string, scopes: ReadonlyArray<ScopeKey>) {
   const now = yield* Clock.currentTimeMillis
-  return (yield* (yield* AllowlistStore).all(orgId)).filter(
+  const allowlistStore = yield* AllowlistStore
+  return (yield* allowlistStore.all(orgId)).filter(
     (entry) =>
       isLive(entry, now) &&
       scopes.some(({ scope, scope_ref }) => scope === entry.scope && scope_ref === entry.scope_ref),

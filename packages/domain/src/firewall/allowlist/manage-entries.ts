@@ -31,7 +31,8 @@ const ListedEntry = Schema.Struct({
 })
 
 const inertIds = Effect.fnUntraced(function* (orgId: string) {
-  const entries = yield* (yield* AllowlistStore).all(orgId)
+  const allowlistStore = yield* AllowlistStore
+  const entries = yield* allowlistStore.all(orgId)
   return entries.filter(yield* whyInert(orgId, entries)).map(({ entry_id }) => entry_id)
 })
 
@@ -49,9 +50,10 @@ export const listEntries = useCase({
   }),
   output: PageOf(ListedEntry),
   run: Effect.fnUntraced(function* (query, { caller }) {
+    const allowlistStore = yield* AllowlistStore
     const { orgId } = yield* actingIn(caller, query.org_id)
     const filter = { ...query, ...(query.matches_nothing && { ids: yield* inertIds(orgId) }) }
-    const { items, total } = yield* (yield* AllowlistStore).list(orgId, filter)
+    const { items, total } = yield* allowlistStore.list(orgId, filter)
     const why = yield* whyInert(orgId, items)
     return { items: items.map((entry) => ({ ...entry, matches_nothing: why(entry) })), total }
   }),
@@ -101,8 +103,9 @@ export const deleteEntry = useCase({
     const isInert = (yield* whyInert(admin.orgId, [entry]))(entry) !== null
     const refusal = isInert ? undefined : tierRefusal(admin.orgTier, entry.scope)
     if (refusal !== undefined) return yield* refusal
+    const auditLog = yield* AuditLog
     if (!isInert && !entry.overridable && !(force && admin.role === "global_admin")) {
-      yield* (yield* AuditLog).append([entryEvent("allowlist.delete_denied_hard_block", admin, entry)])
+      yield* auditLog.append([entryEvent("allowlist.delete_denied_hard_block", admin, entry)])
       return yield* new Forbidden({ detail: "This entry is a floor. Only a global admin can delete it, with force." })
     }
     const removal = store.writing(admin.orgId, (writer) => writer.remove(entry_id, admin.userId, null))

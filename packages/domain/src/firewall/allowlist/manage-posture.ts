@@ -28,7 +28,8 @@ export const setPosture = useCase({
   input: Schema.Struct({ value: Posture }),
   output: PostureView,
   run: Effect.fnUntraced(function* ({ value }, { caller }) {
-    yield* audited(caller, (yield* AllowlistStore).storePosture(value), () => ({
+    const allowlistStore = yield* AllowlistStore
+    yield* audited(caller, allowlistStore.storePosture(value), () => ({
       action: "setting.update",
       orgId: null,
       target: "allowlist_malicious_gate_posture",

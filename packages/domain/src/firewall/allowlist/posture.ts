@@ -11,7 +11,8 @@ export const PostureOverride = Context.Reference<string | undefined>("glacis/fir
 })
 
 export const currentPosture = Effect.gen(function* () {
-  const setting = (yield* PostureOverride) ?? (yield* (yield* AllowlistStore).storedPosture)
+  const allowlistStore = yield* AllowlistStore
+  const setting = (yield* PostureOverride) ?? (yield* allowlistStore.storedPosture)
   const posture: Posture = setting?.toLowerCase() === "fail_closed" ? "fail_closed" : "fail_open"
   return posture
 })

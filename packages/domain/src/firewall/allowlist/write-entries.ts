@@ -73,12 +73,14 @@ const passEvents = (author: Author, { linkage }: Screened, written: Written): Re
  * Gives one result for each draft. It joins the caller's transaction if there is one.
  */
 export const writeEntries = Effect.fnUntraced(function* (author: Author, drafts: ReadonlyArray<EntryDraft>) {
+  const allowlistStore = yield* AllowlistStore
   const screened = yield* screen(author.orgId, yield* withAcceptance(drafts))
-  return yield* (yield* AllowlistStore).writing(
+  return yield* allowlistStore.writing(
     author.orgId,
     Effect.fnUntraced(function* (writer) {
+      const auditLog = yield* AuditLog
       const written = yield* store(writer, author.userId, screened)
-      yield* (yield* AuditLog).append(
+      yield* auditLog.append(
         Arrays.zip(screened, written).flatMap(([item, result]) => passEvents(author, item, result)),
       )
       return written

@@ -17,7 +17,7 @@ export interface Raised<Draft> {
   readonly isNew: boolean
 }
 
-export interface Ruling {
+export interface ApprovalDecision {
   readonly status: "approved" | "rejected"
   readonly decidedBy: string
   readonly reason: string | null
@@ -47,7 +47,7 @@ export class ApprovalStore extends Context.Service<
      */
     decide<E, R>(
       id: string,
-      ruling: Ruling,
+      ruling: ApprovalDecision,
       grant: Effect.Effect<string | null, E, R>,
     ): Effect.Effect<Approval | undefined, E | Unavailable, R>
     /** The enabled user who can sign in with this address. */

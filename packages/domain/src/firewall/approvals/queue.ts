@@ -40,7 +40,8 @@ const requireAuthority = (member: Member, approval: Approval, scope: ScopeKey) =
   decisionRefusal(member, petitionOf(approval, scope), missing) ?? Effect.void
 
 const find = Effect.fnUntraced(function* (id: string) {
-  return (yield* (yield* ApprovalStore).find(id)) ?? (yield* new NotFound({ detail: missing }))
+  const approvalStore = yield* ApprovalStore
+  return (yield* approvalStore.find(id)) ?? (yield* new NotFound({ detail: missing }))
 })
 
 const findToDecide = Effect.fnUntraced(function* (caller: Caller, id: string) {
@@ -68,9 +69,10 @@ export const listApprovals = useCase({
   }),
   output: PageOf(Schema.Struct({ ...Approval.fields, ...outlookField })),
   run: Effect.fnUntraced(function* ({ org_id, status, with_outlook, ...page }, { caller }) {
+    const approvalStore = yield* ApprovalStore
     const member = yield* actingIn(caller, org_id)
     yield* requireAccess(member)
-    const { items, total } = yield* (yield* ApprovalStore).list(reachOf(member), status, page)
+    const { items, total } = yield* approvalStore.list(reachOf(member), status, page)
     const now = yield* Clock.currentTimeMillis
     const proposals = items.map((approval) => proposalOf(approval, now))
     return { items: with_outlook ? yield* withOutlooks(member, items, proposals) : items, total }

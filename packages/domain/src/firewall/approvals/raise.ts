@@ -1,5 +1,5 @@
 import { Clock, Duration, Effect } from "effect"
-import { messagesFor, type Occasion, type Queued } from "../../notifications/alerts.ts"
+import { type CallContext, messagesFor, type Queued } from "../../notifications/alerts.ts"
 import { Outbox } from "../../notifications/outbox.ts"
 import type { Judged } from "../../policy/judge.ts"
 import { hasApprovalAccess } from "./approval.ts"
@@ -9,12 +9,12 @@ const lifetimeMillis = Duration.toMillis("30 days")
 
 const none: Queued = new Map()
 
-const mayRaise = ({ flags, member }: Occasion): boolean =>
+const mayRaise = ({ flags, member }: CallContext): boolean =>
   flags.has("enable_firewall_approval_workflow") &&
   flags.has("enable_firewall_approval_raise_on_evaluate") &&
   hasApprovalAccess(member)
 
-const draftsFor = ({ member, device }: Occasion, item: Judged): ReadonlyArray<ApprovalDraft & { item: Judged }> => {
+const draftsFor = ({ member, device }: CallContext, item: Judged): ReadonlyArray<ApprovalDraft & { item: Judged }> => {
   const { action, decidedBy, onKnownFacts } = item.decision
   // A hold for want of a fact has nothing for a person to decide, and an outage would fill the queue with them.
   if (action !== "require_approval" || onKnownFacts !== undefined || !decidedBy.id) return []
@@ -26,13 +26,14 @@ const draftsFor = ({ member, device }: Occasion, item: Judged): ReadonlyArray<Ap
 
 /** Queues the held results, and announces those that were not pending yet. A failure is logged, and the holds stand. */
 export const raiseApprovals = Effect.fnUntraced(
-  function* (occasion: Occasion, results: ReadonlyArray<Judged>) {
-    const drafts = mayRaise(occasion) ? results.flatMap((item) => draftsFor(occasion, item)) : []
+  function* (callContext: CallContext, results: ReadonlyArray<Judged>) {
+    const drafts = mayRaise(callContext) ? results.flatMap((item) => draftsFor(callContext, item)) : []
     if (drafts.length === 0) return none
     const outbox = yield* Outbox
+    const approvalStore = yield* ApprovalStore
     const expiresAt = (yield* Clock.currentTimeMillis) + lifetimeMillis
-    const raised = yield* (yield* ApprovalStore).raise(drafts, expiresAt, (created) =>
-      outbox.enqueue(created.flatMap(({ draft, id }) => messagesFor(occasion, draft.item, id))),
+    const raised = yield* approvalStore.raise(drafts, expiresAt, (created) =>
+      outbox.enqueue(created.flatMap(({ draft, id }) => messagesFor(callContext, draft.item, id))),
     )
     const queued: Queued = new Map(raised.map(({ draft: { item }, id, isNew }) => [item, { id, isNew }]))
     return queued

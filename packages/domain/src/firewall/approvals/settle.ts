@@ -23,7 +23,8 @@ export const settleApprovals = Effect.fnUntraced(
     const everyone = { orgId, wholeTenant: true, userId, ledTeamIds: [] }
     const { items } = yield* store.list(everyone, "pending", { limit: mostPending, offset: 0 })
     if (items.length === 0) return
-    const [now, { entries }] = [yield* Clock.currentTimeMillis, yield* (yield* PolicyStore).policy(orgId)]
+    const policyStore = yield* PolicyStore
+    const [now, { entries }] = [yield* Clock.currentTimeMillis, yield* policyStore.policy(orgId)]
     const releases = items.map((item) => ({
       ecosystem: item.ecosystem,
       name: item.package_name,

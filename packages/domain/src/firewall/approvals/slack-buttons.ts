@@ -32,8 +32,10 @@ export interface ButtonPress {
 }
 
 const decideAsAccount = Effect.fnUntraced(function* ({ button, approvalId, slackUserId }: ButtonPress) {
-  const email = yield* (yield* SlackApp).emailOf(slackUserId)
-  const member = email === undefined ? undefined : yield* (yield* ApprovalStore).findDecider(email)
+  const slackApp = yield* SlackApp
+  const approvalStore = yield* ApprovalStore
+  const email = yield* slackApp.emailOf(slackUserId)
+  const member = email === undefined ? undefined : yield* approvalStore.findDecider(email)
   if (member === undefined) return yield* new Forbidden({ detail: "No Glacis account has your Slack e-mail address" })
   const caller: Caller = { kind: "session", audience: member.tier, address: "slack", member }
   const invocation = {
@@ -50,8 +52,10 @@ export const slackText = (text: string): string =>
 
 /** Decides as the account with the presser's address. A decision replaces the message; a refusal only they see. */
 export const pressButton = Effect.fnUntraced(function* (press: ButtonPress) {
-  const approval = yield* (yield* ApprovalStore).find(press.approvalId)
+  const approvalStore = yield* ApprovalStore
+  const approval = yield* approvalStore.find(press.approvalId)
   if (approval === undefined) return yield* new NotFound({ detail: "Approval not found" })
+  const outbox = yield* Outbox
   const release = `${approval.package_name}@${approval.package_version} (${approval.ecosystem})`
   const answer = yield* Effect.match(decideAsAccount(press), {
     onSuccess: (email) => ({
@@ -62,5 +66,5 @@ export const pressButton = Effect.fnUntraced(function* (press: ButtonPress) {
     onFailure: ({ detail }) => ({ replace_original: false, response_type: "ephemeral", text: slackText(detail) }),
   })
   const notice = { type: "callback", data: { ...answer, mrkdwn: false } } as const
-  yield* (yield* Outbox).enqueue([{ orgId: approval.org_id, target: press.responseUrl, notice }])
+  yield* outbox.enqueue([{ orgId: approval.org_id, target: press.responseUrl, notice }])
 })

@@ -57,10 +57,11 @@ export const getActivity = useCase({
     stopped: Schema.Array(Stopped),
   }),
   run: Effect.fnUntraced(function* ({ days = 30 }, { caller }) {
+    const auditTally = yield* AuditTally
     const { orgId, userId, wholeTenant } = reachOf(yield* memberOf(caller))
     const from = addDays(dayOf(yield* Clock.currentTimeMillis), 1 - days)
     const query = { orgId, userId: wholeTenant ? undefined : userId, since: Date.parse(from), latest }
-    const tally = yield* (yield* AuditTally).tally(query)
+    const tally = yield* auditTally.tally(query)
     const capped = tally.entries === latest
     const counted = new Map(tally.days.map((day) => [day.date, day]))
     return {

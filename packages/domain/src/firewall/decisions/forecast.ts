@@ -96,9 +96,11 @@ const obstacleTo = ({ origin, allow }: Proposal, gate: Screened, before: Decisio
 const standingOf = ({ action, decidedBy }: Decision): typeof Standing.Type => ({ action, reason: decidedBy.reason })
 
 const foreseeIn = Effect.fnUntraced(function* (orgId: string, proposals: ReadonlyArray<Proposal>) {
-  const [now, policy] = [yield* Clock.currentTimeMillis, yield* (yield* PolicyStore).policy(orgId)]
+  const policyStore = yield* PolicyStore
+  const advisoryStore = yield* AdvisoryStore
+  const [now, policy] = [yield* Clock.currentTimeMillis, yield* policyStore.policy(orgId)]
   const allows = proposals.map(({ allow }) => allow)
-  const judgeable = (yield* (yield* AdvisoryStore).isEmpty) ? [] : allows.filter(isOneRelease)
+  const judgeable = (yield* advisoryStore.isEmpty) ? [] : allows.filter(isOneRelease)
   const releases = judgeable.map((it) => ({
     ecosystem: it.ecosystem ?? "",
     name: it.package_name,

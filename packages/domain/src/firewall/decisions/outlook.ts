@@ -23,10 +23,11 @@ export const withOutlooks = Effect.fnUntraced(function* <Row extends { readonly 
   rows: ReadonlyArray<Row>,
   proposals: ReadonlyArray<Proposal>,
 ) {
+  const allowlistStore = yield* AllowlistStore
   const live = proposals.filter(({ status }) => status === "pending" || status === "approved")
   const forecasts = yield* foresee(live)
   const ids = live.flatMap(({ entryId }) => entryId ?? [])
-  const entries = yield* (yield* AllowlistStore).list(member.orgId, { ids, limit: ids.length, offset: 0 })
+  const entries = yield* allowlistStore.list(member.orgId, { ids, limit: ids.length, offset: 0 })
   return rows.map((row): Row & { readonly outlook?: typeof Outlook.Type } => {
     const [proposal, forecast] = [live.find(({ origin }) => origin.id === row.id), forecasts.get(row.id)]
     if (proposal === undefined || forecast === undefined) return row

@@ -20,19 +20,22 @@ const policy = { flags: ["enable_firewall_endpoint_mode"], accepts: ["agent"] } 
 const AgentStatus = Schema.Struct({ ...Device.fields, ...open({ policy_version: Schema.String }) })
 
 const deviceOf = Effect.fnUntraced(function* ({ device }: Caller) {
-  const found = device && (yield* (yield* DeviceStore).find(device.id))
+  const deviceStore = yield* DeviceStore
+  const found = device && (yield* deviceStore.find(device.id))
   return found ?? (yield* signInRequired())
 })
 
 /** The hash covers the content, so it also changes when a rule does or an entry expires. */
 const policyFor = Effect.fnUntraced(function* ({ org_id, device_id, team_id }: Device) {
-  const { rules } = yield* (yield* PolicyStore).policy(org_id)
+  const policyStore = yield* PolicyStore
+  const secrets = yield* Secrets
+  const { rules } = yield* policyStore.policy(org_id)
   const entries = yield* liveEntries(
     org_id,
     scopesOf({ deviceId: device_id, teamIds: team_id === null ? [] : [team_id] }),
   )
   const content = JSON.stringify([rules, entries.map(({ entry_id }) => entry_id)])
-  return { version: (yield* Secrets).digest(content), rules: rules.map(maskTargets), entries }
+  return { version: secrets.digest(content), rules: rules.map(maskTargets), entries }
 })
 
 const statusOf = Effect.fnUntraced(function* (caller: Caller) {
@@ -71,7 +74,8 @@ export const sendHeartbeat = useCase({
   input: Schema.Struct({ agent_version: Optional(Text(64)) }),
   output: AgentStatus,
   run: Effect.fnUntraced(function* ({ agent_version = null }, { caller }) {
-    if (caller.device !== undefined) yield* (yield* DeviceStore).recordHeartbeat(caller.device.id, agent_version)
+    const deviceStore = yield* DeviceStore
+    if (caller.device !== undefined) yield* deviceStore.recordHeartbeat(caller.device.id, agent_version)
     return yield* statusOf(caller)
   }),
 })

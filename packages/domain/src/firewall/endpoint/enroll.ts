@@ -30,7 +30,8 @@ const sponsorOf = Effect.fnUntraced(function* (
     if (member === undefined) return yield* new Unauthenticated({ detail: "Enroll with a firewall key or a token" })
     return { orgId: member.orgId, orgTier: member.orgTier, member }
   }
-  const sponsor = yield* (yield* EnrollmentTokenStore).findSponsor(tokenDigest)
+  const enrollmentTokenStore = yield* EnrollmentTokenStore
+  const sponsor = yield* enrollmentTokenStore.findSponsor(tokenDigest)
   // A token is worth no more than its issuer's present standing.
   const stands = sponsor !== undefined && (isInsider(sponsor) || holdsRole(sponsor.member.role, "global_admin"))
   return stands ? sponsor : yield* spentToken()
@@ -52,7 +53,8 @@ const teamToJoin = Effect.fnUntraced(function* (sponsor: Sponsor, asked: string 
 /** Holding its key is the proof that the earlier device is the one that enrolls. A key that is dead already is no fault. */
 const retire = Effect.fnUntraced(function* (caller: Caller, formerKey: string) {
   const devices = yield* DeviceStore
-  const found = yield* devices.findByKey((yield* Secrets).digest(trimCredential(formerKey)))
+  const secrets = yield* Secrets
+  const found = yield* devices.findByKey(secrets.digest(trimCredential(formerKey)))
   const former = found && (yield* devices.find(found.device.id))
   if (found === undefined || former?.status !== "active") return
   // The new sponsor can be of another tenant, whose name does not belong in this one's log.
@@ -84,23 +86,26 @@ export const enrollDevice = useCase({
     const team_id = yield* teamToJoin(sponsor, input.team_id?.toLowerCase() ?? null)
     const { terms, quota } = yield* licenseOf(sponsor.orgId, sponsor.orgTier)
     if (terms.suspended) return yield* new Forbidden({ detail: "The organisation's firewall entitlement is suspended" })
+    const deviceStore = yield* DeviceStore
 
     // In the enrollment's transaction, so that a refused device does not spend the token.
     const permit = Effect.fnUntraced(function* (activeDevices: number, replacesRevoked: boolean) {
-      if (tokenDigest && !(yield* (yield* EnrollmentTokenStore).redeem(tokenDigest))) return yield* spentToken()
+      const enrollmentTokenStore = yield* EnrollmentTokenStore
+      if (tokenDigest && !(yield* enrollmentTokenStore.redeem(tokenDigest))) return yield* spentToken()
       if (flags.has("enable_scf_seat_licensing") && activeDevices >= quota.endpoints) {
         const detail = `The organisation's seats cover ${plural(quota.endpoints, "device")}. Revoke one, or ask for seats.`
         return yield* new Forbidden({ detail })
       }
+      const allowlistStore = yield* AllowlistStore
       // Any member can name a revoked device's id, so what was granted to that device must not pass on. Blocks do.
       if (replacesRevoked) {
         const endpoint = { scope: "endpoint", scope_ref: device_id?.toLowerCase() ?? null } as const
-        yield* (yield* AllowlistStore).writing(sponsor.orgId, (writer) => writer.removeAllows(endpoint))
+        yield* allowlistStore.writing(sponsor.orgId, (writer) => writer.removeAllows(endpoint))
       }
     })
     const api_key = agentKeyPrefix + (yield* secrets.randomToken)
     const owner = { org_id: sponsor.orgId, user_id: isInsider(sponsor) ? sponsor.member.userId : null }
-    const enroll = (yield* DeviceStore).enroll(
+    const enroll = deviceStore.enroll(
       { ...owner, device_id, team_id, hostname, platform, agent_version, key_digest: secrets.digest(api_key) },
       permit,
       () => new Conflict({ detail: "A device with this id is enrolled already" }),

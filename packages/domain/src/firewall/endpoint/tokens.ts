@@ -37,7 +37,8 @@ export const issueEnrollmentToken = useCase({
     if (orgId !== issuer.orgId && !holdsRole(issuer.role, "global_admin")) {
       return yield* new Forbidden({ detail: "Only a global admin issues tokens for another organisation" })
     }
-    if ((yield* (yield* SeatStore).terms(orgId)).suspended) {
+    const seatStore = yield* SeatStore
+    if ((yield* seatStore.terms(orgId)).suspended) {
       return yield* new NotFound({ detail: "The organisation is suspended, and gets no enrollment tokens" })
     }
     if (team_id !== null && !(yield* mayIssueForTeam(issuer, orgId, team_id))) {
@@ -46,10 +47,11 @@ export const issueEnrollmentToken = useCase({
     const team = team_id && (yield* nameOf(orgId, team_id))
 
     const secrets = yield* Secrets
+    const enrollmentTokenStore = yield* EnrollmentTokenStore
     const token = `svc_fwenroll_${yield* secrets.randomToken}`
     const expires_at = toInstant((yield* Clock.currentTimeMillis) + Duration.toMillis(Duration.hours(ttl_hours)))
     const stored = { org_id: orgId, issued_by: issuer.userId, name, team_id, digest: secrets.digest(token), expires_at }
-    const token_id = yield* audited(caller, (yield* EnrollmentTokenStore).issue(stored), (target) => ({
+    const token_id = yield* audited(caller, enrollmentTokenStore.issue(stored), (target) => ({
       action: "enrollment_token.issue",
       orgId,
       target,
@@ -66,7 +68,8 @@ export const listEnrollmentTokens = useCase({
   input: Schema.Struct({ ...tenantField, ...pageFields() }),
   output: PageOf(EnrollmentToken),
   run: Effect.fnUntraced(function* ({ org_id, ...page }, { caller }) {
-    return yield* (yield* EnrollmentTokenStore).list(reachOf(yield* actingIn(caller, org_id)), page)
+    const enrollmentTokenStore = yield* EnrollmentTokenStore
+    return yield* enrollmentTokenStore.list(reachOf(yield* actingIn(caller, org_id)), page)
   }),
 })
 

@@ -9,7 +9,9 @@ import { type FoundException, proposalOf } from "./exception.ts"
 import { ExceptionStore } from "./exception-store.ts"
 
 const deciderAddresses = Effect.fnUntraced(function* ({ petition }: FoundException) {
-  const admins = (yield* Courier).canMail ? yield* (yield* ExceptionStore).admins(petition.orgId) : []
+  const courier = yield* Courier
+  const exceptionStore = yield* ExceptionStore
+  const admins = courier.canMail ? yield* exceptionStore.admins(petition.orgId) : []
   return admins
     .filter(({ member }) => member.userId !== petition.requesterId && authorityOver(member, petition).may === "decide")
     .map(({ email }) => `mailto:${email}`)
@@ -18,8 +20,10 @@ const deciderAddresses = Effect.fnUntraced(function* ({ petition }: FoundExcepti
 /** Tells a request's deciders, and the targets of the rules that it would lift. It stands even if that fails. */
 export const announceRequest = Effect.fnUntraced(
   function* (id: string) {
-    const [found] = yield* (yield* ExceptionStore).findMany([id])
+    const exceptionStore = yield* ExceptionStore
+    const [found] = yield* exceptionStore.findMany([id])
     if (found === undefined) return
+    const outbox = yield* Outbox
     const { tenant_id: orgId, package_name, package_version, ecosystem, scope, reason, user_id } = found.request
     const forecast = (yield* foresee([proposalOf(found, yield* Clock.currentTimeMillis)])).get(id)
     const targets = new Set([...(forecast?.targets ?? []), ...(yield* deciderAddresses(found))])
@@ -29,7 +33,7 @@ export const announceRequest = Effect.fnUntraced(
       type: "firewall.exception_requested",
       data: { exception_id: id, ...release, ...terms, org_id: orgId, user_id },
     }
-    yield* (yield* Outbox).enqueue([...targets].map((target) => ({ orgId, target, notice })))
+    yield* outbox.enqueue([...targets].map((target) => ({ orgId, target, notice })))
   },
   Effect.catch((error) => Effect.logError("Could not announce an exception request", error)),
 )

@@ -20,8 +20,9 @@ export const bulkPreview = useCase({
     }),
   }),
   run: Effect.fnUntraced(function* ({ exception_ids, action }, { caller }) {
+    const exceptionStore = yield* ExceptionStore
     const { decider, ids } = yield* openBulk(caller, "exception_ids", exception_ids)
-    const found = yield* (yield* ExceptionStore).findMany(ids)
+    const found = yield* exceptionStore.findMany(ids)
     // A request that the decider may not see counts exactly as one that does not exist.
     const visible = found.filter(({ petition }) => authorityOver(decider, petition).may !== "nothing")
     const permitted = visible.filter(({ petition }) => authorityOver(decider, petition).may === "decide")

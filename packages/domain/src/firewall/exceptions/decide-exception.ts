@@ -23,7 +23,8 @@ export const Approval = Schema.Struct({
 export const Rejection = Schema.Struct({ decision_reason: Text(2000) })
 
 const find = Effect.fnUntraced(function* (id: string) {
-  const [found] = yield* (yield* ExceptionStore).findMany([id])
+  const exceptionStore = yield* ExceptionStore
+  const [found] = yield* exceptionStore.findMany([id])
   return found ?? (yield* new NotFound({ detail: exceptionNotFound }))
 })
 

@@ -4,10 +4,13 @@ import type { Unavailable } from "../../kernel/errors.ts"
 import type { Page, PageRequest } from "../../kernel/paging.ts"
 import type { ExceptionRequest, FoundException } from "./exception.ts"
 
-export type Ruling = Pick<ExceptionRequest, "status" | "decided_by" | "decision_reason">
+export type ExceptionDecision = Pick<ExceptionRequest, "status" | "decided_by" | "decision_reason">
 
 export interface NewException
-  extends Omit<ExceptionRequest, keyof Ruling | "entry_id" | "id" | "user_email" | "created_at" | "decided_at"> {
+  extends Omit<
+    ExceptionRequest,
+    keyof ExceptionDecision | "entry_id" | "id" | "user_email" | "created_at" | "decided_at"
+  > {
   /** The same for every spelling of one release. */
   readonly subject: string
 }
@@ -35,7 +38,7 @@ export class ExceptionStore extends Context.Service<
     /** Rules on a pending request and runs `grant` for its entry's id, in one transaction. Else it gives nothing. */
     decide<E, R>(
       id: string,
-      ruling: Ruling,
+      ruling: ExceptionDecision,
       grant: Effect.Effect<string | null, E, R>,
     ): Effect.Effect<ExceptionRequest | undefined, E | Unavailable, R>
   }

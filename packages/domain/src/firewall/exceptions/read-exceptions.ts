@@ -47,7 +47,8 @@ export const getException = useCase({
   input: Schema.Struct({ id: Uuid }),
   output: ExceptionRequest,
   run: Effect.fnUntraced(function* ({ id }, { caller }) {
-    const [found] = yield* (yield* ExceptionStore).findMany([id])
+    const exceptionStore = yield* ExceptionStore
+    const [found] = yield* exceptionStore.findMany([id])
     const visible = found !== undefined && authorityOver(yield* memberOf(caller), found.petition).may !== "nothing"
     return visible ? found.request : yield* new NotFound({ detail: exceptionNotFound })
   }),

@@ -59,6 +59,7 @@ export const requestException = useCase({
     const member = yield* memberOf(caller)
     const reason = input.reason.trim()
     if (reason === "") return yield* new Refused({ detail: "The reason must not be blank" })
+    const exceptionStore = yield* ExceptionStore
     const [scope, another] = [input.scope ?? "user", namedOrAny(input.on_behalf_of)]
     const whom: ScopeKey =
       another === null
@@ -70,7 +71,7 @@ export const requestException = useCase({
       ecosystem: namedOrAny(input.ecosystem),
       target_kind: input.target_kind ?? "package",
     })
-    const created = yield* (yield* ExceptionStore).create({
+    const created = yield* exceptionStore.create({
       tenant_id: member.orgId,
       user_id: member.userId,
       package_name: subject.package_name,

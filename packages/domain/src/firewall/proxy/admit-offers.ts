@@ -2,7 +2,7 @@ import { Effect, Schema } from "effect"
 import { useCase } from "../../kernel/access/use-case.ts"
 import { strengthOf } from "../../policy/action.ts"
 import type { Judged } from "../../policy/judge.ts"
-import { actOn, occasionOf } from "../enforce.ts"
+import { actOn, callContextOf } from "../enforce.ts"
 import { proxyPolicy } from "./access.ts"
 import { withDates, withLicenses } from "./complete-offers.ts"
 import { judgeOffers, lacks, toScreening } from "./judge-offers.ts"
@@ -17,12 +17,12 @@ export const admitOffers = useCase({
   input: Schema.Struct({ ...Question.fields, offers: Schema.Array(Offer).check(Schema.isBetweenLength(1, 20)) }),
   output: Screening,
   run: Effect.fnUntraced(function* (asked, call) {
-    const occasion = yield* occasionOf(call, { source: "proxy" })
-    const first = yield* judgeOffers(occasion, asked)
+    const callContext = yield* callContextOf(call, { source: "proxy" })
+    const first = yield* judgeOffers(callContext, asked)
     const dated = lacks(first.judged, "max_age_hours") ? yield* withDates(asked) : asked
     const question = lacks(first.judged, "license_categories") ? yield* withLicenses(dated) : dated
-    const judgement = question === asked ? first : yield* judgeOffers(occasion, question)
-    yield* actOn(occasion, judgement)
-    return toScreening(occasion, question, judgement, isTold)
+    const judgement = question === asked ? first : yield* judgeOffers(callContext, question)
+    yield* actOn(callContext, judgement)
+    return toScreening(callContext, question, judgement, isTold)
   }),
 })

@@ -110,9 +110,10 @@ export const auditReleases = useCase({
   }),
   output: OpenStruct({ advisories: Schema.Array(NpmAdvisory) }),
   run: Effect.fnUntraced(function* ({ releases }, { caller }) {
+    const syncStore = yield* SyncStore
     const [{ orgId }, now, publicUrl] = [yield* memberOf(caller), yield* Clock.currentTimeMillis, yield* PublicUrl]
     // An audit has no way to say "unchecked": a short answer would read as "no more vulnerabilities than these".
-    const gap = feedGapsOf(yield* (yield* SyncStore).coverage, "npm", now).advisories
+    const gap = feedGapsOf(yield* syncStore.coverage, "npm", now).advisories
     if (gap) return yield* new Unavailable({ detail: `Glacis cannot audit: ${gap.reason}. ${remedyOf(gap)}` })
     if (releases.length === 0) return yield* new Refused({ detail: namesNothing })
     const reports: Array<Report> = []

@@ -80,7 +80,8 @@ export const filterListing = Effect.fnUntraced(function* <R>(
   checkpoint: Checkpoint<R>,
   key: ProxiedPackage,
 ): Effect.fn.Return<Outcome<Filtered>, DomainError, R | PackageIndexes> {
-  const index = yield* (yield* PackageIndexes).open(key)
+  const packageIndexes = yield* PackageIndexes
+  const index = yield* packageIndexes.open(key)
   const { offers, tags } = index
   const screening = yield* screenListing(checkpoint, key, index)
   const selection = select(offers, tags, screening.rulings)

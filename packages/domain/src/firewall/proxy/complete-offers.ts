@@ -15,14 +15,14 @@ const keyOf = ({ ecosystem, name, registry }: Question) => ({
 
 /** By file, since PyPI takes new files for an old release. */
 export const withDates = Effect.fnUntraced(function* (question: Question) {
+  const registryFacts = yield* RegistryFacts
   const key = keyOf(question)
-  const [answer] = yield* (yield* RegistryFacts).lookUp([key])
+  const [answer] = yield* registryFacts.lookUp([key])
   const listing = answer?.listing
   if (listing === undefined) return question
+  const packageIndexes = yield* PackageIndexes
   const isFromUpstream = key.registry === undefined
-  const index = isFromUpstream
-    ? yield* Effect.orElseSucceed((yield* PackageIndexes).open(key), () => undefined)
-    : undefined
+  const index = isFromUpstream ? yield* Effect.orElseSucceed(packageIndexes.open(key), () => undefined) : undefined
   const dates = new Map(index?.offers.map(({ file, published_at }) => [file, published_at]))
   const proofs = new Map(listing.releases.flatMap(({ existedAt = {} }) => Object.entries(existedAt)))
   const offers = question.offers.map((offer) => {
@@ -35,8 +35,9 @@ export const withDates = Effect.fnUntraced(function* (question: Question) {
 
 /** PyPI's simple index tells no licence. Its JSON API does, at a call for each release. */
 export const withLicenses = Effect.fnUntraced(function* (question: Question) {
+  const registryFacts = yield* RegistryFacts
   const key = keyOf(question)
-  const [answer] = yield* (yield* RegistryFacts).lookUp(question.offers.map(({ version }) => ({ ...key, version })))
+  const [answer] = yield* registryFacts.lookUp(question.offers.map(({ version }) => ({ ...key, version })))
   const licenseOf = (version: string) => answer?.listing && findRelease(key.ecosystem, answer.listing, version)?.license
   return {
     ...question,

@@ -54,7 +54,8 @@ export const ask = Effect.fnUntraced(function* <R>(
   key: ProxiedPackage,
   offers: ReadonlyArray<Offer>,
 ) {
-  const registry = (yield* PackageIndexes).ownRegistryOf(key)
+  const packageIndexes = yield* PackageIndexes
+  const registry = packageIndexes.ownRegistryOf(key)
   const question: Question = { ...key, offers, registry, fail_open: checkpoint.failOpen || undefined }
   return yield* consult(checkpoint, checkpoint.referee[how](question))
 })

@@ -29,6 +29,7 @@ export const judgeOffers = Effect.fnUntraced(function* (
 ) {
   const { ecosystem, name, registry, offers, fail_open } = question
   const registries = yield* Registries
+  const syncStore = yield* SyncStore
   const key = { ecosystem, name: normaliseName(ecosystem, name), registry }
   const about = nameFactsOf(registries, yield* registries.lookalikes, key)
   const inHand = Effect.succeed(offers.map((offer) => toRegistryAnswer(offer, about)))
@@ -36,7 +37,7 @@ export const judgeOffers = Effect.fnUntraced(function* (
   const judgement = yield* Effect.provideService(judge(requester, releases, policy), RegistryFacts, {
     lookUp: () => inHand,
   })
-  const { advisories } = feedGapsOf(yield* (yield* SyncStore).coverage, ecosystem, judgement.at)
+  const { advisories } = feedGapsOf(yield* syncStore.coverage, ecosystem, judgement.at)
   const gaps = [...Arrays.fromNullishOr(advisories), ...judgement.judged.flatMap(({ decision }) => decision.gaps)]
   const result: OffersJudged = {
     ...judgement,

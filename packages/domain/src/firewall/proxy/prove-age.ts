@@ -8,7 +8,8 @@ import { bestFirst } from "./select.ts"
 export const withProofOfAge = Effect.fnUntraced(function* (key: ProxiedPackage, located: Located) {
   const { offer } = located
   if (offer.published_at !== undefined) return offer
-  const proved: Offer = { ...offer, existed_at: yield* (yield* PackageIndexes).lastModified(key, located) }
+  const packageIndexes = yield* PackageIndexes
+  const proved: Offer = { ...offer, existed_at: yield* packageIndexes.lastModified(key, located) }
   return proved
 })
 

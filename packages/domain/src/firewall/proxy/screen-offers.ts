@@ -27,7 +27,8 @@ const forListing = (policy: FirewallPolicy): FirewallPolicy => ({
 })
 
 const judgeInSlices = Effect.fnUntraced(function* (requester: Requester, question: Question) {
-  const policy = forListing(yield* (yield* PolicyStore).policy(requester.member.orgId))
+  const policyStore = yield* PolicyStore
+  const policy = forListing(yield* policyStore.policy(requester.member.orgId))
   const [first = [], ...rest] = Arrays.chunksOf(question.offers, sliceLength)
   const judgement = yield* judgeOffers(requester, { ...question, offers: first }, policy)
   const [judged, feedGaps] = [[...judgement.judged], [...judgement.feedGaps]]
@@ -51,12 +52,16 @@ const screen = Effect.fnUntraced(function* (requester: Requester, asked: Questio
 
 /** The stores hand out the same objects until their revision changes. */
 const basisOf = Effect.fnUntraced(function* ({ member }: Requester, { ecosystem, name }: Question) {
+  const policyStore = yield* PolicyStore
+  const syncStore = yield* SyncStore
+  const advisoryStore = yield* AdvisoryStore
+  const verdictStore = yield* VerdictStore
   const keys = [{ ecosystem, name: normaliseName(ecosystem, name) }]
   return [
-    yield* (yield* PolicyStore).policy(member.orgId),
-    yield* (yield* SyncStore).coverage,
-    ...(yield* (yield* AdvisoryStore).dossiers(keys)),
-    ...(yield* (yield* VerdictStore).find(keys)),
+    yield* policyStore.policy(member.orgId),
+    yield* syncStore.coverage,
+    ...(yield* advisoryStore.dossiers(keys)),
+    ...(yield* verdictStore.find(keys)),
   ]
 })
 

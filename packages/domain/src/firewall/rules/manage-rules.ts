@@ -22,8 +22,9 @@ export const listRules = useCase({
   input: Schema.Struct({ ...pageFields(200, maxRules), ...tenantField }),
   output: PageOf(Rule),
   run: Effect.fnUntraced(function* (query, { caller }) {
+    const policyStore = yield* PolicyStore
     const { orgId } = yield* actingIn(caller, query.org_id)
-    const rules = yield* (yield* PolicyStore).rules(orgId)
+    const rules = yield* policyStore.rules(orgId)
     return pageOf(rules.map(targetsFor(caller)), query)
   }),
 })
@@ -52,23 +53,21 @@ export const createRule = useCase({
   input: Schema.Struct({ ...RuleInput.fields, ...tenantField }),
   output: Rule,
   run: Effect.fnUntraced(function* ({ org_id, ...given }, { caller }) {
+    const policyStore = yield* PolicyStore
     const { orgId } = yield* actingIn(caller, org_id)
     const draft = { ...given, notifications: yield* resolveTargets(orgId, given.notifications) }
-    const rules = yield* (yield* PolicyStore).rules(orgId)
+    const rules = yield* policyStore.rules(orgId)
     yield* checkPatternBudget(rules, [...rules, draft])
     const orElse = new Refused({ detail: `An organisation has at most ${plural(maxRules, "rule")}` })
-    return yield* logged(
-      caller,
-      { verb: "create", orgId, orElse },
-      (yield* PolicyStore).createRule(orgId, draft, maxRules),
-    )
+    return yield* logged(caller, { verb: "create", orgId, orElse }, policyStore.createRule(orgId, draft, maxRules))
   }),
 })
 
 const ruleNotFound = (): NotFound => new NotFound({ detail: "Rule not found" })
 
 const administeredTenantOf = Effect.fnUntraced(function* (ruleId: string, caller: Caller) {
-  const orgId = yield* (yield* PolicyStore).tenantOfRule(ruleId)
+  const policyStore = yield* PolicyStore
+  const orgId = yield* policyStore.tenantOfRule(ruleId)
   return orgId !== undefined && administers(yield* memberOf(caller), orgId) ? orgId : yield* ruleNotFound()
 })
 
@@ -79,14 +78,15 @@ export const updateRule = useCase({
   input: Schema.Struct({ rule_id: Uuid, ...Struct.map(ruleFields, Schema.optionalKey) }),
   output: Rule,
   run: Effect.fnUntraced(function* ({ rule_id, notifications: lines, ...given }, { caller }) {
+    const policyStore = yield* PolicyStore
     const orgId = yield* administeredTenantOf(rule_id, caller)
     const changes = { ...given, ...(lines && { notifications: yield* resolveTargets(orgId, lines) }) }
-    const rules = yield* (yield* PolicyStore).rules(orgId)
+    const rules = yield* policyStore.rules(orgId)
     yield* checkPatternBudget(
       rules,
       rules.map((rule) => (rule.rule_id === rule_id.toLowerCase() ? { ...rule, ...changes } : rule)),
     )
-    const write = (yield* PolicyStore).updateRule(orgId, rule_id, changes)
+    const write = policyStore.updateRule(orgId, rule_id, changes)
     return yield* logged(caller, { verb: "update", orgId, orElse: ruleNotFound() }, write)
   }),
 })
@@ -98,8 +98,9 @@ export const deleteRule = useCase({
   input: Schema.Struct({ rule_id: Uuid }),
   output: OpenStruct({ rule_id: Schema.String, deleted: Schema.Boolean }),
   run: Effect.fnUntraced(function* ({ rule_id }, { caller }) {
+    const policyStore = yield* PolicyStore
     const orgId = yield* administeredTenantOf(rule_id, caller)
-    const write = (yield* PolicyStore).deleteRule(orgId, rule_id)
+    const write = policyStore.deleteRule(orgId, rule_id)
     yield* logged(caller, { verb: "delete", orgId, orElse: ruleNotFound() }, write)
     return { rule_id, deleted: true }
   }),

@@ -25,9 +25,10 @@ export const previewRules = useCase({
     changed: Schema.Int,
   }),
   run: Effect.fnUntraced(function* ({ rules, packages, org_id }, { caller }) {
+    const policyStore = yield* PolicyStore
     const member = yield* actingIn(caller, org_id)
     yield* checkPatternBudget([], rules)
-    const stored = yield* (yield* PolicyStore).policy(member.orgId)
+    const stored = yield* policyStore.policy(member.orgId)
     const numbered = rules.map((rule, index) => ({ ...rule, rule_id: `draft-${index}` }))
     const { judged, at, recommend } = yield* judge({ member }, packages, {
       ...compilePolicy(numbered, []),

@@ -20,8 +20,10 @@ const seatQuota = ({ baseSeats, endpointsPerSeat, callsPerSeat }: TierLimits, te
 }
 
 export const licenseOf = Effect.fnUntraced(function* (orgId: string, tier: Tier) {
-  const limits = (yield* CurrentLimits).tiers[tier]
-  const terms = yield* (yield* SeatStore).terms(orgId)
+  const currentLimits = yield* CurrentLimits
+  const seatStore = yield* SeatStore
+  const limits = currentLimits.tiers[tier]
+  const terms = yield* seatStore.terms(orgId)
   return { limits, terms, quota: seatQuota(limits, terms) }
 })
 

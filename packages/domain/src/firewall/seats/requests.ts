@@ -23,8 +23,9 @@ export const requestSeats = useCase({
   input: Schema.Struct({ requested_seats: intBetween(1, 100_000), note: Note }),
   output: SeatRequest,
   run: Effect.fnUntraced(function* ({ requested_seats, note = null }, { caller }) {
+    const seatStore = yield* SeatStore
     const { orgId, userId } = yield* memberOf(caller)
-    const request = (yield* SeatStore).request({ org_id: orgId, requested_by: userId, requested_seats, note })
+    const request = seatStore.request({ org_id: orgId, requested_by: userId, requested_seats, note })
     return yield* audited(caller, request, ({ id }) => ({
       action: "seat_request.create",
       orgId,
@@ -41,11 +42,9 @@ export const listOwnSeatRequests = useCase({
   input: Schema.Struct({ ...tenantField, ...pageFields() }),
   output: PageOf(SeatRequest),
   run: Effect.fnUntraced(function* ({ org_id, ...page }, { caller }) {
+    const seatStore = yield* SeatStore
     const { orgId, wholeTenant, userId } = reachOf(yield* actingIn(caller, org_id))
-    return yield* (yield* SeatStore).listRequests(
-      { org_id: orgId, ...(!wholeTenant && { requested_by: userId }) },
-      page,
-    )
+    return yield* seatStore.listRequests({ org_id: orgId, ...(!wholeTenant && { requested_by: userId }) }, page)
   }),
 })
 

@@ -42,8 +42,9 @@ const License = OpenStruct({
 }).annotate({ identifier: "FirewallLicense" })
 
 const describeLicense = Effect.fnUntraced(function* (orgId: string, tier: Tier) {
+  const seatStore = yield* SeatStore
   const { limits, terms, quota } = yield* licenseOf(orgId, tier)
-  const { seats, endpoints } = yield* (yield* SeatStore).occupancy(orgId)
+  const { seats, endpoints } = yield* seatStore.occupancy(orgId)
   const shared = { tier, endpoints_per_seat: limits.endpointsPerSeat, calls_per_seat: limits.callsPerSeat }
   return {
     license: {
@@ -90,8 +91,9 @@ export const changeLicense = useCase({
   }),
   output: License,
   run: Effect.fnUntraced(function* ({ id, ...change }, { caller }) {
+    const seatStore = yield* SeatStore
     const { id: orgId, tier } = yield* managedOrganization(caller, id)
-    yield* audited(caller, (yield* SeatStore).changeTerms(orgId, change), () => ({
+    yield* audited(caller, seatStore.changeTerms(orgId, change), () => ({
       action: "firewall_license.update",
       orgId,
       target: orgId,

@@ -17,7 +17,8 @@ export const getScanReport = useCase({
   input: Schema.Struct({ scan_id: Uuid }),
   output: ScanView,
   run: Effect.fnUntraced(function* ({ scan_id }, { caller }) {
-    const scan = yield* (yield* ScanStore).find((yield* memberOf(caller)).orgId, scan_id)
+    const scanStore = yield* ScanStore
+    const scan = yield* scanStore.find((yield* memberOf(caller)).orgId, scan_id)
     if (scan === undefined) return yield* new NotFound({ detail: "Scan report not found" })
     return {
       ...scan,
@@ -35,7 +36,8 @@ export const listScanReports = useCase({
   input: Schema.Struct(pageFields()),
   output: PageOf(ScanHeading),
   run: Effect.fnUntraced(function* (page, { caller }) {
+    const scanStore = yield* ScanStore
     const { orgId, userId, wholeTenant } = reachOf(yield* memberOf(caller))
-    return yield* (yield* ScanStore).list(orgId, wholeTenant ? undefined : userId, page)
+    return yield* scanStore.list(orgId, wholeTenant ? undefined : userId, page)
   }),
 })

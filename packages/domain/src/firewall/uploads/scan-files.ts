@@ -46,7 +46,9 @@ export const toUpload = ({ path, content, content_base64 }: typeof Lockfile.Type
     : { path, content: content_base64 ?? "", encoding: "base64" }
 
 export const readInventory = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
-  return yield* withOwnSources(yield* (yield* LockfileReader).read(uploads), (yield* Registries).wellKnownNames)
+  const lockfileReader = yield* LockfileReader
+  const registries = yield* Registries
+  return yield* withOwnSources(yield* lockfileReader.read(uploads), registries.wellKnownNames)
 })
 
 export const addressOf = Effect.fnUntraced(function* (scanId: string) {
@@ -60,16 +62,18 @@ export const scanFiles = Effect.fnUntraced(function* (
   call: Call,
   allowed: Allowances = { allowStale: false, allowUnchecked: false },
 ) {
+  const registries = yield* Registries
+  const scanStore = yield* ScanStore
   const member = yield* memberOf(call.caller)
   const inventory = yield* readInventory(lockfiles.map(toUpload))
   yield* chargeCall(call)
-  const waiting = awaitFacts(requestsOf(inventory), pendingAmong, (yield* Registries).deadlineMillis)
+  const waiting = awaitFacts(requestsOf(inventory), pendingAmong, registries.deadlineMillis)
   yield* Effect.timeoutOption(waiting, longestWait)
   // Audited at once, since the report and its callback must not come before that.
   const evaluation = yield* enforce(requestsOf(inventory), { ...call, beforeSending: undefined }, origin)
   // Everyone in the tenant can open the report, and a callback takes it outside.
   const report = toScanReport(inventory, [{ ...evaluation, results: evaluation.results.map(maskTargets) }])
   const scan = toStoredScan(report, origin, evaluation.evaluated_at, allowed)
-  const scanId = yield* (yield* ScanStore).save(member, scan)
+  const scanId = yield* scanStore.save(member, scan)
   return { stored: { ...scan, ...(yield* addressOf(scanId)) }, report, texts: inventory.texts }
 })

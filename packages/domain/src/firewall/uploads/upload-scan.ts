@@ -21,6 +21,7 @@ export const scanUpload = useCase({
     }),
   }),
   run: Effect.fnUntraced(function* ({ lockfiles }, call) {
+    const sarifWriter = yield* SarifWriter
     const [first = "", ...others] = lockfiles.map(({ path }) => path)
     const repository = others.length === 0 ? first : `${first} and ${plural(others.length, "other file")}`
     const origin = { source: "console", event_type: "upload", repository, ref: "" }
@@ -31,7 +32,7 @@ export const scanUpload = useCase({
         ...result,
         purl: purlOfPackage({ ...result, name: result.package }),
       })),
-      sarif: yield* (yield* SarifWriter).write(report, texts),
+      sarif: yield* sarifWriter.write(report, texts),
     }
   }),
 })

@@ -40,4 +40,4 @@ export class AccountStore extends Context.Service<
     findSession(id: string): Effect.Effect<Member | undefined, Unavailable>
     closeSession(id: string): Effect.Effect<void, Unavailable>
   }
->()("glacis/access/AccountStore") {}
+>()("glacis/identity/AccountStore") {}

@@ -27,12 +27,13 @@ const addUser = Effect.fnUntraced(function* (
   login: Pick<UserFields, "email" | "password_hash">,
   { tier, role = "member", teams = [] }: typeof Placement.Type,
 ) {
+  const userStore = yield* UserStore
   const { caller } = call
   const organization = yield* managedOrganization(caller, orgId)
   yield* forbidIf(grantRefusal(yield* memberOf(caller), { role, tier: tier ?? organization.tier }))
   yield* requireTeamsOf(organization.id, teams)
   yield* requireHeldOfTeams(call, teams)
-  const id = yield* (yield* UserStore).create({ ...login, org_id: orgId, tier: tier ?? null, role, teams })
+  const id = yield* userStore.create({ ...login, org_id: orgId, tier: tier ?? null, role, teams })
   return yield* managedUser(caller, id)
 })
 
@@ -55,9 +56,10 @@ export const createUser = useCase({
   input: Schema.Struct({ email: Email, password: NewPassword, ...Placement.fields }),
   output: UserView,
   run: Effect.fnUntraced(function* ({ email, password, ...placement }, call) {
+    const secrets = yield* Secrets
     const { caller } = call
     const admin = yield* memberOf(caller)
-    const login = { email: normaliseEmail(email), password_hash: yield* (yield* Secrets).hashPassword(password) }
+    const login = { email: normaliseEmail(email), password_hash: yield* secrets.hashPassword(password) }
     const create = Effect.gen(function* () {
       if (placement.org_id !== undefined || !isGlobalAdmin(admin)) {
         return yield* addUser(call, placement.org_id ?? admin.orgId, login, placement)

@@ -12,8 +12,9 @@ import { NewPassword } from "./user-input.ts"
 import { UserStore, UserView } from "./user-store.ts"
 
 const ownUser = Effect.fnUntraced(function* (caller: Caller) {
+  const userStore = yield* UserStore
   const { userId } = yield* memberOf(caller)
-  return (yield* (yield* UserStore).find(userId)) ?? (yield* new NotFound({ detail: "You have no account" }))
+  return (yield* userStore.find(userId)) ?? (yield* new NotFound({ detail: "You have no account" }))
 })
 
 export const getOwnAccount = useCase({
@@ -37,7 +38,8 @@ export const getOwnOrganization = useCase({
   input: Schema.Struct({}),
   output: OrganizationView,
   run: Effect.fnUntraced(function* (_, { caller }) {
-    const organization = yield* (yield* OrganizationStore).find((yield* memberOf(caller)).orgId)
+    const organizationStore = yield* OrganizationStore
+    const organization = yield* organizationStore.find((yield* memberOf(caller)).orgId)
     return organization ?? (yield* new NotFound({ detail: "No such organisation" }))
   }),
 })
@@ -53,8 +55,10 @@ export const changePassword = useCase({
     if ((yield* checkPassword(email, current_password, caller.address)) === undefined) {
       return yield* new Forbidden({ detail: "The current password is wrong" })
     }
-    const password_hash = yield* (yield* Secrets).hashPassword(new_password)
-    const update = (yield* UserStore).update(id, { password_hash }, caller.sessionId)
+    const secrets = yield* Secrets
+    const userStore = yield* UserStore
+    const password_hash = yield* secrets.hashPassword(new_password)
+    const update = userStore.update(id, { password_hash }, caller.sessionId)
     yield* audited(caller, update, () => ({ action: "user.change_password", orgId: org_id, target: id }))
     return { status: "changed" as const }
   }),

@@ -36,7 +36,8 @@ export const getTierProfile = useCase({
   run: Effect.fnUntraced(function* (_, { caller, flags }) {
     const { userId, tier, bundles = [] } = yield* memberOf(caller)
     const now = yield* Clock.currentTimeMillis
-    const { activeKeys, pageSize, batchSize, searchesPerDay } = (yield* CurrentLimits).tiers[tier]
+    const currentLimits = yield* CurrentLimits
+    const { activeKeys, pageSize, batchSize, searchesPerDay } = currentLimits.tiers[tier]
     const meters = yield* Meters
     const usageSince = (since: number) =>
       Effect.map(meters.usage({ userId }, since), (used) =>
@@ -104,13 +105,15 @@ export const getBundleProfile = useCase({
     const now = yield* Clock.currentTimeMillis
     const bundle = bestGrant(bundles, flags, now)
     if (bundle === undefined) return yield* new Forbidden({ detail: "Global Intel license required" })
-    const limits = (yield* CurrentLimits).tiers[bundle.tier]
+    const currentLimits = yield* CurrentLimits
+    const organizationStore = yield* OrganizationStore
+    const limits = currentLimits.tiers[bundle.tier]
     return {
       global_intel_tier: bundle.tier,
       allowed_scopes: ["api_global_intel" as const],
       max_keys: limits.activeKeys,
       max_expiry_days: maxKeyDays,
-      max_api_key_users: (yield* (yield* OrganizationStore).find(orgId))?.global_intel_seats ?? null,
+      max_api_key_users: (yield* organizationStore.find(orgId))?.global_intel_seats ?? null,
       // The user's own grant is the only one that lapses, so it is reported even when another carries the licence.
       expiry: expiryOf(bundles.find(({ source }) => source === "user") ?? bundle, now),
       limits: {

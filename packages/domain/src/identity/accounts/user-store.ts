@@ -53,4 +53,4 @@ export class UserStore extends Context.Service<
     update(id: string, change: UserChange, keptSession?: string): Effect.Effect<void, Conflict | Unavailable>
     remove(id: string): Effect.Effect<void, Unavailable>
   }
->()("glacis/access/UserStore") {}
+>()("glacis/identity/UserStore") {}

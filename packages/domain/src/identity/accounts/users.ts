@@ -24,7 +24,8 @@ import { type UserChange, UserStore, UserView } from "./user-store.ts"
 
 /** Another tenant's user does not exist. */
 export const managedUser = Effect.fnUntraced(function* (caller: Caller, id: string) {
-  const user = yield* (yield* UserStore).find(id)
+  const userStore = yield* UserStore
+  const user = yield* userStore.find(id)
   if (user !== undefined && manages(yield* memberOf(caller), user.org_id)) return user
   return yield* new NotFound({ detail: "No such user" })
 })
@@ -36,8 +37,9 @@ export const editableUser = Effect.fnUntraced(function* (caller: Caller, id: str
 })
 
 export const changeUser = Effect.fnUntraced(function* (caller: Caller, { id, org_id }: UserView, change: UserChange) {
+  const userStore = yield* UserStore
   const { password_hash, ...shown } = change
-  yield* audited(caller, (yield* UserStore).update(id, change, caller.sessionId), () => ({
+  yield* audited(caller, userStore.update(id, change, caller.sessionId), () => ({
     action: "user.update",
     orgId: org_id,
     target: id,
@@ -59,8 +61,9 @@ const userList = <Name extends string>(name: Name, summary: string, only: { read
     input: Schema.Struct({ org_id: Schema.optionalKey(Uuid), email: Schema.optionalKey(Text(254)), ...pageFields() }),
     output: PageOf(UserView),
     run: Effect.fnUntraced(function* ({ org_id, email, ...page }, { caller }) {
+      const userStore = yield* UserStore
       const orgId = yield* visibleOrganization(caller, org_id)
-      return yield* (yield* UserStore).list({ ...only, orgId, email: email && normaliseEmail(email) }, page)
+      return yield* userStore.list({ ...only, orgId, email: email && normaliseEmail(email) }, page)
     }),
   })
 
@@ -115,6 +118,7 @@ export const updateUser = useCase({
     if (user.service_account && password !== undefined) {
       return yield* invalidField("password", "A service account cannot sign in")
     }
+    const secrets = yield* Secrets
     yield* requireTeamsOf(organization.id, change.teams ?? [])
     const joined = change.teams?.filter(({ team_id }) => !isOnTeam(user, team_id))
     yield* requireHeldOfTeams(call, joined ?? [])
@@ -123,7 +127,7 @@ export const updateUser = useCase({
       ...(moves && { teams: [] }),
       ...change,
       ...(email !== undefined && { email: normaliseEmail(email) }),
-      ...(password !== undefined && { password_hash: yield* (yield* Secrets).hashPassword(password) }),
+      ...(password !== undefined && { password_hash: yield* secrets.hashPassword(password) }),
     })
   }),
 })
@@ -137,7 +141,8 @@ export const removeUser = useCase({
   run: Effect.fnUntraced(function* (input, { caller }) {
     const { id, org_id, email } = yield* editableUser(caller, input.id)
     if (id === caller.member?.userId) return yield* lockout()
-    yield* audited(caller, (yield* UserStore).remove(id), () => ({
+    const userStore = yield* UserStore
+    yield* audited(caller, userStore.remove(id), () => ({
       action: "user.remove",
       orgId: org_id,
       target: id,

@@ -18,13 +18,15 @@ export const trimCredential = (text: string): string =>
     .trim()
 
 const licenceOf = Effect.fnUntraced(function* ({ bundles = [] }: Member) {
-  const { enabled } = yield* (yield* FlagStore).current
+  const flagStore = yield* FlagStore
+  const { enabled } = yield* flagStore.current
   return bestGrant(bundles, enabled, yield* Clock.currentTimeMillis)
 })
 
 const keyCaller = Effect.fnUntraced(function* (secret: string, address: string) {
   const keys = yield* KeyStore
-  const key = yield* keys.findByDigest((yield* Secrets).digest(secret))
+  const secrets = yield* Secrets
+  const key = yield* keys.findByDigest(secrets.digest(secret))
   if (key === undefined || key.expiresAt <= (yield* Clock.currentTimeMillis)) return yield* signInRequired()
   yield* keys.markUsed(key.id)
   return {
@@ -38,8 +40,10 @@ const keyCaller = Effect.fnUntraced(function* (secret: string, address: string) 
 })
 
 const sessionCaller = Effect.fnUntraced(function* (token: string, address: string) {
-  const sessionId = yield* (yield* Secrets).verifySession(token)
-  const member = sessionId === undefined ? undefined : yield* (yield* AccountStore).findSession(sessionId)
+  const secrets = yield* Secrets
+  const accountStore = yield* AccountStore
+  const sessionId = yield* secrets.verifySession(token)
+  const member = sessionId === undefined ? undefined : yield* accountStore.findSession(sessionId)
   if (sessionId === undefined || member === undefined) {
     return yield* new Unauthenticated({ detail: "Invalid or expired session" })
   }

@@ -73,4 +73,4 @@ export class KeyStore extends Context.Service<
     list(filter: KeyFilter, page: PageRequest): Effect.Effect<Page<KeyView>, Unavailable>
     revoke(id: string): Effect.Effect<void, Unavailable>
   }
->()("glacis/access/KeyStore") {}
+>()("glacis/identity/KeyStore") {}

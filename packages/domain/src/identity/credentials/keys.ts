@@ -16,13 +16,15 @@ const listFields = { include_revoked: Schema.optionalKey(Schema.Boolean), ...pag
 const noSuchKey = (): NotFound => new NotFound({ detail: "No such key" })
 
 const findKey = Effect.fnUntraced(function* (id: string) {
-  return (yield* (yield* KeyStore).find(id)) ?? (yield* noSuchKey())
+  const keyStore = yield* KeyStore
+  return (yield* keyStore.find(id)) ?? (yield* noSuchKey())
 })
 
 const revoke = Effect.fnUntraced(function* (caller: Caller, orgId: string, key: KeyView) {
   if (key.status === "revoked") return key
+  const keyStore = yield* KeyStore
   const { id, user_id, name, prefix } = key
-  yield* audited(caller, (yield* KeyStore).revoke(id), () => ({
+  yield* audited(caller, keyStore.revoke(id), () => ({
     action: "key.revoke",
     orgId,
     target: id,
@@ -38,8 +40,9 @@ export const listOwnKeys = useCase({
   input: Schema.Struct(listFields),
   output: PageOf(KeyView),
   run: Effect.fnUntraced(function* ({ include_revoked = false, ...page }, { caller }) {
+    const keyStore = yield* KeyStore
     const { userId } = yield* memberOf(caller)
-    return yield* (yield* KeyStore).list({ userId, includeRevoked: include_revoked }, page)
+    return yield* keyStore.list({ userId, includeRevoked: include_revoked }, page)
   }),
 })
 
@@ -63,8 +66,9 @@ export const listKeys = useCase({
   input: Schema.Struct({ org_id: Schema.optionalKey(Uuid), user_id: Schema.optionalKey(Uuid), ...listFields }),
   output: PageOf(KeyView),
   run: Effect.fnUntraced(function* ({ org_id, user_id, include_revoked = false, ...page }, { caller }) {
+    const keyStore = yield* KeyStore
     const orgId = yield* visibleOrganization(caller, org_id)
-    return yield* (yield* KeyStore).list({ orgId, userId: user_id, includeRevoked: include_revoked }, page)
+    return yield* keyStore.list({ orgId, userId: user_id, includeRevoked: include_revoked }, page)
   }),
 })
 

@@ -14,7 +14,8 @@ export const normaliseEmail = (email: string): string => email.trim().toLowerCas
 /** The account, if the password is its own. */
 export const checkPassword = Effect.fnUntraced(function* (email: string, password: string, address: string) {
   const secrets = yield* Secrets
-  const account = yield* (yield* AccountStore).findLogin(email)
+  const accountStore = yield* AccountStore
+  const account = yield* accountStore.findLogin(email)
   const verify = secrets.verifyPassword(password, account?.passwordHash ?? null)
   // Digested, because people type their password into the wrong field.
   return (yield* throttled(secrets.digest(email), address, verify)) ? account : undefined
@@ -27,11 +28,13 @@ export const login = useCase({
   input: Schema.Struct({ email: FilledText(254), password: Text(1024) }),
   output: OpenStruct({ access_token: Schema.String, token_type: Schema.Literal("Bearer"), expires_in: Schema.Int }),
   run: Effect.fnUntraced(function* ({ email, password }, { caller }) {
+    const accountStore = yield* AccountStore
     const account = yield* checkPassword(normaliseEmail(email), password, caller.address)
     const expiresAt = (yield* Clock.currentTimeMillis) + sessionSeconds * 1000
-    const sessionId = account && (yield* (yield* AccountStore).openSession(account, expiresAt))
+    const sessionId = account && (yield* accountStore.openSession(account, expiresAt))
     if (sessionId === undefined) return yield* new Unauthenticated({ detail: "Wrong e-mail or password" })
-    const token = yield* (yield* Secrets).signSession(sessionId, expiresAt)
+    const secrets = yield* Secrets
+    const token = yield* secrets.signSession(sessionId, expiresAt)
     return { access_token: token, token_type: "Bearer" as const, expires_in: sessionSeconds }
   }),
 })
@@ -43,7 +46,8 @@ export const logout = useCase({
   input: Schema.Struct({}),
   output: OpenStruct({ status: Schema.Literal("signed_out") }),
   run: Effect.fnUntraced(function* (_, { caller: { sessionId } }) {
-    if (sessionId !== undefined) yield* (yield* AccountStore).closeSession(sessionId)
+    const accountStore = yield* AccountStore
+    if (sessionId !== undefined) yield* accountStore.closeSession(sessionId)
     return { status: "signed_out" as const }
   }),
 })

@@ -50,14 +50,16 @@ const mint = Effect.fnUntraced(function* (
     !mintableScopes(owner.tier, isBundleKey).includes(scope) && `The ${owner.tier} tier cannot mint ${scope} keys`,
   )
   const secrets = yield* Secrets
+  const currentLimits = yield* CurrentLimits
+  const keyStore = yield* KeyStore
   const secret = keyScopes[scope].prefix + (yield* secrets.randomToken)
   const prefix = secret.slice(0, keyScopes[scope].prefix.length + 4)
   const usesIssuance = owner.tier === "registered" && !isBundleKey
   const expiresAt = now + Duration.toMillis(Duration.days(usesIssuance ? minKeyDays : expires_days))
   const digest = secrets.digest(secret)
   const key: NewKey = { userId: owner.userId, name, scope, prefix, digest, expiresAt, bundleTier, usesIssuance }
-  const { activeKeys: cap } = (yield* CurrentLimits).tiers[bundleTier ?? owner.tier]
-  const create = (yield* KeyStore).create(key, (held) => forbidIf(capRefusal(key, cap, held)))
+  const { activeKeys: cap } = currentLimits.tiers[bundleTier ?? owner.tier]
+  const create = keyStore.create(key, (held) => forbidIf(capRefusal(key, cap, held)))
   const id = yield* audited(caller, create, (target) => ({
     action: "key.create",
     orgId: owner.orgId,
@@ -83,8 +85,9 @@ export const listMintableScopes = useCase({
   input: Schema.Struct({ id: Uuid }),
   output: OpenStruct({ items: Schema.Array(KeyScope) }),
   run: Effect.fnUntraced(function* ({ id }, { caller, flags }) {
+    const accountStore = yield* AccountStore
     yield* editableUser(caller, id)
-    const owner = yield* (yield* AccountStore).findMember(id)
+    const owner = yield* accountStore.findMember(id)
     const bundle = bestGrant(owner?.bundles ?? [], flags, yield* Clock.currentTimeMillis)
     return { items: owner === undefined ? [] : mintableScopes(owner.tier, bundle !== undefined) }
   }),
@@ -97,12 +100,13 @@ export const mintKeyFor = useCase({
   input: Schema.Struct({ id: Uuid, ...KeyRequest.fields }),
   output: MintedKey,
   run: Effect.fnUntraced(function* ({ id, ...request }, call) {
+    const accountStore = yield* AccountStore
     const user = yield* editableUser(call.caller, id)
     // The operator holds the database, so refusing them would protect nothing.
     yield* forbidIf(!user.service_account && call.caller.kind !== "operator" && "People mint their own keys")
     yield* forbidIf(grantRefusal(yield* memberOf(call.caller), user))
     if (request.scope === "api_global_intel") yield* requireHeldOfAccount(call, user)
-    const owner = yield* (yield* AccountStore).findMember(id)
+    const owner = yield* accountStore.findMember(id)
     if (owner === undefined) return yield* new Conflict({ detail: "The account is disabled" })
     return yield* mint(call, owner, request)
   }),

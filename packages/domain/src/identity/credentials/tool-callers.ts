@@ -23,6 +23,7 @@ export const chargeToolRate = Effect.fnUntraced(function* (
 ): Effect.fn.Return<RateState | undefined, Unavailable, Meters> {
   const { key, member } = caller
   if (key === undefined || member === undefined) return yield* chargeRate(caller, amount)
-  const { mcpPerMinute: perMinute, mcpPerHour: perHour } = (yield* CurrentLimits).tiers[member.tier]
+  const currentLimits = yield* CurrentLimits
+  const { mcpPerMinute: perMinute, mcpPerHour: perHour } = currentLimits.tiers[member.tier]
   return yield* chargeMinuteAndHour({ subject: key.id, meter: "tool rate", amount }, { perMinute, perHour })
 })

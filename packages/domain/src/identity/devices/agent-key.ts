@@ -8,7 +8,8 @@ export const agentKeyPrefix = "svc_fwagent_"
 /** An agent key is a kind of caller of its own, with a firewall key's hourly rate. */
 export const agentCaller = Effect.fnUntraced(function* (secret: string, address: string) {
   const devices = yield* DeviceStore
-  const digest = (yield* Secrets).digest(secret)
+  const secrets = yield* Secrets
+  const digest = secrets.digest(secret)
   const found = yield* devices.findByKey(digest)
   if (found === undefined) return yield* signInRequired()
   yield* devices.markSeen(digest)

@@ -46,4 +46,4 @@ export class DeviceStore extends Context.Service<
     recordHeartbeat(deviceId: string, agentVersion: string | null): Effect.Effect<void, Unavailable>
     revoke(deviceId: string): Effect.Effect<void, Unavailable>
   }
->()("glacis/firewall/DeviceStore") {}
+>()("glacis/identity/DeviceStore") {}

@@ -26,14 +26,16 @@ export const listDevices = useCase({
   input: Schema.Struct({ ...tenantField, status: Schema.optionalKey(Device.fields.status), ...pageFields() }),
   output: PageOf(Device),
   run: Effect.fnUntraced(function* ({ org_id, status, ...page }, { caller }) {
-    return yield* (yield* DeviceStore).list(reachOf(yield* actingIn(caller, org_id)), status, page)
+    const deviceStore = yield* DeviceStore
+    return yield* deviceStore.list(reachOf(yield* actingIn(caller, org_id)), status, page)
   }),
 })
 
 export const revokeAndLog = Effect.fnUntraced(function* (caller: Caller, device: Device, reason: string | null) {
+  const deviceStore = yield* DeviceStore
   const { org_id: orgId, device_id, hostname, user_id } = device
   const detail = { hostname, for: user_id && (yield* nameOf(orgId, user_id)), reason }
-  const revoke = (yield* DeviceStore).revoke(device_id)
+  const revoke = deviceStore.revoke(device_id)
   yield* audited(caller, revoke, () => ({ action: "device.revoke", orgId, target: device_id, detail }))
 })
 

@@ -7,6 +7,7 @@ export const isOnTeam = ({ teams }: Member, teamId: string): boolean => teams.so
 
 /** A team brings its allows, so only its members and the organisation's admins can issue a token for it. */
 export const mayIssueForTeam = Effect.fnUntraced(function* (issuer: Member, orgId: string, teamId: string) {
-  const team = yield* (yield* TeamStore).find(teamId)
+  const teamStore = yield* TeamStore
+  const team = yield* teamStore.find(teamId)
   return team?.org_id === orgId && (administers(issuer, orgId) || isOnTeam(issuer, team.id))
 })

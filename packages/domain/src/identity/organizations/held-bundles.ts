@@ -20,8 +20,9 @@ export const requireHeld = Effect.fnUntraced(function* (
 
 /** To put someone on a team is to give them its licence. */
 export const requireHeldOfTeams = Effect.fnUntraced(function* (call: Call, memberships: UserView["teams"]) {
+  const teamStore = yield* TeamStore
   for (const { team_id } of memberships) {
-    const tier = (yield* (yield* TeamStore).find(team_id))?.global_intel_tier
+    const tier = (yield* teamStore.find(team_id))?.global_intel_tier
     if (tier) yield* requireHeld(call, { tier, expiresAt: null }, "The team's")
   }
 })

@@ -33,4 +33,4 @@ export class OrganizationStore extends Context.Service<
     /** Gives false, and removes nothing, while it has users. Its internal keys are revoked. */
     remove(id: string): Effect.Effect<boolean, Unavailable>
   }
->()("glacis/access/OrganizationStore") {}
+>()("glacis/identity/OrganizationStore") {}

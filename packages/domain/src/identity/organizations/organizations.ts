@@ -22,12 +22,14 @@ import { type OrganizationChange, OrganizationStore, OrganizationView } from "./
 const Name = FilledText(254)
 
 export const managedOrganization = Effect.fnUntraced(function* (caller: Caller, id: string) {
+  const organizationStore = yield* OrganizationStore
   yield* requireManagerOf(caller, id)
-  return (yield* (yield* OrganizationStore).find(id)) ?? (yield* new NotFound({ detail: "No such organisation" }))
+  return (yield* organizationStore.find(id)) ?? (yield* new NotFound({ detail: "No such organisation" }))
 })
 
 export const changeOrganization = Effect.fnUntraced(function* (caller: Caller, id: string, change: OrganizationChange) {
-  yield* audited(caller, (yield* OrganizationStore).update(id, change), () => ({
+  const organizationStore = yield* OrganizationStore
+  yield* audited(caller, organizationStore.update(id, change), () => ({
     action: "organization.update",
     orgId: id,
     target: id,
@@ -43,8 +45,9 @@ export const createOrganization = useCase({
   input: Schema.Struct({ name: Name, tier: Tier }),
   output: OrganizationView,
   run: Effect.fnUntraced(function* ({ name: typed, tier }, { caller }) {
+    const organizationStore = yield* OrganizationStore
     const name = tidyName(typed)
-    const id = yield* audited(caller, (yield* OrganizationStore).create(name, tier), (orgId) => ({
+    const id = yield* audited(caller, organizationStore.create(name, tier), (orgId) => ({
       action: "organization.create",
       orgId,
       target: orgId,
@@ -61,7 +64,8 @@ export const listOrganizations = useCase({
   input: Schema.Struct(pageFields()),
   output: PageOf(OrganizationView),
   run: Effect.fnUntraced(function* (page, { caller }) {
-    return yield* (yield* OrganizationStore).list(yield* visibleOrganization(caller, undefined), page)
+    const organizationStore = yield* OrganizationStore
+    return yield* organizationStore.list(yield* visibleOrganization(caller, undefined), page)
   }),
 })
 
@@ -102,8 +106,9 @@ export const removeOrganization = useCase({
   run: Effect.fnUntraced(function* ({ id }, { caller }) {
     const { name, is_default } = yield* managedOrganization(caller, id)
     if (is_default) return yield* new Conflict({ detail: "The default organisation cannot be removed" })
+    const organizationStore = yield* OrganizationStore
     const remove = Effect.filterOrFail(
-      (yield* OrganizationStore).remove(id),
+      organizationStore.remove(id),
       (done) => done,
       () => new Conflict({ detail: "The organisation still has users. Move or remove them first." }),
     )

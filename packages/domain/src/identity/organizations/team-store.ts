@@ -28,4 +28,4 @@ export class TeamStore extends Context.Service<
     update(id: string, change: TeamChange): Effect.Effect<void, Conflict | Unavailable>
     remove(id: string): Effect.Effect<void, Unavailable>
   }
->()("glacis/access/TeamStore") {}
+>()("glacis/identity/TeamStore") {}

@@ -15,14 +15,16 @@ const Name = FilledText(128)
 
 /** Another tenant's team does not exist. */
 export const managedTeam = Effect.fnUntraced(function* (caller: Caller, id: string) {
-  const team = yield* (yield* TeamStore).find(id)
+  const teamStore = yield* TeamStore
+  const team = yield* teamStore.find(id)
   if (team !== undefined && manages(yield* memberOf(caller), team.org_id)) return team
   return yield* new NotFound({ detail: "No such team" })
 })
 
 export const changeTeam = Effect.fnUntraced(function* (caller: Caller, id: string, change: TeamChange) {
+  const teamStore = yield* TeamStore
   const { org_id } = yield* managedTeam(caller, id)
-  yield* audited(caller, (yield* TeamStore).update(id, change), () => ({
+  yield* audited(caller, teamStore.update(id, change), () => ({
     action: "team.update",
     orgId: org_id,
     target: id,
@@ -38,9 +40,10 @@ export const createTeam = useCase({
   input: Schema.Struct({ id: Uuid, name: Name }),
   output: TeamView,
   run: Effect.fnUntraced(function* ({ id: orgId, name: typed }, { caller }) {
+    const teamStore = yield* TeamStore
     const name = tidyName(typed)
     yield* managedOrganization(caller, orgId)
-    const id = yield* audited(caller, (yield* TeamStore).create(orgId, name), (target) => ({
+    const id = yield* audited(caller, teamStore.create(orgId, name), (target) => ({
       action: "team.create",
       orgId,
       target,
@@ -57,8 +60,9 @@ export const listTeams = useCase({
   input: Schema.Struct({ id: Uuid, ...pageFields() }),
   output: PageOf(TeamView),
   run: Effect.fnUntraced(function* ({ id, ...page }, { caller }) {
+    const teamStore = yield* TeamStore
     yield* managedOrganization(caller, id)
-    return yield* (yield* TeamStore).list(id, page)
+    return yield* teamStore.list(id, page)
   }),
 })
 
@@ -87,8 +91,9 @@ export const removeTeam = useCase({
   input: ById,
   output: Removed,
   run: Effect.fnUntraced(function* ({ id }, { caller }) {
+    const teamStore = yield* TeamStore
     const { org_id, name } = yield* managedTeam(caller, id)
-    yield* audited(caller, (yield* TeamStore).remove(id), () => ({
+    yield* audited(caller, teamStore.remove(id), () => ({
       action: "team.remove",
       orgId: org_id,
       target: id,

@@ -21,10 +21,12 @@ const forBrowsers: Policy = { accepts: ["session"], minTier: "registered" }
 
 /** The ecosystems of which an empty answer says nothing. */
 const notSynced = Effect.gen(function* () {
-  if (yield* (yield* AdvisoryStore).isEmpty) {
+  const advisoryStore = yield* AdvisoryStore
+  if (yield* advisoryStore.isEmpty) {
     return yield* new Unavailable({ detail: "No package data is loaded yet. Run `glacis sync`." })
   }
-  const coverage = yield* (yield* SyncStore).coverage
+  const syncStore = yield* SyncStore
+  const coverage = yield* syncStore.coverage
   return Ecosystem.literals.filter((ecosystem) => coverage.sample || !coversEcosystem(coverage, ecosystem))
 })
 
@@ -43,13 +45,14 @@ export const searchPackages = useCase({
     not_synced: Schema.Array(Ecosystem),
   }),
   run: Effect.fnUntraced(function* ({ q }) {
+    const packageDirectory = yield* PackageDirectory
     const not_synced = yield* notSynced
     const queries = Ecosystem.literals.flatMap((ecosystem) => {
       const spellings = new Set([q, q.toLowerCase()].map((spelling) => normaliseName(ecosystem, spelling)))
       const anywhere = namespaced.has(ecosystem)
       return [...spellings].slice(0, anywhere ? 1 : 2).map((name) => ({ ecosystem, name, anywhere }))
     })
-    return { items: yield* (yield* PackageDirectory).search(queries, 12), not_synced }
+    return { items: yield* packageDirectory.search(queries, 12), not_synced }
   }),
 })
 
@@ -82,8 +85,9 @@ export const listPackagesOfCve = useCase({
   input: Schema.Struct({ cve_id: CveIdInput, ...pageFields() }),
   output: OpenStruct({ items: Schema.Array(AffectedPackage), total: Schema.Int, not_synced: Schema.Array(Ecosystem) }),
   run: Effect.fnUntraced(function* ({ cve_id, ...page }) {
+    const packageDirectory = yield* PackageDirectory
     const not_synced = yield* notSynced
-    const { items, total } = yield* (yield* PackageDirectory).ofCve(canonicalCveId(cve_id), page)
+    const { items, total } = yield* packageDirectory.ofCve(canonicalCveId(cve_id), page)
     return { items: items.map((item) => toAffected(item, item.advisories)), total, not_synced }
   }),
 })
@@ -120,16 +124,18 @@ export const getPackageAdvisory = useCase({
     packages: Schema.Array(AffectedPackage),
   }),
   run: Effect.fnUntraced(function* ({ advisory_id }) {
+    const packageDirectory = yield* PackageDirectory
     const spellings = new Set([advisory_id, canonicalAdvisoryId(advisory_id)])
-    const mentions = (yield* Effect.forEach(spellings, (yield* PackageDirectory).ofAdvisory)).flat()
+    const mentions = (yield* Effect.forEach(spellings, packageDirectory.ofAdvisory)).flat()
     const [first] = mentions
     if (first === undefined) {
       yield* notSynced
       return yield* new NotFound({ detail: `${advisory_id} was not found, or has been withdrawn` })
     }
+    const advisoryStore = yield* AdvisoryStore
     // A malware report's own words may quote the attacker's addresses, which no public reply holds.
     const malware = mentions.some(({ advisory }) => advisory.malware)
-    const [document] = malware ? [] : yield* (yield* AdvisoryStore).documents([first.advisory.id])
+    const [document] = malware ? [] : yield* advisoryStore.documents([first.advisory.id])
     const prose = Option.getOrUndefined(decodeProse(document))
     return {
       ...first.advisory,

@@ -10,4 +10,4 @@ export const CveDetailCache = Context.Reference<
     flags: Flags,
     assemble: Effect.Effect<CveDetail, E, R>,
   ) => Effect.Effect<CveDetail, E | Unavailable, R>
->("glacis/cve/CveDetailCache", { defaultValue: () => (_id, _flags, assemble) => assemble })
+>("glacis/intel/CveDetailCache", { defaultValue: () => (_id, _flags, assemble) => assemble })

@@ -10,11 +10,13 @@ import { CveStore } from "./cve-store.ts"
 import { CveDetailCache } from "./detail-cache.ts"
 
 const assemble = Effect.fnUntraced(function* (id: string, flags: Flags) {
-  const found = yield* (yield* CveStore).find([id])
+  const cveStore = yield* CveStore
+  const found = yield* cveStore.find([id])
   const [detail] = yield* detailsOf(found.filter(Predicate.isNotUndefined), flags)
   if (detail !== undefined) return detail
+  const syncStore = yield* SyncStore
   yield* requireSource("nvd")
-  const { sample } = yield* (yield* SyncStore).coverage
+  const { sample } = yield* syncStore.coverage
   return yield* new NotFound({
     detail: sample ? `${id} is not in the sample data. Run \`glacis sync\`.` : `${id} was not found`,
   })

@@ -29,13 +29,15 @@ export const findCves = (ids: ReadonlyArray<string>) =>
 
 /** One page of a search, at the size asked for. */
 export const listCves = Effect.fnUntraced(function* (query: CveQuery) {
+  const cveSearch = yield* CveSearch
+  const syncStore = yield* SyncStore
   yield* requireSource("nvd")
   if (query.filters.kevOnly) yield* requireSource("kev")
   if (query.filters.epssMin !== undefined) yield* requireSource("epss")
-  const { ids, total, totalCapped } = yield* (yield* CveSearch).search(query)
+  const { ids, total, totalCapped } = yield* cveSearch.search(query)
   const cves = yield* findCves(ids)
   const items = cves.map(yield* cveViewer(cves))
-  const { sample } = yield* (yield* SyncStore).coverage
+  const { sample } = yield* syncStore.coverage
   const { limit, offset } = query
   return { total, total_capped: totalCapped, limit, offset, items, ...(sample && { sample_data: sample }) }
 })

@@ -31,8 +31,9 @@ const KevCve = Schema.Struct({ ...CveView.fields, ...open({ kev: KevFacts }) }).
 
 /** One page of the catalogue, at the size asked for. */
 const kevPage = Effect.fnUntraced(function* (page: PageRequest) {
+  const cveSearch = yield* CveSearch
   yield* requireSource("kev")
-  const { items: entries, total } = yield* (yield* CveSearch).kev(page)
+  const { items: entries, total } = yield* cveSearch.kev(page)
   const cves = yield* findCves(entries.map(({ cveId }) => cveId))
   const toView = yield* cveViewer(cves)
   const facts = new Map(entries.map((entry) => [entry.cveId, toKevFacts(entry)]))

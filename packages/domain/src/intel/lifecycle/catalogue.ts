@@ -19,8 +19,9 @@ export const folded = (text: string): string => text.toLowerCase().replace(/[^\p
 
 /** The products, of one category if it is given, and the day by which to judge them. */
 export const loadCatalogue = Effect.fnUntraced(function* (category = "") {
+  const lifecycleStore = yield* LifecycleStore
   yield* requireSynced("eol", "End-of-life data")
-  const all = yield* (yield* LifecycleStore).products
+  const all = yield* lifecycleStore.products
   return {
     products: all.filter((product) => category === "" || folded(product.category) === folded(category)),
     today: dayOf(yield* Clock.currentTimeMillis),
@@ -41,8 +42,10 @@ export const loadProduct = Effect.fnUntraced(function* (name: string) {
 
 /** Which of the things that CVE figures rest on are there. */
 export const loadCveCoverage = Effect.fnUntraced(function* (today: string) {
-  const { syncedAt } = yield* (yield* SyncStore).coverage
-  const totals = yield* (yield* LifecycleStore).totals(today)
+  const syncStore = yield* SyncStore
+  const lifecycleStore = yield* LifecycleStore
+  const { syncedAt } = yield* syncStore.coverage
+  const totals = yield* lifecycleStore.totals(today)
   return { totals, correlated: syncedAt.has("nvd") && totals.cves > 0, kev: syncedAt.has("kev") }
 })
 

@@ -34,8 +34,9 @@ const findCorrelations = Effect.fnUntraced(function* ({ nonFixableOnly, ...filte
   const { products, today } = yield* loadCatalogue()
   const { correlated, kev } = yield* loadCveCoverage(today)
   if (!correlated) return yield* notCorrelated()
+  const lifecycleStore = yield* LifecycleStore
   const nonFixableOn = nonFixableOnly ? today : undefined
-  const { items, total } = yield* (yield* LifecycleStore).correlations({ ...filter, nonFixableOn }, page)
+  const { items, total } = yield* lifecycleStore.correlations({ ...filter, nonFixableOn }, page)
   const views = items.flatMap((item): ReadonlyArray<typeof CorrelationView.Type> => {
     const product = products.find(({ slug }) => slug === item.product)
     if (product === undefined) return []
@@ -100,7 +101,8 @@ export const getCveEolStatus = useCase({
     if (verdicts.has(true)) return answer("non_fixable")
     if (verdicts.has(null)) return answer("undetermined")
     if (verdicts.has(false)) return answer("fixable")
-    const [cve] = yield* (yield* CveStore).find([cveId])
+    const cveStore = yield* CveStore
+    const [cve] = yield* cveStore.find([cveId])
     return cve === undefined ? yield* new NotFound({ detail: `${cveId} was not found` }) : answer("untracked")
   }),
 })

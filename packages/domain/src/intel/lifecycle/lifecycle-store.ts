@@ -75,4 +75,4 @@ export class LifecycleStore extends Context.Service<
     /** By release name. */
     openFlaws(product: string): Effect.Effect<ReadonlyMap<string, OpenFlaws>, Unavailable>
   }
->()("glacis/lifecycle/LifecycleStore") {}
+>()("glacis/intel/LifecycleStore") {}

@@ -38,10 +38,10 @@ export const getEolRiskScore = useCase({
   input: Schema.Struct(slugField),
   output: Schema.Struct({ ...productFields, ...ReleaseRisk.fields, ...open({ releases: Schema.Array(ReleaseRisk) }) }),
   run: Effect.fnUntraced(function* ({ product_slug }) {
+    const lifecycleStore = yield* LifecycleStore
     const { product, today } = yield* loadProduct(product_slug)
     const { correlated, kev } = yield* loadCveCoverage(today)
-    const byRelease =
-      correlated && isCorrelatable(product) ? yield* (yield* LifecycleStore).openFlaws(product.slug) : undefined
+    const byRelease = correlated && isCorrelatable(product) ? yield* lifecycleStore.openFlaws(product.slug) : undefined
     const hasReplacement = recommendedRelease(product, today) !== undefined
 
     const assess = (release: Release): typeof ReleaseRisk.Type => {

@@ -31,9 +31,10 @@ export const calculateScore = useCase({
   }),
   output: Schema.Struct({ ...scoreFields, ...visibleFrom("internal", { weights: ByName(Schema.Finite) }) }),
   run: Effect.fnUntraced(function* (input, { caller }) {
+    const watchlistStore = yield* WatchlistStore
     const { vendor, product = "", github_repositories, github_stars, github_forks } = input
     const named = vendor ? [{ vendor: productWord(vendor), product: productWord(product) }] : []
-    const [watched] = (yield* (yield* WatchlistStore).current).matching(named)
+    const [watched] = (yield* watchlistStore.current).matching(named)
     const [stars, forks] = [github_stars ?? 0, github_forks ?? 0]
     const rated = weighPsHp({
       cvss: input.cvss,

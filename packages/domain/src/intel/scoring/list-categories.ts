@@ -23,9 +23,11 @@ const Category = Schema.Struct({
 })
 
 const categoryViewer = Effect.gen(function* () {
+  const watchlistStore = yield* WatchlistStore
+  const scoreStore = yield* ScoreStore
   yield* requireScores
-  const { entries } = yield* (yield* WatchlistStore).current
-  const allTotals = yield* (yield* ScoreStore).categoryTotals
+  const { entries } = yield* watchlistStore.current
+  const allTotals = yield* scoreStore.categoryTotals
   return (category: string): typeof Category.Type => {
     const totals = allTotals.find((row) => row.category === category)
     return {
@@ -46,7 +48,8 @@ export const listEnterpriseCategories = useCase({
   input: Schema.Struct({}),
   output: PageOf(Category),
   run: Effect.fnUntraced(function* () {
-    const { entries } = yield* (yield* WatchlistStore).current
+    const watchlistStore = yield* WatchlistStore
+    const { entries } = yield* watchlistStore.current
     const items = [...new Set(entries.map(({ category }) => category))].map(yield* categoryViewer)
     return { items, total: items.length }
   }),
@@ -59,9 +62,10 @@ export const getEnterpriseCategory = useCase({
   input: Schema.Struct({ category: CategoryInput }),
   output: Schema.Struct({ ...Category.fields, ...visibleFrom("enterprise", { cve_ids: Schema.Array(Schema.String) }) }),
   run: Effect.fnUntraced(function* (input) {
+    const scoreStore = yield* ScoreStore
     const category = yield* knownCategory(input.category)
     const toView = yield* categoryViewer
-    const { items } = yield* (yield* ScoreStore).ranked({ list: "watchlist", category }, { limit: 200, offset: 0 })
+    const { items } = yield* scoreStore.ranked({ list: "watchlist", category }, { limit: 200, offset: 0 })
     return { ...toView(category), cve_ids: items }
   }),
 })
@@ -77,7 +81,8 @@ export const checkEnterpriseCritical = useCase({
     ...visibleFrom("enterprise", { risk_weight: Schema.NullOr(Schema.Finite) }),
   }),
   run: Effect.fnUntraced(function* (product) {
-    const [entry] = (yield* (yield* WatchlistStore).current).matching([product])
+    const watchlistStore = yield* WatchlistStore
+    const [entry] = (yield* watchlistStore.current).matching([product])
     return {
       ...product,
       is_enterprise_critical: entry !== undefined,

@@ -53,26 +53,29 @@ const scored = Effect.fnUntraced(function* (cves: ReadonlyArray<Cve>, audience: 
 
 /** A ranking without severities or without KEV would put the wrong CVEs first. */
 export const requireScores = Effect.gen(function* () {
+  const syncStore = yield* SyncStore
   yield* requireSource("nvd")
   yield* requireSource("kev")
-  const coverage = yield* (yield* SyncStore).coverage
+  const coverage = yield* syncStore.coverage
   if (isDerived(coverage, cveScores.name)) return coverage
   return yield* new Unavailable({ detail: "Scores are not computed yet. Run `glacis sync`." })
 })
 
 /** A mistyped category must not read as one without CVEs. */
 export const knownCategory = Effect.fnUntraced(function* (typed: string) {
+  const watchlistStore = yield* WatchlistStore
   const category = categoryWord(typed)
-  const { entries } = yield* (yield* WatchlistStore).current
+  const { entries } = yield* watchlistStore.current
   if (entries.some((entry) => entry.category === category)) return category
   return yield* new NotFound({ detail: `The watchlist has no category ${category}` })
 })
 
 const rankedPage = Effect.fnUntraced(function* (filter: RankingFilter, asked: PageRequest, caller: Caller) {
+  const scoreStore = yield* ScoreStore
   const { sample } = yield* requireScores
   const page = yield* allowedPage(asked, caller)
   const category = filter.category && (yield* knownCategory(filter.category))
-  const { items: ids, total } = yield* (yield* ScoreStore).ranked({ ...filter, category }, page)
+  const { items: ids, total } = yield* scoreStore.ranked({ ...filter, category }, page)
   const items = yield* scored(yield* findCves(ids), caller.audience)
   return { total, ...page, items, ...(sample && { sample_data: sample }) }
 })

@@ -52,9 +52,12 @@ const rateCve = (cve: Subject, evidence: Evidence, watchlist: Watchlist, coverag
 
 /** From the present data, with one lookup for the whole batch. A CVE that cannot be rated is left out. */
 export const rateCves = Effect.fnUntraced(function* (cves: ReadonlyArray<Subject>) {
-  const coverage = yield* (yield* SyncStore).coverage
-  const watchlist = yield* (yield* WatchlistStore).current
-  const evidence = yield* (yield* ExploitationStore).evidenceFor(cves.map(({ id }) => id))
+  const syncStore = yield* SyncStore
+  const watchlistStore = yield* WatchlistStore
+  const exploitationStore = yield* ExploitationStore
+  const coverage = yield* syncStore.coverage
+  const watchlist = yield* watchlistStore.current
+  const evidence = yield* exploitationStore.evidenceFor(cves.map(({ id }) => id))
   const ratings = new Map<string, Rating>()
   for (const [cve, found] of Arrays.zip(cves, evidence)) {
     const rating = rateCve(cve, found, watchlist, coverage)

@@ -46,4 +46,4 @@ export class ScoreStore extends Context.Service<
     ranked(filter: RankingFilter, page: PageRequest): Effect.Effect<Page<string>, Unavailable>
     readonly categoryTotals: Effect.Effect<ReadonlyArray<CategoryTotals>, Unavailable>
   }
->()("glacis/scoring/ScoreStore") {}
+>()("glacis/intel/ScoreStore") {}

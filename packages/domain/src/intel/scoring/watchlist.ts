@@ -56,4 +56,4 @@ export class WatchlistStore extends Context.Service<
     replace(id: string, draft: WatchlistDraft): Effect.Effect<WatchlistEntry | undefined, Conflict | Unavailable>
     remove(id: string): Effect.Effect<WatchlistEntry | undefined, Unavailable>
   }
->()("glacis/scoring/WatchlistStore") {}
+>()("glacis/intel/WatchlistStore") {}

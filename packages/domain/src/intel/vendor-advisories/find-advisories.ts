@@ -14,7 +14,8 @@ const mostInMonth = 500
 
 /** A list says which sources it rests on, since one that is missing may well know of a patch. */
 const loadedSources = Effect.fnUntraced(function* (wanted: ReadonlyArray<AdvisorySource> = AdvisorySource.literals) {
-  const { syncedAt } = yield* (yield* SyncStore).coverage
+  const syncStore = yield* SyncStore
+  const { syncedAt } = yield* syncStore.coverage
   const loaded = wanted.filter((source) => syncedAt.has(source))
   if (loaded.length > 0) return loaded
   return yield* new Unavailable({ detail: `Vendor advisories are not loaded yet. Run \`glacis sync ${wanted[0]}\`.` })
@@ -33,8 +34,9 @@ export const listAdvisoryPatches = useCase({
     ...listOf(Schema.Struct({ ...AdvisoryHeader.fields, ...AdvisedFlaw.fields })),
   }),
   run: Effect.fnUntraced(function* (input) {
+    const vendorAdvisoryStore = yield* VendorAdvisoryStore
     const [cve_id, sources] = [canonicalCveId(input.cve_id), yield* loadedSources()]
-    const advisories = yield* (yield* VendorAdvisoryStore).about(cve_id)
+    const advisories = yield* vendorAdvisoryStore.about(cve_id)
     const items = advisories.flatMap(({ header, flaws }) => flaws.map((flaw) => ({ ...header, ...flaw })))
     return { cve_id, sources, total: items.length, items }
   }),
@@ -51,8 +53,9 @@ export const getVendorAdvisory = useCase({
   }),
   output: Schema.Struct({ ...AdvisoryHeader.fields, ...open({ vulnerabilities: Schema.Array(AdvisedFlaw) }) }),
   run: Effect.fnUntraced(function* ({ advisory_id }) {
+    const vendorAdvisoryStore = yield* VendorAdvisoryStore
     const [id, sources] = [canonicalCveId(advisory_id), yield* loadedSources()]
-    const advisory = yield* (yield* VendorAdvisoryStore).find(id)
+    const advisory = yield* vendorAdvisoryStore.find(id)
     if (advisory !== undefined) return { ...advisory.header, vulnerabilities: advisory.flaws }
     return yield* new NotFound({ detail: `${id} was not found in ${sources.join(" or ")}` })
   }),
@@ -70,8 +73,9 @@ export const listPatchMonth = useCase({
   }),
   output: Schema.Struct({ ...open({ patch_month: Schema.String }), ...listOf(AdvisoryHeader) }),
   run: Effect.fnUntraced(function* ({ patch_month, source }) {
+    const vendorAdvisoryStore = yield* VendorAdvisoryStore
     const sources = yield* loadedSources(source && [source])
-    const items = yield* (yield* VendorAdvisoryStore).ofMonth(patch_month, source, mostInMonth + 1)
+    const items = yield* vendorAdvisoryStore.ofMonth(patch_month, source, mostInMonth + 1)
     if (items.length <= mostInMonth) return { patch_month, sources, total: items.length, items }
     const advice = source === undefined ? "Name one source, or ask by CVE." : "Ask by CVE."
     return yield* new Refused({ detail: `${patch_month} has more than ${mostInMonth} advisories. ${advice}` })

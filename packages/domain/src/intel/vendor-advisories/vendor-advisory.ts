@@ -80,4 +80,4 @@ export class VendorAdvisoryStore extends Context.Service<
     listings(source: AdvisorySource): Effect.Effect<ReadonlySet<string>, Unavailable>
     count(source: AdvisorySource): Effect.Effect<number, Unavailable>
   }
->()("glacis/vendor-advisories/VendorAdvisoryStore") {}
+>()("glacis/intel/VendorAdvisoryStore") {}

@@ -28,7 +28,8 @@ const itemsOf = (index: CweIndex, cweIds: ReadonlyArray<string>): ReadonlyArray<
 
 /** Gives the `cwe_intel` field of a CVE, or no field when the catalogue knows none of its CWEs. */
 export const cweIntelViewer = Effect.fnUntraced(function* (flags: Flags) {
-  const catalogue = flags.has(withCatalogue) ? yield* (yield* WeaknessStore).read("cwe") : undefined
+  const weaknessStore = yield* WeaknessStore
+  const catalogue = flags.has(withCatalogue) ? yield* weaknessStore.read("cwe") : undefined
   return (cweIds: ReadonlyArray<string>): { readonly cwe_intel?: ReadonlyArray<CweIntel> } => {
     const items = catalogue === undefined ? [] : itemsOf(indexCwes(catalogue), cweIds)
     return items.length === 0 ? {} : { cwe_intel: items }

@@ -20,7 +20,8 @@ const toExploited = ({ nvdCweIds: _nvd, products: _products, allCweIds, ...cve }
 
 const run = Effect.gen(function* () {
   const store = yield* WeaknessStore
-  const { syncedAt } = yield* (yield* SyncStore).coverage
+  const syncStore = yield* SyncStore
+  const { syncedAt } = yield* syncStore.coverage
   const catalogue = yield* store.read("cwe")
   const index = catalogue && indexCwes(catalogue)
   const loaded = dependsOn.filter((source) => (source === "cwe" ? index !== undefined : syncedAt.has(source)))

@@ -14,7 +14,8 @@ export const notLoaded = ({ audience }: Caller, data: string, sources: string): 
 
 /** Fails unless they were counted with these sources whole. */
 export const statisticsOver = Effect.fnUntraced(function* (caller: Caller, sources: ReadonlyArray<string>) {
-  const statistics = yield* (yield* WeaknessStore).read("statistics")
+  const weaknessStore = yield* WeaknessStore
+  const statistics = yield* weaknessStore.read("statistics")
   const missing = sources.filter((source) => !statistics?.loaded.includes(source))
   if (statistics !== undefined && missing.length === 0) return statistics
   return yield* notLoaded(caller, "The data for this analysis", missing.join(" "))
@@ -32,8 +33,9 @@ const analysisOf = Functions.memoize((statistics: CweStatistics) =>
 
 /** The catalogue, with the counts over these sources. */
 export const analysisOver = Effect.fnUntraced(function* (caller: Caller, ...sources: ReadonlyArray<"nvd" | "kev">) {
+  const weaknessStore = yield* WeaknessStore
   const statistics = yield* statisticsOver(caller, ["cwe", ...sources])
-  const catalogue = yield* (yield* WeaknessStore).read("cwe")
+  const catalogue = yield* weaknessStore.read("cwe")
   if (catalogue === undefined) return yield* notLoaded(caller, "The CWE catalogue", "cwe")
   return analysisOf(statistics)(indexCwes(catalogue))
 })

@@ -70,10 +70,11 @@ export const getThreatFrequencies = useCase({
   output: ThreatFrequencies,
   audience: tieredAudience,
   run: Effect.fnUntraced(function* (_input, call) {
+    const weaknessStore = yield* WeaknessStore
     const { index, statistics } = yield* analysisOver(call.caller, "nvd", "kev")
     const mode = accessModeOf(tieredAudience(call))
     const isLive = mode === "FULL" || call.flags.has(tieredAnalysis)
-    const legacy = isLive ? undefined : yield* (yield* WeaknessStore).read("firstThreatCounts")
+    const legacy = isLive ? undefined : yield* weaknessStore.read("firstThreatCounts")
     const counts = legacy ?? threatCountsOf(index, statistics)
     return {
       snapshot: isLive ? ("live" as const) : ("legacy" as const),

@@ -34,4 +34,4 @@ export class WeaknessStore extends Context.Service<
     /** Every CVE that is not rejected, once. */
     readonly cves: Stream.Stream<CountedCve, Unavailable>
   }
->()("glacis/weakness/WeaknessStore") {}
+>()("glacis/intel/WeaknessStore") {}

@@ -91,4 +91,4 @@ export class FlagStore extends Context.Service<
     /** Null drops the stored value. */
     store(name: FlagName, enabled: boolean | null): Effect.Effect<void, Unavailable>
   }
->()("glacis/access/FlagStore") {}
+>()("glacis/kernel/FlagStore") {}

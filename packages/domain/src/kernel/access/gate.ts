@@ -27,7 +27,8 @@ export const enter = Effect.fnUntraced(function* <R>(
   policy: Policy,
   { identify, onRate, prepaid }: Omit<Invocation<never, R, never>, "input">,
 ): Effect.fn.Return<Call, DomainError, R | FlagStore | Meters> {
-  const { enabled: flags } = yield* (yield* FlagStore).current
+  const flagStore = yield* FlagStore
+  const { enabled: flags } = yield* flagStore.current
   const switchedOff = flagRefusal(policy, flags)
   if (switchedOff !== undefined) return yield* switchedOff
 
@@ -48,6 +49,7 @@ export const invoke = Effect.fnUntraced(function* <Input extends InputSchema, Ou
   useCase: UseCase<Input, Output, R>,
   { input, countsAs, beforeSending, ...entry }: Invocation<Input["Type"], R2, R3>,
 ): Effect.fn.Return<unknown, DomainError, R | R2 | R3 | FlagStore | Meters> {
+  const meters = yield* Meters
   const { caller, flags } = yield* enter(useCase.policy, entry)
   const decoded = yield* input
   const { quota, usage = [] } = useCase.policy
@@ -59,7 +61,7 @@ export const invoke = Effect.fnUntraced(function* <Input extends InputSchema, Ou
   const owner = meteredAs(caller)
   if (owner !== undefined) {
     const counted = [countsAs, isSearch ? ("searches" as const) : undefined, ...usage]
-    yield* (yield* Meters).count(owner, counted.filter(Predicate.isNotUndefined))
+    yield* meters.count(owner, counted.filter(Predicate.isNotUndefined))
   }
   const audience = useCase.audience?.({ caller, flags }) ?? caller.audience
   return project(useCase.output, { audience, flags }, reply)

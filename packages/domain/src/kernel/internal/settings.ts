@@ -26,7 +26,7 @@ export const defaultInternalSettings: InternalSettings = {
   perHour: 1000,
 }
 
-export const InternalSettings = Context.Reference<InternalSettings>("glacis/internal/Settings", {
+export const InternalSettings = Context.Reference<InternalSettings>("glacis/kernel/Settings", {
   defaultValue: () => defaultInternalSettings,
 })
 

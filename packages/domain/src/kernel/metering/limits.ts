@@ -87,7 +87,7 @@ const enterprise: TierLimits = {
 
 export const defaultLimits: Limits = { rateMultiplier: 1, tiers: { anonymous, free, registered, pro, enterprise } }
 
-export const CurrentLimits = Context.Reference<Limits>("glacis/access/Limits", { defaultValue: () => defaultLimits })
+export const CurrentLimits = Context.Reference<Limits>("glacis/kernel/Limits", { defaultValue: () => defaultLimits })
 
 const SomeFigures = Schema.optionalKey(Schema.Struct(Struct.map(figures, Schema.optionalKey)))
 

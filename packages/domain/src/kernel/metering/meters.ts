@@ -32,7 +32,7 @@ export class Meters extends Context.Service<
     /** The sums from the UTC day of `since` on. Not for use inside a transaction. */
     usage(owner: UsageOwner, since: number): Effect.Effect<Usage, Unavailable>
   }
->()("glacis/access/Meters") {}
+>()("glacis/kernel/Meters") {}
 
 const windowMillis = { minute: 60_000, hour: 3_600_000, day: 86_400_000 }
 
@@ -48,8 +48,9 @@ export const chargeWindow = Effect.fnUntraced(function* (
   charge: Omit<Charge, "window">,
 ): Effect.fn.Return<WindowReading, Unavailable, Meters> {
   const now = yield* Clock.currentTimeMillis
+  const meters = yield* Meters
   const window = now - (now % windowMillis[per])
   const end = window + windowMillis[per]
-  const reading = yield* (yield* Meters).charge({ ...charge, window })
+  const reading = yield* meters.charge({ ...charge, window })
   return { ...reading, resetsAt: end / 1000, retryAfterSeconds: Math.ceil((end - now) / 1000) }
 })

@@ -13,7 +13,8 @@ export const meterCalls = (orgId: string, amount: number, cap: number, now: numb
  */
 export const settleCalls = Effect.fnUntraced(function* (orgId: string) {
   const now = yield* Clock.currentTimeMillis
-  const counted = (yield* (yield* Meters).usage({ orgId }, startOfMonth(now))).firewall_calls ?? 0
+  const meters = yield* Meters
+  const counted = (yield* meters.usage({ orgId }, startOfMonth(now))).firewall_calls ?? 0
   const { used } = yield* meterCalls(orgId, 0, counted, now)
   // With the count as its cap, two that catch up at once cannot add it twice.
   if (counted > used) yield* meterCalls(orgId, counted - used, counted, now)

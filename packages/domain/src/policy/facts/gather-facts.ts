@@ -178,16 +178,19 @@ export const gatherFacts = Effect.fnUntraced(function* (
   orgId?: string,
 ) {
   const advisories = yield* AdvisoryStore
-  const coverage = yield* (yield* SyncStore).coverage
+  const syncStore = yield* SyncStore
+  const coverage = yield* syncStore.coverage
   if (yield* advisories.isEmpty) {
     return yield* new Unavailable({ detail: "No package data is loaded yet. Run `glacis sync`." })
   }
+  const verdictStore = yield* VerdictStore
+  const registryFacts = yield* RegistryFacts
   const keys = requests.map(subjectOf)
   // A skill or an extension may share its name with a package, and has nothing else in common with it.
   const lookups = keys.map((key) => (isPackage(key.request) ? key : { ...key, ecosystem: undefined }))
   const dossiers = yield* advisories.dossiers(lookups)
-  const ownVerdicts = yield* (yield* VerdictStore).find(lookups)
-  const answers = yield* (yield* RegistryFacts).lookUp(keys.map(questionOn))
+  const ownVerdicts = yield* verdictStore.find(lookups)
+  const answers = yield* registryFacts.lookUp(keys.map(questionOn))
   const feeds = new Map(Ecosystem.literals.map((ecosystem) => [ecosystem, feedGapsOf(coverage, ecosystem, now)]))
   const examined = keys.map((key, index) => {
     const dossier = dossiers[index]

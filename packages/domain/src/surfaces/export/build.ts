@@ -23,16 +23,19 @@ const buildOf = (dataset: Dataset): Derivation<SyncStore | SnapshotStore> => ({
   version: 1,
   dependsOn: datasets[dataset].sources,
   run: Effect.gen(function* () {
+    const syncStore = yield* SyncStore
+    const snapshotStore = yield* SnapshotStore
     // Read before the records, so that a snapshot holds at least what it claims to.
-    const states = yield* (yield* SyncStore).states
+    const states = yield* syncStore.states
     const marks = datasets[dataset].sources.map((source) => states.get(source)).filter(Predicate.isNotUndefined)
-    return yield* (yield* SnapshotStore).build(dataset, marks.map(markOf))
+    return yield* snapshotStore.build(dataset, marks.map(markOf))
   }),
 })
 
 /** The builds of the datasets that have a source loaded to its end. Sample data is no source. */
 export const possibleBuilds = Effect.gen(function* () {
-  const { syncedAt } = yield* (yield* SyncStore).coverage
+  const syncStore = yield* SyncStore
+  const { syncedAt } = yield* syncStore.coverage
   return Dataset.literals
     .filter((dataset) => datasets[dataset].sources.some((source) => syncedAt.has(source)))
     .map(buildOf)
@@ -40,8 +43,11 @@ export const possibleBuilds = Effect.gen(function* () {
 
 /** A build takes minutes at full size, so none starts by itself while nobody could download it. */
 export const wantedBuilds = Effect.gen(function* () {
-  if (flagRefusal(exportPolicy, (yield* (yield* FlagStore).current).enabled) !== undefined) return []
-  const hasKey = (yield* InternalSettings).sharedKey !== undefined || (yield* (yield* InternalKeyStore).anyLive)
+  const flagStore = yield* FlagStore
+  if (flagRefusal(exportPolicy, (yield* flagStore.current).enabled) !== undefined) return []
+  const internalSettings = yield* InternalSettings
+  const internalKeyStore = yield* InternalKeyStore
+  const hasKey = internalSettings.sharedKey !== undefined || (yield* internalKeyStore.anyLive)
   return hasKey ? yield* possibleBuilds : []
 })
 
@@ -56,8 +62,9 @@ export const nextBuildAt = (state: SourceState | undefined): number => {
 }
 
 export const buildDue = Effect.gen(function* () {
+  const syncStore = yield* SyncStore
   for (const build of yield* wantedBuilds) {
-    const state = (yield* (yield* SyncStore).states).get(derivedSource(build.name))
+    const state = (yield* syncStore.states).get(derivedSource(build.name))
     const now = yield* Clock.currentTimeMillis
     if (
       nextBuildAt(state) > now &&

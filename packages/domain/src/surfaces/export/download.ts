@@ -80,9 +80,11 @@ export const openDownload = Effect.fnUntraced(function* (dataset: string, caller
   if (!mayExport(key.exportTier, dataset)) {
     return yield* new Forbidden({ detail: `${dataset} needs the ${datasets[dataset].tier} export tier` })
   }
-  const snapshot = (yield* (yield* SnapshotStore).current).get(dataset) ?? (yield* notBuilt(dataset))
+  const snapshotStore = yield* SnapshotStore
+  const meters = yield* Meters
+  const snapshot = (yield* snapshotStore.current).get(dataset) ?? (yield* notBuilt(dataset))
   const stream = yield* leaseStream(key.id, snapshot)
-  yield* (yield* Meters).count(owner, ["exports"])
+  yield* meters.count(owner, ["exports"])
   return { snapshot, tier: key.exportTier, ...stream }
 })
 export type Download = Effect.Success<ReturnType<typeof openDownload>>

@@ -41,7 +41,7 @@ export const Manifest = OpenStruct({
 export type Manifest = typeof Manifest.Type
 
 /** Signs a text with the secret that the exporting and the importing instance share, if the operator set one. */
-export const ManifestSigner = Context.Reference<((text: string) => string) | undefined>("glacis/export/Signer", {
+export const ManifestSigner = Context.Reference<((text: string) => string) | undefined>("glacis/surfaces/Signer", {
   defaultValue: () => undefined,
 })
 
@@ -72,7 +72,8 @@ const freshnessOf = (
 }
 
 export const describeExport = Effect.fnUntraced(function* (tier: ExportTier, built: ReadonlyMap<Dataset, Snapshot>) {
-  const states = yield* (yield* SyncStore).states
+  const syncStore = yield* SyncStore
+  const states = yield* syncStore.states
   const entries = Dataset.literals.map((dataset): ManifestEntry => {
     const [snapshot, accessible] = [built.get(dataset), mayExport(tier, dataset)]
     return {
@@ -116,6 +117,7 @@ export const getExportManifest = useCase({
   input: Schema.Struct({}),
   output: Manifest,
   run: Effect.fnUntraced(function* (_, { caller }) {
-    return yield* describeExport(caller.internalKey?.exportTier ?? "premium", yield* (yield* SnapshotStore).current)
+    const snapshotStore = yield* SnapshotStore
+    return yield* describeExport(caller.internalKey?.exportTier ?? "premium", yield* snapshotStore.current)
   }),
 })

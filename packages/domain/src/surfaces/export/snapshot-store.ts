@@ -53,4 +53,4 @@ export class SnapshotStore extends Context.Service<
     /** Gives nothing while the key has another stream, on any replica. */
     lease(keyId: string, snapshot: Snapshot): Effect.Effect<StreamLease | undefined, Unavailable>
   }
->()("glacis/export/SnapshotStore") {}
+>()("glacis/surfaces/SnapshotStore") {}

@@ -32,15 +32,16 @@ const sharedKeyOf = (digest: string): InternalKey => ({
 })
 
 const sharedDigest = Effect.gen(function* () {
+  const secrets = yield* Secrets
   const { sharedKey } = yield* InternalSettings
-  return sharedKey && (yield* Secrets).digest(Redacted.value(sharedKey))
+  return sharedKey && secrets.digest(Redacted.value(sharedKey))
 })
 
 const checkCompanion = Effect.fnUntraced(function* (digest: string | null, given: string | undefined) {
+  const internalSettings = yield* InternalSettings
+  const secrets = yield* Secrets
   const holds =
-    digest === null
-      ? !(yield* InternalSettings).requirePairedToken
-      : (yield* Secrets).matches(trimCredential(given ?? ""), digest)
+    digest === null ? !internalSettings.requirePairedToken : secrets.matches(trimCredential(given ?? ""), digest)
   if (!holds) return yield* new Unauthenticated({ detail: "Missing or invalid companion token (x-int-token)" })
 })
 
@@ -66,11 +67,13 @@ const keyCaller = Effect.fnUntraced(function* (secret: string, presented: Presen
 })
 
 const tokenCaller = Effect.fnUntraced(function* (token: string, origin: Origin, flags: Flags) {
+  const sessionTokens = yield* SessionTokens
   const invalid = (): Unauthenticated => new Unauthenticated({ detail: "Invalid or expired session token" })
-  const claims = flags.has("int_session_tokens_enabled") ? yield* (yield* SessionTokens).verify(token) : undefined
+  const claims = flags.has("int_session_tokens_enabled") ? yield* sessionTokens.verify(token) : undefined
   if (claims === undefined) return yield* invalid()
+  const internalKeyStore = yield* InternalKeyStore
   const shared = yield* sharedDigest
-  const key = shared === undefined ? yield* (yield* InternalKeyStore).findLive("id", claims.sub) : sharedKeyOf(shared)
+  const key = shared === undefined ? yield* internalKeyStore.findLive("id", claims.sub) : sharedKeyOf(shared)
   if (key?.id !== claims.sub || key.epoch !== claims.epoch) return yield* invalid()
   yield* checkNetwork("session_key", { ips: claims.ip_allowlist, domains: claims.domain_allowlist }, origin)
   return { ...callerOf(key, origin), byToken: true } satisfies Caller
@@ -86,10 +89,12 @@ const bundleCaller = Effect.fnUntraced(function* (secret: string, presented: Pre
 
 /** The plane's access check. A public credential is unknown here, unless the policy names its kind. */
 export const admit = Effect.fnUntraced(function* (presented: Presented, policy: Pick<Policy, "accepts">) {
-  yield* checkNetwork("system", (yield* InternalSettings).system, presented)
+  const internalSettings = yield* InternalSettings
+  yield* checkNetwork("system", internalSettings.system, presented)
   if (presented.credential === undefined) return yield* signInRequired()
+  const flagStore = yield* FlagStore
   const secret = trimCredential(presented.credential)
-  const { enabled: flags } = yield* (yield* FlagStore).current
+  const { enabled: flags } = yield* flagStore.current
   if (acceptsKind(policy, "bundle") && secret.startsWith(keyScopes.api_global_intel.prefix)) {
     return yield* bundleCaller(secret, presented, flags)
   }

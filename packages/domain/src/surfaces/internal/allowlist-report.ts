@@ -31,7 +31,8 @@ export const getAllowlistReport = useCase({
   }),
   run: Effect.fnUntraced(function* (_, { caller }) {
     const settings = yield* InternalSettings
-    const { retained, total } = yield* (yield* Observations).read
+    const observations = yield* Observations
+    const { retained, total } = yield* observations.read
     const [mode, { ips }] = [modeOf(settings), settings.system]
     return {
       mode,
@@ -58,7 +59,8 @@ export const clearObservations = useCase({
   input: Schema.Struct({}),
   output: OpenStruct({ cleared: Schema.Literal(true), dropped: Schema.Int }),
   run: Effect.fnUntraced(function* (_, { caller }) {
-    const dropped = yield* audited(caller, (yield* Observations).clear, (count) => ({
+    const observations = yield* Observations
+    const dropped = yield* audited(caller, observations.clear, (count) => ({
       action: "internal_allowlist.clear_observations",
       orgId: null,
       target: "observations",

@@ -25,7 +25,8 @@ export const getEolIntelligence = useCase({
     non_fixable_cves: Schema.optionalKey(listEolCorrelations.output),
   }),
   run: Effect.fnUntraced(function* (page, call) {
-    const { syncedAt } = yield* (yield* SyncStore).coverage
+    const syncStore = yield* SyncStore
+    const { syncedAt } = yield* syncStore.coverage
     if (!syncedAt.has("eol")) return yield* notLoaded(call.caller, "End-of-life data", "eol")
     const { products } = yield* loadCatalogue()
     const statistics = yield* getEolStatistics.run({}, call)

@@ -44,4 +44,4 @@ export class InternalKeyStore extends Context.Service<
     list(page: PageRequest): Effect.Effect<Page<InternalKeyView>, Unavailable>
     revoke(id: string): Effect.Effect<void, Unavailable>
   }
->()("glacis/internal/KeyStore") {}
+>()("glacis/surfaces/KeyStore") {}

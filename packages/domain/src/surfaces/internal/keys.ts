@@ -51,15 +51,18 @@ const allowlistsOf = Effect.fnUntraced(function* (
 })
 
 const findKey = Effect.fnUntraced(function* (id: string) {
-  return (yield* (yield* InternalKeyStore).find(id)) ?? (yield* new NotFound({ detail: "No such key" }))
+  const internalKeyStore = yield* InternalKeyStore
+  return (yield* internalKeyStore.find(id)) ?? (yield* new NotFound({ detail: "No such key" }))
 })
 
 /** Not through the outbox, which would store the token. The key is never mailed, so the mail alone opens nothing. */
 const mailCompanion = Effect.fnUntraced(
   function* ({ id, prefix, created_by }: InternalKeyView, token: string) {
-    const admin = created_by === null ? undefined : yield* (yield* UserStore).find(created_by)
+    const userStore = yield* UserStore
+    const admin = created_by === null ? undefined : yield* userStore.find(created_by)
     if (admin === undefined) return false
-    return yield* (yield* Courier).mail(admin.email, id, {
+    const courier = yield* Courier
+    return yield* courier.mail(admin.email, id, {
       title: `Companion token of the internal key ${prefix}`,
       lines: ["Send it in the header x-int-token, together with the key:", token],
     })
@@ -82,10 +85,11 @@ export const createInternalKey = useCase({
     const lists = yield* allowlistsOf(request)
     const orgId = org_id ? (yield* managedOrganization(caller, org_id)).id : null
     const secrets = yield* Secrets
+    const internalKeyStore = yield* InternalKeyStore
     const key = internalKeyPrefix + (yield* secrets.randomToken)
     const int_token = companionPrefix + (yield* secrets.randomToken)
     const described = { name, prefix: key.slice(0, internalKeyPrefix.length + 4), orgId, exportTier, ...lists }
-    const create = (yield* InternalKeyStore).create({
+    const create = internalKeyStore.create({
       ...described,
       digest: secrets.digest(key),
       companionDigest: secrets.digest(int_token),
@@ -121,9 +125,10 @@ export const revokeInternalKey = useCase({
   input: Schema.Struct({ key_id: Uuid }),
   output: InternalKeyView,
   run: Effect.fnUntraced(function* ({ key_id }, { caller }) {
+    const internalKeyStore = yield* InternalKeyStore
     const { id, name, prefix, status } = yield* findKey(key_id)
     if (status === "active") {
-      yield* audited(caller, (yield* InternalKeyStore).revoke(id), () => ({
+      yield* audited(caller, internalKeyStore.revoke(id), () => ({
         action: "internal_key.revoke",
         orgId: null,
         target: id,

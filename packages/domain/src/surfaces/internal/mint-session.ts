@@ -18,10 +18,11 @@ export const mintSessionToken = useCase({
     // A token that could renew itself would never expire.
     if (internalKey === undefined || byToken)
       return yield* new Unauthenticated({ detail: "Minting needs the key itself" })
+    const sessionTokens = yield* SessionTokens
     const { id, epoch, ips, domains } = internalKey
     const { sessionSeconds } = yield* InternalSettings
     const claims = { sub: id, epoch, ip_allowlist: ips, domain_allowlist: domains }
-    const access_token = yield* (yield* SessionTokens).sign(claims, sessionSeconds)
+    const access_token = yield* sessionTokens.sign(claims, sessionSeconds)
     return { access_token, token_type: "Bearer" as const, expires_in: sessionSeconds }
   }),
 })

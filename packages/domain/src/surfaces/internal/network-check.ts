@@ -20,13 +20,14 @@ export const checkNetwork = Effect.fnUntraced(function* (
   { ips, domains }: Allowlists,
   { address, hosts, method, path }: Origin,
 ): Effect.fn.Return<void, Forbidden, Observations> {
+  const observations = yield* Observations
   if (!allowsAddress(ips, address)) {
     const client_ip = shortAddress(address)
     if (modeOf(yield* InternalSettings) === "enforce") {
       return yield* new Forbidden({ detail: `${client_ip} is not on the IP allowlist` })
     }
     const observed_at = toInstant(yield* Clock.currentTimeMillis)
-    yield* (yield* Observations).record({ observed_at, layer, client_ip, allowlist: ips, path, method })
+    yield* observations.record({ observed_at, layer, client_ip, allowlist: ips, path, method })
     yield* Effect.logWarning(`Monitor mode let ${client_ip} past the ${layer} IP allowlist: ${method} ${path}`)
   }
   if (!allowsHosts(domains, hosts)) return yield* new Forbidden({ detail: "The host is not on the domain allowlist" })

@@ -38,7 +38,7 @@ const make = Effect.sync(() => {
 
 /** The last misses that this process saw: an aid while a list is rolled out, and no audit log. */
 export class Observations extends Context.Service<Observations, Effect.Success<typeof make>>()(
-  "glacis/internal/Observations",
+  "glacis/surfaces/Observations",
 ) {}
 
 export const observationsLayer = Layer.effect(Observations, make)

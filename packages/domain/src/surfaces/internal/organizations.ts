@@ -35,10 +35,12 @@ export const surveyOrganizations = useCase({
     adopt_merge_enabled: Schema.Boolean,
   }),
   run: Effect.fnUntraced(function* (page, call) {
+    const currentLimits = yield* CurrentLimits
+    const tenancyStore = yield* TenancyStore
     const { items, total } = yield* listOrganizations.run(page, call)
-    const { registered, pro, enterprise } = (yield* CurrentLimits).tiers
+    const { registered, pro, enterprise } = currentLimits.tiers
     const seesAll = isGlobalAdmin(yield* memberOf(call.caller))
-    const unlinked = seesAll ? yield* (yield* TenancyStore).unlinked(mostUnlinked + 1) : null
+    const unlinked = seesAll ? yield* tenancyStore.unlinked(mostUnlinked + 1) : null
     const licensed = call.flags.has("enable_global_intel_license")
     return {
       organizations: items,
@@ -66,11 +68,13 @@ export const adoptUsers = useCase({
     const { id } = yield* managedOrganization(caller, input.id)
     const org_key = input.org_key.trim().toLowerCase().replace(/^@/, "")
     const adopt = Effect.gen(function* () {
-      const users = yield* (yield* TenancyStore).unlinkedUsers(org_key)
+      const tenancyStore = yield* TenancyStore
+      const users = yield* tenancyStore.unlinkedUsers(org_key)
       if (users.length === 0) return yield* new NotFound({ detail: `No unlinked user has an address at ${org_key}` })
+      const userStore = yield* UserStore
       for (const user of users) {
         const role = user.role === "tenant_admin" ? "member" : user.role
-        yield* (yield* UserStore).update(user.id, { org_id: id, role, teams: [] }, caller.sessionId)
+        yield* userStore.update(user.id, { org_id: id, role, teams: [] }, caller.sessionId)
       }
       return users.map((user) => user.id)
     })
@@ -100,7 +104,8 @@ export const mergeOrganizations = useCase({
     const source = yield* managedOrganization(caller, source_org_id)
     if (source.id === target.id) return yield* invalidField("source_org_id", "Expected another organisation")
     if (source.is_default) return yield* new Conflict({ detail: "The default organisation cannot be merged away" })
-    const merge = (yield* TenancyStore).merge({
+    const tenancyStore = yield* TenancyStore
+    const merge = tenancyStore.merge({
       source: source.id,
       target: target.id,
       keepsAllows: (count) =>

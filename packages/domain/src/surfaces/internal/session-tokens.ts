@@ -16,4 +16,4 @@ export class SessionTokens extends Context.Service<
     /** The claims, if this instance signed the token and it has not expired. */
     verify(token: string): Effect.Effect<SessionClaims | undefined>
   }
->()("glacis/internal/SessionTokens") {}
+>()("glacis/surfaces/SessionTokens") {}

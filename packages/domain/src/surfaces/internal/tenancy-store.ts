@@ -33,4 +33,4 @@ export class TenancyStore extends Context.Service<
     /** Moves all that the source holds and removes it, in one transaction. Counts the moved rows by their kind. */
     merge(merger: Merger): Effect.Effect<Readonly<Record<string, number>>, Conflict | NotFound | Unavailable>
   }
->()("glacis/internal/TenancyStore") {}
+>()("glacis/surfaces/TenancyStore") {}

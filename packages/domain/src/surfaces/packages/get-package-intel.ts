@@ -50,9 +50,11 @@ const Attribution = OpenStruct({
 
 /** The loaded feeds that an answer about this ecosystem draws on. */
 const attributionOf = Effect.fnUntraced(function* (ecosystem: Ecosystem, { syncedAt }: Coverage) {
+  const syncStore = yield* SyncStore
+  const sources = yield* Sources
   const used = [advisorySource(ecosystem), "nvd", "kev", "epss", "sightings"]
-  const states = yield* (yield* SyncStore).states
-  return (yield* Sources)
+  const states = yield* syncStore.states
+  return sources
     .filter(({ name }) => used.includes(name) && syncedAt.has(name))
     .map(({ name, title, licence, notice = null }): typeof Attribution.Type => ({
       source: name,

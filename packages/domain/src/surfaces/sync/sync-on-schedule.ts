@@ -8,7 +8,8 @@ import { derivations } from "./derivations.ts"
 
 /** Brings all derived data up to date, except what another process is at, or what has only just failed. */
 export const deriveDue = Effect.gen(function* () {
-  const states = yield* (yield* SyncStore).states
+  const syncStore = yield* SyncStore
+  const states = yield* syncStore.states
   const reports: Array<SyncReport> = []
   for (const derivation of derivations) {
     const state = states.get(derivedSource(derivation.name))
@@ -36,12 +37,13 @@ const repeat = <E, R>(round: Effect.Effect<ReadonlyArray<SyncReport>, E, R>): Ef
 /** Frequent sources have a lane of their own, so that an hour of NVD never delays a malware report. */
 export const syncOnSchedule = Effect.gen(function* () {
   const sources = yield* Sources
+  const syncStore = yield* SyncStore
   const isFrequent = ({ every }: Source): boolean => Duration.isLessThanOrEqualTo(every, Duration.hours(1))
   const frequent = sources.filter(isFrequent)
   const firstRound = syncDue(frequent).pipe(Effect.flatMap(Effect.forEach(logReport)), Effect.ignoreCause)
   const others = sources.filter((source) => !isFrequent(source))
   const lanes = Effect.all([repeat(syncDue(frequent)), repeat(syncDue(others)), repeat(deriveDue)], { concurrency: 3 })
   // From the start, so that no plan that was made for an empty table outlasts its filling.
-  const upkeep = repeat(Effect.as((yield* SyncStore).maintain, []))
+  const upkeep = repeat(Effect.as(syncStore.maintain, []))
   yield* Effect.all([Effect.andThen(firstRound, lanes), upkeep], { concurrency: 2 })
 })

@@ -21,7 +21,8 @@ export const advisoryOn = Effect.fnUntraced(function* (
   if (!flags.has("enable_mpi_reasoning_enterprise") || !reaches(caller.audience, "enterprise")) return null
   if (subject?.orgId === undefined || subject.standing?.scan === undefined) return null
   if (isUnderReview(subject.standing) && !seesSuspects && caller.audience !== "internal") return null
-  const opinions = yield* (yield* OpinionStore).find(subject.orgId, subject.standing.scan)
+  const opinionStore = yield* OpinionStore
+  const opinions = yield* opinionStore.find(subject.orgId, subject.standing.scan)
   if (opinions === undefined) return null
   const { analyst, judge } = opinions
   return {

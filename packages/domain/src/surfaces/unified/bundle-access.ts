@@ -24,7 +24,8 @@ export const licenceOf = ({ caller, flags }: Call): Licence | undefined => {
 export const chargeExpansion = Effect.fnUntraced(function* (caller: Caller, { tier }: Licence) {
   const owner = meteredAs(caller)
   if (owner === undefined) return
-  const cap = caller.kind === "internal" ? null : (yield* CurrentLimits).tiers[tier].expandedPerDay
+  const currentLimits = yield* CurrentLimits
+  const cap = caller.kind === "internal" ? null : currentLimits.tiers[tier].expandedPerDay
   const subject = caller.internalKey?.id ?? owner.userId
   const reading = yield* chargeWindow("day", { subject, meter: "intel_expanded", amount: 1, cap }).pipe(
     // An outage passes, so the call is let through. A meter that the database rejects would let every call through.
@@ -34,5 +35,6 @@ export const chargeExpansion = Effect.fnUntraced(function* (caller: Caller, { ti
   if (reading?.granted === false) {
     return yield* new LimitReached({ detail: "Usage limit exceeded", retryAfterSeconds: reading.retryAfterSeconds })
   }
-  yield* (yield* Meters).count(owner, ["intel_expanded_lookups"])
+  const meters = yield* Meters
+  yield* meters.count(owner, ["intel_expanded_lookups"])
 })

@@ -57,7 +57,8 @@ export const Envelope = Schema.Struct({
 export type Envelope = typeof Envelope.Type
 
 export const vocabularyVersions = Effect.gen(function* () {
-  const matrices = yield* (yield* WeaknessStore).read("attack")
+  const weaknessStore = yield* WeaknessStore
+  const matrices = yield* weaknessStore.read("attack")
   const matrix = Object.entries(matrices ?? {}).find(([domain]) => domain.startsWith("enterprise"))?.[1]
   return { signal_taxonomy: signalTaxonomyVersion, mitre_attack: matrix?.version ?? null }
 })
@@ -73,7 +74,8 @@ export const loadedOf = ({ syncedAt }: Coverage, feeds: ReadonlyArray<string>): 
 
 /** Gives the function that wraps descriptions. It dates them by their data, so that equal calls get equal bytes. */
 export const enveloper = Effect.fnUntraced(function* (entity: EntityName, { audience }: Caller) {
-  const coverage = yield* (yield* SyncStore).coverage
+  const syncStore = yield* SyncStore
+  const coverage = yield* syncStore.coverage
   const vocabularies = yield* vocabularyVersions
   const today = startOfDay(yield* Clock.currentTimeMillis)
   return ({ id, deterministic, feeds, findings = new Map() }: Description): Envelope => {

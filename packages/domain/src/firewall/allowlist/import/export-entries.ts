@@ -20,9 +20,11 @@ export const exportEntries = useCase({
     csv: Schema.optionalKey(Schema.String.annotate({ description: "Over HTTP, this is the whole reply" })),
   }),
   run: Effect.fnUntraced(function* ({ format, org_id }, { caller }) {
+    const allowlistStore = yield* AllowlistStore
+    const allowlistCsv = yield* AllowlistCsv
     const { orgId } = yield* actingIn(caller, org_id)
-    const items = yield* (yield* AllowlistStore).all(orgId)
+    const items = yield* allowlistStore.all(orgId)
     const total = items.length
-    return format === "csv" ? { items: [], total, csv: (yield* AllowlistCsv).write(items) } : { items, total }
+    return format === "csv" ? { items: [], total, csv: allowlistCsv.write(items) } : { items, total }
   }),
 })

@@ -23,8 +23,9 @@ export const ImportInput = Schema.Struct({
 })
 
 export const readRows = Effect.fnUntraced(function* ({ format, entries, items, content }: typeof ImportInput.Type) {
+  const allowlistCsv = yield* AllowlistCsv
   const rows: Result.Result<ReadonlyArray<ImportRow>, string> = format === "csv"
-    ? (yield* AllowlistCsv).read(content ?? "", maxImportRows)
+    ? allowlistCsv.read(content ?? "", maxImportRows)
     : Result.fromNullishOr(
         (entries ?? items)?.map((fields) => ({ fields })),
         () => "Send entries, or format csv and content",

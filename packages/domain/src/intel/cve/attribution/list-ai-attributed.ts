@@ -108,8 +108,9 @@ export const listAiAttributedCves = useCase({
     if (cursor && !/^\d{4}-\d\d-\d\d_CVE-\d+-\d+$/.test(cursor)) {
       return yield* invalidField("cursor", "Expected the next_cursor of an earlier page")
     }
+    const cveListStore = yield* CveListStore
     yield* requireSynced("cvelist", "The CVE List")
-    const all = select(yield* (yield* CveListStore).attributed, query)
+    const all = select(yield* cveListStore.attributed, query)
     const rest = cursor ? all.filter((item) => cursorOf(item) < cursor) : all
     const last = rest.length > limit ? rest[limit - 1] : undefined
     return { items: rest.slice(0, limit), total: all.length, next_cursor: last === undefined ? null : cursorOf(last) }

@@ -24,8 +24,9 @@ export const getYearStats = useCase({
   input: Schema.Struct({ year: CveYear }),
   output: YearStats,
   run: Effect.fnUntraced(function* ({ year }) {
+    const cveSearch = yield* CveSearch
     yield* requireSource("nvd")
-    const tallies = yield* (yield* CveSearch).tallyYear(year)
+    const tallies = yield* cveSearch.tallyYear(year)
     const sum = (figure: Exclude<keyof SeverityTally, "severity">): number =>
       Numbers.sumAll(tallies.map((tally) => tally[figure]))
     return {

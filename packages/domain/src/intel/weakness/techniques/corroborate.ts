@@ -25,7 +25,7 @@ export interface Claim {
   readonly sources: ReadonlyArray<TechniqueSource>
 }
 
-export interface Verdict {
+export interface Corroboration {
   readonly state: (typeof techniqueStates)[number]
   /** The surest first. */
   readonly claims: ReadonlyArray<Claim>
@@ -92,7 +92,7 @@ export const corroborate = (
   threshold: number,
   { description, cwes }: DescribedCve,
   curated: ReadonlyArray<string> = [],
-): Verdict => {
+): Corroboration => {
   if (wordsOf(description).length < leastWords) return { state: "below_quality_floor", claims: [] }
   const opinion = secondOpinion(methods, cwes, curated)
   if (opinion.size === 0) return { state: "unadjudicated", claims: [] }

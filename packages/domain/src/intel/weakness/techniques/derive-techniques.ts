@@ -16,12 +16,13 @@ export const loadTrainingSet = Effect.gen(function* () {
   const { read } = yield* WeaknessStore
   const [attack, sets, capec] = [yield* read("attack"), yield* read("mappings"), yield* read("capec")]
   if (attack === undefined || sets === undefined) return undefined
+  const techniqueStore = yield* TechniqueStore
   const { resolve } = indexTechniques(attack)
   const published = Arrays.groupBy(
     Object.values(sets).flatMap(({ mappings }) => mappings),
     ({ cveId }) => cveId,
   )
-  const described = yield* (yield* TechniqueStore).describe(Object.keys(published))
+  const described = yield* techniqueStore.describe(Object.keys(published))
   const mapped = described
     .map(
       (cve): MappedCve => ({ ...cve, techniqueIds: resolve(published[cve.id]?.flatMap((m) => m.techniqueIds) ?? []) }),
@@ -40,13 +41,15 @@ const run = Effect.gen(function* () {
   const { labels, judge } = yield* trainTechniqueModel(training.mapped, training.patterns)
   // A classifier that has learnt no technique would call every CVE silent.
   if (labels.length === 0) return 0
+  const techniqueStore = yield* TechniqueStore
+  const weaknessStore = yield* WeaknessStore
   const versions = {
     model: `tfidf-logistic-${version}-${fingerprint(training)}`,
     labelSpace: `${labels.length}-${fingerprint(labels.toSorted())}`,
     attack: training.attackVersion,
   }
-  const judged = yield* (yield* TechniqueStore).rejudge(versions, judge)
-  yield* (yield* WeaknessStore).write("techniqueModel", versions)
+  const judged = yield* techniqueStore.rejudge(versions, judge)
+  yield* weaknessStore.write("techniqueModel", versions)
   return judged
 })
 

@@ -65,7 +65,8 @@ export const listCvesByTechnique = useCase({
       return yield* new NotFound({ detail: `${id} is not a current parent technique of ATT&CK${hint}` })
     }
     if ((yield* read("techniqueModel")) === undefined) return yield* notLoaded(caller, "Technique data", "nvd attack")
-    const page = yield* (yield* TechniqueStore).claimsOf(id, { limit, offset })
+    const techniqueStore = yield* TechniqueStore
+    const page = yield* techniqueStore.claimsOf(id, { limit, offset })
     return {
       ...toTechniqueView(technique),
       total: page.total,

@@ -1,7 +1,7 @@
 import { Array as Arrays, Effect } from "effect"
 import { compareText } from "../../../kernel/text.ts"
 import type { AttackPattern } from "../catalogues.ts"
-import { corroborate, type DescribedCve, learnMethods, type MappedCve, type Verdict } from "./corroborate.ts"
+import { type Corroboration, corroborate, type DescribedCve, learnMethods, type MappedCve } from "./corroborate.ts"
 
 const foldCount = 5
 const wantedPrecision = 0.7
@@ -11,7 +11,7 @@ const thresholds = Arrays.makeBy(91, (step) => (5 + step) / 100)
 export interface TechniqueModel {
   readonly labels: ReadonlyArray<string>
   readonly threshold: number
-  readonly judge: (cve: DescribedCve) => Verdict
+  readonly judge: (cve: DescribedCve) => Corroboration
 }
 
 /**

@@ -1,7 +1,7 @@
 import { Context, type Effect } from "effect"
 import type { Unavailable } from "../../../kernel/errors.ts"
 import type { Page, PageRequest } from "../../../kernel/paging.ts"
-import type { Claim, DescribedCve, Verdict } from "./corroborate.ts"
+import type { Claim, Corroboration, DescribedCve } from "./corroborate.ts"
 
 /** What a verdict was reached with. */
 export interface ModelVersions {
@@ -15,7 +15,7 @@ export interface StoredClaim extends Claim {
   readonly versions: ModelVersions
 }
 
-export interface StoredVerdict extends Verdict {
+export interface StoredVerdict extends Corroboration {
   readonly claims: ReadonlyArray<StoredClaim>
 }
 
@@ -29,6 +29,6 @@ export class TechniqueStore extends Context.Service<
     /** Those of the CVEs that are known and not rejected. */
     describe(cveIds: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<DescribedCve>, Unavailable>
     /** Judges each CVE that has changed, or that another model judged last. Forgets those that are gone. Gives the number judged. */
-    rejudge(versions: ModelVersions, judge: (cve: DescribedCve) => Verdict): Effect.Effect<number, Unavailable>
+    rejudge(versions: ModelVersions, judge: (cve: DescribedCve) => Corroboration): Effect.Effect<number, Unavailable>
   }
->()("glacis/weakness/TechniqueStore") {}
+>()("glacis/intel/TechniqueStore") {}

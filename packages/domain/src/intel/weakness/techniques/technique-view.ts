@@ -75,8 +75,10 @@ const toBlock = ({ state, claims }: StoredVerdict, { find }: TechniqueIndex): At
 
 /** Gives the `attack_techniques` field of any of these CVEs, or no field for one that has not been judged. */
 export const techniqueViewer = Effect.fnUntraced(function* (cveIds: ReadonlyArray<string>, flags: Flags) {
-  const attack = flags.has("enable_cve_attack_techniques") ? yield* (yield* WeaknessStore).read("attack") : undefined
-  const verdicts = attack === undefined ? [] : yield* (yield* TechniqueStore).verdicts(cveIds)
+  const weaknessStore = yield* WeaknessStore
+  const techniqueStore = yield* TechniqueStore
+  const attack = flags.has("enable_cve_attack_techniques") ? yield* weaknessStore.read("attack") : undefined
+  const verdicts = attack === undefined ? [] : yield* techniqueStore.verdicts(cveIds)
   const byId = new Map(cveIds.map((id, index) => [id, verdicts[index]]))
   return (cveId: string): { readonly attack_techniques?: AttackTechniques } => {
     const verdict = byId.get(cveId)

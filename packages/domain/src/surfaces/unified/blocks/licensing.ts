@@ -19,7 +19,8 @@ const releaseOf = Effect.fnUntraced(function* ({ isLibrary, identity, examined: 
   if (!isLibrary) return registry.release
   const version = registry.listing?.latestStable ?? registry.listing?.tags.latest
   if (version === undefined) return undefined
-  const [answer] = yield* (yield* RegistryFacts).lookUp([{ ...identity, version }])
+  const registryFacts = yield* RegistryFacts
+  const [answer] = yield* registryFacts.lookUp([{ ...identity, version }])
   return answer?.release
 })
 

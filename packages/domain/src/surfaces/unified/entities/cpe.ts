@@ -11,12 +11,13 @@ import { cveCoverage, factsOfTally, productNamed, tallyFeeds } from "./tallies.t
 
 /** Leaves out the names of products that no CVE knows: those may be typing errors, and are not thereby without flaws. */
 const describe = Effect.fnUntraced(function* (cpes: ReadonlyArray<string>) {
+  const productStore = yield* ProductStore
   const coverage = yield* cveCoverage
   const named = cpes.flatMap((cpe) => {
     const product = productOfCpe(cpe)
     return product === undefined ? [] : { cpe_uri: cpe, ...product }
   })
-  const flaws = yield* (yield* ProductStore).flawsOf(named)
+  const flaws = yield* productStore.flawsOf(named)
   return named.flatMap((identity, index): ReadonlyArray<Description> => {
     const ofProduct = flaws[index]
     if (ofProduct === undefined) return []
@@ -44,8 +45,9 @@ const filtersOf = ({ q, vendor, product }: Terms): ReadonlyArray<ProductFilter> 
 
 /** A CVE that names one product also lists the CPEs of its others. */
 const namesOf = Effect.fnUntraced(function* (typed: ProductFilter) {
+  const productStore = yield* ProductStore
   const filter = yield* spellProduct(typed)
-  return (yield* (yield* ProductStore).cpeNames(filter)).filter((cpe) => {
+  return (yield* productStore.cpeNames(filter)).filter((cpe) => {
     const named = productOfCpe(cpe)
     const { vendor = named?.vendor, product = named?.product } = filter
     return named !== undefined && vendor === named.vendor && product === named.product

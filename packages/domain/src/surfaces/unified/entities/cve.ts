@@ -17,9 +17,10 @@ import { severityClass } from "../classes.ts"
 import type { Description, Terms } from "../entity.ts"
 
 const describe = Effect.fnUntraced(function* (cves: ReadonlyArray<Cve>) {
+  const productStore = yield* ProductStore
   const ids = cves.map(({ id }) => id)
   const exploitation = yield* findExploitation(ids)
-  const cpes = yield* (yield* ProductStore).cpesOf(ids)
+  const cpes = yield* productStore.cpesOf(ids)
   const toPsHp = yield* psHpViewer(cves)
   const hasKev = yield* hasSource("kev")
   return cves.map((cve, index): Description => {
@@ -64,10 +65,11 @@ export const cveEntity = {
   terms: ["q", "vendor", "product"] as const,
 
   search: Effect.fnUntraced(function* ({ q, vendor, product }: Terms, page: PageRequest) {
+    const cveSearch = yield* CveSearch
     yield* requireSource("nvd")
     const filters = yield* spellProduct({ vendor, product })
     const query = { ...page, text: textQueryOf(q), filters, order: "year:desc" } as const
-    const { ids, total, totalCapped } = yield* (yield* CveSearch).search(query)
+    const { ids, total, totalCapped } = yield* cveSearch.search(query)
     return { items: yield* describe(yield* findCves(ids)), total, totalCapped }
   }),
 }

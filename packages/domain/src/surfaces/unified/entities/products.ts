@@ -21,19 +21,21 @@ const idOf = ({ vendor, product }: ProductFilter): string => [vendor, product].f
 
 /** For each product that has support dates and one of these CPE names: whether all its releases have ended. */
 const endsOfLife = Effect.fnUntraced(function* ({ vendor, product }: ProductFilter) {
+  const lifecycleStore = yield* LifecycleStore
   const today = dayOf(yield* Clock.currentTimeMillis)
   const isMeant = (named: Product | undefined): boolean =>
     named !== undefined && named.vendor === vendor && named.product === (product ?? named.product)
-  return (yield* (yield* LifecycleStore).products)
+  return (yield* lifecycleStore.products)
     .filter(({ cpes }) => cpes.map(productOfCpe).some(isMeant))
     .map((dated) => productStatus(dated, today) === "eol")
 })
 
 /** A count from a source that is not loaded is unknown, not zero. */
 const trackRecord = Effect.fnUntraced(function* (typed: ProductFilter) {
+  const productStore = yield* ProductStore
   const coverage = yield* cveCoverage
   const filter = yield* spellProduct(typed)
-  const tally = yield* (yield* ProductStore).tally(filter)
+  const tally = yield* productStore.tally(filter)
   const { cves, critical, exploited, ransomware, withExploit, epss } = tally
   if (cves === 0) return yield* new NotFound({ detail: `No CVE names ${idOf(filter)}` })
   const record: ProductRecord = {
@@ -47,8 +49,9 @@ const trackRecord = Effect.fnUntraced(function* (typed: ProductFilter) {
 })
 
 const getVendor = Effect.fnUntraced(function* (typed: string) {
+  const productStore = yield* ProductStore
   const { filter, record, ended, facts } = yield* trackRecord({ vendor: typed })
-  const all = yield* (yield* ProductStore).products(filter)
+  const all = yield* productStore.products(filter)
   const risk = psPvs({ ...record, ...(ended.length > 0 && { endOfLifeProducts: ended.filter(Boolean).length }) })
   const deterministic = {
     identity: { vendor: idOf(filter) },
@@ -79,8 +82,9 @@ const productIdOf = Effect.fnUntraced(function* ({ q, vendor, product = q }: Ter
   if (product === undefined) return undefined
   if (vendor !== undefined) return `${vendor}:${product}`
   if (productNamed(product) !== undefined) return product
+  const productStore = yield* ProductStore
   yield* cveCoverage
-  const candidates = yield* (yield* ProductStore).products(yield* spellProduct({ product }))
+  const candidates = yield* productStore.products(yield* spellProduct({ product }))
   const [only, ...others] = candidates.filter((candidate) => candidate.vendor !== "").map(idOf)
   if (only === undefined) return yield* new NotFound({ detail: `No CVE names ${product}` })
   if (others.length === 0) return only
