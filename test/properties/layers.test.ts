@@ -42,7 +42,9 @@ const importsOf = (sources) =>
   new Map(
     Object.entries(sources).map(([file, text]) => [
       file,
-      [...text.matchAll(/\b(?:from |import ?\(?\s*)"((?:\.\.?|@glacis)\/[^"]+)"/g)].map(([, to]) => resolve(file, to)),
+      [...text.matchAll(/\b(?:from |import ?\(?\s*)"((?:\.\.?|@glacis)\/[^"]+)"/g)]
+        .map(([, to]) => resolve(file, to))
+        .filter((to) => !to.endsWith(".json")),
     ]),
   )
 

@@ -1,27 +1,10 @@
-import { conventions, type Ecosystem, normaliseName } from "@glacis/domain/packages/ecosystem"
+import type { Release } from "@glacis/domain/packages/download-address"
+import { conventions, normaliseName } from "@glacis/domain/packages/ecosystem"
 import { sameVersion } from "@glacis/domain/packages/versions/version"
-import { Result } from "effect"
 import { defaultUrl as npmDefault } from "registry-url"
 import { type Download, type Entry, notFromRegistry, release, type UncheckedEntry, withoutSecrets } from "./reader.ts"
 
 // An installer fetches the address in a lockfile, whatever name and version stand beside it.
-
-export interface Release {
-  readonly ecosystem: Ecosystem
-  readonly name: string
-  readonly version: string
-}
-
-/** The path that a server would see. Empty for what is no web address, or hides a step upwards behind escapes. */
-export const pathOf = (address: string): string => {
-  const url = URL.parse(address)
-  if (url === null || !/^https?:$/.test(url.protocol)) return ""
-  const path = Result.getOrElse(
-    Result.try(() => decodeURIComponent(url.pathname)),
-    () => "",
-  )
-  return /(^|\/)\.\.(\/|$)|[\\?#]/.test(path) ? "" : path
-}
 
 export const isSameRelease = (a: Release, b: Release): boolean =>
   (a.name === b.name || normaliseName(a.ecosystem, a.name) === normaliseName(a.ecosystem, b.name)) &&

@@ -1,4 +1,5 @@
-import { askedByAddress, pathOf, type Release, servedEntry, unknownAddress } from "./addresses.ts"
+import { npmReleaseAt, type Release } from "@glacis/domain/packages/download-address"
+import { askedByAddress, servedEntry, unknownAddress } from "./addresses.ts"
 import { type Download, type Entry, local, release } from "./reader.ts"
 
 /** Splits `name@rest`, where the name may have a scope and the rest may hold `@` too. */
@@ -19,34 +20,6 @@ export const unaliased = (name: string, specifier: string): readonly [name: stri
   /^npm:(.+@|@|[a-z][\w.-]*$)/i.test(specifier)
     ? splitSpecifier(specifier.slice("npm:".length))
     : [name, specifier.replace(/^npm:/, "")]
-
-const packageName = "(?<name>(?:@[^/]+/)?(?<base>[^/@]+))"
-const version = String.raw`(?<version>v?\d+\.\d+\.\d+[^/]*)`
-
-/** How registries lay out their tarballs. */
-const layouts = [
-  // npm, and nearly every mirror. Some repeat the scope or the version before the file, and cnpm says `download`.
-  String.raw`/${packageName}/(?:-|download)/(?:@[^/]+/|\d[^/]*/)?\k<base>-${version}\.tgz$`,
-  // The npmmirror CDN
-  String.raw`/${packageName}/${version}/\k<base>-\k<version>\.tgz$`,
-  // GitHub Packages
-  String.raw`^/download/${packageName}/${version}/[\da-f]+$`,
-  // JSR
-  String.raw`^/~/\d+/${packageName}/${version}\.tgz$`,
-].map((layout) => new RegExp(layout))
-
-const longestPath = 1024
-
-/** The release that an address is a registry's download of. */
-export const npmReleaseAt = (address: string): Release | undefined => {
-  const path = pathOf(address)
-  if (path.length > longestPath) return undefined
-  for (const layout of layouts) {
-    const { name, version } = layout.exec(path)?.groups ?? {}
-    if (name && version) return { ecosystem: "npm", name, version }
-  }
-  return undefined
-}
 
 /** One entry of a lockfile of any of npm's clients. */
 export interface NpmPin extends Download {

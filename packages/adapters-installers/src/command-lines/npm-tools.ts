@@ -1,4 +1,4 @@
-import { addressedRelease } from "./addressed-release.ts"
+import { addressedRelease } from "@glacis/domain/packages/download-address"
 import { type Arguments, doubt, elsewhere, type Install, readArguments, type ToolReader, valuesOf } from "./install.ts"
 
 const specifier = /^((?:@[\w.~-]+\/)?\w[\w.~-]*)(?:@([\w\s.*^~<>=|+-]*))?$/

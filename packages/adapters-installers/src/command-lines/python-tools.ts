@@ -1,4 +1,4 @@
-import { addressedRelease } from "./addressed-release.ts"
+import { addressedRelease } from "@glacis/domain/packages/download-address"
 import {
   type Arguments,
   byVerb,

@@ -1,6 +1,7 @@
 import { maybe, maybeList } from "@glacis/domain/kernel/lenient"
+import { pathOf, type Release } from "@glacis/domain/packages/download-address"
 import { Predicate, Schema } from "effect"
-import { pathOf, type Release, servedEntry, unknownAddress } from "../addresses.ts"
+import { servedEntry, unknownAddress } from "../addresses.ts"
 import { type Entry, local, notFromRegistry, type Reader, release } from "../reader.ts"
 
 const Origin = maybe(Schema.Struct({ type: maybe(Schema.String), url: maybe(Schema.String) }))

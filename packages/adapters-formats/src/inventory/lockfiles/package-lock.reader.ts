@@ -1,7 +1,8 @@
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
+import { npmReleaseAt } from "@glacis/domain/packages/download-address"
 import { Predicate, Schema } from "effect"
 import { addressesIn } from "../npm-manifest.ts"
-import { isAddress, npmEntries, npmReleaseAt, splitSpecifier } from "../npm-specifier.ts"
+import { isAddress, npmEntries, splitSpecifier } from "../npm-specifier.ts"
 import { type IsWanted, wantedSources } from "../npm-wanted-sources.ts"
 import { type Entry, local, type Reader } from "../reader.ts"
 

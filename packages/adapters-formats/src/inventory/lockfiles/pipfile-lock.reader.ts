@@ -1,6 +1,7 @@
 import { maybe, maybeList } from "@glacis/domain/kernel/lenient"
+import { pypiName } from "@glacis/domain/packages/download-address"
 import { Option, Predicate, Schema } from "effect"
-import { isLocalFolder, pypiName, pythonAddressEntries } from "../python-addresses.ts"
+import { isLocalFolder, pythonAddressEntries } from "../python-addresses.ts"
 import { type Entry, fromRegistry, local, notFromRegistry, notPinned, type Reader, release } from "../reader.ts"
 
 const Text = maybe(Schema.String)

@@ -1,7 +1,8 @@
 import { entriesOf, maybe, maybeList, maybeMap } from "@glacis/domain/kernel/lenient"
+import { pypiName } from "@glacis/domain/packages/download-address"
 import { Schema } from "effect"
 import { parse } from "smol-toml"
-import { pypiName, pythonAddressEntries } from "../python-addresses.ts"
+import { pythonAddressEntries } from "../python-addresses.ts"
 import { dangling, type Entry, fromRegistry, local, notFromRegistry, type Reader, release } from "../reader.ts"
 
 const Package = Schema.Struct({

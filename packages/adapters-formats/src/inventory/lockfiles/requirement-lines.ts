@@ -1,4 +1,5 @@
-import { isLocalFolder, pypiName, pythonAddressEntries } from "../python-addresses.ts"
+import { pypiName } from "@glacis/domain/packages/download-address"
+import { isLocalFolder, pythonAddressEntries } from "../python-addresses.ts"
 import { type Entry, local, notPinned, release, unreadable, withoutSecrets } from "../reader.ts"
 
 /** Options that say where and how to fetch, and name no package. */

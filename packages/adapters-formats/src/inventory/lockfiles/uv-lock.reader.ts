@@ -1,8 +1,9 @@
 import { maybe, maybeList, maybeMap } from "@glacis/domain/kernel/lenient"
+import { pathOf, pypiName, type Release, releaseOfFile } from "@glacis/domain/packages/download-address"
 import { Array as Arrays, Schema } from "effect"
 import { parse } from "smol-toml"
-import { isSameRelease, pathOf, type Release, servedEntry, unknownAddress } from "../addresses.ts"
-import { pypiName, pythonAddressEntries, releaseOfFile } from "../python-addresses.ts"
+import { isSameRelease, servedEntry, unknownAddress } from "../addresses.ts"
+import { pythonAddressEntries } from "../python-addresses.ts"
 import { dangling, type Entry, fromRegistry, local, notFromRegistry, type Reader, release } from "../reader.ts"
 
 const File = Schema.Struct({ url: maybe(Schema.String), hash: maybe(Schema.String) })

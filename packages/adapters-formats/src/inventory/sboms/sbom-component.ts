@@ -1,8 +1,9 @@
+import { npmReleaseAt } from "@glacis/domain/packages/download-address"
 import { packageOfPurl, parsePurl } from "@glacis/domain/packages/purl"
 import { withoutPlatform } from "@glacis/domain/packages/versions/rubygems"
 import { Result } from "effect"
 import { servedEntry } from "../addresses.ts"
-import { isAddress, npmEntries, npmReleaseAt } from "../npm-specifier.ts"
+import { isAddress, npmEntries } from "../npm-specifier.ts"
 import { type Entry, local, release, unreadable } from "../reader.ts"
 
 type Text = string | null | undefined

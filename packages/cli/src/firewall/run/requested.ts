@@ -1,7 +1,7 @@
-import { addressedRelease } from "@glacis/adapters-installers/command-lines/addressed-release"
 import { readInstalls } from "@glacis/adapters-installers/command-lines/read-installs"
 import { ownWords, programOf } from "@glacis/adapters-installers/tools"
 import { type Dependency, npmDependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
+import { addressedRelease } from "@glacis/domain/packages/download-address"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Effect } from "effect"
 import { quote } from "shell-quote"

@@ -1,0 +1,80 @@
+import { Result } from "effect"
+import { type Ecosystem, normaliseName } from "./ecosystem.ts"
+import { namesOneRelease } from "./exact-version.ts"
+
+export interface Release {
+  readonly ecosystem: Ecosystem
+  readonly name: string
+  readonly version: string
+}
+
+/** The path that a server would see. Empty for what is no web address, or hides a step upwards behind escapes. */
+export const pathOf = (address: string): string => {
+  const url = URL.parse(address)
+  if (url === null || !/^https?:$/.test(url.protocol)) return ""
+  const path = Result.getOrElse(
+    Result.try(() => decodeURIComponent(url.pathname)),
+    () => "",
+  )
+  return /(^|\/)\.\.(\/|$)|[\\?#]/.test(path) ? "" : path
+}
+
+const packageName = "(?<name>(?:@[^/]+/)?(?<base>[^/@]+))"
+const version = String.raw`(?<version>v?\d+\.\d+\.\d+[^/]*)`
+
+/** How registries lay out their tarballs. */
+const layouts = [
+  // npm, and nearly every mirror. Some repeat the scope or the version before the file, and cnpm says `download`.
+  String.raw`/${packageName}/(?:-|download)/(?:@[^/]+/|\d[^/]*/)?\k<base>-${version}\.tgz$`,
+  // The npmmirror CDN
+  String.raw`/${packageName}/${version}/\k<base>-\k<version>\.tgz$`,
+  // GitHub Packages
+  String.raw`^/download/${packageName}/${version}/[\da-f]+$`,
+  // JSR
+  String.raw`^/~/\d+/${packageName}/${version}\.tgz$`,
+].map((layout) => new RegExp(layout))
+
+const longestPath = 1024
+
+/** The release that an address is a registry's download of. */
+export const npmReleaseAt = (address: string): Release | undefined => {
+  const path = pathOf(address)
+  if (path.length > longestPath) return undefined
+  for (const layout of layouts) {
+    const { name, version } = layout.exec(path)?.groups ?? {}
+    if (name && version) return { ecosystem: "npm", name, version }
+  }
+  return undefined
+}
+
+export const pypiName = (name: string): string => normaliseName("PyPI", name)
+
+const wheel = /^(?<name>[^-]+)-(?<version>\d[^-]*)(-[^-]+){3,4}\.whl$/
+const sourceArchive = /^(?<name>.+?)-(?<version>\d[^-]*(-[a-z]*\d*)?)\.(tar\.(gz|bz2|xz)|tgz|zip)$/
+
+const longestFileName = 255
+
+/** The release that a wheel or a source archive is named for. */
+export const releaseOfFile = (path: string): Release | undefined => {
+  const file = path.slice(path.lastIndexOf("/") + 1)
+  if (file.length > longestFileName) return undefined
+  const { name, version } = (wheel.exec(file) ?? sourceArchive.exec(file))?.groups ?? {}
+  return name && version ? { ecosystem: "PyPI", name: pypiName(name), version } : undefined
+}
+
+/** Any wheel has its release in its name, so only the folders tell an index from a project's own download page. */
+const indexFolder = /\/(packages|simple|pypi|\+f)\//
+
+/** The release that an address is an index's download of. */
+export const pythonReleaseAt = (address: string): Release | undefined => {
+  const path = pathOf(address)
+  return indexFolder.test(path) ? releaseOfFile(path) : undefined
+}
+
+/** The release behind a specifier that gives the address of a registry's download, with or without a name before it. */
+export const addressedRelease = (specifier: string): Release | undefined => {
+  const [address] = /https?:\/\/[^\s;]+/.exec(specifier) ?? []
+  if (address === undefined) return undefined
+  const fromIndex = pythonReleaseAt(address)
+  return npmReleaseAt(address) ?? (fromIndex && namesOneRelease("PyPI", fromIndex.version) ? fromIndex : undefined)
+}
