@@ -1,6 +1,6 @@
 import { cpSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { basename, join, relative } from "node:path"
-import { readProjects } from "@glacis/cli/inventory/finder/read-projects"
+import { readProjects } from "@glacis/library/inventory/finder/read-projects"
 import { Effect } from "effect"
 import { expect, it } from "vitest"
 import { corpus } from "../support/corpus.ts"

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process"
 import { symlinkSync, writeFileSync } from "node:fs"
 import { join, relative, resolve } from "node:path"
-import { readProjects, search } from "@glacis/cli/inventory/finder/read-projects"
+import { readProjects, search } from "@glacis/library/inventory/finder/read-projects"
 import { Effect } from "effect"
 import { expect, it } from "vitest"
 import { scratchFolder } from "../support/database.ts"

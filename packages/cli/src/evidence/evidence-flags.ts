@@ -1,7 +1,7 @@
 import { Argument, type Command } from "effect/cli"
 import { queryFlags } from "../backend/flags.ts"
 import { strictnessFlags } from "../firewall/judge.ts"
-import { excludeFlag } from "../inventory/finder/exclude-flag.ts"
+import { excludeFlag } from "../inventory/exclude-flag.ts"
 
 export const evidenceFlags = {
   ...queryFlags,

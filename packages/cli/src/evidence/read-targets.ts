@@ -2,9 +2,9 @@ import { createHash } from "node:crypto"
 import { existsSync } from "node:fs"
 import { mayDeclareDependencies } from "@glacis/adapters-formats/inventory/manifests/kinds"
 import { toEvidenceSubject } from "@glacis/domain/evidence/report"
+import { readProjects } from "@glacis/library/inventory/finder/read-projects"
 import { withOwnRegistries } from "@glacis/library/inventory/own-registries"
 import { Effect } from "effect"
-import { readProjects } from "../inventory/finder/read-projects.ts"
 
 const commandLine = "(command line)"
 

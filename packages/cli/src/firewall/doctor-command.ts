@@ -79,8 +79,8 @@ const checkBackend = Effect.fnUntraced(function* (
 const checkProject = Effect.fnUntraced(function* (
   options: Overrides & { readonly fix: boolean },
 ): Effect.fn.Return<ReadonlyArray<Check>, BackendError | UnreadableFile> {
-  const { checkLockfiles } = yield* Effect.promise(() => import("./proxy/check-lockfiles.ts"))
-  const { checkProjectFiles } = yield* Effect.promise(() => import("../inventory/finder/check-project.ts"))
+  const { checkLockfiles } = yield* Effect.promise(() => import("./check-lockfiles.ts"))
+  const { checkProjectFiles } = yield* Effect.promise(() => import("../inventory/check-project.ts"))
   const { files, problems: unread } = yield* checkProjectFiles
   const { count, problems: linked } = yield* checkLockfiles(files, options)
   const problems = [...linked, ...unread]

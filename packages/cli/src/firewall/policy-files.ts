@@ -1,7 +1,7 @@
 import { CommandFailed } from "@glacis/library/command-failed"
+import { readBytes } from "@glacis/library/inventory/read-files"
 import { Array as Arrays, Effect, Predicate } from "effect"
 import { decode } from "whatwg-encoding"
-import { readBytes } from "../inventory/find-files.ts"
 
 export const readText = (path: string) => Effect.map(readBytes(path), (bytes) => decode(bytes, "UTF-8"))
 

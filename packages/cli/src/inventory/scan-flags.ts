@@ -1,7 +1,7 @@
 import { Argument, type Command, Flag } from "effect/cli"
 import { jsonFlag, operatorFlags } from "../backend/flags.ts"
 import { strictnessFlags } from "../firewall/judge.ts"
-import { excludeFlag } from "./finder/exclude-flag.ts"
+import { excludeFlag } from "./exclude-flag.ts"
 
 export const scanFlags = {
   ...operatorFlags,

@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path"
 import { toSourceUrl, unreadableSetting } from "@glacis/adapters-formats/inventory/sources"
 import { projectsRegistry, scopeRegistries } from "@glacis/adapters-installers/npm/npm-source"
-import { projectFoldersOf } from "@glacis/adapters-installers/settings/project-folders"
+import { projectFoldersOf } from "@glacis/adapters-installers/project/project-folders"
 import { registryUrl } from "@glacis/adapters-upstream/firewall/proxy/upstream"
 import { isPublicRegistry } from "@glacis/adapters-upstream/packages/homes"
 import type { Inventory, SourcedRelease, Unchecked } from "@glacis/domain/inventory/inventory"

@@ -3,7 +3,7 @@ import { knownVerdict, type ScanResult } from "@glacis/domain/inventory/scan"
 import { plural } from "@glacis/domain/kernel/text"
 import { isBlockedMalware, moveAdvice } from "@glacis/domain/policy/advice"
 import { printable } from "../../terminal/output.ts"
-import { describeGap } from "../proxy/describe-gap.ts"
+import { describeGap } from "../describe-gap.ts"
 import { admitsException, exceptionCommand, type Judgement, reasonOf } from "../verdict.ts"
 
 export interface Answer {

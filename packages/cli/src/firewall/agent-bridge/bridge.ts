@@ -3,16 +3,16 @@ import { readInstalls } from "@glacis/adapters-installers/command-lines/read-ins
 import { decisionOn } from "@glacis/domain/firewall/installs/agent-decision"
 import { maybe, maybeList } from "@glacis/domain/kernel/lenient"
 import { CommandFailed } from "@glacis/library/command-failed"
+import { expandInstalls } from "@glacis/library/firewall/agent-hook/expand"
+import { resolveAll } from "@glacis/library/firewall/agent-hook/resolve"
 import { readSettings } from "@glacis/library/settings/settings"
 import { Array as Arrays, Cause, Effect, Option, Schema } from "effect"
 import { readStandardInput } from "../../terminal/input.ts"
 import { printJson } from "../../terminal/output.ts"
 import { judge } from "../judge.ts"
 import { type Answer, answerFor, ask, wayOnWithoutAsking } from "./answer.ts"
-import { expandInstalls } from "./expand.ts"
 import type { BridgeOptions } from "./flags.ts"
 import { hostOf, hosts } from "./hosts.ts"
-import { resolveAll } from "./resolve.ts"
 
 /** A call that writes a file carries the file. */
 const maxCallBytes = 16 * 2 ** 20

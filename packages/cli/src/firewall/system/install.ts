@@ -6,14 +6,14 @@ import {
   readInstallation,
   restored,
 } from "@glacis/adapters-installers/settings/user-files"
+import { serviceSteps, type UnitKind, unitFor } from "@glacis/adapters-installers/system/service-unit"
+import { editFile } from "@glacis/adapters-installers/system/tool-files"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { CommandFailed } from "@glacis/library/command-failed"
+import { deviceProxy, planSettings } from "@glacis/library/firewall/device/device-registries"
 import type { Settings } from "@glacis/library/settings/settings"
 import { Effect } from "effect"
 import { notify, print } from "../../terminal/output.ts"
-import { deviceProxy, planSettings } from "./device-registries.ts"
-import { editFile } from "./tool-settings.ts"
-import { serviceSteps, type UnitKind, unitFor } from "./unit.ts"
 
 const attempt = <A>(path: string, action: () => A): Effect.Effect<A, CommandFailed> =>
   Effect.try({ try: action, catch: (error) => new CommandFailed({ detail: `Cannot change ${path}: ${error}` }) })

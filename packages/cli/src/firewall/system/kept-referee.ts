@@ -4,8 +4,8 @@ import type { Question } from "@glacis/domain/firewall/proxy/screening"
 import { Unavailable } from "@glacis/domain/kernel/errors"
 import { nameFactsOf } from "@glacis/domain/packages/registry/name-facts"
 import { Registries } from "@glacis/domain/packages/registry/registry"
+import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
 import { Array as Arrays, Clock, Effect } from "effect"
-import type { KeptFiles } from "./kept.ts"
 
 const byName = (reports: ReadonlyArray<MalwareReport>) =>
   new Map(Object.entries(Arrays.groupBy(reports, ({ name }) => name)))

@@ -3,10 +3,10 @@ import { signInRequired } from "@glacis/domain/kernel/access/caller"
 import { type DomainError, Forbidden, Unavailable } from "@glacis/domain/kernel/errors"
 import type { Registries } from "@glacis/domain/packages/registry/registry"
 import type { BackendError } from "@glacis/library/backend/backend"
+import { probeOf, proxyIsOff } from "@glacis/library/firewall/backend-registry"
+import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
 import { Effect } from "effect"
 import { notify } from "../../terminal/output.ts"
-import { probeOf, proxyIsOff } from "../proxy/backend-registry.ts"
-import type { KeptFiles } from "./kept.ts"
 import { loadKeptReferee } from "./kept-referee.ts"
 
 type Judge = (question: Question) => Effect.Effect<Screening, DomainError>

@@ -3,10 +3,10 @@ import { listMalware, type MalwareReport } from "@glacis/domain/firewall/endpoin
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/screening"
 import { plural, toInstant } from "@glacis/domain/kernel/text"
 import type { Backend } from "@glacis/library/backend/backend"
+import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
 import { version } from "@glacis/library/version"
 import { Clock, Effect } from "effect"
 import { notify } from "../../terminal/output.ts"
-import type { KeptFiles } from "./kept.ts"
 
 /** The longer the list, the rarer its download: 250,000 reports wait three and a half hours. */
 const millisPerReport = 50

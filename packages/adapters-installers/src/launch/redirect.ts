@@ -1,0 +1,41 @@
+import type { Environment } from "@glacis/domain/kernel/environment"
+import type { NamedRegistry, Surroundings } from "../settings/sources.ts"
+import type { Scratch } from "./scratch.ts"
+
+/** What it takes to point one tool at the proxy. */
+export interface Pointing {
+  readonly surroundings: Surroundings
+  readonly scratch: Scratch
+  /** The proxy's addresses for the default registries. */
+  readonly npm: string
+  readonly pypi: string
+  readonly addressOf: (registry: NamedRegistry) => string
+}
+
+/** How the tool is started. An undefined variable is removed. */
+export interface Launch {
+  readonly command: ReadonlyArray<string>
+  readonly variables: Environment
+}
+
+/** Every tool's variables are set, because an install script or a Makefile may start any of them. */
+export const defaultVariables = ({ npm, pypi, surroundings: { environment } }: Pointing): Environment => {
+  const direct = [environment.no_proxy ?? environment.NO_PROXY, "127.0.0.1"].filter(Boolean).join(",")
+  return {
+    npm_config_registry: npm,
+    NPM_CONFIG_REGISTRY: npm,
+    pnpm_config_registry: npm,
+    YARN_REGISTRY: npm,
+    YARN_NPM_REGISTRY_SERVER: npm,
+    YARN_UNSAFE_HTTP_WHITELIST: [environment.YARN_UNSAFE_HTTP_WHITELIST, "127.0.0.1"].filter(Boolean).join(","),
+    BUN_CONFIG_REGISTRY: npm,
+    // Bun would go by a listing for five minutes, whatever its headers say.
+    BUN_MANIFEST_CACHE: "0",
+    PIP_INDEX_URL: pypi,
+    // uv would write UV_DEFAULT_INDEX into pyproject.toml.
+    UV_INDEX_URL: pypi,
+    UV_DEFAULT_INDEX: undefined,
+    NO_PROXY: direct,
+    no_proxy: direct,
+  }
+}

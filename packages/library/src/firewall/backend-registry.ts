@@ -1,0 +1,30 @@
+import type { Registry } from "@glacis/adapters-http/firewall/proxy/registry"
+import { admitOffers } from "@glacis/domain/firewall/proxy/admit-offers"
+import { auditReleases } from "@glacis/domain/firewall/proxy/audit-releases"
+import { screenOffers } from "@glacis/domain/firewall/proxy/screen-offers"
+import type { ProxiedEcosystem, Question } from "@glacis/domain/firewall/proxy/screening"
+import { type DomainError, Forbidden, noSuchFeature, Unavailable } from "@glacis/domain/kernel/errors"
+import { Effect } from "effect"
+import type { Backend, BackendError } from "../backend/backend.ts"
+
+export const proxyIsOff = "The flag enable_firewall_registry_proxy is off"
+
+/** A question that costs the referee nothing, to learn whether it answers. */
+export const probeOf = (ecosystem: ProxiedEcosystem): Question => ({ ecosystem, name: "glacis", offers: [] })
+
+const toDomainError = (error: BackendError): DomainError => {
+  if (error._tag === "ServerDown") return new Unavailable(error)
+  if (error.detail === noSuchFeature().detail) return new Forbidden({ detail: proxyIsOff })
+  return error._tag === "CommandFailed" ? new Forbidden(error) : error
+}
+
+const repeatable = { repeatable: true } as const
+
+/** Verdicts from the local database or from a server. */
+export const verdictsFrom = ({ call }: Backend): Pick<Registry, "referee" | "audit"> => ({
+  referee: {
+    screen: (question) => Effect.mapError(call(screenOffers, question, repeatable), toDomainError),
+    admit: (question) => Effect.mapError(call(admitOffers, question, repeatable), toDomainError),
+  },
+  audit: (input) => Effect.mapError(call(auditReleases, input, repeatable), toDomainError),
+})

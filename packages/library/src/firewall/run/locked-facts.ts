@@ -1,0 +1,36 @@
+import { clearFile } from "@glacis/domain/firewall/proxy/checkpoint"
+import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
+import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
+import type { Incident } from "@glacis/domain/firewall/proxy/wording"
+import type { ScanResult } from "@glacis/domain/inventory/scan"
+import { Effect } from "effect"
+import { findHome, type MountsFor } from "../homes.ts"
+
+/**
+ * A server never asks a registry that a client names, so it may lack a date that this machine can get. Such a release
+ * is judged again as its download would be. Gives the refusals, or undefined if any release cannot be judged that way.
+ */
+export const judgeWithOwnFacts = Effect.fnUntraced(function* (
+  checkpoint: Checkpoint,
+  results: ReadonlyArray<ScanResult>,
+  mountsFor: MountsFor,
+) {
+  const incidents: Array<Incident> = []
+  const listening: Checkpoint = { ...checkpoint, onIncident: (incident) => incidents.push(incident) }
+  const judgeOne = Effect.fnUntraced(function* ({ ecosystem, package: name, version }: ScanResult) {
+    const home = yield* findHome({ ecosystem, name }, mountsFor)
+    if (home === undefined) return false
+    return yield* Effect.gen(function* () {
+      const packageIndexes = yield* PackageIndexes
+      const { offers } = yield* packageIndexes.open(home.key)
+      const offer = offers.find((each) => each.version === version)
+      if (offer !== undefined) yield* clearFile(listening, home.key, offer.file, "look")
+      return offer !== undefined
+    }).pipe(
+      Effect.provideContext(home.mount.services),
+      Effect.orElseSucceed(() => false),
+    )
+  })
+  const judged = yield* Effect.forEach(results, judgeOne, { concurrency: 16 })
+  return judged.every(Boolean) ? incidents.filter(({ kind }) => kind === "refused") : undefined
+})

@@ -1,0 +1,77 @@
+import type { Dependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
+import type { Question, Ruling } from "@glacis/domain/firewall/proxy/screening"
+import { bestFirst } from "@glacis/domain/firewall/proxy/select"
+import type { Incident } from "@glacis/domain/firewall/proxy/wording"
+import type { PackageKey } from "@glacis/domain/packages/ecosystem"
+import type { Listing } from "@glacis/domain/packages/registry/registry"
+import { Effect } from "effect"
+import { pickFrom, walkDependencies } from "../dependency-walk.ts"
+
+/** A listing leaves out every refused version that a package ever had. Only one that the tool would have taken is news. */
+
+const idOf = ({ ecosystem, name }: PackageKey): string => `${ecosystem} ${name}`
+
+/** What the proxy saw of a run. */
+export class Hearing {
+  readonly incidents: Array<Incident> = []
+  /** The listings that the tool asked for. */
+  readonly listings = new Map<string, Question>()
+
+  noteListing(question: Question): void {
+    const known = this.listings.get(idOf(question))
+    if (question.offers.length > (known?.offers.length ?? 0)) this.listings.set(idOf(question), question)
+  }
+}
+
+const rulingsOf = (incident: Incident): ReadonlyArray<Ruling> => [incident, ...incident.others]
+
+const about = (incident: Incident, version: string | undefined, kind: Incident["kind"]): ReadonlyArray<Incident> => {
+  const ruling = rulingsOf(incident).find((each) => each.version === version)
+  const { ecosystem, name, scope } = incident
+  return ruling === undefined ? [] : [{ ...ruling, ecosystem, name, scope, kind, others: [] }]
+}
+
+const suspectsOfOnePackage = 3
+
+/** Follows the requested ranges through the listings that the tool asked for, with and without what they left out. */
+export const changedOutcomes = Effect.fnUntraced(function* (
+  { incidents, listings }: Hearing,
+  requested: ReadonlyArray<Dependency>,
+  failed: boolean,
+) {
+  const withheld = new Map(incidents.flatMap((each) => (each.kind === "withheld" ? [[idOf(each), each] as const] : [])))
+  const told = incidents.filter(({ kind }) => kind !== "withheld")
+  if (withheld.size === 0) return told
+
+  const shown = (listing: Listing, wanted: Dependency): Listing => {
+    const incident = withheld.get(idOf(wanted))
+    const hidden = new Set(incident && rulingsOf(incident).map(({ version }) => version))
+    return { ...listing, releases: listing.releases.filter(({ version }) => !hidden.has(version)) }
+  }
+  // A name from an extra index is not asked of the default one.
+  const wasAsked = (wanted: Dependency): boolean => {
+    const question = listings.get(idOf(wanted))
+    return question !== undefined && (wanted.ecosystem === "npm" || question.registry === undefined)
+  }
+  const pinned = new Set(requested.filter(({ range }) => range.startsWith("==")).map(idOf))
+  const steps = yield* walkDependencies(requested.filter(wasAsked), {
+    follows: (wanted) => wasAsked(wanted) && !pinned.has(idOf(wanted)),
+    pick: (listing, wanted) => pickFrom(shown(listing, wanted), wanted),
+  })
+  const changed = steps.flatMap(({ wanted, listing, version }) => {
+    const incident = withheld.get(idOf(wanted))
+    const isCause = failed && version === undefined && !wanted.optional
+    return incident && listing ? about(incident, pickFrom(listing, wanted), isCause ? "refused" : "withheld") : []
+  })
+
+  // Where no range is known, the newest version stands in. After a failure without a cause, any may be the cause.
+  const reached = new Set(steps.map(({ wanted }) => idOf(wanted)))
+  const lacksCause = failed && ![...told, ...changed].some(({ kind }) => kind === "refused")
+  const guessed = [...withheld].flatMap(([id, incident]) => {
+    if (reached.has(id)) return []
+    const newest = bestFirst(incident.ecosystem === "npm" ? "npm" : "PyPI", listings.get(id)?.offers ?? []).slice(0, 1)
+    const suspects = lacksCause ? rulingsOf(incident).slice(0, suspectsOfOnePackage) : newest
+    return suspects.flatMap(({ version }) => about(incident, version, "withheld"))
+  })
+  return [...changed, ...guessed, ...told]
+})
