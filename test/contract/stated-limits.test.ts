@@ -1,10 +1,5 @@
 import { readFileSync } from "node:fs"
-import {
-  maxLineLength,
-  maxLockfileBytes,
-  maxLockfileEntries,
-  maxLockfileLines,
-} from "@glacis/adapters-formats/inventory/lockfile-limits"
+import { maxLineLength, maxLockfileEntries, maxLockfileLines } from "@glacis/adapters-formats/inventory/lockfile-limits"
 import { hasBody } from "@glacis/adapters-http/api/route"
 import { routes } from "@glacis/adapters-http/api/routes"
 import { queryLimits } from "@glacis/adapters-http/graphql/cost"
@@ -16,6 +11,7 @@ import { maxPackagesPerEvaluation } from "@glacis/domain/firewall/evaluate"
 import { maxOffers } from "@glacis/domain/firewall/proxy/screening"
 import { maxRules } from "@glacis/domain/firewall/rules/rule-input"
 import { maxUploadedPackages } from "@glacis/domain/firewall/uploads/ports"
+import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
 import { fileJsonLimits, requestJsonLimits } from "@glacis/domain/kernel/json-limits"
 import { maxPurlLength } from "@glacis/domain/packages/purl"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"

@@ -1,8 +1,8 @@
+import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
 import { fileJsonLimits, jsonExcess } from "@glacis/domain/kernel/json-limits"
 import { plural } from "@glacis/domain/kernel/text"
 import type { Reader } from "./reader.ts"
 
-export const maxLockfileBytes = 64 * 2 ** 20
 export const maxLockfileEntries = 100_000
 
 /** More than a real file of the largest size has. */

@@ -1,14 +1,8 @@
 import { posix } from "node:path"
+import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
 import { Data, Effect, Iterable, Result } from "effect"
 import { decode } from "whatwg-encoding"
-import {
-  excessOf,
-  hasMoreEntries,
-  maxLockfileBytes,
-  maxLockfileEntries,
-  opensAsJson,
-  tooManyEntries,
-} from "./lockfile-limits.ts"
+import { excessOf, hasMoreEntries, maxLockfileEntries, opensAsJson, tooManyEntries } from "./lockfile-limits.ts"
 import type { Content, Entry, Neighbours, Reader } from "./reader.ts"
 import { jsonReaders, readers } from "./readers.ts"
 import { checkJsonSyntax, messageOf } from "./syntax-errors.ts"

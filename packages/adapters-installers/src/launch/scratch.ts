@@ -1,8 +1,8 @@
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { dirname, join } from "node:path"
-import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect } from "effect"
+import { InstallerFailed } from "../installer-failed.ts"
 
 /** A private folder for what the tool is given to read. The user's own files are never changed for a run. */
 export interface Scratch {
@@ -23,7 +23,7 @@ export const openScratch = Effect.acquireRelease(
       }
       return { folder, write }
     },
-    catch: (error) => new CommandFailed({ detail: `Cannot make a temporary folder: ${error}` }),
+    catch: (error) => new InstallerFailed({ detail: `Cannot make a temporary folder: ${error}` }),
   }),
   ({ folder }) => Effect.sync(() => rmSync(folder, { recursive: true, force: true })),
 )

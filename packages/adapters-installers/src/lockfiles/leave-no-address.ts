@@ -1,8 +1,8 @@
 import { join } from "node:path"
-import type { Mount } from "@glacis/library/firewall/local-proxy"
 import { Effect } from "effect"
 import type { Project } from "../project/project.ts"
 import { linkedFiles, lockfilesNear, unlink } from "./linked-files.ts"
+import type { FindUpstream } from "./proxy-links.ts"
 
 /** npm and pnpm rebuild a missing lockfile from their copy of it, Yarn 1 compares with its own, and uv notes an index. */
 const copies = [
@@ -14,7 +14,7 @@ const copies = [
 
 /** Puts the registries' own addresses back into what the tool wrote. Gives a warning for each file that still has ours. */
 export const leaveNoAddress = (
-  mounts: ReadonlyArray<Mount>,
+  findUpstream: FindUpstream,
   origin: string,
   { folder, surroundings: { projectFolders } }: Project,
   command: ReadonlyArray<string>,
@@ -27,7 +27,7 @@ export const leaveNoAddress = (
       // Such as the output of `uv pip compile`.
       ...command.map((word) => word.replace(/^--[\w-]+=/, "")).filter((word) => /\.(txt|toml|lock)$/.test(word)),
     ])
-    return Effect.forEach(linkedFiles(paths, origin), (file) => unlink(mounts, file)).pipe(
+    return Effect.forEach(linkedFiles(paths, origin), (file) => unlink(findUpstream, file)).pipe(
       Effect.map(() => linkedFiles(paths, origin).map(({ path }) => `${path} still holds an address of the proxy`)),
       Effect.catch(({ detail }) => Effect.succeed([detail])),
     )

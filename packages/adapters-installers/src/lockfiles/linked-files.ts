@@ -1,11 +1,10 @@
 import { chmodSync, readFileSync, realpathSync, renameSync, statSync, writeFileSync } from "node:fs"
 import { basename } from "node:path"
-import { maxLockfileBytes } from "@glacis/adapters-formats/inventory/lockfile-limits"
-import { CommandFailed } from "@glacis/library/command-failed"
-import type { Mount } from "@glacis/library/firewall/local-proxy"
+import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
 import { Effect, Result } from "effect"
+import { InstallerFailed } from "../installer-failed.ts"
 import { filesNear } from "../project/files-near.ts"
-import { type ProxyLink, proxyLinksIn, withoutProxyLinks } from "./proxy-links.ts"
+import { type FindUpstream, type ProxyLink, proxyLinksIn, withoutProxyLinks } from "./proxy-links.ts"
 
 const lockfileNames =
   /^(package-lock\.json|npm-shrinkwrap\.json|pnpm-lock\.yaml|(yarn|bun|uv|poetry|Pipfile)\.lock|pylock.*\.toml|.*(requirements|constraints).*\.txt)$/
@@ -36,8 +35,8 @@ export const linkedFiles = (paths: Iterable<string>, origin?: string): ReadonlyA
   })
 
 /** A crash leaves the old content whole. */
-export const unlink = Effect.fnUntraced(function* (mounts: ReadonlyArray<Mount>, { path, content, links }: LinkedFile) {
-  const portable = yield* withoutProxyLinks(mounts, content, links)
+export const unlink = Effect.fnUntraced(function* (findUpstream: FindUpstream, { path, content, links }: LinkedFile) {
+  const portable = yield* withoutProxyLinks(findUpstream, content, links)
   yield* Effect.try({
     try: () => {
       const target = realpathSync(path)
@@ -46,6 +45,6 @@ export const unlink = Effect.fnUntraced(function* (mounts: ReadonlyArray<Mount>,
       chmodSync(draft, statSync(target).mode)
       renameSync(draft, target)
     },
-    catch: (error) => new CommandFailed({ detail: `Cannot take the proxy's address out of ${path}: ${error}` }),
+    catch: (error) => new InstallerFailed({ detail: `Cannot take the proxy's address out of ${path}: ${error}` }),
   })
 })

@@ -1,8 +1,4 @@
-import { targetOf } from "@glacis/adapters-http/firewall/proxy/paths"
-import { describeUrl } from "@glacis/adapters-upstream/web/web"
-import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
-import type { Mount } from "@glacis/library/firewall/local-proxy"
-import { Context, Effect } from "effect"
+import { Effect } from "effect"
 
 /** Yarn 4 writes an address with its slashes escaped. */
 const link =
@@ -26,25 +22,12 @@ export const proxyLinksIn = (content: string): ReadonlyArray<ProxyLink> =>
     return { text, origin, prefix: start.slice(origin.length), path: spelt(text).slice(start.length), escaped: !plain }
   })
 
-/** Undefined for a file that the upstream does not list. */
-const upstreamOf = Effect.fnUntraced(function* (mounts: ReadonlyArray<Mount>, { prefix, path }: ProxyLink) {
-  const mount = mounts.find((each) => each.prefix === prefix)
-  if (mount === undefined) return undefined
-  const target = targetOf(path)
-  if (target?.kind === "file") {
-    const index = yield* Effect.orElseSucceed(
-      Context.get(mount.services, PackageIndexes).open(target.key, target.file),
-      () => undefined,
-    )
-    return index?.locate(target.file)?.url.replace(/(?<=^\w+:\/\/)[^/]*@/, "")
-  }
-  const [, root, slash] = /^\/registry\/(npm|pypi\/simple)(\/?)$/.exec(path) ?? []
-  return root && describeUrl(mount.upstreams[root === "npm" ? "npm" : "PyPI"].url).replace(/\/?$/, slash ?? "")
-})
+/** The upstream's own address for a link. Undefined where none is known. */
+export type FindUpstream = (link: ProxyLink) => Effect.Effect<string | undefined>
 
 /** Puts the upstream's own addresses in the place of these links, and changes nothing else. */
 export const withoutProxyLinks = Effect.fnUntraced(function* (
-  mounts: ReadonlyArray<Mount>,
+  findUpstream: FindUpstream,
   content: string,
   links: ReadonlyArray<ProxyLink>,
 ) {
@@ -52,7 +35,7 @@ export const withoutProxyLinks = Effect.fnUntraced(function* (
     links,
     (each) =>
       Effect.map(
-        upstreamOf(mounts, each),
+        findUpstream(each),
         (url) => [each.text, url && each.escaped ? encodeURIComponent(url) : url] as const,
       ),
     { concurrency: 16 },

@@ -1,9 +1,9 @@
 import { execFile } from "node:child_process"
 import { readFileSync, writeFileSync } from "node:fs"
-import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect } from "effect"
 import { parse } from "smol-toml"
 import type { FlagSource } from "../command-lines/source-flags.ts"
+import { InstallerFailed } from "../installer-failed.ts"
 import type { Launch, Pointing } from "../launch/redirect.ts"
 import { contentOf } from "../lockfiles/linked-files.ts"
 import type { Project } from "../project/project.ts"
@@ -46,7 +46,7 @@ const checksLock = ({ flags, isOnProject, verb }: Project): boolean =>
  * the command has more to do than that check.
  */
 export const checkUvLock = (project: Project, command: ReadonlyArray<string>, flags: FlagSource) =>
-  Effect.callback<boolean, CommandFailed>((resume) => {
+  Effect.callback<boolean, InstallerFailed>((resume) => {
     if (!checksLock(project)) return resume(Effect.succeed(true))
     const [program = "uv", ...start] = command.slice(0, command.length - ownWords(command).length + 1)
     const indexes = flags.further.map(({ flag, position }) => `${flag}=${command[position]?.replace(/^--[\w-]+=/, "")}`)
@@ -56,7 +56,7 @@ export const checkUvLock = (project: Project, command: ReadonlyArray<string>, fl
         error === null
           ? Effect.succeed(project.verb !== "lock")
           : Effect.fail(
-              new CommandFailed({ detail: `uv.lock did not pass \`uv lock --check --offline\`: ${said.trim()}` }),
+              new InstallerFailed({ detail: `uv.lock did not pass \`uv lock --check --offline\`: ${said.trim()}` }),
             ),
       ),
     )
@@ -95,7 +95,7 @@ export const keepIndexTables = (
   path: string,
   pointing: Pointing,
   project: Project,
-): Effect.Effect<void, CommandFailed> => {
+): Effect.Effect<void, InstallerFailed> => {
   const given = configuredIndexes(project).map(pointing.addressOf)
   const before = contentOf(path)
   const tableIn = (text: string) => listAt(settingIn(parse, text), "tool", "uv", "index")[0]
@@ -113,6 +113,6 @@ export const keepIndexTables = (
       const restored = after.replace(indexTable, () => tables.pop() ?? "")
       writeFileSync(path, restored.replace(/\n+$/, "\n"), "latin1")
     },
-    catch: (error) => new CommandFailed({ detail: `Cannot take the proxy's address out of ${path}: ${error}` }),
+    catch: (error) => new InstallerFailed({ detail: `Cannot take the proxy's address out of ${path}: ${error}` }),
   })
 }

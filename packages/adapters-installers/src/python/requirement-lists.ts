@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs"
 import { dirname, resolve } from "node:path"
 import type { Environment } from "@glacis/domain/kernel/environment"
-import { readBytes } from "@glacis/library/inventory/read-files"
 import { Effect } from "effect"
 import { decode } from "whatwg-encoding"
 import type { Scratch } from "../launch/scratch.ts"
@@ -26,7 +25,11 @@ export interface ListSource extends Source {
   readonly texts: ReadonlyMap<string, string>
 }
 
-export const listSource = Effect.fnUntraced(function* (environment: Environment, paths: ReadonlyArray<string>) {
+export const listSource = Effect.fnUntraced(function* <E>(
+  environment: Environment,
+  paths: ReadonlyArray<string>,
+  readBytes: (path: string) => Effect.Effect<Uint8Array, E>,
+) {
   const texts = new Map<string, string>()
   const isOutOfSight = (path: string): boolean => path === "-" || path.startsWith("/dev/") || isRemote(path)
   const unseen = paths.filter(isOutOfSight)

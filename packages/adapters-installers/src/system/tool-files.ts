@@ -1,8 +1,7 @@
 import { join } from "node:path"
-import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
-import type { Upstream } from "@glacis/adapters-upstream/firewall/proxy/upstream"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { load } from "js-yaml"
+import type { Pointing } from "../launch/redirect.ts"
 import { userNpmrcPath } from "../npm/npm-config.ts"
 import { applyChange, type Change, type Edit, swapAddress } from "../settings/edits.ts"
 import { settingIn } from "../settings/sources.ts"
@@ -23,8 +22,11 @@ const withLoopback = (previous: string): string => {
 }
 
 /** pnpm and bun read npm's file. */
-export const toolFiles = (environment: Environment, origin: string, upstream: Upstream): ReadonlyArray<ToolFile> => {
-  const [npm, pypi] = [origin + npmPath, origin + pypiPath]
+export const toolFiles = (
+  environment: Environment,
+  { npm, pypi }: Pick<Pointing, "npm" | "pypi">,
+  upstream: { readonly url: string; readonly isPublic: boolean },
+): ReadonlyArray<ToolFile> => {
   return [
     {
       path: userNpmrcPath(environment),

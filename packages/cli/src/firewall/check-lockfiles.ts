@@ -9,6 +9,7 @@ import {
 import { readInstallation } from "@glacis/adapters-installers/settings/user-files"
 import { plural } from "@glacis/domain/kernel/text"
 import { localProxy } from "@glacis/library/firewall/local-proxy"
+import { upstreamAddress } from "@glacis/library/firewall/upstream-address"
 import { type Overrides, readSettings } from "@glacis/library/settings/settings"
 import { Effect } from "effect"
 
@@ -37,7 +38,7 @@ export const checkLockfiles = Effect.fnUntraced(function* (
     const settings = yield* readSettings(process.env, options)
     const surroundings = { environment: process.env, tool: "other", projectFolders: [process.cwd()] } as const
     const { mounts } = yield* localProxy(settings, surroundings, ["npm", "PyPI"])
-    yield* Effect.forEach(linkedFiles(paths), (file) => unlink(mounts, file))
+    yield* Effect.forEach(linkedFiles(paths), (file) => unlink((link) => upstreamAddress(mounts, link), file))
   }
   const advice = options.fix
     ? "No other address is known: set GLACIS_NPM_UPSTREAM or GLACIS_PYPI_UPSTREAM"

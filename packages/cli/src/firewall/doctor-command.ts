@@ -1,5 +1,4 @@
 import { existsSync, statSync } from "node:fs"
-import type { UnreadableFile } from "@glacis/adapters-formats/inventory/read-lockfile"
 import { configPath } from "@glacis/adapters-installers/settings/config-path"
 import { exitCodes } from "@glacis/domain/inventory/scan"
 import { plural } from "@glacis/domain/kernel/text"
@@ -17,9 +16,13 @@ import { evaluateAll } from "./evaluate-all.ts"
 
 const styles = { ok: "green", warning: "yellow", failed: "red" } as const
 
+interface Failure {
+  readonly detail: string
+}
+
 const failed =
   (check: string) =>
-  ({ detail }: BackendError | UnreadableFile): Effect.Effect<ReadonlyArray<Check>> =>
+  ({ detail }: Failure): Effect.Effect<ReadonlyArray<Check>> =>
     Effect.succeed([{ check, state: "failed", detail }])
 
 const checkConfig = (path: string): Check => {
@@ -78,7 +81,7 @@ const checkBackend = Effect.fnUntraced(function* (
 
 const checkProject = Effect.fnUntraced(function* (
   options: Overrides & { readonly fix: boolean },
-): Effect.fn.Return<ReadonlyArray<Check>, BackendError | UnreadableFile> {
+): Effect.fn.Return<ReadonlyArray<Check>, Failure> {
   const { checkLockfiles } = yield* Effect.promise(() => import("./check-lockfiles.ts"))
   const { checkProjectFiles } = yield* Effect.promise(() => import("../inventory/check-project.ts"))
   const { files, problems: unread } = yield* checkProjectFiles

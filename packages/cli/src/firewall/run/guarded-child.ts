@@ -14,6 +14,7 @@ import type { Project } from "@glacis/adapters-installers/project/project"
 import { keepIndexTables } from "@glacis/adapters-installers/python/redirect-uv"
 import { addressAt } from "@glacis/library/firewall/local-proxy"
 import type { Plan } from "@glacis/library/firewall/run/plan-launch"
+import { upstreamAddress } from "@glacis/library/firewall/upstream-address"
 import { Effect, Option } from "effect"
 import type { RunOptions } from "./flags.ts"
 
@@ -62,10 +63,13 @@ export const runBehindProxy = Effect.fnUntraced(function* (
   const mendManifest =
     surroundings.tool === "uv" && pyproject ? keepIndexTables(pyproject, pointing, project) : Effect.void
 
-  yield* forgetListings(process.env, origin)
+  yield* forgetListings(process.env, pointing.npm)
   const code = yield* runChild({ command, variables: { ...variables, ...shims } })
-  yield* forgetListings(process.env, origin)
+  yield* forgetListings(process.env, pointing.npm)
   // If that fails, the next step says which file still holds an address.
   yield* Effect.ignore(mendManifest)
-  return { code, leftovers: yield* leaveNoAddress(mounts, origin, project, options.command) }
+  return {
+    code,
+    leftovers: yield* leaveNoAddress((link) => upstreamAddress(mounts, link), origin, project, options.command),
+  }
 })

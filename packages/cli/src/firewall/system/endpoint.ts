@@ -1,5 +1,6 @@
 import "effect/schema/SchemaJITCompiler/enable"
 import { listenOnLoopback } from "@glacis/adapters-http/firewall/proxy/loopback"
+import { npmPath } from "@glacis/adapters-http/firewall/proxy/paths"
 import { forgetListings } from "@glacis/adapters-installers/caches/forget-listings"
 import { describeIncident, type Incident } from "@glacis/domain/firewall/proxy/wording"
 import { trimCredential } from "@glacis/domain/identity/credentials/authenticate"
@@ -57,7 +58,7 @@ export const endpoint = Effect.fnUntraced(function* (settings: Settings, options
     )
     yield* print(`Glacis is listening on ${origin}, under the policy of ${url}`)
 
-    const { heartbeat, refreshMalware } = upkeep(backend, kept, forgetListings(settings.environment, origin))
+    const { heartbeat, refreshMalware } = upkeep(backend, kept, forgetListings(settings.environment, origin + npmPath))
     const pause = () => Duration.seconds(Math.min(options.interval, link.isAway() ? secondsWhileAway : Infinity))
     const round = Effect.gen(function* () {
       yield* link.check(heartbeat)

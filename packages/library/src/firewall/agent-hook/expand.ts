@@ -12,7 +12,7 @@ import { readUserFile } from "@glacis/adapters-installers/settings/user-files"
 import { fitsNpmRange } from "@glacis/adapters-upstream/packages/resolve-range"
 import type { Inventory } from "@glacis/domain/inventory/inventory"
 import { Effect } from "effect"
-import { inventoryOf } from "../../inventory/read-files.ts"
+import { inventoryOf, readBytes } from "../../inventory/read-files.ts"
 import { manifestDependencies } from "../manifest-dependencies.ts"
 
 /** What a command's installs come to, once the files that they name are open. */
@@ -30,7 +30,7 @@ const doubting = (reason: string): Expansion => ({ ...nothing, open: [{ kind: "d
 /** A list of requirements need not hold what those depend on. */
 const expandList = Effect.fnUntraced(function* (path: string) {
   const { packages, unchecked } = yield* inventoryOf([path], requirements)
-  const { further, unguardable } = yield* listSource(process.env, [path])
+  const { further, unguardable } = yield* listSource(process.env, [path], readBytes)
   const pins = packages.map(
     ({ name, version }) => ({ kind: "package", ecosystem: "PyPI", name, range: `==${version}` }) as const,
   )

@@ -1,4 +1,5 @@
 import { relative } from "node:path"
+import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
 import { type NamedRegistry, plainAddress } from "@glacis/adapters-installers/settings/sources"
 import { homeOf, readUserFile } from "@glacis/adapters-installers/settings/user-files"
 import { type Swap, type ToolFile, toolFiles } from "@glacis/adapters-installers/system/tool-files"
@@ -16,7 +17,7 @@ const outranking = /^(npm_config_registry|pnpm_config_registry|PIP_INDEX_URL|UV_
 /** Which files of the user's are to change, and which settings would still lead past the proxy then. */
 export const planSettings = (environment: Environment, origin: string, proxy: LocalProxy) => {
   const { upstreams } = proxy.main
-  const usual = toolFiles(environment, origin, upstreams.npm)
+  const usual = toolFiles(environment, { npm: origin + npmPath, pypi: origin + pypiPath }, upstreams.npm)
   // The usual changes cover the default registry, wherever those files name it.
   const isOnlyDefault = (registry: NamedRegistry): boolean =>
     registry.ecosystem === "npm" &&

@@ -10,6 +10,7 @@ import { listSource, withListCopies } from "@glacis/adapters-installers/python/r
 import { isRemote } from "@glacis/adapters-installers/settings/sources"
 import type { Tool } from "@glacis/adapters-installers/tools"
 import { Effect } from "effect"
+import { readBytes } from "../../inventory/read-files.ts"
 import type { Settings } from "../../settings/settings.ts"
 import type { MountsFor } from "../homes.ts"
 import { localProxy } from "../local-proxy.ts"
@@ -24,7 +25,7 @@ export const planLaunch = Effect.fnUntraced(function* (
   const { surroundings } = project
   const command = withoutCachePreference(surroundings, given)
   const flags = flagSource(surroundings, command)
-  const lists = yield* listSource(surroundings.environment, project.lists)
+  const lists = yield* listSource(surroundings.environment, project.lists, readBytes)
   const proxy = yield* localProxy(settings, surroundings, tool.ecosystems, [...flags.further, ...lists.further])
   const fetching = [
     ...[proxy, flags, lists].flatMap(({ unguardable }) => unguardable),

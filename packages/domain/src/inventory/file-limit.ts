@@ -1,0 +1,1 @@
+export const maxLockfileBytes = 64 * 2 ** 20
