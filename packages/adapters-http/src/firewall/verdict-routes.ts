@@ -2,8 +2,8 @@ import { fetchFacts } from "@glacis/domain/firewall/await-facts"
 import { evaluateForDevice, lookForDevice } from "@glacis/domain/firewall/endpoint/agent"
 import { evaluatePackages } from "@glacis/domain/firewall/evaluate"
 import { lookAtPackages } from "@glacis/domain/firewall/look"
-import { admitOffers } from "@glacis/domain/firewall/proxy/admit-offers"
-import { screenOffers } from "@glacis/domain/firewall/proxy/screen-offers"
+import { admitOffers } from "@glacis/domain/firewall/proxy/admit-download"
+import { screenOffers } from "@glacis/domain/firewall/proxy/screen-listing"
 import { kibibytes, route } from "../api/route.ts"
 
 const evaluation = { bodyLimit: kibibytes(1024), failure: "Evaluation failed" }

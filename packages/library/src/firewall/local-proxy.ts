@@ -13,7 +13,7 @@ import type { Upstream } from "@glacis/adapters-upstream/firewall/proxy/upstream
 import type { Upstreams } from "@glacis/adapters-upstream/packages/homes"
 import { webLayer } from "@glacis/adapters-upstream/web/web"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
-import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/screening"
+import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/verdicts"
 import { NotFound } from "@glacis/domain/kernel/errors"
 import type { Registries } from "@glacis/domain/packages/registry/registry"
 import { Context, Effect, Layer } from "effect"

@@ -1,5 +1,5 @@
-import { filterListing } from "@glacis/domain/firewall/proxy/checkpoint"
-import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
+import { filterListing } from "@glacis/domain/firewall/proxy/apply-verdicts"
+import type { Checkpoint } from "@glacis/domain/firewall/proxy/enforcement"
 import { PackageIndexes, type ProxiedPackage, type View } from "@glacis/domain/firewall/proxy/package-index"
 import { NotFound } from "@glacis/domain/kernel/errors"
 import { Effect, Option } from "effect"

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream"
-import { clearFile } from "@glacis/domain/firewall/proxy/checkpoint"
-import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
+import { clearFile } from "@glacis/domain/firewall/proxy/apply-verdicts"
+import type { Checkpoint } from "@glacis/domain/firewall/proxy/enforcement"
 import { type Download, PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import { Effect } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"

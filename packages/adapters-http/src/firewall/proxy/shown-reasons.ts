@@ -1,4 +1,4 @@
-import type { Filtered } from "@glacis/domain/firewall/proxy/checkpoint"
+import type { Filtered } from "@glacis/domain/firewall/proxy/apply-verdicts"
 import type { View } from "@glacis/domain/firewall/proxy/package-index"
 import { withoutWayOut } from "@glacis/domain/firewall/proxy/wording"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"

@@ -1,12 +1,12 @@
 import type { Located, PackageIndex, Rendered } from "@glacis/domain/firewall/proxy/package-index"
-import { maxOffers } from "@glacis/domain/firewall/proxy/screening"
+import { maxOffers } from "@glacis/domain/firewall/proxy/verdicts"
 import { BadUpstream, NotFound } from "@glacis/domain/kernel/errors"
 import { plural } from "@glacis/domain/kernel/text"
 import { Effect } from "effect"
 import { LRUCache } from "lru-cache"
 import { describeUrl } from "../../web/web.ts"
 import type { Document, Job } from "./jobs.ts"
-import { workshop } from "./workshop.ts"
+import { workshop } from "./worker-pool.ts"
 
 const renderedBytes = 128 * 2 ** 20
 

@@ -1,4 +1,4 @@
-import type { Question, Referee, Screening } from "@glacis/domain/firewall/proxy/screening"
+import type { Question, Referee, Screening } from "@glacis/domain/firewall/proxy/verdicts"
 import { signInRequired } from "@glacis/domain/kernel/access/caller"
 import { type DomainError, Forbidden, Unavailable } from "@glacis/domain/kernel/errors"
 import type { Registries } from "@glacis/domain/packages/registry/registry"
@@ -7,7 +7,7 @@ import { probeOf, proxyIsOff } from "@glacis/library/firewall/backend-registry"
 import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
 import { Effect } from "effect"
 import { notify } from "../../terminal/output.ts"
-import { loadKeptReferee } from "./kept-referee.ts"
+import { loadKeptReferee } from "./kept-verdicts.ts"
 
 type Judge = (question: Question) => Effect.Effect<Screening, DomainError>
 

@@ -8,7 +8,7 @@ import { compilePolicy, decide } from "../../policy/decide.ts"
 import { toExamined } from "../../policy/facts/gather-facts.ts"
 import type { Gap } from "../../policy/gaps/gaps.ts"
 import { forInstall } from "../proxy/for-install.ts"
-import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRuling } from "../proxy/screening.ts"
+import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRuling } from "../proxy/verdicts.ts"
 import type { getAgentPolicy } from "./agent.ts"
 import type { MalwareReport } from "./malware-list.ts"
 

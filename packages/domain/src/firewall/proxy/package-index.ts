@@ -1,7 +1,7 @@
 import { Context, type Effect, type Scope } from "effect"
 import type { BadUpstream, NotFound } from "../../kernel/errors.ts"
 import type { Listing } from "../../packages/registry/registry.ts"
-import type { Offer, ProxiedEcosystem } from "./screening.ts"
+import type { Offer, ProxiedEcosystem } from "./verdicts.ts"
 
 /** Under its normalised name. */
 export interface ProxiedPackage {

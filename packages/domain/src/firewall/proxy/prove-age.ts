@@ -1,8 +1,8 @@
 import { Array as Arrays, Effect } from "effect"
-import { ask, type Checkpoint } from "./consult.ts"
+import { ask, type Checkpoint } from "./enforcement.ts"
 import { type Located, type PackageIndex, PackageIndexes, type ProxiedPackage } from "./package-index.ts"
-import type { Offer, Ruling, Screening } from "./screening.ts"
 import { bestFirst } from "./select.ts"
+import type { Offer, Ruling, Screening } from "./verdicts.ts"
 
 /** A file without a date is asked for its Last-Modified, which may prove it old enough. */
 export const withProofOfAge = Effect.fnUntraced(function* (key: ProxiedPackage, located: Located) {

@@ -1,6 +1,6 @@
 import { conventions } from "../../packages/ecosystem.ts"
 import { readVersion } from "../../packages/versions/version.ts"
-import type { Offer, ProxiedEcosystem, Ruling } from "./screening.ts"
+import type { Offer, ProxiedEcosystem, Ruling } from "./verdicts.ts"
 
 type Tags = Readonly<Record<string, string>>
 

@@ -1,10 +1,10 @@
 import { Array as Arrays, Effect, Order } from "effect"
 import type { DomainError } from "../../kernel/errors.ts"
-import { ask, type Checkpoint } from "./consult.ts"
+import { ask, type Checkpoint } from "./enforcement.ts"
 import { type PackageIndex, PackageIndexes, type Pin } from "./package-index.ts"
 import { withProofOfAge } from "./prove-age.ts"
-import type { Offer, Ruling } from "./screening.ts"
 import { bestFirst, isStable } from "./select.ts"
+import type { Offer, Ruling } from "./verdicts.ts"
 
 /**
  * A release that pins a refused one cannot be installed whole. With an optional pin it would even install, without

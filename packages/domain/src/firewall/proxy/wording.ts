@@ -4,7 +4,7 @@ import type { PackageKey } from "../../packages/ecosystem.ts"
 import { compromiseAdvice, moveAdvice } from "../../policy/advice.ts"
 import { remedyOf } from "../../policy/gaps/gaps.ts"
 import { commandToRequest, type RequestScope } from "../exceptions/exception-command.ts"
-import type { Ruling } from "./screening.ts"
+import type { Ruling } from "./verdicts.ts"
 
 /** A ruling that a user gets to hear of. */
 export interface Incident extends PackageKey, Ruling {

@@ -1,5 +1,5 @@
-import { clearFile } from "@glacis/domain/firewall/proxy/checkpoint"
-import type { Checkpoint } from "@glacis/domain/firewall/proxy/consult"
+import { clearFile } from "@glacis/domain/firewall/proxy/apply-verdicts"
+import type { Checkpoint } from "@glacis/domain/firewall/proxy/enforcement"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import type { Incident } from "@glacis/domain/firewall/proxy/wording"
 import type { ScanResult } from "@glacis/domain/inventory/scan"

@@ -1,6 +1,6 @@
 import type { Dependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
-import type { Question, Ruling } from "@glacis/domain/firewall/proxy/screening"
 import { bestFirst } from "@glacis/domain/firewall/proxy/select"
+import type { Question, Ruling } from "@glacis/domain/firewall/proxy/verdicts"
 import type { Incident } from "@glacis/domain/firewall/proxy/wording"
 import type { PackageKey } from "@glacis/domain/packages/ecosystem"
 import type { Listing } from "@glacis/domain/packages/registry/registry"

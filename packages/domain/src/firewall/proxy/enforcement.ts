@@ -3,7 +3,7 @@ import { type DomainError, Unavailable } from "../../kernel/errors.ts"
 import { sampleGap } from "../../policy/gaps/feed-gaps.ts"
 import { remedyOf } from "../../policy/gaps/gaps.ts"
 import { PackageIndexes, type ProxiedPackage } from "./package-index.ts"
-import type { Offer, Question, Referee, Screening } from "./screening.ts"
+import type { Offer, Question, Referee, Screening } from "./verdicts.ts"
 import type { Incident } from "./wording.ts"
 
 /** What differs between the server's registry, `glacis run` and `glacis system`. All else is in this folder. */

@@ -3,7 +3,7 @@ import { normaliseName } from "../../packages/ecosystem.ts"
 import { findRelease } from "../../packages/registry/listing.ts"
 import { RegistryFacts } from "../../packages/registry/registry-facts.ts"
 import { PackageIndexes } from "./package-index.ts"
-import type { Question } from "./screening.ts"
+import type { Question } from "./verdicts.ts"
 
 /** What a proxy's listing lacked, from the registry that this instance may ask about the package. */
 

@@ -10,7 +10,7 @@ import { cascadeOf, type Judged, type Judgement, judge, type Requester } from ".
 import { SyncStore } from "../../sync/sync-store.ts"
 import { exceptionFor } from "../evaluation.ts"
 import { forInstall } from "./for-install.ts"
-import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRelease, toRuling } from "./screening.ts"
+import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRelease, toRuling } from "./verdicts.ts"
 
 interface OffersJudged extends Judgement {
   /** Of the ecosystem, and of any of these verdicts. */

@@ -1,6 +1,6 @@
 import { keptScreening } from "@glacis/domain/firewall/endpoint/kept-policy"
 import type { MalwareReport } from "@glacis/domain/firewall/endpoint/malware-list"
-import type { Question } from "@glacis/domain/firewall/proxy/screening"
+import type { Question } from "@glacis/domain/firewall/proxy/verdicts"
 import { Unavailable } from "@glacis/domain/kernel/errors"
 import { nameFactsOf } from "@glacis/domain/packages/registry/name-facts"
 import { Registries } from "@glacis/domain/packages/registry/registry"

@@ -1,11 +1,11 @@
 import { Effect } from "effect"
 import { type DomainError, NotFound } from "../../kernel/errors.ts"
 import { refuses } from "../../policy/action.ts"
-import { ask, type Checkpoint } from "./consult.ts"
+import { ask, type Checkpoint } from "./enforcement.ts"
 import { type Located, type PackageIndex, PackageIndexes, type ProxiedPackage } from "./package-index.ts"
 import { withAgesProved, withProofOfAge } from "./prove-age.ts"
-import { type Offer, type Ruling, requestScopeOf, type Screening } from "./screening.ts"
 import { bestFirst, isStable, type Selection, select } from "./select.ts"
+import { type Offer, type Ruling, requestScopeOf, type Screening } from "./verdicts.ts"
 import { brokenReleases } from "./whole-releases.ts"
 import { describeIncident, describeSeveral, type Incident } from "./wording.ts"
 

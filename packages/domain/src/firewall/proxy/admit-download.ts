@@ -4,9 +4,9 @@ import { strengthOf } from "../../policy/action.ts"
 import type { Judged } from "../../policy/judge.ts"
 import { actOn, callContextOf } from "../enforce.ts"
 import { proxyPolicy } from "./access.ts"
-import { withDates, withLicenses } from "./complete-offers.ts"
-import { judgeOffers, lacks, toScreening } from "./judge-offers.ts"
-import { Offer, Question, Screening } from "./screening.ts"
+import { withDates, withLicenses } from "./complete-facts.ts"
+import { judgeOffers, lacks, toScreening } from "./judge-files.ts"
+import { Offer, Question, Screening } from "./verdicts.ts"
 
 const isTold = ({ decision }: Judged): boolean => strengthOf(decision.action) >= strengthOf("warn")
 

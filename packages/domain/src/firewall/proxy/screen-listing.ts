@@ -10,9 +10,9 @@ import { cascadeOf, type Judged, type Requester } from "../../policy/judge.ts"
 import { PolicyStore } from "../../policy/policy-store.ts"
 import { SyncStore } from "../../sync/sync-store.ts"
 import { proxyPolicy } from "./access.ts"
-import { withDates } from "./complete-offers.ts"
-import { judgeOffers, lacks, toScreening } from "./judge-offers.ts"
-import { Question, Screening } from "./screening.ts"
+import { withDates } from "./complete-facts.ts"
+import { judgeOffers, lacks, toScreening } from "./judge-files.ts"
+import { Question, Screening } from "./verdicts.ts"
 
 /** Other requests get a turn between slices, since some packages have thousands of releases and hundreds of flaws. */
 const sliceLength = 200
