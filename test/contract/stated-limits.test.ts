@@ -8,7 +8,7 @@ import { maxDocumentBytes } from "@glacis/adapters-upstream/firewall/proxy/jobs"
 import { maxRecordBytes } from "@glacis/adapters-upstream/sync/files"
 import { maxImportRows } from "@glacis/domain/firewall/allowlist/import/import-rows"
 import { maxPackagesPerEvaluation } from "@glacis/domain/firewall/evaluate"
-import { maxOffers } from "@glacis/domain/firewall/proxy/verdicts"
+import { maxReleaseFiles } from "@glacis/domain/firewall/proxy/verdicts"
 import { maxRules } from "@glacis/domain/firewall/rules/rule-input"
 import { maxUploadedPackages } from "@glacis/domain/firewall/uploads/ports"
 import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
@@ -38,7 +38,7 @@ it.each([
   ["Lockfile or SBOM", [maxLockfileBytes, maxLockfileEntries, maxLockfileLines, maxLineLength]],
   ["Upload for a scan", [maxUploadedPackages]],
   ["Shell command", [maxCommandLength]],
-  ["Registry listing", [maxDocumentBytes, maxOffers]],
+  ["Registry listing", [maxDocumentBytes, maxReleaseFiles]],
   ["Feed file", [maxRecordBytes]],
 ])("the manual states the limits on %s as the code has them", (input, limits) => {
   expect(figuresOf(input)).toEqual(expect.arrayContaining(limits))

@@ -8,8 +8,7 @@ export const feedGapsSuite = () => {
   let acme
   const audit = (body) => acme.get("npm/-/npm/v1/security/advisories/bulk", {}, { method: "POST", body })
   const load = async (path, days) => world.app.load({ [path]: (await currentFeeds(days))[path] }, { asDated: true })
-  const screen = (question) =>
-    world.app.succeed("POST", "/api/v1/firewall/proxy/screen", { as: acme.key, body: question })
+  const screen = (query) => world.app.succeed("POST", "/api/v1/firewall/proxy/screen", { as: acme.key, body: query })
 
   beforeAll(async () => {
     acme = await customer()
@@ -28,9 +27,9 @@ export const feedGapsSuite = () => {
       const { status, phrase } = await acme.get(`pypi/${path}`)
       expect([status, phrase]).toEqual([503, expect.stringContaining("PyPI advisories are not synced yet")])
     }
-    const question = { ecosystem: "PyPI", name: "a", offers: [{ file: "a.whl", version: "1.0", published_at: 1e12 }] }
-    expect((await screen(question)).rulings).toMatchObject([{ action: "block", gap: { code: "not_synced" } }])
-    expect(await screen({ ...question, fail_open: true })).toMatchObject({
+    const query = { ecosystem: "PyPI", name: "a", offers: [{ file: "a.whl", version: "1.0", published_at: 1e12 }] }
+    expect((await screen(query)).rulings).toMatchObject([{ action: "block", gap: { code: "not_synced" } }])
+    expect(await screen({ ...query, fail_open: true })).toMatchObject({
       rulings: [],
       caveat: expect.stringContaining("failing open"),
     })

@@ -2,8 +2,8 @@ import { fetchFacts } from "@glacis/domain/firewall/await-facts"
 import { evaluateForDevice, lookForDevice } from "@glacis/domain/firewall/endpoint/agent"
 import { evaluatePackages } from "@glacis/domain/firewall/evaluate"
 import { lookAtPackages } from "@glacis/domain/firewall/look"
-import { admitOffers } from "@glacis/domain/firewall/proxy/admit-download"
-import { screenOffers } from "@glacis/domain/firewall/proxy/screen-listing"
+import { admitDownload } from "@glacis/domain/firewall/proxy/admit-download"
+import { screenListing } from "@glacis/domain/firewall/proxy/screen-listing"
 import { kibibytes, route } from "../api/route.ts"
 
 const evaluation = { bodyLimit: kibibytes(1024), failure: "Evaluation failed" }
@@ -15,6 +15,6 @@ export const verdictRoutes = {
   look: route("POST", "/api/v1/firewall/check", lookAtPackages, evaluation),
   lookForDevice: route("POST", "/api/v1/firewall/agent/check", lookForDevice, evaluation),
   fetchFacts: route("POST", "/api/v1/firewall/facts", fetchFacts, { bodyLimit: evaluation.bodyLimit }),
-  screen: route("POST", "/api/v1/firewall/proxy/screen", screenOffers, { bodyLimit: kibibytes(16_384) }),
-  admit: route("POST", "/api/v1/firewall/proxy/admit", admitOffers),
+  screen: route("POST", "/api/v1/firewall/proxy/screen", screenListing, { bodyLimit: kibibytes(16_384) }),
+  admit: route("POST", "/api/v1/firewall/proxy/admit", admitDownload),
 }

@@ -51,7 +51,7 @@ export const listingFetch = ({ cache, clientOf, sourceOf, jsonApiOf, withDates, 
     const located = file === undefined ? undefined : index.locate(file)
     if (located === undefined || seen === undefined) return { ...release, hostAsked: true as const }
     const at = yield* Effect.catchTag(lastModified(clientOf(upstream), located.url), "NotFound", () => Effect.undefined)
-    const existedAt = { ...release.existedAt, [located.offer.file]: Math.min(seen, at ?? seen) }
+    const existedAt = { ...release.existedAt, [located.releaseFile.file]: Math.min(seen, at ?? seen) }
     return { ...release, existedAt, hostAsked: true as const }
   })
 

@@ -10,7 +10,7 @@ export type ModelSettings = ReadonlyMap<
   { readonly url: string | undefined; readonly model: string | undefined }
 >
 
-interface Question {
+interface ModelQuery {
   readonly model: string
   readonly key: string
   readonly instructions: string
@@ -21,7 +21,7 @@ interface VendorApi {
   readonly url: string
   readonly model: string
   /** The instructions go in the vendor's system channel, apart from the package's text. */
-  readonly request: (question: Question) => {
+  readonly request: (query: ModelQuery) => {
     readonly path: string
     readonly headers: Readonly<Record<string, string>>
     readonly body: object

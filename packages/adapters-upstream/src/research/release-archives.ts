@@ -15,12 +15,12 @@ const maxArchiveBytes = 64 * 2 ** 20
 /** Of PyPI's files the source, whose set-up runs at install, and one wheel, which is what most installs take. */
 const worthReading = ({ ecosystem }: ProxiedPackage, files: ReadonlyArray<Located>): ReadonlyArray<Located> => {
   if (ecosystem === "npm") return files
-  const named = (pattern: RegExp) => files.find(({ offer }) => pattern.test(offer.file))
+  const named = (pattern: RegExp) => files.find(({ releaseFile }) => pattern.test(releaseFile.file))
   const wheel = named(/-any\.whl$/) ?? named(/linux.*\.whl$/) ?? named(/\.whl$/)
   return [named(/\.(tar\.gz|zip)$/), wheel].flatMap((file) => file ?? [])
 }
 
-const download = Effect.fnUntraced(function* (key: ProxiedPackage, { url, integrity, offer: { file } }: Located) {
+const download = Effect.fnUntraced(function* (key: ProxiedPackage, { url, integrity, releaseFile: { file } }: Located) {
   const failure = (cause: string) => new JobFailed({ detail: `${describeUrl(url)} ${cause}` })
   const [, algorithm, expected] = /^(sha(?:1|256|384|512))-(\S+)/.exec(integrity ?? "") ?? []
   if (algorithm === undefined) return yield* failure("has no hash in the registry")
@@ -47,7 +47,9 @@ const fetch = Effect.fnUntraced(function* (release: Release) {
     Effect.fail(isPrivate ? error : missing),
   )
   const version = findRelease(release.ecosystem, index.listing, release.version)?.version
-  const own = index.offers.flatMap((offer) => (offer.version === version && index.locate(offer.file)) || [])
+  const own = index.offers.flatMap(
+    (releaseFile) => (releaseFile.version === version && index.locate(releaseFile.file)) || [],
+  )
   const files = worthReading(release, own)
   return files.length === 0 ? yield* missing : yield* Effect.forEach(files, (file) => download(release, file))
 })

@@ -11,8 +11,9 @@ export const checkFileHost = Effect.fnUntraced(function* (key: ProxiedPackage, s
   const finding = (state: Check["state"], detail: string): Check => ({ check: `${key.ecosystem} files`, state, detail })
   // What keeps the listing away is the registry's own finding.
   const index = yield* Effect.orElseSucceed(indexes.open(key), () => undefined)
-  const offer = index?.offers.findLast(({ version }) => version === index.listing.latestStable) ?? index?.offers.at(-1)
-  const located = offer && index?.locate(offer.file)
+  const releaseFile =
+    index?.offers.findLast(({ version }) => version === index.listing.latestStable) ?? index?.offers.at(-1)
+  const located = releaseFile && index?.locate(releaseFile.file)
   if (located === undefined) return []
 
   const { host } = new URL(located.url)
@@ -23,7 +24,7 @@ export const checkFileHost = Effect.fnUntraced(function* (key: ProxiedPackage, s
       onFailure: ({ detail }) => failure(detail),
       onSuccess: ({ headers }) =>
         headers["content-type"]?.startsWith("text/html")
-          ? failure(`${located.offer.file} came as a web page, as from a proxy that wants a sign-in`)
+          ? failure(`${located.releaseFile.file} came as a web page, as from a proxy that wants a sign-in`)
           : finding("ok", `${host} serves them`),
     }),
     Effect.scoped,

@@ -3,7 +3,7 @@ import { useCase } from "../kernel/access/use-case.ts"
 import { OpenStruct } from "../kernel/shaping/visibility.ts"
 import { RegistryFacts } from "../packages/registry/registry-facts.ts"
 import type { PackageRequest } from "../policy/facts/facts.ts"
-import { registryQuestionOf } from "../policy/facts/gather-facts.ts"
+import { registryQueryOf } from "../policy/facts/gather-facts.ts"
 import { evaluatePackages, maxPackagesPerEvaluation } from "./evaluate.ts"
 
 /** A verdict waits only so long for a registry. A scan has its facts fetched first, so that slowness leaves no gap. */
@@ -13,7 +13,7 @@ const roundMillis = 1000
 /** Starts to fetch what is missing, waits a moment, and gives the places of the packages that are not done. */
 export const pendingAmong = Effect.fnUntraced(function* (packages: ReadonlyArray<PackageRequest>) {
   const registryFacts = yield* RegistryFacts
-  const answers = yield* registryFacts.lookUp(packages.map(registryQuestionOf), roundMillis)
+  const answers = yield* registryFacts.lookUp(packages.map(registryQueryOf), roundMillis)
   return answers.flatMap(({ pending }, index) => (pending ? [index] : []))
 })
 

@@ -55,14 +55,14 @@ const requesterFor = Effect.fnUntraced(function* (member: Member, whose: typeof 
   return user?.orgId === member.orgId ? { member: user } : yield* new NotFound({ detail: "No such enabled user" })
 })
 
-const Question = Schema.Struct({
+const ExplainQuery = Schema.Struct({
   name: PackageInput.fields.name.annotateKey({ description: "A package URL stands for the ecosystem and version too" }),
   ecosystem: Schema.optionalKey(PackageInput.fields.ecosystem),
   version: Schema.optionalKey(PackageInput.fields.version),
   target_kind: Schema.optionalKey(TargetKind),
 })
 
-const releaseOf = Effect.fnUntraced(function* ({ name, target_kind = "package", ...given }: typeof Question.Type) {
+const releaseOf = Effect.fnUntraced(function* ({ name, target_kind = "package", ...given }: typeof ExplainQuery.Type) {
   const { ecosystem, package_name, version } = yield* resolveSubject({
     package_name: name,
     ecosystem: namedOrAny(given.ecosystem),
@@ -108,7 +108,7 @@ export const explainDecision = useCase({
     accepts: ["session"],
     quota: { meter: "search" },
   },
-  input: Schema.Struct({ ...Question.fields, ...Whose.fields, ...tenantField }),
+  input: Schema.Struct({ ...ExplainQuery.fields, ...Whose.fields, ...tenantField }),
   output: OpenStruct({
     release: OpenStruct({ ecosystem: Schema.String, name: Schema.String, version: Schema.String }),
     action: Action,

@@ -7,7 +7,7 @@ export interface JsonLimits {
   readonly members?: { readonly most: number; readonly except: RegExp; readonly cause: () => string }
 }
 
-/** The largest request, a screening of 100,000 offers, has 600,000 values. */
+/** The largest request, for verdicts on a listing of 100,000 files, has 600,000 values. */
 export const requestJsonLimits: JsonLimits = { depth: 64, values: 1_000_000 }
 
 /** For files. An old package-lock.json takes two levels for each level of dependencies. */

@@ -60,14 +60,14 @@ const compare = Effect.fnUntraced(function* (key: ProxiedPackage, { version, add
   const packageIndexes = yield* PackageIndexes
   const index = yield* packageIndexes.open(key)
   const { pathname = "", origin } = URL.parse(address ?? "") ?? {}
-  const ofRelease = index.offers.filter((offer) =>
-    sameVersion(conventions[key.ecosystem].versions, offer.version, version),
+  const ofRelease = index.offers.filter((releaseFile) =>
+    sameVersion(conventions[key.ecosystem].versions, releaseFile.version, version),
   )
-  const offer =
+  const releaseFile =
     key.ecosystem === "npm"
       ? (ofRelease.find((each) => each.version === version) ?? ofRelease[0])
       : ofRelease.find(({ file }) => [file, encodeURIComponent(file)].some((name) => pathname.endsWith(`/${name}`)))
-  const file = offer && index.locate(offer.file)
+  const file = releaseFile && index.locate(releaseFile.file)
   if (file === undefined) return unlisted
   const digests = digestsIn(integrity)
   if (digests.length === 0) {

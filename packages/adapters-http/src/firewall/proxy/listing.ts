@@ -1,5 +1,5 @@
 import { filterListing } from "@glacis/domain/firewall/proxy/apply-verdicts"
-import type { Checkpoint } from "@glacis/domain/firewall/proxy/enforcement"
+import type { Enforcement } from "@glacis/domain/firewall/proxy/enforcement"
 import { PackageIndexes, type ProxiedPackage, type View } from "@glacis/domain/firewall/proxy/package-index"
 import { NotFound } from "@glacis/domain/kernel/errors"
 import { Effect, Option } from "effect"
@@ -33,7 +33,7 @@ const wantsGzip = ({ headers, remoteAddress }: Request): boolean =>
 
 /** A client walks a tree level by level, and waits for each listing. It finds the next level fetched and written. */
 const readAhead = Effect.fnUntraced(function* <R>(
-  { expect }: Checkpoint<R>,
+  { expect }: Enforcement<R>,
   { ecosystem }: ProxiedPackage,
   names: ReadonlyArray<string>,
   like: { readonly origin: string; readonly view: View; readonly encoding: "gzip" | "identity" },
@@ -50,13 +50,13 @@ const readAhead = Effect.fnUntraced(function* <R>(
 })
 
 export const answerListing = Effect.fnUntraced(function* <R>(
-  checkpoint: Checkpoint<R>,
+  enforcement: Enforcement<R>,
   origin: string,
   request: Request,
   target: ListingTarget,
 ) {
   const { key } = target
-  const outcome = yield* filterListing(checkpoint, key)
+  const outcome = yield* filterListing(enforcement, key)
   if (outcome.refusal !== undefined) return refuseListing(request, outcome.refusal)
   const { index, withheld, tags, explain, notice } = outcome
 
@@ -66,17 +66,17 @@ export const answerListing = Effect.fnUntraced(function* <R>(
   const view: View = {
     format: formatOf(target, request.headers.accept),
     files: filesUrl(origin, key),
-    withheld: rulings.map((ruling) => [ruling.file, key.ecosystem === "PyPI" && !mustTry ? explain(ruling) : ""]),
+    withheld: rulings.map((verdict) => [verdict.file, key.ecosystem === "PyPI" && !mustTry ? explain(verdict) : ""]),
     tags,
     ...(target.kind === "manifest" && { spec: target.spec }),
   }
   const encoding = wantsGzip(request) ? "gzip" : "identity"
   const rendered = yield* index.render(withReasons(request, view, outcome), encoding)
   if (rendered === undefined) {
-    const ruling = rulings.find(({ version }) => version === view.spec)
-    return ruling ? refusal(403, explain(ruling)) : yield* new NotFound({ detail: `${key.name} has no ${view.spec}` })
+    const verdict = rulings.find(({ version }) => version === view.spec)
+    return verdict ? refusal(403, explain(verdict)) : yield* new NotFound({ detail: `${key.name} has no ${view.spec}` })
   }
-  if (target.kind === "listing") yield* readAhead(checkpoint, key, index.needs, { origin, view, encoding })
+  if (target.kind === "listing") yield* readAhead(enforcement, key, index.needs, { origin, view, encoding })
   const headers = { ...cachingWith(notice), etag: rendered.etag, vary: "accept, accept-encoding" }
   if (notice === undefined && request.headers["if-none-match"]?.includes(rendered.etag))
     return HttpServerResponse.empty({ status: 304, headers })

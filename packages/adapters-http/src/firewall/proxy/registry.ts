@@ -1,6 +1,6 @@
 import { Readable } from "node:stream"
 import { clearFile } from "@glacis/domain/firewall/proxy/apply-verdicts"
-import type { Checkpoint } from "@glacis/domain/firewall/proxy/enforcement"
+import type { Enforcement } from "@glacis/domain/firewall/proxy/enforcement"
 import { type Download, PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import { Effect } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
@@ -13,7 +13,7 @@ import { refuseDownload } from "./shown-reasons.ts"
 
 type Request = HttpServerRequest.HttpServerRequest
 
-export interface Registry<R = never> extends Checkpoint<R> {
+export interface Registry<R = never> extends Enforcement<R> {
   readonly audit: Auditor<R>
 }
 

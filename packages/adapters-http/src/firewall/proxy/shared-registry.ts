@@ -1,7 +1,7 @@
 import { proxyPolicy } from "@glacis/domain/firewall/proxy/access"
-import { admitOffers } from "@glacis/domain/firewall/proxy/admit-download"
+import { admitDownload } from "@glacis/domain/firewall/proxy/admit-download"
 import { auditReleases } from "@glacis/domain/firewall/proxy/audit-releases"
-import { screenOffers } from "@glacis/domain/firewall/proxy/screen-listing"
+import { screenListing } from "@glacis/domain/firewall/proxy/screen-listing"
 import { authenticate } from "@glacis/domain/identity/credentials/authenticate"
 import { Secrets } from "@glacis/domain/identity/secrets"
 import { enter } from "@glacis/domain/kernel/access/gate"
@@ -53,9 +53,9 @@ const logged = <A, E, R>(verdict: Effect.Effect<A, E, R>) =>
 export const sharedRegistry = (settings: SharedRegistrySettings) => {
   const registryFor = (call: Call): Registry<RouteServices> => ({
     failOpen: settings.proxyFailOpen,
-    referee: {
-      screen: (question) => logged(screenOffers.run(question, call)),
-      admit: (question) => logged(admitOffers.run(question, call)),
+    verdictSource: {
+      screen: (query) => logged(screenListing.run(query, call)),
+      admit: (query) => logged(admitDownload.run(query, call)),
     },
     expect: (keys) => AdvisoryStore.use(({ dossiers }) => dossiers(keys)),
     audit: (input) => logged(auditReleases.run(input, call)),

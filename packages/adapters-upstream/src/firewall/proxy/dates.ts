@@ -3,7 +3,7 @@ import { Array as Arrays, Clock, Effect } from "effect"
 import { LRUCache } from "lru-cache"
 import { earliest, timeOf } from "../../packages/registry-fields.ts"
 import type { IndexCache, IndexSource } from "./index-cache.ts"
-import { offering } from "./read-index.ts"
+import { indexFiles } from "./read-index.ts"
 import { headerOf, type UpstreamClient } from "./upstream.ts"
 
 /** Where a mirror's listing has no dates, they or a proof of age come from elsewhere. */
@@ -19,18 +19,20 @@ const withDatesOf = (index: PackageIndex, dated: PackageIndex): PackageIndex => 
   const files = index.offers
     .flatMap(({ file }) => index.locate(file) ?? [])
     .map((located): Located => {
-      const twin = twins.get(located.offer.file)
-      if (located.offer.published_at !== undefined || twin === undefined || !mayBeSame(located, twin)) return located
-      return { ...located, offer: { ...located.offer, published_at: twin.offer.published_at } }
+      const twin = twins.get(located.releaseFile.file)
+      if (located.releaseFile.published_at !== undefined || twin === undefined || !mayBeSame(located, twin))
+        return located
+      return { ...located, releaseFile: { ...located.releaseFile, published_at: twin.releaseFile.published_at } }
     })
-  const byVersion = Arrays.groupBy(files, ({ offer }) => ` ${offer.version}`)
+  const byVersion = Arrays.groupBy(files, ({ releaseFile }) => ` ${releaseFile.version}`)
   const releases = index.listing.releases.map((release) => ({
     ...release,
     publishedAt:
-      release.publishedAt ?? earliest(byVersion[` ${release.version}`]?.map(({ offer }) => offer.published_at) ?? []),
+      release.publishedAt ??
+      earliest(byVersion[` ${release.version}`]?.map(({ releaseFile }) => releaseFile.published_at) ?? []),
   }))
   const createdAt = index.listing.createdAt ?? dated.listing.createdAt
-  return { ...index, ...offering(files), listing: { ...index.listing, releases, createdAt } }
+  return { ...index, ...indexFiles(files), listing: { ...index.listing, releases, createdAt } }
 }
 
 const askAgainMillis = 60_000

@@ -29,7 +29,7 @@ export interface Copy extends Reading {
 }
 
 const keptBytes = 192 * 2 ** 20
-const bytesPerOffer = 1000
+const bytesPerFile = 1000
 
 /** The upstream's own `max-age` counts, up to this. */
 const longestFreshSeconds = 60
@@ -67,7 +67,7 @@ export const indexCache = Effect.fnUntraced(function* (workerFile: URL) {
   const [scope, read] = [yield* Effect.scope, yield* indexReader(workerFile)]
   const copies = new LRUCache<string, Copy>({
     maxSize: keptBytes,
-    sizeCalculation: ({ heldBytes, index }) => heldBytes + (index.offers.length + 1) * bytesPerOffer,
+    sizeCalculation: ({ heldBytes, index }) => heldBytes + (index.offers.length + 1) * bytesPerFile,
   })
   const running = new Map<string, Fiber.Fiber<Copy, Failure>>()
   const awayUntil = new Map<string, number>()

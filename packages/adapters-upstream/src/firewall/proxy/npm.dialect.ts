@@ -49,7 +49,7 @@ type Kept = { readonly version: string; readonly manifest: Fields }
 
 const read: Dialect["read"] = async function* (page) {
   const releases = new Map<string, Release>()
-  const tarballs = new Map<string, Omit<Located, "offer"> & { readonly file: string }>()
+  const tarballs = new Map<string, Omit<Located, "releaseFile"> & { readonly file: string }>()
   let [packument, kept, hasVersions]: [Fields, Array<Kept>, boolean] = [{}, [], false]
   for await (const { versions, ...rest } of partsOf(page)) {
     packument = { ...packument, ...rest }
@@ -78,8 +78,10 @@ const read: Dialect["read"] = async function* (page) {
       const tarball = tarballs.get(version)
       if (tarball === undefined) return []
       const { file, url, integrity } = tarball
-      const offer = { file, version, published_at: publishedAt, license, has_install_script: hasInstallScript }
-      return [{ url, integrity, offer: deprecated === undefined ? offer : { ...offer, deprecated: true } }]
+      const releaseFile = { file, version, published_at: publishedAt, license, has_install_script: hasInstallScript }
+      return [
+        { url, integrity, releaseFile: deprecated === undefined ? releaseFile : { ...releaseFile, deprecated: true } },
+      ]
     },
   )
   const latest = kept.find(({ version }) => version === listing.tags.latest)

@@ -96,7 +96,7 @@ export const pypiDialect: Dialect = {
     const files = listed.map(({ file: { filename, hashes, yanked, "upload-time": uploaded }, version, url }) => ({
       url,
       integrity: hashes.sha256 && `sha256-${hashes.sha256}`,
-      offer: {
+      releaseFile: {
         file: filename,
         version,
         published_at: timeOf(uploaded),

@@ -1,19 +1,19 @@
 import type { Located, PackageIndex, Rendered } from "@glacis/domain/firewall/proxy/package-index"
-import { maxOffers } from "@glacis/domain/firewall/proxy/verdicts"
+import { maxReleaseFiles } from "@glacis/domain/firewall/proxy/verdicts"
 import { BadUpstream, NotFound } from "@glacis/domain/kernel/errors"
 import { plural } from "@glacis/domain/kernel/text"
 import { Effect } from "effect"
 import { LRUCache } from "lru-cache"
 import { describeUrl } from "../../web/web.ts"
 import type { Document, Job } from "./jobs.ts"
-import { workshop } from "./worker-pool.ts"
+import { workerPool } from "./worker-pool.ts"
 
 const renderedBytes = 128 * 2 ** 20
 
-export const offering = (files: ReadonlyArray<Located>): Pick<PackageIndex, "offers" | "locate"> => {
-  const byName = new Map(files.map((located) => [located.offer.file, located]))
+export const indexFiles = (files: ReadonlyArray<Located>): Pick<PackageIndex, "offers" | "locate"> => {
+  const byName = new Map(files.map((located) => [located.releaseFile.file, located]))
   return {
-    offers: files.map(({ offer }) => offer),
+    offers: files.map(({ releaseFile }) => releaseFile),
     // A lockfile may call a tarball by the name that it has upstream.
     locate: (file) => byName.get(file) ?? files.find(({ url }) => url.endsWith(`/${file}`)),
   }
@@ -27,7 +27,7 @@ export interface Reading {
 
 /** Turns documents into indexes. Callers who are shown the same share one body, whatever their policies are. */
 export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
-  const perform = yield* workshop(workerFile)
+  const perform = yield* workerPool(workerFile)
   const bodies = new LRUCache<string, Rendered>({
     maxSize: renderedBytes,
     sizeCalculation: ({ bytes }, key) => bytes.length + key.length,
@@ -44,12 +44,12 @@ export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
     const { digest, rows } = yield* run({ document })
     if (!digest || !rows) return yield* new NotFound({ detail: `The upstream has no release of ${document.name}` })
     const { files, listing, needs = [], pins } = digest
-    if (files.length > maxOffers) {
-      return yield* new BadUpstream({ detail: `${document.name} has over ${plural(maxOffers, "file")}` })
+    if (files.length > maxReleaseFiles) {
+      return yield* new BadUpstream({ detail: `${document.name} has over ${plural(maxReleaseFiles, "file")}` })
     }
     const serial = documents++
     const index: PackageIndex = {
-      ...offering(files),
+      ...indexFiles(files),
       listing,
       tags: listing.tags,
       needs,

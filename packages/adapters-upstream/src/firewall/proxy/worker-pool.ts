@@ -28,7 +28,7 @@ const lane = Effect.fnUntraced(function* (workerFile: URL) {
 const largeBytes = 4 * 2 ** 20
 
 /** Large documents stay off the event loop, and huge ones out of the way of the large. */
-export const workshop = Effect.fnUntraced(function* (workerFile: URL) {
+export const workerPool = Effect.fnUntraced(function* (workerFile: URL) {
   const [large, huge] = [yield* lane(workerFile), yield* lane(workerFile)]
   const benches = [
     { upTo: smallBytes, run: (order: Order) => Effect.promise(() => perform(order)) },

@@ -2,7 +2,7 @@ import { relative } from "node:path"
 import { requirements } from "@glacis/adapters-formats/inventory/lockfiles/requirements.reader"
 import type { RequestScope } from "@glacis/domain/firewall/exceptions/exception-command"
 import { lockfileVerdict } from "@glacis/domain/firewall/installs/locked-install"
-import type { Checkpoint } from "@glacis/domain/firewall/proxy/enforcement"
+import type { Enforcement } from "@glacis/domain/firewall/proxy/enforcement"
 import type { Incident } from "@glacis/domain/firewall/proxy/wording"
 import { liesOutsideFiles, type ReportGap } from "@glacis/domain/inventory/report-gaps"
 import { exitCodes, knownVerdict, type ScanResult } from "@glacis/domain/inventory/scan"
@@ -22,17 +22,20 @@ import { atMost, summarise } from "./summary.ts"
 
 export interface LockfileCheck {
   readonly backend: Backend
-  readonly checkpoint: Checkpoint
+  readonly enforcement: Enforcement
   readonly scope: RequestScope
   readonly installs: boolean
   readonly mountsFor: MountsFor
 }
 
-const toIncident = Effect.fnUntraced(function* ({ checkpoint: { referee }, scope }: LockfileCheck, result: ScanResult) {
+const toIncident = Effect.fnUntraced(function* (
+  { enforcement: { verdictSource }, scope }: LockfileCheck,
+  result: ScanResult,
+) {
   const { package: name, version, trust_context: facts } = result
   const { action, decided_by } = knownVerdict(result)
   const ecosystem = findEcosystem(result.ecosystem) === "PyPI" ? "PyPI" : "npm"
-  const offer = {
+  const releaseFile = {
     file: name,
     version,
     published_at: facts.published_at === undefined ? undefined : Date.parse(facts.published_at),
@@ -40,11 +43,14 @@ const toIncident = Effect.fnUntraced(function* ({ checkpoint: { referee }, scope
     has_install_script: facts.has_install_script,
   }
   // An evaluation does not say when a release will be old enough.
-  const screening = yield* Effect.orElseSucceed(referee.screen({ ecosystem, name, offers: [offer] }), () => undefined)
-  const ruling = { ...offer, passes_at: screening?.rulings[0]?.passes_at ?? null }
+  const verdicts = yield* Effect.orElseSucceed(
+    verdictSource.screen({ ecosystem, name, offers: [releaseFile] }),
+    () => undefined,
+  )
+  const verdict = { ...releaseFile, passes_at: verdicts?.rulings[0]?.passes_at ?? null }
   const advice = { malware: isBlockedMalware(result), recommended_version: result.recommended_version, gap: undefined }
   return {
-    ...ruling,
+    ...verdict,
     ...advice,
     action,
     floor: decided_by?.kind === "floor",
@@ -70,8 +76,8 @@ export const judgeLockfiles = Effect.fnUntraced(function* (
   paths: ReadonlyArray<string>,
   addressed: ReadonlyArray<PackageRef>,
 ) {
-  const { backend, checkpoint, installs, mountsFor } = check
-  const { failOpen } = checkpoint
+  const { backend, enforcement, installs, mountsFor } = check
+  const { failOpen } = enforcement
   // pip takes a list of any name.
   const read = yield* inventoryOf(
     paths.map((path) => relative(".", path)),
@@ -83,7 +89,7 @@ export const judgeLockfiles = Effect.fnUntraced(function* (
   const packages = yield* withHomes([...read.packages, ...unlocked], mountsFor)
   const { report } = yield* evaluateAll(backend, { ...read, packages }, failOpen, installs ? "enforce" : "look")
   const undated = installs ? report.results.filter(({ gaps = [] }) => gaps.some(isUnknownFact)) : []
-  const held = yield* judgeWithOwnFacts(checkpoint, undated, mountsFor)
+  const held = yield* judgeWithOwnFacts(enforcement, undated, mountsFor)
   const isSettled = held?.every(({ gap }) => gap === undefined) ?? false
   const open = { ...report, gaps: report.gaps.filter((gap) => !(isSettled && isUnknownFact(gap))) }
   const heldHere = held?.filter(({ gap }) => gap === undefined) ?? []

@@ -44,12 +44,11 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
   const backend = yield* openBackend({ ...options, extended: true })
   yield* backend.ifLocal(refreshFor(tool.ecosystems.map((ecosystem) => ({ ecosystem, name: "", version: "" }))))
   const [hearing, caveats] = [new Hearing(), new Set<string>()]
-  const { referee, audit } = verdictsFrom(backend)
+  const { verdictSource, audit } = verdictsFrom(backend)
   const registry: Registry = {
-    referee: {
-      ...referee,
-      screen: (question) =>
-        Effect.tap(referee.screen(question), () => Effect.sync(() => hearing.noteListing(question))),
+    verdictSource: {
+      ...verdictSource,
+      screen: (query) => Effect.tap(verdictSource.screen(query), () => Effect.sync(() => hearing.noteListing(query))),
     },
     audit,
     failOpen,
@@ -59,14 +58,14 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
   // Said once and now, instead of by the tool after its retries.
   const probed = yield* consult(
     registry,
-    referee.screen({ ...probeOf(tool.ecosystems[0] ?? "npm"), fail_open: failOpen }),
+    verdictSource.screen({ ...probeOf(tool.ecosystems[0] ?? "npm"), fail_open: failOpen }),
   )
 
   const requested = yield* readRequested(project, command)
   const installs = project.intent !== "use"
   const check = {
     backend,
-    checkpoint: { referee, failOpen },
+    enforcement: { verdictSource, failOpen },
     scope: requestScopeOf(probed),
     installs,
     mountsFor: plan.mountsFor,

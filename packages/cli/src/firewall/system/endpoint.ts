@@ -45,12 +45,12 @@ export const endpoint = Effect.fnUntraced(function* (settings: Settings, options
   const { main, mounts } = yield* deviceProxy(settings)
 
   yield* Effect.gen(function* () {
-    const { referee, audit } = verdictsFrom(backend)
-    const link = yield* serverLink(referee, kept)
+    const { verdictSource, audit } = verdictsFrom(backend)
+    const link = yield* serverLink(verdictSource, kept)
     const failOpen = options.failOpen || settings.proxyFailOpen
     const onIncident = (incident: Incident) => void Effect.runFork(notify(describeIncident(incident)))
     const origin = yield* listenOnLoopback(
-      { referee: link.referee, audit, failOpen, onIncident },
+      { verdictSource: link.verdictSource, audit, failOpen, onIncident },
       mounts,
       options.port,
     ).pipe(

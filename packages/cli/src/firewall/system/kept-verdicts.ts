@@ -1,6 +1,6 @@
-import { keptScreening } from "@glacis/domain/firewall/endpoint/kept-policy"
+import { keptVerdicts } from "@glacis/domain/firewall/endpoint/kept-policy"
 import type { MalwareReport } from "@glacis/domain/firewall/endpoint/malware-list"
-import type { Question } from "@glacis/domain/firewall/proxy/verdicts"
+import type { VerdictQuery } from "@glacis/domain/firewall/proxy/verdicts"
 import { Unavailable } from "@glacis/domain/kernel/errors"
 import { nameFactsOf } from "@glacis/domain/packages/registry/name-facts"
 import { Registries } from "@glacis/domain/packages/registry/registry"
@@ -11,25 +11,25 @@ const byName = (reports: ReadonlyArray<MalwareReport>) =>
   new Map(Object.entries(Arrays.groupBy(reports, ({ name }) => name)))
 
 /** Loads the kept files, which are large and so stay on disk until an outage, and gives what judges by them. */
-export const loadKeptReferee = Effect.fnUntraced(function* (kept: KeptFiles) {
+export const loadKeptVerdicts = Effect.fnUntraced(function* (kept: KeptFiles) {
   const [policy, malware, registries] = [yield* kept.policy.read, yield* kept.malware.read, yield* Registries]
   if (policy === undefined || malware === undefined) {
     const detail = "the server is out of reach, and this device has not cached its policy and malware list yet"
     return () => Effect.fail(new Unavailable({ detail }))
   }
-  const screen = keptScreening(policy)
+  const screen = keptVerdicts(policy)
   const reports = { npm: byName(malware.npm), PyPI: byName(malware.PyPI) }
   const caveat =
     `failing open: the server is out of reach; judging by the cached policy and the malware list of ${malware.fetched_at}, ` +
     "without vulnerabilities"
   const lookalike = yield* registries.lookalikes
-  return (question: Question) =>
+  return (query: VerdictQuery) =>
     Effect.map(Clock.currentTimeMillis, (now) => {
       return screen(
-        question,
+        query,
         {
-          ...nameFactsOf(registries, lookalike, question),
-          reports: reports[question.ecosystem].get(question.name) ?? [],
+          ...nameFactsOf(registries, lookalike, query),
+          reports: reports[query.ecosystem].get(query.name) ?? [],
           caveat,
         },
         now,

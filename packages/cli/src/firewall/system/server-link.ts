@@ -1,4 +1,4 @@
-import type { Question, Referee, Screening } from "@glacis/domain/firewall/proxy/verdicts"
+import type { PackageVerdicts, VerdictQuery, VerdictSource } from "@glacis/domain/firewall/proxy/verdicts"
 import { signInRequired } from "@glacis/domain/kernel/access/caller"
 import { type DomainError, Forbidden, Unavailable } from "@glacis/domain/kernel/errors"
 import type { Registries } from "@glacis/domain/packages/registry/registry"
@@ -9,7 +9,7 @@ import { Effect } from "effect"
 import { notify } from "../../terminal/output.ts"
 import { loadKeptReferee } from "./kept-verdicts.ts"
 
-type Judge = (question: Question) => Effect.Effect<Screening, DomainError>
+type Judge = (query: VerdictQuery) => Effect.Effect<PackageVerdicts, DomainError>
 
 const patience = "10 seconds"
 const mostUnreported = 1000
@@ -20,12 +20,12 @@ const isRevoked = ({ detail }: { readonly detail: string }): boolean => detail =
 const revoked = new Forbidden({ detail: "This device's key is revoked. Run `glacis enroll --force`" })
 
 /** Asks the server while it answers, and the kept copies from its first failure until its next heartbeat. */
-export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: KeptFiles) {
+export const serverLink = Effect.fnUntraced(function* (online: VerdictSource, kept: KeptFiles) {
   const services = yield* Effect.context<Registries>()
   let standIn: Effect.Effect<Judge> | undefined
   let wasRevoked = false
   let lastWarning: string | undefined
-  const unreported = new Map<string, Question>()
+  const unreported = new Map<string, VerdictQuery>()
 
   const lose = Effect.fnUntraced(function* (error: { readonly detail: string }) {
     if (isRevoked(error) && !wasRevoked) {
@@ -33,7 +33,7 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
       standIn = Effect.succeed(() => Effect.fail(revoked))
       yield* Effect.andThen(kept.discard, notify(revoked.detail))
     } else if (standIn === undefined) {
-      standIn = yield* Effect.cached(Effect.uninterruptible(Effect.provideContext(loadKeptReferee(kept), services)))
+      standIn = yield* Effect.cached(Effect.uninterruptible(Effect.provideContext(loadKeptVerdicts(kept), services)))
       yield* notify(
         `The server is out of reach, so installs are refused, or with --fail-open judged by the cached policy and malware list. ${error.detail}`,
       )
@@ -51,32 +51,32 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
     if (standIn !== undefined) yield* notify("The server answers again")
     standIn = undefined
     wasRevoked = false
-    for (const [id, question] of unreported) {
-      yield* inTime(online.admit(question))
+    for (const [id, query] of unreported) {
+      yield* inTime(online.admit(query))
       unreported.delete(id)
     }
   })
 
-  const ask = (call: Judge, note: (question: Question, screening: Screening) => void): Judge =>
-    Effect.fnUntraced(function* (question) {
+  const ask = (call: Judge, note: (query: VerdictQuery, verdicts: PackageVerdicts) => void): Judge =>
+    Effect.fnUntraced(function* (query) {
       if (standIn === undefined) {
-        const answer = yield* Effect.result(inTime(call(question)))
+        const answer = yield* Effect.result(inTime(call(query)))
         if (answer._tag === "Success") return answer.success
         // The server is there, and has said no.
         if (answer.failure.detail === proxyIsOff || answer.failure._tag === "LimitReached") return yield* answer.failure
         yield* lose(answer.failure)
       }
-      if (standIn === undefined) return yield* call(question)
-      const screening = yield* (yield* standIn)(question)
-      note(question, screening)
-      return screening
+      if (standIn === undefined) return yield* call(query)
+      const verdicts = yield* (yield* standIn)(query)
+      note(query, verdicts)
+      return verdicts
     })
 
-  const referee: Referee = {
+  const verdictSource: VerdictSource = {
     screen: ask(online.screen, () => undefined),
-    admit: ask(online.admit, (question, { rulings }) => {
+    admit: ask(online.admit, (query, { rulings }) => {
       if (rulings.some(({ gap }) => gap === undefined) && unreported.size < mostUnreported)
-        unreported.set(JSON.stringify(question), question)
+        unreported.set(JSON.stringify(query), query)
     }),
   }
 
@@ -88,7 +88,7 @@ export const serverLink = Effect.fnUntraced(function* (online: Referee, kept: Ke
   })
 
   return {
-    referee,
+    verdictSource,
     isAway: () => standIn !== undefined,
     /** Runs a heartbeat, and takes its outcome for the state of the link. */
     check: (heartbeat: Effect.Effect<void, BackendError>) =>

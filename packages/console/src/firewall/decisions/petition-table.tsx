@@ -13,7 +13,7 @@ import { Detail } from "../../design/text.tsx"
 import { ReleaseName, releaseLabel } from "../release.tsx"
 import { BulkForm } from "./bulk-form.tsx"
 import type { Petition, Queue } from "./queue.ts"
-import { History, Ruling } from "./request-decision.tsx"
+import { History, RequestDecision } from "./request-decision.tsx"
 
 /** In a dialog, in full. */
 export const Grounds = ({ children }: { readonly children: ReactNode }): ReactNode => (
@@ -96,7 +96,7 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
         </Dialog>
       </Group>
     ) : (
-      <Ruling queue={queue} petition={row} />
+      <RequestDecision queue={queue} petition={row} />
     )
 
   return (

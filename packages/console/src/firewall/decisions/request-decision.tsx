@@ -65,7 +65,7 @@ export const History = ({ petition }: Pick<Props, "petition">): ReactNode => (
   </>
 )
 
-export const Ruling = ({ queue, petition }: Props): ReactNode => {
+export const RequestDecision = ({ queue, petition }: Props): ReactNode => {
   const stopped = stoppedToday(petition)
   return (
     <Group gap={6}>

@@ -21,13 +21,13 @@ import { blankRelease, isPurl, ReleaseFields, tidyRelease } from "../release-fie
 import { AskException } from "../scans/ask-exception.tsx"
 import { Cascade, Rules } from "./explanation.tsx"
 
-interface Question {
+interface WhyQuery {
   readonly release: PackageRef
   readonly user: string | undefined
   readonly device: string | undefined
 }
 
-const QuestionForm = ({ release: asked, ...whom }: Question): ReactNode => {
+const QueryForm = ({ release: asked, ...whom }: WhyQuery): ReactNode => {
   const [filters, isAdmin] = [useFilters(), useHoldsRole("tenant_admin")]
   const [release, setRelease] = useState(asked)
   const [whose, set] = useSetState(whom)
@@ -70,11 +70,11 @@ const QuestionForm = ({ release: asked, ...whom }: Question): ReactNode => {
 const isFloored = (cascade: ReplyOf<"explainDecision">["cascade"]): boolean =>
   cascade.some(({ entries }) => entries.some(({ outcome, overridable }) => outcome === "decides" && !overridable))
 
-const Answer = ({ release: asked, user, device }: Question): ReactNode => {
-  const question = { ...asked, ecosystem: isPurl(asked.name) ? undefined : asked.ecosystem }
+const Answer = ({ release: asked, user, device }: WhyQuery): ReactNode => {
+  const whyQuery = { ...asked, ecosystem: isPurl(asked.name) ? undefined : asked.ecosystem }
   const [asker, org_id] = [device ?? user, useTenant()]
   return (
-    <Loaded query={useApi("explainDecision", { ...question, user_id: user, device_id: device, org_id })}>
+    <Loaded query={useApi("explainDecision", { ...whyQuery, user_id: user, device_id: device, org_id })}>
       {({ release, action, reason, unchecked, gaps, malware_verdict, cascade, rules }) => (
         <>
           <Section
@@ -125,17 +125,17 @@ export default function WhyPage(): ReactNode {
     name: get("name") ?? "",
     version: get("version") ?? "",
   }
-  const question: Question = { release, user: get("user"), device: get("device") }
+  const whyQuery: WhyQuery = { release, user: get("user"), device: get("device") }
   return (
     <TenantPage
       title="Why?"
       description="How a release is judged today, for a user or a device. Asking logs nothing and holds nothing."
     >
       <Panel>
-        <QuestionForm key={search} {...question} />
+        <QueryForm key={search} {...whyQuery} />
       </Panel>
       {release.name && (release.version || isPurl(release.name)) ? (
-        <Answer {...question} />
+        <Answer {...whyQuery} />
       ) : (
         <Empty icon={CircleHelp} title="Name a release">
           You will see each scope's allowlist entries, each rule, and which of them decides.

@@ -47,7 +47,7 @@ export class ApprovalStore extends Context.Service<
      */
     decide<E, R>(
       id: string,
-      ruling: ApprovalDecision,
+      resolution: ApprovalDecision,
       grant: Effect.Effect<string | null, E, R>,
     ): Effect.Effect<Approval | undefined, E | Unavailable, R>
     /** The enabled user who can sign in with this address. */

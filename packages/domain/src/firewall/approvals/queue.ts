@@ -115,8 +115,8 @@ export const rejectApproval = useCase({
   output: Approval,
   run: Effect.fnUntraced(function* ({ id, decision_reason }, { caller }) {
     const { approval } = yield* findToDecide(caller, id)
-    const ruling = { verb: "reject", reason: decision_reason?.trim() || null } as const
-    return yield* ruleOn(caller, proposalOf(approval, yield* Clock.currentTimeMillis), ruling, Effect.succeed(null))
+    const resolution = { verb: "reject", reason: decision_reason?.trim() || null } as const
+    return yield* ruleOn(caller, proposalOf(approval, yield* Clock.currentTimeMillis), resolution, Effect.succeed(null))
   }),
 })
 

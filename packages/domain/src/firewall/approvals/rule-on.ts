@@ -9,15 +9,15 @@ import { ApprovalStore } from "./approval-store.ts"
 export const ruleOn = Effect.fnUntraced(function* <E, R>(
   caller: Caller,
   proposal: Proposal,
-  ruling: { readonly verb: "approve" | "reject"; readonly reason: string | null },
+  resolution: { readonly verb: "approve" | "reject"; readonly reason: string | null },
   grant: Effect.Effect<string | null, E, R>,
 ) {
   const [{ userId }, store] = [yield* memberOf(caller), yield* ApprovalStore]
-  const status = ruling.verb === "approve" ? "approved" : "rejected"
+  const status = resolution.verb === "approve" ? "approved" : "rejected"
   const decision = Effect.filterOrFail(
-    store.decide(proposal.origin.id, { status, decidedBy: userId, reason: ruling.reason }, grant),
+    store.decide(proposal.origin.id, { status, decidedBy: userId, reason: resolution.reason }, grant),
     (decided) => decided !== undefined,
     () => new Conflict({ detail: "The approval is no longer pending" }),
   )
-  return yield* logDecision(caller, proposal, ruling, decision)
+  return yield* logDecision(caller, proposal, resolution, decision)
 })

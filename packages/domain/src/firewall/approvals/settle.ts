@@ -34,12 +34,16 @@ export const settleApprovals = Effect.fnUntraced(
     const { examined } = yield* Effect.provideService(gatherFacts(releases, now, orgId), RegistryFacts, {
       lookUp: () => Effect.succeed([]),
     })
-    const ruling = { verb: "approve", reason: "An allowlist entry allows this release" } as const
+    const resolution = { verb: "approve", reason: "An allowlist entry allows this release" } as const
     for (const [approval, { facts }] of Arrays.zip(items, examined)) {
       const proposal = proposalOf(approval, now)
       const entry = decidingEntry(entries, proposal.cascade, facts, now)
       if (entry?.verdict !== "allow" || !entryIds.includes(entry.id)) continue
-      yield* Effect.catchTag(ruleOn(caller, proposal, ruling, Effect.succeed(entry.id)), "Conflict", () => Effect.void)
+      yield* Effect.catchTag(
+        ruleOn(caller, proposal, resolution, Effect.succeed(entry.id)),
+        "Conflict",
+        () => Effect.void,
+      )
     }
   },
   Effect.catch((error) => Effect.logError("Could not settle approvals", error)),

@@ -8,7 +8,13 @@ import { compilePolicy, decide } from "../../policy/decide.ts"
 import { toExamined } from "../../policy/facts/gather-facts.ts"
 import type { Gap } from "../../policy/gaps/gaps.ts"
 import { forInstall } from "../proxy/for-install.ts"
-import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRuling } from "../proxy/verdicts.ts"
+import {
+  exceptionScope,
+  type PackageVerdicts,
+  toFileVerdict,
+  toRegistryAnswer,
+  type VerdictQuery,
+} from "../proxy/verdicts.ts"
 import type { getAgentPolicy } from "./agent.ts"
 import type { MalwareReport } from "./malware-list.ts"
 
@@ -47,7 +53,7 @@ export interface KeptFacts extends NameFacts {
   readonly caveat: string
 }
 
-/** No sync on the device would close it, so a ruling gives this gap in place of the one that was decided on. */
+/** No sync on the device would close it, so a verdict gives this gap in place of the one that was decided on. */
 const serverAway: Gap = {
   code: "no_verdict",
   reason: "the server is out of reach, and this device cannot check for vulnerabilities without it",
@@ -59,27 +65,27 @@ const withoutAdvisories: ReadonlyArray<Gap> = [{ code: "not_synced", reason: ser
  * The one decision, on what a device has kept. It has no advisories but those of malware, which is a gap like an
  * ecosystem that was never synced: nothing passes, unless the user chose to fail open.
  */
-export const keptScreening = ({ rules, entries }: AgentPolicy) => {
+export const keptVerdicts = ({ rules, entries }: AgentPolicy) => {
   const policy = compilePolicy(rules, entries.map(toEntry))
   const refsOf = (scope: string) => entries.flatMap((entry) => (entry.scope === scope && entry.scope_ref) || [])
   // The server sends only the entries that apply to this device.
   const cascade = { deviceId: refsOf("endpoint")[0] ?? "", teamIds: refsOf("team") }
 
   return (
-    { ecosystem, name, offers, fail_open }: Question,
+    { ecosystem, name, offers, fail_open }: VerdictQuery,
     { reports, caveat, ...about }: KeptFacts,
     now: number,
-  ): Screening => {
+  ): PackageVerdicts => {
     const dossier = compileDossier(ecosystem, reports.map(toAdvisory), new Map())
-    const rulings = offers.flatMap((offer) => {
-      const { version } = offer
+    const rulings = offers.flatMap((releaseFile) => {
+      const { version } = releaseFile
       const subject = {
         request: { ecosystem, name, version },
         ecosystem,
         name: normaliseName(ecosystem, name),
         version,
       }
-      const registry = toRegistryAnswer(offer, about)
+      const registry = toRegistryAnswer(releaseFile, about)
       const sources = {
         dossier,
         own: undefined,
@@ -89,8 +95,8 @@ export const keptScreening = ({ rules, entries }: AgentPolicy) => {
       const { facts } = toExamined(subject, sources, now, undefined)
       const decision = forInstall(decide(policy, cascade, facts, now), fail_open)
       if (!refuses(decision.action)) return []
-      const ruling = toRuling(offer, { facts, decision })
-      return [ruling.gap?.code === "not_synced" ? { ...ruling, gap: serverAway } : ruling]
+      const verdict = toFileVerdict(releaseFile, { facts, decision })
+      return [verdict.gap?.code === "not_synced" ? { ...verdict, gap: serverAway } : verdict]
     })
     return { rulings, sample_data: false, caveat: fail_open ? caveat : null, exception_scope: exceptionScope(cascade) }
   }

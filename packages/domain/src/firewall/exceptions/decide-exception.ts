@@ -39,17 +39,17 @@ const findToDecide = Effect.fnUntraced(function* (caller: Caller, id: string, gr
 const ruleOn = Effect.fnUntraced(function* <E, R>(
   caller: Caller,
   proposal: Proposal,
-  ruling: { readonly verb: "approve" | "reject"; readonly reason: string | null },
+  resolution: { readonly verb: "approve" | "reject"; readonly reason: string | null },
   grant: Effect.Effect<string | null, E, R>,
 ) {
   const [{ userId }, store] = [yield* memberOf(caller), yield* ExceptionStore]
-  const status = ruling.verb === "approve" ? "approved" : "rejected"
+  const status = resolution.verb === "approve" ? "approved" : "rejected"
   const decision = Effect.filterOrFail(
-    store.decide(proposal.origin.id, { status, decided_by: userId, decision_reason: ruling.reason }, grant),
+    store.decide(proposal.origin.id, { status, decided_by: userId, decision_reason: resolution.reason }, grant),
     (decided) => decided !== undefined,
     () => new Conflict({ detail: "The request was decided already" }),
   )
-  return yield* logDecision(caller, proposal, ruling, decision)
+  return yield* logDecision(caller, proposal, resolution, decision)
 })
 
 export const approve = Effect.fnUntraced(function* (caller: Caller, id: string, grant: Grant) {

@@ -38,7 +38,7 @@ export class ExceptionStore extends Context.Service<
     /** Rules on a pending request and runs `grant` for its entry's id, in one transaction. Else it gives nothing. */
     decide<E, R>(
       id: string,
-      ruling: ExceptionDecision,
+      resolution: ExceptionDecision,
       grant: Effect.Effect<string | null, E, R>,
     ): Effect.Effect<ExceptionRequest | undefined, E | Unavailable, R>
   }

@@ -3,12 +3,12 @@ import { type DomainError, Unavailable } from "../../kernel/errors.ts"
 import { sampleGap } from "../../policy/gaps/feed-gaps.ts"
 import { remedyOf } from "../../policy/gaps/gaps.ts"
 import { PackageIndexes, type ProxiedPackage } from "./package-index.ts"
-import type { Offer, Question, Referee, Screening } from "./verdicts.ts"
+import type { PackageVerdicts, ReleaseFile, VerdictQuery, VerdictSource } from "./verdicts.ts"
 import type { Incident } from "./wording.ts"
 
 /** What differs between the server's registry, `glacis run` and `glacis system`. All else is in this folder. */
-export interface Checkpoint<R = never> {
-  readonly referee: Referee<R>
+export interface Enforcement<R = never> {
+  readonly verdictSource: VerdictSource<R>
   /** Without a verdict, or without the feeds that it needs, pass with a notice instead of refusing. */
   readonly failOpen: boolean
   /** Loads in one go what the verdicts on these packages will need. */
@@ -17,7 +17,7 @@ export interface Checkpoint<R = never> {
   readonly onCaveat?: (caveat: string) => void
 }
 
-const unjudged = (cause: string): Screening => ({
+const unjudged = (cause: string): PackageVerdicts => ({
   rulings: [],
   sample_data: false,
   caveat: `failing open, so nothing is checked: ${cause}`,
@@ -25,20 +25,20 @@ const unjudged = (cause: string): Screening => ({
 })
 
 /** Without real advisories no release of the ecosystem can pass, and a client is told that once. */
-const lackOfData = ({ sample_data, gaps }: Screening) =>
+const lackOfData = ({ sample_data, gaps }: PackageVerdicts) =>
   sample_data ? sampleGap : gaps?.find(({ code }) => code === "not_synced")
 
 /** The one place that decides what happens when there is no verdict to rely on. */
 export const consult = <R>(
-  { failOpen, onCaveat }: Checkpoint<R>,
-  asking: Effect.Effect<Screening, DomainError, R>,
-): Effect.Effect<Screening, DomainError, R> =>
+  { failOpen, onCaveat }: Enforcement<R>,
+  asking: Effect.Effect<PackageVerdicts, DomainError, R>,
+): Effect.Effect<PackageVerdicts, DomainError, R> =>
   asking.pipe(
-    Effect.flatMap((screening) => {
-      const gap = lackOfData(screening)
-      if (gap === undefined) return Effect.succeed(screening)
+    Effect.flatMap((verdicts) => {
+      const gap = lackOfData(verdicts)
+      if (gap === undefined) return Effect.succeed(verdicts)
       if (!failOpen) return Effect.fail(new Unavailable({ detail: `${gap.reason}. ${remedyOf(gap)}` }))
-      return Effect.succeed({ ...screening, caveat: `failing open: ${gap.reason}` })
+      return Effect.succeed({ ...verdicts, caveat: `failing open: ${gap.reason}` })
     }),
     Effect.catchTag("Unavailable", ({ detail, cause }) =>
       failOpen
@@ -49,13 +49,13 @@ export const consult = <R>(
   )
 
 export const ask = Effect.fnUntraced(function* <R>(
-  checkpoint: Checkpoint<R>,
-  how: keyof Referee,
+  enforcement: Enforcement<R>,
+  how: keyof VerdictSource,
   key: ProxiedPackage,
-  offers: ReadonlyArray<Offer>,
+  offers: ReadonlyArray<ReleaseFile>,
 ) {
   const packageIndexes = yield* PackageIndexes
   const registry = packageIndexes.ownRegistryOf(key)
-  const question: Question = { ...key, offers, registry, fail_open: checkpoint.failOpen || undefined }
-  return yield* consult(checkpoint, checkpoint.referee[how](question))
+  const query: VerdictQuery = { ...key, offers, registry, fail_open: enforcement.failOpen || undefined }
+  return yield* consult(enforcement, enforcement.verdictSource[how](query))
 })

@@ -10,9 +10,16 @@ import { cascadeOf, type Judged, type Judgement, judge, type Requester } from ".
 import { SyncStore } from "../../sync/sync-store.ts"
 import { exceptionFor } from "../evaluation.ts"
 import { forInstall } from "./for-install.ts"
-import { exceptionScope, type Question, type Screening, toRegistryAnswer, toRelease, toRuling } from "./verdicts.ts"
+import {
+  exceptionScope,
+  type PackageVerdicts,
+  toFileVerdict,
+  toRegistryAnswer,
+  toRelease,
+  type VerdictQuery,
+} from "./verdicts.ts"
 
-interface OffersJudged extends Judgement {
+interface FilesJudged extends Judgement {
   /** Of the ecosystem, and of any of these verdicts. */
   readonly feedGaps: ReadonlyArray<Gap>
 }
@@ -22,24 +29,24 @@ const distinctGaps = (gaps: ReadonlyArray<Gap>): ReadonlyArray<Gap> => [
 ]
 
 /** Judges an install with the facts of the metadata in hand, so that no registry is asked a second time. */
-export const judgeOffers = Effect.fnUntraced(function* (
+export const judgeFiles = Effect.fnUntraced(function* (
   requester: Requester,
-  question: Question,
+  query: VerdictQuery,
   policy?: FirewallPolicy,
 ) {
-  const { ecosystem, name, registry, offers, fail_open } = question
+  const { ecosystem, name, registry, offers, fail_open } = query
   const registries = yield* Registries
   const syncStore = yield* SyncStore
   const key = { ecosystem, name: normaliseName(ecosystem, name), registry }
   const about = nameFactsOf(registries, yield* registries.lookalikes, key)
-  const inHand = Effect.succeed(offers.map((offer) => toRegistryAnswer(offer, about)))
+  const inHand = Effect.succeed(offers.map((releaseFile) => toRegistryAnswer(releaseFile, about)))
   const releases = offers.map(({ version }) => ({ ecosystem, name, version }))
   const judgement = yield* Effect.provideService(judge(requester, releases, policy), RegistryFacts, {
     lookUp: () => inHand,
   })
   const { advisories } = feedGapsOf(yield* syncStore.coverage, ecosystem, judgement.at)
   const gaps = [...Arrays.fromNullishOr(advisories), ...judgement.judged.flatMap(({ decision }) => decision.gaps)]
-  const result: OffersJudged = {
+  const result: FilesJudged = {
     ...judgement,
     judged: judgement.judged.map((item) =>
       item.decision.gaps.length === 0 ? item : { ...item, decision: forInstall(item.decision, fail_open) },
@@ -64,30 +71,31 @@ const caveatOf = (gaps: ReadonlyArray<Gap>, failOpen = false): string | null => 
 /** A recommendation may judge dozens of releases, and some packages are malware in thousands. */
 const mostAdvised = 20
 
-const rulingsOn = (
-  offers: Question["offers"],
+const verdictsOn = (
+  offers: VerdictQuery["offers"],
   { judged, recommend }: Judgement,
   worthTelling: (item: Judged) => boolean,
 ) => {
-  const told = Arrays.zip(offers, judged).flatMap(([offer, item]) =>
-    worthTelling(item) ? { item, ruling: toRuling(offer, item) } : [],
+  const told = Arrays.zip(offers, judged).flatMap(([releaseFile, item]) =>
+    worthTelling(item) ? { item, verdict: toFileVerdict(releaseFile, item) } : [],
   )
-  const advised = new Set(told.filter(({ ruling }) => ruling.malware).slice(-mostAdvised))
-  const listing = advised.size === 0 ? undefined : { releases: offers.map((offer) => toRelease(offer)), tags: {} }
+  const advised = new Set(told.filter(({ verdict }) => verdict.malware).slice(-mostAdvised))
+  const listing =
+    advised.size === 0 ? undefined : { releases: offers.map((releaseFile) => toRelease(releaseFile)), tags: {} }
   return told.map((each) => {
-    if (!advised.has(each)) return each.ruling
+    if (!advised.has(each)) return each.verdict
     const { recommended_version } = recommend({ ...each.item, registry: { ...each.item.registry, listing } })
-    return { ...each.ruling, recommended_version }
+    return { ...each.verdict, recommended_version }
   })
 }
 
-export const toScreening = (
+export const toPackageVerdicts = (
   requester: Requester,
-  { offers, fail_open }: Question,
-  judgement: OffersJudged,
+  { offers, fail_open }: VerdictQuery,
+  judgement: FilesJudged,
   worthTelling: (item: Judged) => boolean,
-): Screening => ({
-  rulings: rulingsOn(offers, judgement, worthTelling),
+): PackageVerdicts => ({
+  rulings: verdictsOn(offers, judgement, worthTelling),
   sample_data: judgement.sampleData,
   gaps: distinctGaps(judgement.feedGaps),
   caveat: caveatOf(distinctGaps(judgement.feedGaps), fail_open),

@@ -1,7 +1,7 @@
 import { Context, type Effect, type Scope } from "effect"
 import type { BadUpstream, NotFound } from "../../kernel/errors.ts"
 import type { Listing } from "../../packages/registry/registry.ts"
-import type { Offer, ProxiedEcosystem } from "./verdicts.ts"
+import type { ProxiedEcosystem, ReleaseFile } from "./verdicts.ts"
 
 /** Under its normalised name. */
 export interface ProxiedPackage {
@@ -41,7 +41,7 @@ export interface Download {
 }
 
 export interface Located {
-  readonly offer: Offer
+  readonly releaseFile: ReleaseFile
   /** Where the upstream has it. */
   readonly url: string
   /** As the upstream gives it: for npm as in a lockfile, and for PyPI as `sha256-` and hex digits. */
@@ -57,7 +57,7 @@ export interface Pin {
 
 /** A package's metadata at the upstream. While that does not change, it is the same object. */
 export interface PackageIndex {
-  readonly offers: ReadonlyArray<Offer>
+  readonly offers: ReadonlyArray<ReleaseFile>
   readonly tags: Readonly<Record<string, string>>
   /** The packages that the latest release depends on, where a listing tells. */
   readonly needs: ReadonlyArray<string>

@@ -11,8 +11,8 @@ import { PolicyStore } from "../../policy/policy-store.ts"
 import { SyncStore } from "../../sync/sync-store.ts"
 import { proxyPolicy } from "./access.ts"
 import { withDates } from "./complete-facts.ts"
-import { judgeOffers, lacks, toScreening } from "./judge-files.ts"
-import { Question, Screening } from "./verdicts.ts"
+import { judgeFiles, lacks, toPackageVerdicts } from "./judge-files.ts"
+import { PackageVerdicts, VerdictQuery } from "./verdicts.ts"
 
 /** Other requests get a turn between slices, since some packages have thousands of releases and hundreds of flaws. */
 const sliceLength = 200
@@ -26,15 +26,15 @@ const forListing = (policy: FirewallPolicy): FirewallPolicy => ({
       : policy.rulesFor(facts),
 })
 
-const judgeInSlices = Effect.fnUntraced(function* (requester: Requester, question: Question) {
+const judgeInSlices = Effect.fnUntraced(function* (requester: Requester, query: VerdictQuery) {
   const policyStore = yield* PolicyStore
   const policy = forListing(yield* policyStore.policy(requester.member.orgId))
-  const [first = [], ...rest] = Arrays.chunksOf(question.offers, sliceLength)
-  const judgement = yield* judgeOffers(requester, { ...question, offers: first }, policy)
+  const [first = [], ...rest] = Arrays.chunksOf(query.offers, sliceLength)
+  const judgement = yield* judgeFiles(requester, { ...query, offers: first }, policy)
   const [judged, feedGaps] = [[...judgement.judged], [...judgement.feedGaps]]
   for (const offers of rest) {
     yield* Effect.yieldNow
-    const slice = yield* judgeOffers(requester, { ...question, offers }, policy)
+    const slice = yield* judgeFiles(requester, { ...query, offers }, policy)
     judged.push(...slice.judged)
     feedGaps.push(...slice.feedGaps)
   }
@@ -43,15 +43,15 @@ const judgeInSlices = Effect.fnUntraced(function* (requester: Requester, questio
 
 const isWithheld = ({ decision }: Judged): boolean => refuses(decision.action)
 
-const screen = Effect.fnUntraced(function* (requester: Requester, asked: Question) {
+const screen = Effect.fnUntraced(function* (requester: Requester, asked: VerdictQuery) {
   const judgement = yield* judgeInSlices(requester, asked)
-  if (!lacks(judgement.judged, "max_age_hours")) return toScreening(requester, asked, judgement, isWithheld)
-  const question = yield* withDates(asked)
-  return toScreening(requester, question, yield* judgeInSlices(requester, question), isWithheld)
+  if (!lacks(judgement.judged, "max_age_hours")) return toPackageVerdicts(requester, asked, judgement, isWithheld)
+  const query = yield* withDates(asked)
+  return toPackageVerdicts(requester, query, yield* judgeInSlices(requester, query), isWithheld)
 })
 
 /** The stores hand out the same objects until their revision changes. */
-const basisOf = Effect.fnUntraced(function* ({ member }: Requester, { ecosystem, name }: Question) {
+const basisOf = Effect.fnUntraced(function* ({ member }: Requester, { ecosystem, name }: VerdictQuery) {
   const policyStore = yield* PolicyStore
   const syncStore = yield* SyncStore
   const advisoryStore = yield* AdvisoryStore
@@ -68,7 +68,7 @@ const basisOf = Effect.fnUntraced(function* ({ member }: Requester, { ecosystem,
 interface Remembered {
   readonly basis: ReadonlyArray<unknown>
   readonly until: number
-  readonly screening: Screening
+  readonly verdicts: PackageVerdicts
 }
 
 /** Time alone changes verdicts too: releases come of age and entries expire. A download is always judged afresh. */
@@ -76,29 +76,29 @@ const rememberedMillis = 30_000
 const rememberedCallers = 64
 
 /** By the listing that was screened, and then by whose scopes applied. */
-const remembered = new WeakMap<Question["offers"], Map<string, Remembered>>()
+const remembered = new WeakMap<VerdictQuery["offers"], Map<string, Remembered>>()
 
-const screenOrRecall = Effect.fnUntraced(function* (requester: Requester, question: Question) {
+const screenOrRecall = Effect.fnUntraced(function* (requester: Requester, query: VerdictQuery) {
   const now = yield* Clock.currentTimeMillis
-  const basis = yield* basisOf(requester, question)
-  const cascade = JSON.stringify([cascadeOf(requester), question.registry, question.fail_open])
-  const byCascade = remembered.get(question.offers) ?? new Map<string, Remembered>()
+  const basis = yield* basisOf(requester, query)
+  const cascade = JSON.stringify([cascadeOf(requester), query.registry, query.fail_open])
+  const byCascade = remembered.get(query.offers) ?? new Map<string, Remembered>()
   const known = byCascade.get(cascade)
-  if (known && known.until > now && known.basis.every((part, index) => part === basis[index])) return known.screening
-  const screening = yield* screen(requester, question)
+  if (known && known.until > now && known.basis.every((part, index) => part === basis[index])) return known.verdicts
+  const verdicts = yield* screen(requester, query)
   if (byCascade.size >= rememberedCallers) byCascade.clear()
-  remembered.set(question.offers, byCascade.set(cascade, { basis, until: now + rememberedMillis, screening }))
-  return screening
+  remembered.set(query.offers, byCascade.set(cascade, { basis, until: now + rememberedMillis, verdicts }))
+  return verdicts
 })
 
-export const screenOffers = useCase({
-  name: "screenOffers",
+export const screenListing = useCase({
+  name: "screenListing",
   summary: "Say which of a package's files a proxy must leave out of its listing",
   policy: proxyPolicy,
-  input: Question,
-  output: Screening,
-  run: Effect.fnUntraced(function* (question, { caller }) {
+  input: VerdictQuery,
+  output: PackageVerdicts,
+  run: Effect.fnUntraced(function* (query, { caller }) {
     const requester = { member: yield* memberOf(caller), device: caller.device }
-    return yield* (question.offers.length > sliceLength ? screenOrRecall : screen)(requester, question)
+    return yield* (query.offers.length > sliceLength ? screenOrRecall : screen)(requester, query)
   }),
 })

@@ -1,13 +1,13 @@
 import { conventions } from "../../packages/ecosystem.ts"
 import { readVersion } from "../../packages/versions/version.ts"
-import type { Offer, ProxiedEcosystem, Ruling } from "./verdicts.ts"
+import type { FileVerdict, ProxiedEcosystem, ReleaseFile } from "./verdicts.ts"
 
 type Tags = Readonly<Record<string, string>>
 
 /** What a client is shown of a package. */
 export interface Selection {
   /** By file name. */
-  readonly withheld: ReadonlyMap<string, Ruling>
+  readonly withheld: ReadonlyMap<string, FileVerdict>
   readonly tags: Tags
 }
 
@@ -34,19 +34,23 @@ export const bestFirst = <Item extends { readonly version: string }>(
 }
 
 /** The highest stable version that is not above the former one, a deprecated one last; if all are above it, the nearest. */
-const nextLatest = (former: string, allowed: ReadonlyArray<Offer>): string | undefined => {
+const nextLatest = (former: string, allowed: ReadonlyArray<ReleaseFile>): string | undefined => {
   const scheme = conventions.npm.versions
   const stable = allowed.filter(({ version }) => scheme.isWellFormed(version) && isStable("npm", version))
   const offers = bestFirst("npm", stable)
   const ceiling = scheme.parse(former)
   const below = offers.filter(({ version }) => scheme.compare(scheme.parse(version), ceiling) <= 0)
-  const inUse = ({ deprecated }: Offer): boolean => !deprecated
+  const inUse = ({ deprecated }: ReleaseFile): boolean => !deprecated
   return (below.find(inUse) ?? below[0] ?? offers.findLast(inUse) ?? offers.at(-1))?.version
 }
 
 /** Clients fail on a tag that names a missing version, so `latest` moves and any other such tag goes. */
-export const select = (offers: ReadonlyArray<Offer>, tags: Tags, refusals: ReadonlyArray<Ruling>): Selection => {
-  const withheld = new Map(refusals.map((ruling) => [ruling.file, ruling]))
+export const select = (
+  offers: ReadonlyArray<ReleaseFile>,
+  tags: Tags,
+  refusals: ReadonlyArray<FileVerdict>,
+): Selection => {
+  const withheld = new Map(refusals.map((verdict) => [verdict.file, verdict]))
   const hidden = new Set(refusals.map(({ version }) => version))
   const moved = Object.entries(tags).flatMap(([tag, version]) => {
     if (!hidden.has(version)) return [[tag, version] as const]

@@ -19,7 +19,7 @@ export type ProxiedEcosystem = typeof ProxiedEcosystem.Type
 const EpochMillis = Schema.Finite.check(Schema.isBetween(timeRange)).annotate({ description: "In epoch milliseconds" })
 
 /** One file that a registry offers, with what its metadata says. A fact on which that is silent is absent. */
-export const Offer = Schema.Struct({
+export const ReleaseFile = Schema.Struct({
   file: FilledText(512),
   version: Text(maxVersionLength),
   published_at: Schema.optional(EpochMillis),
@@ -30,21 +30,21 @@ export const Offer = Schema.Struct({
   /** Or yanked. */
   deprecated: Schema.optional(Schema.Boolean),
 })
-export type Offer = typeof Offer.Type
+export type ReleaseFile = typeof ReleaseFile.Type
 
-export const maxOffers = 100_000
+export const maxReleaseFiles = 100_000
 
-export const Question = Schema.Struct({
+export const VerdictQuery = Schema.Struct({
   ecosystem: ProxiedEcosystem,
   name: FilledText(512),
-  offers: Schema.Array(Offer).check(Schema.isMaxLength(maxOffers)),
+  offers: Schema.Array(ReleaseFile).check(Schema.isMaxLength(maxReleaseFiles)),
   registry: Schema.optional(RegistryUrl),
   /** The user chose to install without the feeds, so a gap in them refuses nothing. */
   fail_open: Schema.optional(Schema.Boolean),
 })
-export type Question = typeof Question.Type
+export type VerdictQuery = typeof VerdictQuery.Type
 
-const Ruling = OpenStruct({
+const FileVerdict = OpenStruct({
   file: Schema.String,
   version: Schema.String,
   action: Action,
@@ -62,11 +62,11 @@ const Ruling = OpenStruct({
   /** What to install in place of malware. */
   recommended_version: Schema.optional(Schema.String),
 })
-export type Ruling = typeof Ruling.Type
+export type FileVerdict = typeof FileVerdict.Type
 
-export const Screening = OpenStruct({
-  /** An offer without one may pass. */
-  rulings: Schema.Array(Ruling),
+export const PackageVerdicts = OpenStruct({
+  /** A file without one may pass. */
+  rulings: Schema.Array(FileVerdict),
   sample_data: Schema.Boolean,
   /** What the feeds lack for these verdicts. */
   gaps: Schema.optional(Schema.Array(Gap)),
@@ -77,39 +77,42 @@ export const Screening = OpenStruct({
   /** The caller, for `on_behalf_of` in a request for an exception. */
   exception_for: Schema.optionalKey(Schema.String),
 }).annotate({ identifier: "Screening" })
-export type Screening = typeof Screening.Type
+export type PackageVerdicts = typeof PackageVerdicts.Type
 
 /** Where a proxy gets its verdicts: from the database, from a server, or from what a device has kept of one. */
-export interface Referee<R = never> {
+export interface VerdictSource<R = never> {
   /** Rules on the offers that are to be left out of a listing, and leaves no trace. */
-  screen(question: Question): Effect.Effect<Screening, DomainError, R>
+  screen(query: VerdictQuery): Effect.Effect<PackageVerdicts, DomainError, R>
   /** Rules on files that a client is about to get. Refusals and warnings are audited, and holds raise approvals. */
-  admit(question: Question): Effect.Effect<Screening, DomainError, R>
+  admit(query: VerdictQuery): Effect.Effect<PackageVerdicts, DomainError, R>
 }
 
-export const requestScopeOf = ({ exception_for: id, exception_scope }: Screening): RequestScope =>
+export const requestScopeOf = ({ exception_for: id, exception_scope }: PackageVerdicts): RequestScope =>
   id === undefined ? exception_scope : { id }
 
-export const exceptionScope = ({ userId, teamIds }: Cascade): Screening["exception_scope"] =>
+export const exceptionScope = ({ userId, teamIds }: Cascade): PackageVerdicts["exception_scope"] =>
   userId !== undefined ? "user" : teamIds.length > 0 ? "team" : "org"
 
-export const toRelease = (offer: Offer, isPrivate = false): Release => ({
-  version: offer.version,
-  publishedAt: isPrivate ? undefined : offer.published_at,
-  existedAt: offer.existed_at === undefined ? undefined : { [offer.file]: offer.existed_at },
-  license: offer.license,
-  hasInstallScript: offer.has_install_script,
-  deprecated: offer.deprecated ? "deprecated" : undefined,
+export const toRelease = (releaseFile: ReleaseFile, isPrivate = false): Release => ({
+  version: releaseFile.version,
+  publishedAt: isPrivate ? undefined : releaseFile.published_at,
+  existedAt: releaseFile.existed_at === undefined ? undefined : { [releaseFile.file]: releaseFile.existed_at },
+  license: releaseFile.license,
+  hasInstallScript: releaseFile.has_install_script,
+  deprecated: releaseFile.deprecated ? "deprecated" : undefined,
 })
 
-export const toRegistryAnswer = (offer: Offer, { isPrivate, namesake, imitates }: NameFacts): RegistryAnswer => ({
+export const toRegistryAnswer = (
+  releaseFile: ReleaseFile,
+  { isPrivate, namesake, imitates }: NameFacts,
+): RegistryAnswer => ({
   standing: isPrivate ? "private" : "listed",
-  release: toRelease(offer, isPrivate),
+  release: toRelease(releaseFile, isPrivate),
   namesake,
   imitates,
 })
 
-const passesAt = ({ published_at }: Offer, { action, decidedBy, matchingRules }: Decision): string | null => {
+const passesAt = ({ published_at }: ReleaseFile, { action, decidedBy, matchingRules }: Decision): string | null => {
   if (!refuses(action) || decidedBy.kind !== "rule" || published_at === undefined) return null
   const waits = matchingRules.filter((rule) => refuses(rule.action)).map((rule) => rule.conditions.max_age_hours)
   const hours = Math.max(...waits.map((wait) => wait ?? Number.POSITIVE_INFINITY))
@@ -117,14 +120,17 @@ const passesAt = ({ published_at }: Offer, { action, decidedBy, matchingRules }:
 }
 
 /** `decision` is what `forInstall` made of a verdict. */
-export const toRuling = (offer: Offer, { facts, decision }: Pick<Judged, "facts" | "decision">): Ruling => {
+export const toFileVerdict = (
+  releaseFile: ReleaseFile,
+  { facts, decision }: Pick<Judged, "facts" | "decision">,
+): FileVerdict => {
   const gap = decision.gaps.find(stopsInstall)
   return {
-    file: offer.file,
-    version: offer.version,
+    file: releaseFile.file,
+    version: releaseFile.version,
     action: decision.action,
     reason: decision.decidedBy.reason,
-    passes_at: passesAt(offer, decision),
+    passes_at: passesAt(releaseFile, decision),
     ...(gap && { gap }),
     ...(decision.action === "block" && decision.decidedBy.kind === "floor" && { floor: true }),
     ...(decision.action === "block" && facts.malware?.verdict === "MALICIOUS" && { malware: true }),

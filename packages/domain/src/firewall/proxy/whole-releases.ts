@@ -1,10 +1,10 @@
 import { Array as Arrays, Effect, Order } from "effect"
 import type { DomainError } from "../../kernel/errors.ts"
-import { ask, type Checkpoint } from "./enforcement.ts"
+import { ask, type Enforcement } from "./enforcement.ts"
 import { type PackageIndex, PackageIndexes, type Pin } from "./package-index.ts"
 import { withProofOfAge } from "./prove-age.ts"
 import { bestFirst, isStable } from "./select.ts"
-import type { Offer, Ruling } from "./verdicts.ts"
+import type { FileVerdict, ReleaseFile } from "./verdicts.ts"
 
 /**
  * A release that pins a refused one cannot be installed whole. With an optional pin it would even install, without
@@ -12,7 +12,7 @@ import type { Offer, Ruling } from "./verdicts.ts"
  */
 
 /** A pin that is refused, and why. */
-interface Obstacle extends Ruling {
+interface Obstacle extends FileVerdict {
   readonly name: string
   readonly optional: boolean
 }
@@ -22,7 +22,7 @@ const linesChecked = 3
 const mostSteps = 10
 
 /** Each pin is judged once for a listing, however many releases share it. */
-const obstacleFinder = <R>(checkpoint: Checkpoint<R>) => {
+const obstacleFinder = <R>(enforcement: Enforcement<R>) => {
   type Search = Effect.Effect<Obstacle | undefined, DomainError, R | PackageIndexes>
   const searches = new Map<string, Search>()
 
@@ -34,8 +34,8 @@ const obstacleFinder = <R>(checkpoint: Checkpoint<R>) => {
     const index = yield* Effect.orElseSucceed(indexes.open(key, file), () => undefined)
     const located = index?.locate(file)
     if (index === undefined || located === undefined) return undefined
-    const [ruling] = (yield* ask(checkpoint, "screen", key, [yield* withProofOfAge(key, located)])).rulings
-    const obstacle = ruling ? { ...ruling, name, optional } : yield* among(index.pinsOf(version), depth + 1)
+    const [verdict] = (yield* ask(enforcement, "screen", key, [yield* withProofOfAge(key, located)])).rulings
+    const obstacle = verdict ? { ...verdict, name, optional } : yield* among(index.pinsOf(version), depth + 1)
     return obstacle && { ...obstacle, optional }
   })
 
@@ -61,43 +61,46 @@ const obstacleFinder = <R>(checkpoint: Checkpoint<R>) => {
 const lineOf = (version: string): string => /^(?:0\.)*\d+/.exec(version)?.[0] ?? ""
 
 /** Each line's releases, best first; the line of `latest` and those with the newest releases come first. */
-const likelyLines = ({ tags }: PackageIndex, allowed: ReadonlyArray<Offer>) => {
+const likelyLines = ({ tags }: PackageIndex, allowed: ReadonlyArray<ReleaseFile>) => {
   const stable = bestFirst("npm", allowed).filter(({ version }) => isStable("npm", version))
   const lines = Object.values(Arrays.groupBy(stable, ({ version }) => ` ${lineOf(version)}`))
-  const recency = ([{ version, published_at = 0 }]: Arrays.NonEmptyReadonlyArray<Offer>): number =>
+  const recency = ([{ version, published_at = 0 }]: Arrays.NonEmptyReadonlyArray<ReleaseFile>): number =>
     lineOf(version) === lineOf(tags.latest ?? "") ? Number.POSITIVE_INFINITY : published_at
   return Arrays.sortWith(lines, (line) => -recency(line), Order.Number).slice(0, linesChecked)
 }
 
-const toRuling = ({ file, version }: Offer, { name, optional: _optional, ...ruling }: Obstacle): Ruling => ({
-  ...ruling,
+const toFileVerdict = (
+  { file, version }: ReleaseFile,
+  { name, optional: _optional, ...verdict }: Obstacle,
+): FileVerdict => ({
+  ...verdict,
   file,
   version,
   recommended_version: undefined,
-  reason: `It needs ${name}@${ruling.version}: ${ruling.reason}`,
-  needs: { name, version: ruling.version },
+  reason: `It needs ${name}@${verdict.version}: ${verdict.reason}`,
+  needs: { name, version: verdict.version },
 })
 
 /** Rules on the best allowed releases that cannot be installed whole. */
 export const brokenReleases = Effect.fnUntraced(function* <R>(
-  checkpoint: Checkpoint<R>,
+  enforcement: Enforcement<R>,
   index: PackageIndex,
-  refusals: ReadonlyArray<Ruling>,
+  refusals: ReadonlyArray<FileVerdict>,
 ) {
   if (!index.hasPins) return []
   const refused = new Set(refusals.map(({ file }) => file))
-  const obstacleAmong = obstacleFinder(checkpoint)
-  const inLine = Effect.fnUntraced(function* (line: ReadonlyArray<Offer>) {
-    const broken: Array<readonly [Offer, Obstacle]> = []
-    for (const offer of line.slice(0, mostSteps)) {
-      const obstacle = yield* obstacleAmong(index.pinsOf(offer.version))
+  const obstacleAmong = obstacleFinder(enforcement)
+  const inLine = Effect.fnUntraced(function* (line: ReadonlyArray<ReleaseFile>) {
+    const broken: Array<readonly [ReleaseFile, Obstacle]> = []
+    for (const releaseFile of line.slice(0, mostSteps)) {
+      const obstacle = yield* obstacleAmong(index.pinsOf(releaseFile.version))
       if (obstacle === undefined) return broken
-      broken.push([offer, obstacle])
+      broken.push([releaseFile, obstacle])
     }
     // With nothing to fall back to, the pin's own refusal says more, and an override of the pin still works.
     return broken.filter(([, { optional, passes_at }]) => optional && passes_at !== null)
   })
   const allowed = index.offers.filter(({ file }) => !refused.has(file))
   const broken = yield* Effect.forEach(likelyLines(index, allowed), inLine, { concurrency: "unbounded" })
-  return broken.flat().map(([offer, obstacle]) => toRuling(offer, obstacle))
+  return broken.flat().map(([releaseFile, obstacle]) => toFileVerdict(releaseFile, obstacle))
 })

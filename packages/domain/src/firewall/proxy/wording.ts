@@ -4,19 +4,19 @@ import type { PackageKey } from "../../packages/ecosystem.ts"
 import { compromiseAdvice, moveAdvice } from "../../policy/advice.ts"
 import { remedyOf } from "../../policy/gaps/gaps.ts"
 import { commandToRequest, type RequestScope } from "../exceptions/exception-command.ts"
-import type { Ruling } from "./verdicts.ts"
+import type { FileVerdict } from "./verdicts.ts"
 
-/** A ruling that a user gets to hear of. */
-export interface Incident extends PackageKey, Ruling {
+/** A verdict that is reported to the user. */
+export interface Incident extends PackageKey, FileVerdict {
   readonly kind: "refused" | "withheld" | "warned"
   /** The other versions that are left out of the same listing, best first. */
-  readonly others: ReadonlyArray<Ruling>
+  readonly others: ReadonlyArray<FileVerdict>
   readonly scope: RequestScope
 }
 
 const longestReason = 320
 
-export const reasonAndWait = ({ reason, passes_at }: Ruling): string =>
+export const reasonAndWait = ({ reason, passes_at }: FileVerdict): string =>
   `${reason.slice(0, longestReason)}.${passes_at === null ? "" : ` It passes at ${passes_at.replace(/\.\d+/, "")}.`}`
 
 const verbOf = ({ kind, action, gap }: Incident): string => {
@@ -58,8 +58,8 @@ const mostExplained = 5
 /** A line for each of the first few, and one for the rest. */
 export const describeSeveral = (
   { name }: PackageKey,
-  rulings: ReadonlyArray<Ruling>,
-  explain: (ruling: Ruling) => string,
+  rulings: ReadonlyArray<FileVerdict>,
+  explain: (verdict: FileVerdict) => string,
 ): ReadonlyArray<string> => {
   const [lines, rest] = [rulings.slice(0, mostExplained).map(explain), rulings.length - mostExplained]
   return rest > 0

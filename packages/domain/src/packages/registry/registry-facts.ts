@@ -30,7 +30,7 @@ export interface RegistryAnswer extends NameFacts {
 }
 
 /** Under its normalised name. Without a version, the question is what the registry offers at present. */
-export interface Question extends Omit<RegistryKey, "ecosystem"> {
+export interface RegistryQuery extends Omit<RegistryKey, "ecosystem"> {
   readonly ecosystem: Ecosystem | undefined
   readonly version?: string
 }
@@ -56,7 +56,7 @@ const maxAttempts = 100_000
 
 const unasked: RegistryAnswer = { standing: "unavailable", unasked: true }
 
-const hasEcosystem = (question: Question): question is Question & RegistryKey => question.ecosystem !== undefined
+const hasEcosystem = (query: RegistryQuery): query is RegistryQuery & RegistryKey => query.ecosystem !== undefined
 
 const releaseIn = (stored: StoredListing | undefined, { ecosystem, version }: Routed): Release | undefined =>
   stored?.listing && version !== undefined ? findRelease(ecosystem, stored.listing, version) : undefined
@@ -90,44 +90,44 @@ const make = Effect.gen(function* () {
   const fetchStale = yield* listingFetcher(2)
   const attempts = new Map<string, Attempt>()
 
-  const noteAttempt = (questions: ReadonlyArray<Routed>) => (at: number, failure: string | undefined) => {
+  const noteAttempt = (queries: ReadonlyArray<Routed>) => (at: number, failure: string | undefined) => {
     if (attempts.size >= maxAttempts) attempts.clear()
-    for (const question of questions) attempts.set(idOf(question), { at, failure })
+    for (const query of queries) attempts.set(idOf(query), { at, failure })
   }
 
-  const recentAttempt = (question: Routed, release: Release | undefined, now: number): Attempt | undefined => {
-    const attempt = attempts.get(idOf(question))
-    const isAbsence = release === undefined && question.version !== undefined && attempt?.failure === undefined
+  const recentAttempt = (query: Routed, release: Release | undefined, now: number): Attempt | undefined => {
+    const attempt = attempts.get(idOf(query))
+    const isAbsence = release === undefined && query.version !== undefined && attempt?.failure === undefined
     return attempt && now - attempt.at < (isAbsence ? absenceHoldsMillis : quietMillis) ? attempt : undefined
   }
 
-  const route = (question: Question): Routed | undefined => {
-    if (!hasEcosystem(question) || registries.isPrivate(question)) return undefined
-    const { ecosystem, name, version } = question
-    const home = registries.homeOf(question)
-    return home && { ecosystem, name, version, registry: home.url, home, asked: question }
+  const route = (query: RegistryQuery): Routed | undefined => {
+    if (!hasEcosystem(query) || registries.isPrivate(query)) return undefined
+    const { ecosystem, name, version } = query
+    const home = registries.homeOf(query)
+    return home && { ecosystem, name, version, registry: home.url, home, asked: query }
   }
 
   /** Gives the questions whose facts are missing. Facts that are merely old serve while they are renewed. */
   const missingAmong = Effect.fnUntraced(function* (
-    questions: ReadonlyArray<Routed>,
+    queries: ReadonlyArray<Routed>,
     stored: ReadonlyArray<StoredListing | undefined>,
     now: number,
   ) {
     const missing: Array<Routed> = []
-    for (const [index, question] of questions.entries()) {
-      const release = releaseIn(stored[index], question)
+    for (const [index, query] of queries.entries()) {
+      const release = releaseIn(stored[index], query)
       const isLacking = release === undefined || isIncomplete(release)
       const isOld = now - (stored[index]?.fetchedAt ?? 0) >= refreshAfterMillis
-      if (!(isLacking || isOld) || question.home.access !== "open" || recentAttempt(question, release, now)) continue
-      if (isLacking) missing.push(question)
-      else yield* fetchStale(question, Arrays.fromNullishOr(question.version), noteAttempt([question]))
+      if (!(isLacking || isOld) || query.home.access !== "open" || recentAttempt(query, release, now)) continue
+      if (isLacking) missing.push(query)
+      else yield* fetchStale(query, Arrays.fromNullishOr(query.version), noteAttempt([query]))
     }
     return missing
   })
 
-  const fetchAndWait = Effect.fnUntraced(function* (questions: ReadonlyArray<Routed>, millis: number) {
-    const groups = Object.values(Arrays.groupBy(questions, (question) => idOf({ ...question, version: undefined })))
+  const fetchAndWait = Effect.fnUntraced(function* (queries: ReadonlyArray<Routed>, millis: number) {
+    const groups = Object.values(Arrays.groupBy(queries, (query) => idOf({ ...query, version: undefined })))
     const fibers = yield* Effect.forEach(groups, (group) =>
       fetchWanted(
         group[0],
@@ -140,10 +140,10 @@ const make = Effect.gen(function* () {
 
   /** Answers in the order asked. A registry that is away gives unknown facts, never a failure. */
   const lookUp = Effect.fnUntraced(function* (
-    questions: ReadonlyArray<Question>,
+    queries: ReadonlyArray<RegistryQuery>,
     waitMillis: number = registries.deadlineMillis,
   ) {
-    const routes = questions.map(route)
+    const routes = queries.map(route)
     const routed = routes.filter((each) => each !== undefined)
     const now = yield* Clock.currentTimeMillis
     const known = yield* store.find(routed)
@@ -151,12 +151,12 @@ const make = Effect.gen(function* () {
     if (missing.length > 0) yield* fetchAndWait(missing, waitMillis)
     const stored = missing.length > 0 ? yield* store.find(routed) : known
     const lookalike = yield* registries.lookalikes
-    const pending = new Set(missing.filter((question) => (attempts.get(idOf(question))?.at ?? 0) < now))
+    const pending = new Set(missing.filter((query) => (attempts.get(idOf(query))?.at ?? 0) < now))
     let next = 0
-    return questions.map((question, index): RegistryAnswer => {
-      if (!hasEcosystem(question)) return unasked
+    return queries.map((query, index): RegistryAnswer => {
+      if (!hasEcosystem(query)) return unasked
       const asked = routes[index]
-      const { isPrivate, namesake, imitates } = nameFactsOf(registries, lookalike, question, asked?.home)
+      const { isPrivate, namesake, imitates } = nameFactsOf(registries, lookalike, query, asked?.home)
       if (asked === undefined) return isPrivate ? { standing: "private", isPrivate, namesake, imitates } : unasked
       const entry = stored[next++]
       const release = releaseIn(entry, asked)

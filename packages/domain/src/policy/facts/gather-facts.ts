@@ -10,7 +10,7 @@ import { isPossibleName } from "../../packages/possible-name.ts"
 import { licenseCategory } from "../../packages/registry/license-category.ts"
 import { publishedBy } from "../../packages/registry/listing.ts"
 import type { Release } from "../../packages/registry/registry.ts"
-import { type Question, type RegistryAnswer, RegistryFacts } from "../../packages/registry/registry-facts.ts"
+import { type RegistryAnswer, RegistryFacts, type RegistryQuery } from "../../packages/registry/registry-facts.ts"
 import { isExactVersion } from "../../packages/versions/version.ts"
 import { SyncStore } from "../../sync/sync-store.ts"
 import { type FeedGaps, feedGapsOf, noFeedGap } from "../gaps/feed-gaps.ts"
@@ -46,14 +46,14 @@ const subjectOf = (request: PackageRequest): Subject => {
   return { request, ecosystem, name: normaliseName(ecosystem, request.name), version: request.version.trim() }
 }
 
-const questionOn = ({ request, ecosystem, name, version }: Subject): Question => ({
+const queryOn = ({ request, ecosystem, name, version }: Subject): RegistryQuery => ({
   ecosystem: isPackage(request) && !request.unpinned ? ecosystem : undefined,
   name,
   version,
   registry: request.registry ?? undefined,
 })
 
-export const registryQuestionOf = (request: PackageRequest): Question => questionOn(subjectOf(request))
+export const registryQueryOf = (request: PackageRequest): RegistryQuery => queryOn(subjectOf(request))
 
 /** What the feeds can say of a release. */
 type Covered = Pick<PackageFacts, "unchecked" | "gaps" | "kevGap" | "staleForHours" | "exploitationKnown">
@@ -190,7 +190,7 @@ export const gatherFacts = Effect.fnUntraced(function* (
   const lookups = keys.map((key) => (isPackage(key.request) ? key : { ...key, ecosystem: undefined }))
   const dossiers = yield* advisories.dossiers(lookups)
   const ownVerdicts = yield* verdictStore.find(lookups)
-  const answers = yield* registryFacts.lookUp(keys.map(questionOn))
+  const answers = yield* registryFacts.lookUp(keys.map(queryOn))
   const feeds = new Map(Ecosystem.literals.map((ecosystem) => [ecosystem, feedGapsOf(coverage, ecosystem, now)]))
   const examined = keys.map((key, index) => {
     const dossier = dossiers[index]

@@ -6,7 +6,7 @@ import { organizationIdOf } from "../../kernel/access/caller.ts"
 import { invalidField } from "../../kernel/errors.ts"
 import type { Ecosystem, PackageRef } from "../../packages/ecosystem.ts"
 import { packageOfPurl, parsePurl } from "../../packages/purl.ts"
-import { type Question, RegistryFacts } from "../../packages/registry/registry-facts.ts"
+import { RegistryFacts, type RegistryQuery } from "../../packages/registry/registry-facts.ts"
 import { examine } from "../../policy/facts/examine.ts"
 import type { Examined } from "../../policy/facts/gather-facts.ts"
 import { malwareHistory, type VersionVerdict } from "../../policy/facts/malware-history.ts"
@@ -38,8 +38,8 @@ const parse = (purl: string) =>
 const impatientRegistry = Effect.gen(function* () {
   const [facts, timeout] = [yield* RegistryFacts, yield* BlockTimeout]
   let timedOut = false
-  const lookUp = (questions: ReadonlyArray<Question>) =>
-    facts.lookUp(questions.map(({ version, ...key }) => (version ? { ...key, version } : key))).pipe(
+  const lookUp = (queries: ReadonlyArray<RegistryQuery>) =>
+    facts.lookUp(queries.map(({ version, ...key }) => (version ? { ...key, version } : key))).pipe(
       Effect.timeoutOption(timeout),
       Effect.map((answers) => {
         timedOut = Option.isNone(answers)

@@ -1,5 +1,5 @@
 import { clearFile } from "@glacis/domain/firewall/proxy/apply-verdicts"
-import type { Checkpoint } from "@glacis/domain/firewall/proxy/enforcement"
+import type { Enforcement } from "@glacis/domain/firewall/proxy/enforcement"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import type { Incident } from "@glacis/domain/firewall/proxy/wording"
 import type { ScanResult } from "@glacis/domain/inventory/scan"
@@ -11,21 +11,21 @@ import { findHome, type MountsFor } from "../homes.ts"
  * is judged again as its download would be. Gives the refusals, or undefined if any release cannot be judged that way.
  */
 export const judgeWithOwnFacts = Effect.fnUntraced(function* (
-  checkpoint: Checkpoint,
+  enforcement: Enforcement,
   results: ReadonlyArray<ScanResult>,
   mountsFor: MountsFor,
 ) {
   const incidents: Array<Incident> = []
-  const listening: Checkpoint = { ...checkpoint, onIncident: (incident) => incidents.push(incident) }
+  const listening: Enforcement = { ...enforcement, onIncident: (incident) => incidents.push(incident) }
   const judgeOne = Effect.fnUntraced(function* ({ ecosystem, package: name, version }: ScanResult) {
     const home = yield* findHome({ ecosystem, name }, mountsFor)
     if (home === undefined) return false
     return yield* Effect.gen(function* () {
       const packageIndexes = yield* PackageIndexes
       const { offers } = yield* packageIndexes.open(home.key)
-      const offer = offers.find((each) => each.version === version)
-      if (offer !== undefined) yield* clearFile(listening, home.key, offer.file, "look")
-      return offer !== undefined
+      const releaseFile = offers.find((each) => each.version === version)
+      if (releaseFile !== undefined) yield* clearFile(listening, home.key, releaseFile.file, "look")
+      return releaseFile !== undefined
     }).pipe(
       Effect.provideContext(home.mount.services),
       Effect.orElseSucceed(() => false),

@@ -1,6 +1,6 @@
 import type { Dependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
 import { bestFirst } from "@glacis/domain/firewall/proxy/select"
-import type { Question, Ruling } from "@glacis/domain/firewall/proxy/verdicts"
+import type { FileVerdict, VerdictQuery } from "@glacis/domain/firewall/proxy/verdicts"
 import type { Incident } from "@glacis/domain/firewall/proxy/wording"
 import type { PackageKey } from "@glacis/domain/packages/ecosystem"
 import type { Listing } from "@glacis/domain/packages/registry/registry"
@@ -15,20 +15,20 @@ const idOf = ({ ecosystem, name }: PackageKey): string => `${ecosystem} ${name}`
 export class Hearing {
   readonly incidents: Array<Incident> = []
   /** The listings that the tool asked for. */
-  readonly listings = new Map<string, Question>()
+  readonly listings = new Map<string, VerdictQuery>()
 
-  noteListing(question: Question): void {
-    const known = this.listings.get(idOf(question))
-    if (question.offers.length > (known?.offers.length ?? 0)) this.listings.set(idOf(question), question)
+  noteListing(query: VerdictQuery): void {
+    const known = this.listings.get(idOf(query))
+    if (query.offers.length > (known?.offers.length ?? 0)) this.listings.set(idOf(query), query)
   }
 }
 
-const rulingsOf = (incident: Incident): ReadonlyArray<Ruling> => [incident, ...incident.others]
+const verdictsOf = (incident: Incident): ReadonlyArray<FileVerdict> => [incident, ...incident.others]
 
 const about = (incident: Incident, version: string | undefined, kind: Incident["kind"]): ReadonlyArray<Incident> => {
-  const ruling = rulingsOf(incident).find((each) => each.version === version)
+  const verdict = verdictsOf(incident).find((each) => each.version === version)
   const { ecosystem, name, scope } = incident
-  return ruling === undefined ? [] : [{ ...ruling, ecosystem, name, scope, kind, others: [] }]
+  return verdict === undefined ? [] : [{ ...verdict, ecosystem, name, scope, kind, others: [] }]
 }
 
 const suspectsOfOnePackage = 3
@@ -45,13 +45,13 @@ export const changedOutcomes = Effect.fnUntraced(function* (
 
   const shown = (listing: Listing, wanted: Dependency): Listing => {
     const incident = withheld.get(idOf(wanted))
-    const hidden = new Set(incident && rulingsOf(incident).map(({ version }) => version))
+    const hidden = new Set(incident && verdictsOf(incident).map(({ version }) => version))
     return { ...listing, releases: listing.releases.filter(({ version }) => !hidden.has(version)) }
   }
   // A name from an extra index is not asked of the default one.
   const wasAsked = (wanted: Dependency): boolean => {
-    const question = listings.get(idOf(wanted))
-    return question !== undefined && (wanted.ecosystem === "npm" || question.registry === undefined)
+    const query = listings.get(idOf(wanted))
+    return query !== undefined && (wanted.ecosystem === "npm" || query.registry === undefined)
   }
   const pinned = new Set(requested.filter(({ range }) => range.startsWith("==")).map(idOf))
   const steps = yield* walkDependencies(requested.filter(wasAsked), {
@@ -70,7 +70,7 @@ export const changedOutcomes = Effect.fnUntraced(function* (
   const guessed = [...withheld].flatMap(([id, incident]) => {
     if (reached.has(id)) return []
     const newest = bestFirst(incident.ecosystem === "npm" ? "npm" : "PyPI", listings.get(id)?.offers ?? []).slice(0, 1)
-    const suspects = lacksCause ? rulingsOf(incident).slice(0, suspectsOfOnePackage) : newest
+    const suspects = lacksCause ? verdictsOf(incident).slice(0, suspectsOfOnePackage) : newest
     return suspects.flatMap(({ version }) => about(incident, version, "withheld"))
   })
   return [...changed, ...guessed, ...told]
