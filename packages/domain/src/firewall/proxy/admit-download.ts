@@ -11,7 +11,8 @@ import { PackageVerdicts, ReleaseFile, VerdictQuery } from "./verdicts.ts"
 const isTold = ({ decision }: Judged): boolean => strengthOf(decision.action) >= strengthOf("warn")
 
 export const admitDownload = useCase({
-  name: "admitDownload",
+  // Published as the OpenAPI operation id, which generated clients depend on.
+  name: "admitOffers",
   summary: "Decide whether a proxy may hand over files, and record the verdicts",
   policy: proxyPolicy,
   input: Schema.Struct({
