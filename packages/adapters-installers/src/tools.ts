@@ -1,5 +1,5 @@
 import { basename } from "node:path"
-import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/verdicts"
+import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 
 export interface Tool {
   readonly name: "npm" | "pnpm" | "yarn" | "bun" | "pip" | "uv" | "poetry" | "other"

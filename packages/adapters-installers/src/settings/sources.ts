@@ -1,4 +1,4 @@
-import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/verdicts"
+import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { Predicate, Result } from "effect"
 import type { Tool } from "../tools.ts"

@@ -1,5 +1,5 @@
+import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
-import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/verdicts"
 import { Ecosystem, normaliseName, type PackageKey } from "@glacis/domain/packages/ecosystem"
 import type { Home, RegistryKey } from "@glacis/domain/packages/registry/registry"
 import { matchesGlob } from "@glacis/domain/policy/rules/glob"

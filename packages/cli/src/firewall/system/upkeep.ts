@@ -1,6 +1,6 @@
 import { getAgentPolicy, sendHeartbeat } from "@glacis/domain/firewall/endpoint/agent"
 import { listMalware, type MalwareReport } from "@glacis/domain/firewall/endpoint/malware-list"
-import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/verdicts"
+import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import { plural, toInstant } from "@glacis/domain/kernel/text"
 import type { Backend } from "@glacis/library/backend/backend"
 import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"

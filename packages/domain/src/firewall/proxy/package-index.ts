@@ -1,7 +1,8 @@
 import { Context, type Effect, type Scope } from "effect"
 import type { BadUpstream, NotFound } from "../../kernel/errors.ts"
 import type { Listing } from "../../packages/registry/registry.ts"
-import type { ProxiedEcosystem, ReleaseFile } from "./verdicts.ts"
+import type { ProxiedEcosystem } from "./ecosystems.ts"
+import type { ReleaseFile } from "./verdicts.ts"
 
 /** Under its normalised name. */
 export interface ProxiedPackage {

@@ -1,6 +1,7 @@
 import { conventions } from "../../packages/ecosystem.ts"
 import { readVersion } from "../../packages/versions/version.ts"
-import type { FileVerdict, ProxiedEcosystem, ReleaseFile } from "./verdicts.ts"
+import { type ProxiedEcosystem, proxiedEcosystems } from "./ecosystems.ts"
+import type { FileVerdict, ReleaseFile } from "./verdicts.ts"
 
 type Tags = Readonly<Record<string, string>>
 
@@ -11,10 +12,8 @@ export interface Selection {
   readonly tags: Tags
 }
 
-const prereleaseMarks = { npm: /^[^+]*-/, PyPI: /^[^+]*(?:\d[-_.]?(?:a|b|c|rc|pre)|dev)/i }
-
 export const isStable = (ecosystem: ProxiedEcosystem, version: string): boolean =>
-  !prereleaseMarks[ecosystem].test(version)
+  !proxiedEcosystems[ecosystem].prerelease.test(version)
 
 /** Stable releases come first, and versions that cannot be read last. */
 export const bestFirst = <Item extends { readonly version: string }>(

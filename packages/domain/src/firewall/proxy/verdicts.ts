@@ -12,9 +12,7 @@ import type { Decision } from "../../policy/decide.ts"
 import { Gap, stopsInstall } from "../../policy/gaps/gaps.ts"
 import type { Judged } from "../../policy/judge.ts"
 import type { RequestScope } from "../exceptions/exception-command.ts"
-
-export const ProxiedEcosystem = Schema.Literals(["npm", "PyPI"])
-export type ProxiedEcosystem = typeof ProxiedEcosystem.Type
+import { ProxiedEcosystem } from "./ecosystems.ts"
 
 const EpochMillis = Schema.Finite.check(Schema.isBetween(timeRange)).annotate({ description: "In epoch milliseconds" })
 
