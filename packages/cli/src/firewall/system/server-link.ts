@@ -7,7 +7,7 @@ import { probeOf, proxyIsOff } from "@glacis/library/firewall/backend-registry"
 import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
 import { Effect } from "effect"
 import { notify } from "../../terminal/output.ts"
-import { loadKeptReferee } from "./kept-verdicts.ts"
+import { loadKeptVerdicts } from "./kept-verdicts.ts"
 
 type Judge = (query: VerdictQuery) => Effect.Effect<PackageVerdicts, DomainError>
 

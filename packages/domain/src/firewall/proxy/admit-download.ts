@@ -12,7 +12,7 @@ const isTold = ({ decision }: Judged): boolean => strengthOf(decision.action) >=
 
 export const admitDownload = useCase({
   // Published as the OpenAPI operation id, which generated clients depend on.
-  name: "admitDownload",
+  name: "admitOffers",
   summary: "Decide whether a proxy may hand over files, and record the verdicts",
   policy: proxyPolicy,
   input: Schema.Struct({

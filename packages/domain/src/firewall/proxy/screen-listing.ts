@@ -93,7 +93,7 @@ const screenOrRecall = Effect.fnUntraced(function* (requester: Requester, query:
 
 export const screenListing = useCase({
   // Published as the OpenAPI operation id, which generated clients depend on.
-  name: "screenListing",
+  name: "screenOffers",
   summary: "Say which of a package's files a proxy must leave out of its listing",
   policy: proxyPolicy,
   input: VerdictQuery,
