@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto"
-import { ApprovalStore } from "@glacis/domain/firewall/approvals/approval-store"
+import { ApprovalQueue } from "@glacis/domain/firewall/approvals/approval-queue"
 import { Effect } from "effect"
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
@@ -104,7 +104,7 @@ it("expires after 30 days, also for a process that remembers it as pending", asy
   expect((Date.parse(approval.expires_at) - Date.parse(approval.created_at)) / 86_400_000).toBeCloseTo(30)
 
   const draft = { ...approval, package_version: "1.4.1" }
-  const raiseUntil = (at) => app.run(ApprovalStore.use((store) => store.raise([draft], at, () => Effect.void)))
+  const raiseUntil = (at) => app.run(ApprovalQueue.use((queue) => queue.raise([draft], at, () => Effect.void)))
   const [{ id: lapsed }] = await raiseUntil(Date.now() - 1)
   expect(await statusOf(`POST approvals/${lapsed}/approve`, boss.session)).toBe(409)
   expect((await ok("GET approvals?status=expired", dev.session)).items.map((item) => item.id)).toContain(lapsed)

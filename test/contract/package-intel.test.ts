@@ -3,7 +3,7 @@ import { getLibraryEvidence } from "@glacis/domain/evidence/get-evidence"
 import { operatorOf } from "@glacis/domain/kernel/access/caller"
 import { invoke } from "@glacis/domain/kernel/access/gate"
 import { Unavailable } from "@glacis/domain/kernel/errors"
-import { AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
+import { AdvisoryLookup } from "@glacis/domain/packages/advisories/advisory-lookup"
 import { runNextJob } from "@glacis/domain/research/worker"
 import { getPackageIntel } from "@glacis/domain/surfaces/packages/get-package-intel"
 import { Effect, References } from "effect"
@@ -261,7 +261,7 @@ describe("CRA evidence", () => {
   it("leaves purls unresolved, without a detail, when their lookup fails", async () => {
     const failure = Effect.fail(new Unavailable({ detail: "secret", cause: "secret" }))
     const reply = await call(getLibraryEvidence, { purls: ["pkg:npm/risky@1.0.0", "?"] }, "pro").pipe(
-      Effect.updateService(AdvisoryStore, (store) => ({ ...store, dossiers: () => failure })),
+      Effect.updateService(AdvisoryLookup, (store) => ({ ...store, dossiers: () => failure })),
       Effect.provideService(References.MinimumLogLevel, "None"),
       app.run,
     )

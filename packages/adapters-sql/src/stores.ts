@@ -4,11 +4,13 @@ import { migrate } from "./database/migrate.ts"
 import { revisionsLayer } from "./database/revisions.ts"
 import { allowlistStoreLayer } from "./firewall/allowlist/allowlist-store.ts"
 import { approvalStoreLayer } from "./firewall/approvals/approval-store.ts"
-import { auditLogLayer } from "./firewall/audit/audit-log.ts"
+import { approvalQueueLayer } from "./firewall/approvals/raise.ts"
+import { auditLogLayer, auditSinkLayer } from "./firewall/audit/audit-log.ts"
 import { auditTallyLayer } from "./firewall/audit/audit-tally.ts"
 import { malwareListLayer } from "./firewall/endpoint/malware-list.ts"
 import { enrollmentTokenStoreLayer } from "./firewall/endpoint/token-store.ts"
 import { exceptionStoreLayer } from "./firewall/exceptions/exception-store.ts"
+import { seatLookupLayer } from "./firewall/seats/seat-lookup.ts"
 import { seatStoreLayer } from "./firewall/seats/seat-store.ts"
 import { scanStoreLayer } from "./firewall/uploads/scan-store.ts"
 import { ensureDefaultOrganization } from "./identity/default-organization.ts"
@@ -31,7 +33,9 @@ import { vendorAdvisoryStoreLayer } from "./intel/vendor-advisories/vendor-advis
 import { techniqueStoreLayer } from "./intel/weakness/technique-store.ts"
 import { weaknessStoreLayer } from "./intel/weakness/weakness-store.ts"
 import { type FlagSettings, flagStoreLayer } from "./kernel/flag-store.ts"
+import { lookupsLayer } from "./lookups.ts"
 import { migrations } from "./migrations/index.ts"
+import { deliveryStoreLayer } from "./notifications/delivery-store.ts"
 import { outboxLayer } from "./notifications/outbox.ts"
 import { storageCheckLayer } from "./operation/storage-check.ts"
 import { advisoryStoreLayer } from "./packages/advisory-store.ts"
@@ -88,20 +92,24 @@ export const storesLayer = ({ database, secret, flags }: StoreSettings) =>
         cveListStoreLayer,
 
         allowlistStoreLayer,
-        auditLogLayer,
+        Layer.provideMerge(auditSinkLayer, auditLogLayer),
         auditTallyLayer,
+        seatLookupLayer,
         seatStoreLayer,
         enrollmentTokenStoreLayer,
+        approvalQueueLayer,
         approvalStoreLayer,
         exceptionStoreLayer,
         scanStoreLayer,
         deviceStoreLayer,
         directoryLayer,
         malwareListLayer,
-        outboxLayer(secret),
+        outboxLayer,
+        deliveryStoreLayer(secret),
         policyStoreLayer,
       ),
     ),
+    Layer.provideMerge(lookupsLayer),
     Layer.provideMerge(revisionsLayer),
     Layer.provideMerge(prepareDatabase),
     Layer.provideMerge(clientLayer(database)),

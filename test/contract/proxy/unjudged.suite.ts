@@ -2,7 +2,7 @@ import { sharedRegistry } from "@glacis/adapters-http/firewall/proxy/shared-regi
 import { sampleData } from "@glacis/adapters-upstream/sync/sample"
 import { FlagStore } from "@glacis/domain/kernel/access/flags"
 import { Unavailable } from "@glacis/domain/kernel/errors"
-import { PolicyStore } from "@glacis/domain/policy/policy-store"
+import { PolicyLookup } from "@glacis/domain/policy/policy-lookup"
 import { SampleStore } from "@glacis/domain/surfaces/sync/sample-store"
 import { Effect } from "effect"
 import { HttpServerRequest } from "effect/http"
@@ -54,7 +54,7 @@ export const unjudgedSuite = () => {
     const outage = (effect) =>
       effect.pipe(
         Effect.provideService(FlagStore, { current: down }),
-        Effect.provideService(PolicyStore, { policy: () => down }),
+        Effect.provideService(PolicyLookup, { policy: () => down }),
       )
     const passed = await openly("npm/plain", acme.key, outage)
     expect([passed.status, passed.headers["npm-notice"]]).toEqual([200, expect.stringContaining("nothing is checked")])

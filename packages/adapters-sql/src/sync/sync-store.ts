@@ -1,7 +1,5 @@
-import type { Coverage } from "@glacis/domain/sync/coverage"
-import { StaleAfterDays } from "@glacis/domain/sync/data-age"
 import { derivedSource } from "@glacis/domain/sync/derivation"
-import { coverageOf, type SourceState, SyncStore } from "@glacis/domain/sync/sync-store"
+import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
@@ -10,35 +8,15 @@ import { maintainer } from "../database/maintain.ts"
 import { Revisions } from "../database/revisions.ts"
 import { firstRow } from "../database/rows.ts"
 import { sourceLeaser } from "./lease.ts"
+import { isSample, sourceStates } from "./states.ts"
 
 const tablesWithSample = ["advisory", "advisory_document", "advisory_package", "cve", "cve_detail", "kev"]
-
-type StateRow = Omit<SourceState, "dataDate"> & { readonly dataDate: Date | null }
 
 export const syncStoreLayer = Layer.effect(
   SyncStore,
   Effect.gen(function* () {
     const sql = yield* SqlClient.SqlClient
-    const { cache, changing } = yield* Revisions
-    const isSample = Effect.map(orUnavailable(sql`SELECT 1 FROM sample_data`), (rows) => rows.length > 0)
-
-    const states = sql<StateRow>`
-      SELECT name, records, rejected, data_date, generation, error, from_files,
-        (extract(epoch FROM failing_since) * 1000)::float8 AS failing_since,
-        (extract(epoch FROM attempted_at) * 1000)::float8 AS attempted_at,
-        (extract(epoch FROM succeeded_at) * 1000)::float8 AS succeeded_at,
-        CASE WHEN lease_id IS NOT NULL
-          THEN jsonb_build_object('alive', lease_until >= clock_timestamp(), 'step', step, 'fraction', fraction)
-        END AS run
-      FROM source`.pipe(
-      Effect.map(
-        (rows) => new Map(rows.map((row) => [row.name, { ...row, dataDate: row.dataDate?.toISOString() ?? null }])),
-      ),
-      orUnavailable,
-    )
-
-    const limitOverride = yield* StaleAfterDays
-    const loadCoverage = Effect.zipWith(states, isSample, (byName, sample) => coverageOf(byName, sample, limitOverride))
+    const { changing } = yield* Revisions
 
     const removeSample = Effect.gen(function* () {
       if ((yield* sql`DELETE FROM sample_data RETURNING 1`).length === 0) return
@@ -50,8 +28,7 @@ export const syncStoreLayer = Layer.effect(
     })
 
     return SyncStore.of({
-      coverage: cache<Coverage>("sources", 1).get("all", loadCoverage),
-      states,
+      states: sourceStates(sql),
       cursorOf: (name) =>
         firstRow(sql<{ cursor: Array<[string, string]> }>`SELECT cursor FROM source WHERE name = ${name}`).pipe(
           Effect.map((row) => new Map(row?.cursor)),
@@ -65,7 +42,7 @@ export const syncStoreLayer = Layer.effect(
           sql.withTransaction,
           orUnavailable,
         ),
-      removeSample: Effect.asVoid(Effect.when(changing("sources", removeSample), isSample)),
+      removeSample: Effect.asVoid(Effect.when(changing("sources", removeSample), isSample(sql))),
       maintain: yield* maintainer,
     })
   }),

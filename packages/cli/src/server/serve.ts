@@ -1,4 +1,5 @@
 import { SampleStore } from "@glacis/domain/surfaces/sync/sample-store"
+import { CoverageLookup } from "@glacis/domain/sync/coverage-lookup"
 import "effect/schema/SchemaJITCompiler/enable"
 import { keepDeletingExpired } from "@glacis/adapters-sql/operation/retention"
 import { sampleData } from "@glacis/adapters-upstream/sync/sample"
@@ -13,7 +14,6 @@ import { runResearchWorkers } from "@glacis/domain/research/worker"
 import { keepBuildingExports } from "@glacis/domain/surfaces/export/build"
 import { deriveDue, syncOnSchedule } from "@glacis/domain/surfaces/sync/sync-on-schedule"
 import { inBackground } from "@glacis/domain/sync/background"
-import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { CommandFailed } from "@glacis/library/command-failed"
 import {
   countSetting,
@@ -51,8 +51,8 @@ const announceFirstAdmin = Effect.fnUntraced(function* (environment: Environment
 })
 
 const announceAddress = Effect.fnUntraced(function* (url: string, { dataDir }: Overrides) {
-  const syncStore = yield* SyncStore
-  const { sample } = yield* syncStore.coverage
+  const coverageLookup = yield* CoverageLookup
+  const { sample } = yield* coverageLookup.coverage
   yield* print(`Glacis ${version} is listening on ${url}`)
   if (sample) yield* print("It holds sample data only, until the first sync replaces it.")
   const database = Option.isSome(dataDir) ? ["--data-dir", dataDir.value] : []

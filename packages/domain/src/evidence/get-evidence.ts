@@ -12,8 +12,8 @@ import { type Examined, gatherFacts } from "../policy/facts/gather-facts.ts"
 import { earliest } from "../policy/facts/malware-history.ts"
 import { seesSuspects } from "../policy/facts/malware-view.ts"
 import { recommenderFor } from "../policy/judge.ts"
-import { advisorySource } from "../sync/coverage.ts"
-import { SyncStore } from "../sync/sync-store.ts"
+import { advisorySource, dataDateOf } from "../sync/coverage.ts"
+import { CoverageLookup } from "../sync/coverage-lookup.ts"
 import { assembleEvidence, type Submission, vulnerabilityIdsOf } from "./assemble.ts"
 import {
   LibraryEvidence,
@@ -88,26 +88,25 @@ export const getLibraryEvidence = useCase({
       }),
     )
 
-    const store = yield* SyncStore
-    const states = yield* store.states
-    const dateOf = (source: string): string | null => states.get(source)?.dataDate ?? null
-    const dataDateOf = (ecosystem: Ecosystem): string | null => dateOf(advisorySource(ecosystem))
+    const coverageLookup = yield* CoverageLookup
+    const coverage = yield* coverageLookup.coverage
+    const advisoryDateOf = (ecosystem: Ecosystem): string | null => dataDateOf(coverage, advisorySource(ecosystem))
     const ecosystems = new Set(requests.flatMap(({ ecosystem }) => findEcosystem(ecosystem) ?? []))
     return {
       rule_version: ruleVersion,
       as_of: {
-        kev: dateOf("kev"),
-        shadowserver: dateOf("sightings"),
-        library_intel: earliest([...ecosystems].map(dataDateOf)),
+        kev: dataDateOf(coverage, "kev"),
+        shadowserver: dataDateOf(coverage, "sightings"),
+        library_intel: earliest([...ecosystems].map(advisoryDateOf)),
       },
       ...assembleEvidence(submissions, {
         exploitationOf: (id) => Option.getOrThrow(Option.fromUndefinedOr(exploitation.get(id))),
-        dataDateOf,
+        dataDateOf: advisoryDateOf,
         licensed: bestGrant(caller.member?.bundles ?? [], flags, now) !== undefined,
         seesSuspects: seesSuspects(caller),
         recommend: yield* recommenderFor(caller),
       }),
-      sample_data: (yield* store.coverage).sample,
+      sample_data: coverage.sample,
     }
   }),
 })

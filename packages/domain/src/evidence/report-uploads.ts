@@ -4,8 +4,8 @@ import { Lockfiles, readInventory, toUpload } from "../firewall/uploads/scan-fil
 import { useCase } from "../kernel/access/use-case.ts"
 import { TooLarge } from "../kernel/errors.ts"
 import { plural, toInstant } from "../kernel/text.ts"
+import { CoverageLookup } from "../sync/coverage-lookup.ts"
 import { sourceStatuses } from "../sync/status.ts"
-import { SyncStore } from "../sync/sync-store.ts"
 import { type LibraryEvidence, maxEntriesPerReply, maxPurlsPerRequest } from "./evidence.ts"
 import { getLibraryEvidence } from "./get-evidence.ts"
 import { EvidenceReport, requestFor, toEvidenceReport, toEvidenceSubject } from "./report.ts"
@@ -18,12 +18,12 @@ export const reportEvidence = useCase({
   output: EvidenceReport,
   run: Effect.fnUntraced(function* ({ lockfiles }, call) {
     const reader = yield* LockfileReader
-    const syncStore = yield* SyncStore
+    const coverageLookup = yield* CoverageLookup
     const uploads = lockfiles.map(toUpload)
     const inputs = uploads.map((upload) => ({ name: upload.path, sha256: reader.sha256(upload) }))
     const subject = toEvidenceSubject(inputs, yield* readInventory(uploads))
     // Read first, so that a sync in between cannot make the report claim newer data than it saw.
-    const status = { sample_data: (yield* syncStore.coverage).sample, sources: yield* sourceStatuses }
+    const status = { sample_data: (yield* coverageLookup.coverage).sample, sources: yield* sourceStatuses }
     const replies: Array<LibraryEvidence> = []
     for (const purls of Arrays.chunksOf(subject.purls, maxPurlsPerRequest)) {
       replies.push(yield* getLibraryEvidence.run(requestFor(subject, purls), call))

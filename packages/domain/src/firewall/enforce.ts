@@ -6,7 +6,8 @@ import type { PackageRequest } from "../policy/facts/facts.ts"
 import { type Judged, type Judgement, judge } from "../policy/judge.ts"
 import { hasApprovalAccess } from "./approvals/approval.ts"
 import { raiseApprovals } from "./approvals/raise.ts"
-import { type AuditEntry, AuditLog } from "./audit/audit-log.ts"
+import type { AuditEntry } from "./audit/audit-log.ts"
+import { AuditSink } from "./audit/audit-sink.ts"
 import { decisionDetail } from "./audit/decision-detail.ts"
 import { toEvaluation } from "./evaluation.ts"
 
@@ -46,12 +47,12 @@ export const actOn = Effect.fnUntraced(function* (
   judgement: Judgement,
   beforeSending?: Call["beforeSending"],
 ) {
-  const auditLog = yield* AuditLog
+  const auditSink = yield* AuditSink
   const notable = judgement.judged.filter(({ decision }) => decision.action !== "allow" || decision.lifted)
 
   const approvals = yield* raiseApprovals(callContext, notable)
   const told = yield* sendAlerts(callContext, notable, approvals)
-  const audit = auditLog.append(notable.map((item) => toAuditEntry(callContext, item, told.get(item) ?? [])))
+  const audit = auditSink.append(notable.map((item) => toAuditEntry(callContext, item, told.get(item) ?? [])))
   // Serialise the reply before waiting for the audit commit, so that its objects are freed early.
   if (beforeSending === undefined) yield* audit
   else beforeSending(audit)

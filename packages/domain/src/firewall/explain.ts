@@ -15,7 +15,7 @@ import type { Decision } from "../policy/decide.ts"
 import { TargetKind } from "../policy/facts/facts.ts"
 import { AdvisedGap, withRemedy } from "../policy/gaps/gaps.ts"
 import { cascadeOf, judge, type Requester } from "../policy/judge.ts"
-import { PolicyStore } from "../policy/policy-store.ts"
+import { PolicyLookup } from "../policy/policy-lookup.ts"
 import { Conditions, type Rule } from "../policy/rules/rule.ts"
 import { EntryVerdict, namedOrAny } from "./allowlist/entry.ts"
 import { holdersAmong } from "./allowlist/holders.ts"
@@ -123,10 +123,10 @@ export const explainDecision = useCase({
     rules: Schema.Array(WeighedRule),
   }),
   run: Effect.fnUntraced(function* (input, { caller }) {
-    const policyStore = yield* PolicyStore
+    const policyLookup = yield* PolicyLookup
     const release = yield* releaseOf(input)
     const requester: Requester = yield* requesterFor(yield* actingIn(caller, input.org_id), input)
-    const policy = yield* policyStore.policy(requester.member.orgId)
+    const policy = yield* policyLookup.policy(requester.member.orgId)
     const { judged, at } = yield* judge(requester, [release], policy)
     const { facts, decision } = judged[0] ?? (yield* Effect.die("A release gave no verdict"))
     const cascade = cascadeOf(requester)

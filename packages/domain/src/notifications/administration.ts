@@ -6,7 +6,7 @@ import { useCase } from "../kernel/access/use-case.ts"
 import { PageOf, pageFields } from "../kernel/paging.ts"
 import { OpenStruct } from "../kernel/shaping/visibility.ts"
 import { toInstant } from "../kernel/text.ts"
-import { Delivery, DeliveryStatus, Outbox } from "./outbox.ts"
+import { Delivery, DeliveryStatus, DeliveryStore } from "./delivery-store.ts"
 import { resolveTargets, TargetLines } from "./resolve-targets.ts"
 import { wordingOf } from "./wording.ts"
 import { send } from "./worker.ts"
@@ -23,9 +23,9 @@ export const listDeliveries = useCase({
   input: Schema.Struct({ ...tenantField, status: Schema.optionalKey(DeliveryStatus), ...pageFields() }),
   output: PageOf(Delivery),
   run: Effect.fnUntraced(function* ({ org_id, status, ...page }, { caller }) {
-    const outbox = yield* Outbox
+    const deliveryStore = yield* DeliveryStore
     const { orgId } = yield* actingIn(caller, org_id)
-    const { items, total } = yield* outbox.list(orgId, status, page)
+    const { items, total } = yield* deliveryStore.list(orgId, status, page)
     const described = items.map(({ notice, ...delivery }) => ({
       ...delivery,
       subject: notice === null ? "Callback" : wordingOf(notice, null).title,
@@ -65,9 +65,9 @@ export const getSigningSecret = useCase({
   input: Schema.Struct(tenantField),
   output: SigningSecret,
   run: Effect.fnUntraced(function* ({ org_id }, { caller }) {
-    const outbox = yield* Outbox
+    const deliveryStore = yield* DeliveryStore
     const { orgId } = yield* actingIn(caller, org_id)
-    return { secret: yield* outbox.signingSecret(orgId) }
+    return { secret: yield* deliveryStore.signingSecret(orgId) }
   }),
 })
 
@@ -79,12 +79,12 @@ export const rotateSigningSecret = useCase({
   output: SigningSecret,
   run: Effect.fnUntraced(function* ({ org_id }, { caller }) {
     const { orgId } = yield* actingIn(caller, org_id)
-    const outbox = yield* Outbox
-    yield* audited(caller, outbox.rotateSigningSecret(orgId), () => ({
+    const deliveryStore = yield* DeliveryStore
+    yield* audited(caller, deliveryStore.rotateSigningSecret(orgId), () => ({
       action: "signing_secret.rotate",
       orgId,
       target: orgId,
     }))
-    return { secret: yield* outbox.signingSecret(orgId) }
+    return { secret: yield* deliveryStore.signingSecret(orgId) }
   }),
 })

@@ -1,5 +1,5 @@
 import { Context, Data, type Effect } from "effect"
-import type { ClaimedMessage } from "./outbox.ts"
+import type { ClaimedMessage } from "./delivery-store.ts"
 import type { SlackGrant, Target } from "./target.ts"
 import type { Wording } from "./wording.ts"
 

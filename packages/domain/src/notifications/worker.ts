@@ -1,6 +1,6 @@
 import { Clock, Duration, Effect } from "effect"
 import { Courier, DeliveryFailed } from "./courier.ts"
-import { type ClaimedMessage, Outbox, type Outcome } from "./outbox.ts"
+import { type ClaimedMessage, DeliveryStore, type Outcome } from "./delivery-store.ts"
 import { slackRefusal } from "./slack-channels.ts"
 import { parseTarget } from "./target.ts"
 
@@ -31,9 +31,9 @@ export const send = Effect.fnUntraced(function* (message: ClaimedMessage) {
   }
   const barred = target.kind === "slack" ? yield* slackRefusal(message.orgId, target.channel) : undefined
   if (barred !== undefined) return yield* new DeliveryFailed({ detail: barred, final: true })
-  const outbox = yield* Outbox
+  const deliveryStore = yield* DeliveryStore
   const courier = yield* Courier
-  const secret = yield* outbox.signingSecret(message.orgId)
+  const secret = yield* deliveryStore.signingSecret(message.orgId)
   yield* courier.deliver(target, message, secret).pipe(
     Effect.timeoutOrElse({
       duration: deadline,
@@ -44,7 +44,7 @@ export const send = Effect.fnUntraced(function* (message: ClaimedMessage) {
 })
 
 const attempt = Effect.fnUntraced(function* (message: ClaimedMessage) {
-  const outbox = yield* Outbox
+  const deliveryStore = yield* DeliveryStore
   const outcome = yield* send(message).pipe(
     Effect.as<Outcome>({ status: "delivered" }),
     Effect.catchTag("DeliveryFailed", (failure) =>
@@ -52,21 +52,21 @@ const attempt = Effect.fnUntraced(function* (message: ClaimedMessage) {
     ),
   )
   if (outcome.status === "failed") yield* Effect.logWarning(`Gave up on notification ${message.id}: ${outcome.error}`)
-  yield* outbox.settle(message, outcome)
+  yield* deliveryStore.settle(message, outcome)
 })
 
 /** Tries every message that is due, once. */
 export const deliverDue = Effect.gen(function* () {
-  const outbox = yield* Outbox
+  const deliveryStore = yield* DeliveryStore
   for (;;) {
-    const due = yield* outbox.claim(batchSize, (yield* Clock.currentTimeMillis) + leaseMillis)
+    const due = yield* deliveryStore.claim(batchSize, (yield* Clock.currentTimeMillis) + leaseMillis)
     yield* Effect.forEach(due, attempt, { concurrency: batchSize, discard: true })
     if (due.length < batchSize) return
   }
 })
 
 const purge = Effect.flatMap(Clock.currentTimeMillis, (now) =>
-  Outbox.use((outbox) => outbox.purge(now - retentionMillis)),
+  DeliveryStore.use((store) => store.purge(now - retentionMillis)),
 )
 
 const every = <E, R>(pause: Duration.Input, work: Effect.Effect<void, E, R>): Effect.Effect<never, never, R> =>

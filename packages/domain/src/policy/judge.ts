@@ -6,7 +6,7 @@ import type { Cascade } from "./cascade.ts"
 import { type Decision, decide, type FirewallPolicy } from "./decide.ts"
 import type { PackageRequest } from "./facts/facts.ts"
 import { type Examined, gatherFacts } from "./facts/gather-facts.ts"
-import { PolicyStore } from "./policy-store.ts"
+import { PolicyLookup } from "./policy-lookup.ts"
 import { type Recommendation, recommend } from "./recommend.ts"
 
 /** Who wants the packages: a user, or a device that the user enrolled. */
@@ -47,8 +47,8 @@ const recommendUnder =
 /** Recommends under the caller's policy. A caller without a tenant has none. */
 export const recommenderFor = Effect.fnUntraced(function* ({ member, device }: Caller) {
   if (member === undefined) return (item: Examined): Recommendation => recommend(item, () => true)
-  const policyStore = yield* PolicyStore
-  const policy = yield* policyStore.policy(member.orgId)
+  const policyLookup = yield* PolicyLookup
+  const policy = yield* policyLookup.policy(member.orgId)
   return recommendUnder(policy, cascadeOf({ member, device }), yield* Clock.currentTimeMillis)
 })
 
@@ -59,8 +59,8 @@ export const judge = Effect.fnUntraced(function* (
   draft?: FirewallPolicy,
 ) {
   const at = yield* Clock.currentTimeMillis
-  const policyStore = yield* PolicyStore
-  const policy = draft ?? (yield* policyStore.policy(requester.member.orgId))
+  const policyLookup = yield* PolicyLookup
+  const policy = draft ?? (yield* policyLookup.policy(requester.member.orgId))
   const { examined, coverage } = yield* gatherFacts(packages, at, requester.member.orgId)
   const cascade = cascadeOf(requester)
   const judgement: Judgement = {

@@ -1,12 +1,10 @@
 import { Context, type Effect } from "effect"
 import type { Unavailable } from "../kernel/errors.ts"
-import type { FirewallPolicy } from "./decide.ts"
 import type { Rule, RuleDraft } from "./rules/rule.ts"
 
 export class PolicyStore extends Context.Service<
   PolicyStore,
   {
-    policy(orgId: string): Effect.Effect<FirewallPolicy, Unavailable>
     /** Newest first, disabled ones too. */
     rules(orgId: string): Effect.Effect<ReadonlyArray<Rule>, Unavailable>
     tenantOfRule(ruleId: string): Effect.Effect<string | undefined, Unavailable>

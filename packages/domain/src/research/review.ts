@@ -9,7 +9,7 @@ import { invalidField, NotFound } from "../kernel/errors.ts"
 import { PageOf, pageFields } from "../kernel/paging.ts"
 import { OpenStruct } from "../kernel/shaping/visibility.ts"
 import { FilledText, Instant, toInstant } from "../kernel/text.ts"
-import { AdvisoryStore } from "../packages/advisories/advisory-store.ts"
+import { AdvisoryLookup } from "../packages/advisories/advisory-lookup.ts"
 import { purlOfPackage } from "../packages/purl.ts"
 import { releaseOfTarget } from "./target.ts"
 
@@ -74,11 +74,11 @@ export const decideMalware = useCase({
     overruled_reports: Schema.Array(Schema.String),
   }),
   run: Effect.fnUntraced(function* ({ purl: spelt, verdict, reason }, { caller }) {
-    const advisoryStore = yield* AdvisoryStore
+    const advisoryLookup = yield* AdvisoryLookup
     const verdictStore = yield* VerdictStore
     const release = yield* releaseNamed(spelt)
     const purl = purlOfPackage(release)
-    const [dossier] = yield* advisoryStore.dossiers([release])
+    const [dossier] = yield* advisoryLookup.dossiers([release])
     const knownReports = malwareReports(dossier?.assess(release.version).findings ?? [])
     const decidedAt = toInstant(yield* Clock.currentTimeMillis)
     const save = verdictStore.saveDecision({ ...release, verdict, reason, knownReports, decidedAt })

@@ -8,12 +8,18 @@ export interface Coverage {
   /** When each source was last fetched whole, or the date of its files. A half-loaded source is not here. */
   readonly syncedAt: ReadonlyMap<string, number>
   /** A source that is not here has the usual limit. Times are in epoch milliseconds. */
-  readonly ageing?: ReadonlyMap<string, { readonly limitDays: number; readonly dataDate: number }>
+  readonly ageing?: ReadonlyMap<string, { readonly limitDays?: number; readonly dataDate: number }>
 }
 
 /** Whether finding nothing in a source means something. The sample stands in for NVD and KEV. */
 export const isLoaded = ({ sample, syncedAt }: Coverage, source: string): boolean =>
   syncedAt.has(source) || (sample && (source === "nvd" || source === "kev"))
+
+/** The date of a source's newest data, if it has told one. */
+export const dataDateOf = ({ ageing }: Coverage, source: string): string | null => {
+  const time = ageing?.get(source)?.dataDate
+  return time ? new Date(time).toISOString() : null
+}
 
 export const notLoadedDetail = (what: string, sources: string): string =>
   `${what} is not loaded yet. Run \`glacis sync ${sources}\`.`

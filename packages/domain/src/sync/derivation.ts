@@ -1,6 +1,7 @@
 import { Clock, Duration, Effect } from "effect"
 import type { Unavailable } from "../kernel/errors.ts"
 import type { Coverage } from "./coverage.ts"
+import { CoverageLookup } from "./coverage-lookup.ts"
 import { runSync, type SyncOptions } from "./run-sync.ts"
 import type { SyncRun } from "./source.ts"
 import { type SourceState, SyncStore } from "./sync-store.ts"
@@ -45,10 +46,16 @@ const describeInputs = (
 /** Runs a derivation if its inputs have changed. Gives "busy" while another process is running it. */
 export const derive = Effect.fn("derive")(function* <R>(derivation: Derivation<R>, options?: SyncOptions) {
   const store = yield* SyncStore
+  const coverageLookup = yield* CoverageLookup
   const name = derivedSource(derivation.name)
   const states = yield* store.states
   // Read before the work, so that what changes during it is seen by the next run.
-  const inputs = describeInputs(derivation, states, (yield* store.coverage).sample, yield* Clock.currentTimeMillis)
+  const inputs = describeInputs(
+    derivation,
+    states,
+    (yield* coverageLookup.coverage).sample,
+    yield* Clock.currentTimeMillis,
+  )
   const state = states.get(name)
   const isUnfinished = state !== undefined && (state.run !== null || state.error !== null)
   if (!isUnfinished && inputs === ((yield* store.cursorOf(name)).get(inputsKey) ?? "")) return "current"

@@ -1,5 +1,6 @@
 import { Clock, Duration, Effect } from "effect"
 import { type Freshness, freshnessOf } from "./coverage.ts"
+import { CoverageLookup } from "./coverage-lookup.ts"
 import { isInFuture } from "./data-age.ts"
 import { runSync, type SyncOptions, type SyncReport } from "./run-sync.ts"
 import type { Source } from "./source.ts"
@@ -30,8 +31,9 @@ export const syncDue = Effect.fn("syncDue")(function* (
   onProgress?: (source: Source) => NonNullable<SyncOptions["onProgress"]>,
 ) {
   const store = yield* SyncStore
+  const coverageLookup = yield* CoverageLookup
   const startedAt = yield* Clock.currentTimeMillis
-  const [states, coverage] = [yield* store.states, yield* store.coverage]
+  const [states, coverage] = [yield* store.states, yield* coverageLookup.coverage]
   const reports: Array<SyncReport> = []
   for (const source of sources.filter(({ barred }) => barred === undefined)) {
     const state = states.get(source.name)

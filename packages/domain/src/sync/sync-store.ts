@@ -64,7 +64,6 @@ export interface Lease {
 export class SyncStore extends Context.Service<
   SyncStore,
   {
-    readonly coverage: Effect.Effect<Coverage, Unavailable>
     readonly states: Effect.Effect<ReadonlyMap<string, SourceState>, Unavailable>
     cursorOf(source: string): Effect.Effect<ReadonlyMap<string, string>, Unavailable>
     /** Gives nothing while another run holds the source, or when one began between `notTriedSince` and now. */

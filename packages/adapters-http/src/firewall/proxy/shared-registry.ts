@@ -7,7 +7,7 @@ import { Secrets } from "@glacis/domain/identity/secrets"
 import { enter } from "@glacis/domain/kernel/access/gate"
 import type { Call } from "@glacis/domain/kernel/access/use-case"
 import { Unavailable } from "@glacis/domain/kernel/errors"
-import { AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
+import { AdvisoryLookup } from "@glacis/domain/packages/advisories/advisory-lookup"
 import { Effect, Option } from "effect"
 import type { HttpServerRequest } from "effect/http"
 import { LRUCache } from "lru-cache"
@@ -57,7 +57,7 @@ export const sharedRegistry = (settings: SharedRegistrySettings) => {
       screen: (query) => logged(screenListing.run(query, call)),
       admit: (query) => logged(admitDownload.run(query, call)),
     },
-    expect: (keys) => AdvisoryStore.use(({ dossiers }) => dossiers(keys)),
+    expect: (keys) => AdvisoryLookup.use(({ dossiers }) => dossiers(keys)),
     audit: (input) => logged(auditReleases.run(input, call)),
   })
 

@@ -8,7 +8,6 @@ import { Revisions } from "../../database/revisions.ts"
 import { firstRow } from "../../database/rows.ts"
 import { memberJson } from "../../identity/member-query.ts"
 import { withinReach } from "../../identity/within-reach.ts"
-import { makeRaise } from "./raise.ts"
 
 const presentStatus = "CASE WHEN status = 'pending' AND expires_at <= now() THEN 'expired' ELSE status END"
 
@@ -33,7 +32,6 @@ export const approvalStoreLayer = Layer.effect(
     const find = (id: string) => approvals.find(sql`id = ${id}`)
 
     return ApprovalStore.of({
-      raise: yield* makeRaise,
       find,
 
       list: (reach, status, page) =>

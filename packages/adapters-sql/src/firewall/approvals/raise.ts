@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto"
-import type { ApprovalDraft, ApprovalStore, Raised } from "@glacis/domain/firewall/approvals/approval-store"
-import { Clock, Effect } from "effect"
+import { type ApprovalDraft, ApprovalQueue, type Raised } from "@glacis/domain/firewall/approvals/approval-queue"
+import { Clock, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"
 import { toJson } from "../../database/json.ts"
@@ -20,7 +20,7 @@ const toRow = (key: string, draft: ApprovalDraft) => {
   return { ...identity, org_id, user_id, device_id, ecosystem, package_name, package_version, rule_id, reason }
 }
 
-export const makeRaise = Effect.gen(function* () {
+const makeRaise = Effect.gen(function* () {
   const sql = yield* SqlClient.SqlClient
   const { cache, changing } = yield* Revisions
   const pending = cache<Pending>("approvals", 50_000)
@@ -44,7 +44,7 @@ export const makeRaise = Effect.gen(function* () {
     return new Map(stored.map((row) => [row.requestKey, row]))
   })
 
-  const raise: ApprovalStore["Service"]["raise"] = Effect.fnUntraced(function* (drafts, expiresAt, announce) {
+  const raise: ApprovalQueue["Service"]["raise"] = Effect.fnUntraced(function* (drafts, expiresAt, announce) {
     const keys = drafts.map(keyOf)
     const created: Array<Raised<(typeof drafts)[number]>> = []
 
@@ -85,3 +85,8 @@ export const makeRaise = Effect.gen(function* () {
   })
   return raise
 })
+
+export const approvalQueueLayer = Layer.effect(
+  ApprovalQueue,
+  Effect.map(makeRaise, (raise) => ({ raise })),
+)

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto"
 import { type AuditEntry, AuditLog, type LoggedEntry } from "@glacis/domain/firewall/audit/audit-log"
+import { AuditSink } from "@glacis/domain/firewall/audit/audit-sink"
 import { Clock, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"
@@ -72,3 +73,5 @@ export const auditLogLayer = Layer.effect(
     })
   }),
 )
+
+export const auditSinkLayer = Layer.effect(AuditSink, AuditLog)

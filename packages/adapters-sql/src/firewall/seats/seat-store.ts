@@ -1,11 +1,9 @@
-import { type SeatRequest, SeatStore, type Terms } from "@glacis/domain/firewall/seats/seat-store"
+import { type SeatRequest, SeatStore } from "@glacis/domain/firewall/seats/seat-store"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { equalIfGiven, instantColumn, listing } from "../../database/listing.ts"
 import { Revisions } from "../../database/revisions.ts"
-import { firstRow, onlyRow } from "../../database/rows.ts"
-
-const tierAlone: Terms = { purchased_seats: 0, endpoint_topup: 0, suspended: false }
+import { onlyRow } from "../../database/rows.ts"
 
 const columns = `id, org_id, requested_by, requested_seats, note, status, decided_by, decision_reason,
   ${instantColumn("created_at", "r")}, ${instantColumn("decided_at", "r")}`
@@ -14,23 +12,10 @@ export const seatStoreLayer = Layer.effect(
   SeatStore,
   Effect.gen(function* () {
     const sql = yield* SqlClient.SqlClient
-    const { cache, changing } = yield* Revisions
-    const terms = cache<Terms>("access", 10_000)
+    const { changing } = yield* Revisions
     const requests = listing<SeatRequest>(sql, { columns, from: "seat_request r", order: "r.created_at DESC, id" })
 
-    const loadTerms = (orgId: string) =>
-      firstRow(
-        sql<Terms>`SELECT purchased_seats, endpoint_topup, suspended FROM firewall_license WHERE org_id = ${orgId}`
-          .withoutTransform,
-      ).pipe(Effect.map((row) => row ?? tierAlone))
-
     return SeatStore.of({
-      terms: (orgId) =>
-        terms.get(
-          orgId,
-          Effect.suspend(() => loadTerms(orgId)),
-        ),
-
       changeTerms: (orgId, { purchased_seats = null, endpoint_topup = null, suspended = null }) =>
         changing(
           "access",

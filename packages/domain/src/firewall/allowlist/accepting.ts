@@ -1,5 +1,5 @@
 import { Effect } from "effect"
-import { AdvisoryStore } from "../../packages/advisories/advisory-store.ts"
+import { AdvisoryLookup } from "../../packages/advisories/advisory-lookup.ts"
 import type { PackageDossier } from "../../packages/advisories/assess.ts"
 import { findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
 import { acceptedOf } from "../../policy/acceptance.ts"
@@ -21,12 +21,12 @@ const acceptedBy = ({ version, firstWritten }: EntryDraft, dossier: PackageDossi
 
 /** Gives each allow the findings and the exploitation that it accepts. */
 export const withAcceptance = Effect.fnUntraced(function* (drafts: ReadonlyArray<EntryDraft>) {
-  const advisoryStore = yield* AdvisoryStore
+  const advisoryLookup = yield* AdvisoryLookup
   const keys = drafts.map(({ verdict, target_kind, ecosystem: spelt, package_name }) => {
     const ecosystem = verdict === "allow" && target_kind === "package" ? findEcosystem(spelt ?? "") : undefined
     return { ecosystem, name: normaliseName(ecosystem, package_name) }
   })
-  const dossiers = yield* advisoryStore.dossiers(keys)
+  const dossiers = yield* advisoryLookup.dossiers(keys)
   return drafts.map(
     (draft, index): EntryDraft =>
       draft.verdict === "allow" ? { ...draft, accepted: acceptedBy(draft, dossiers[index]) } : draft,

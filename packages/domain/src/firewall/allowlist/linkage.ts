@@ -1,14 +1,15 @@
 import { Effect, Schema } from "effect"
 import { condemned, malwareOf } from "../../intel/malware/malware-verdict.ts"
-import { type MalwareDecision, type OwnVerdicts, VerdictStore } from "../../intel/malware/verdict-store.ts"
+import { VerdictLookup } from "../../intel/malware/verdict-lookup.ts"
+import type { MalwareDecision, OwnVerdicts } from "../../intel/malware/verdict-store.ts"
 import type { Linkage } from "../../kernel/errors.ts"
 import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import type { PackageAdvisory } from "../../packages/advisories/advisory.ts"
-import { AdvisoryStore } from "../../packages/advisories/advisory-store.ts"
+import { AdvisoryLookup } from "../../packages/advisories/advisory-lookup.ts"
 import type { PackageDossier } from "../../packages/advisories/assess.ts"
 import { findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
 import { coversEcosystem } from "../../sync/coverage.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import type { EffectiveEntry } from "./entry.ts"
 
 export const LinkageView = OpenStruct({
@@ -65,16 +66,16 @@ export const findLinkages = Effect.fnUntraced(function* (
   orgId: string,
   subjects: ReadonlyArray<Pick<EffectiveEntry, "ecosystem" | "package_name" | "version">>,
 ) {
-  const syncStore = yield* SyncStore
-  const advisoryStore = yield* AdvisoryStore
-  const verdictStore = yield* VerdictStore
-  const coverage = yield* syncStore.coverage
+  const coverageLookup = yield* CoverageLookup
+  const advisoryLookup = yield* AdvisoryLookup
+  const verdictLookup = yield* VerdictLookup
+  const coverage = yield* coverageLookup.coverage
   const keys = subjects.map(({ ecosystem: spelt, package_name, version }) => {
     const ecosystem = spelt === null ? undefined : findEcosystem(spelt)
     return { ecosystem, name: normaliseName(ecosystem, package_name), version }
   })
-  const dossiers = yield* advisoryStore.dossiers(keys)
-  const ownVerdicts = yield* verdictStore.find(keys)
+  const dossiers = yield* advisoryLookup.dossiers(keys)
+  const ownVerdicts = yield* verdictLookup.find(keys)
   return keys.map(({ ecosystem, version }, index): Linkage | undefined => {
     const found = linkageOf(dossiers[index], ownVerdicts[index], version, orgId)
     if (found !== undefined || ecosystem === undefined) return found

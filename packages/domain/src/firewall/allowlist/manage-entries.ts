@@ -11,7 +11,7 @@ import { extended, OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { Text, Uuid } from "../../kernel/text.ts"
 import { Scope } from "../../policy/cascade.ts"
 import { settleApprovals } from "../approvals/settle.ts"
-import { AuditLog } from "../audit/audit-log.ts"
+import { AuditSink } from "../audit/audit-sink.ts"
 import { allowlistAdmins, tierRefusal } from "./access.ts"
 import { AllowlistStore } from "./allowlist-store.ts"
 import { Origin, StoredEntry } from "./entry.ts"
@@ -103,9 +103,9 @@ export const deleteEntry = useCase({
     const isInert = (yield* whyInert(admin.orgId, [entry]))(entry) !== null
     const refusal = isInert ? undefined : tierRefusal(admin.orgTier, entry.scope)
     if (refusal !== undefined) return yield* refusal
-    const auditLog = yield* AuditLog
+    const auditSink = yield* AuditSink
     if (!isInert && !entry.overridable && !(force && admin.role === "global_admin")) {
-      yield* auditLog.append([entryEvent("allowlist.delete_denied_hard_block", admin, entry)])
+      yield* auditSink.append([entryEvent("allowlist.delete_denied_hard_block", admin, entry)])
       return yield* new Forbidden({ detail: "This entry is a floor. Only a global admin can delete it, with force." })
     }
     const removal = store.writing(admin.orgId, (writer) => writer.remove(entry_id, admin.userId, null))

@@ -3,7 +3,8 @@ import type { Member } from "../../kernel/access/caller.ts"
 import { Refused, Unavailable } from "../../kernel/errors.ts"
 import { plural } from "../../kernel/text.ts"
 import type { Scope } from "../../policy/cascade.ts"
-import { type AuditEntry, AuditLog } from "../audit/audit-log.ts"
+import type { AuditEntry } from "../audit/audit-log.ts"
+import { AuditSink } from "../audit/audit-sink.ts"
 import { withAcceptance } from "./accepting.ts"
 import { AllowlistStore, type AllowlistWriter } from "./allowlist-store.ts"
 import { type EntryDraft, isLive, type StoredEntry } from "./entry.ts"
@@ -78,9 +79,9 @@ export const writeEntries = Effect.fnUntraced(function* (author: Author, drafts:
   return yield* allowlistStore.writing(
     author.orgId,
     Effect.fnUntraced(function* (writer) {
-      const auditLog = yield* AuditLog
+      const auditSink = yield* AuditSink
       const written = yield* store(writer, author.userId, screened)
-      yield* auditLog.append(
+      yield* auditSink.append(
         Arrays.zip(screened, written).flatMap(([item, result]) => passEvents(author, item, result)),
       )
       return written

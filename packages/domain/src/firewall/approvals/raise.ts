@@ -3,7 +3,7 @@ import { type CallContext, messagesFor, type Queued } from "../../notifications/
 import { Outbox } from "../../notifications/outbox.ts"
 import type { Judged } from "../../policy/judge.ts"
 import { hasApprovalAccess } from "./approval.ts"
-import { type ApprovalDraft, ApprovalStore } from "./approval-store.ts"
+import { type ApprovalDraft, ApprovalQueue } from "./approval-queue.ts"
 
 const lifetimeMillis = Duration.toMillis("30 days")
 
@@ -30,9 +30,9 @@ export const raiseApprovals = Effect.fnUntraced(
     const drafts = mayRaise(callContext) ? results.flatMap((item) => draftsFor(callContext, item)) : []
     if (drafts.length === 0) return none
     const outbox = yield* Outbox
-    const approvalStore = yield* ApprovalStore
+    const approvalQueue = yield* ApprovalQueue
     const expiresAt = (yield* Clock.currentTimeMillis) + lifetimeMillis
-    const raised = yield* approvalStore.raise(drafts, expiresAt, (created) =>
+    const raised = yield* approvalQueue.raise(drafts, expiresAt, (created) =>
       outbox.enqueue(created.flatMap(({ draft, id }) => messagesFor(callContext, draft.item, id))),
     )
     const queued: Queued = new Map(raised.map(({ draft: { item }, id, isNew }) => [item, { id, isNew }]))

@@ -3,7 +3,7 @@ import { type Caller, memberOf } from "../../kernel/access/caller.ts"
 import { RegistryFacts } from "../../packages/registry/registry-facts.ts"
 import { decidingEntry } from "../../policy/cascade.ts"
 import { gatherFacts } from "../../policy/facts/gather-facts.ts"
-import { PolicyStore } from "../../policy/policy-store.ts"
+import { PolicyLookup } from "../../policy/policy-lookup.ts"
 import { ApprovalStore } from "./approval-store.ts"
 import { proposalOf } from "./grant.ts"
 import { ruleOn } from "./rule-on.ts"
@@ -23,8 +23,8 @@ export const settleApprovals = Effect.fnUntraced(
     const everyone = { orgId, wholeTenant: true, userId, ledTeamIds: [] }
     const { items } = yield* store.list(everyone, "pending", { limit: mostPending, offset: 0 })
     if (items.length === 0) return
-    const policyStore = yield* PolicyStore
-    const [now, { entries }] = [yield* Clock.currentTimeMillis, yield* policyStore.policy(orgId)]
+    const policyLookup = yield* PolicyLookup
+    const [now, { entries }] = [yield* Clock.currentTimeMillis, yield* policyLookup.policy(orgId)]
     const releases = items.map((item) => ({
       ecosystem: item.ecosystem,
       name: item.package_name,

@@ -72,6 +72,7 @@ interface AuditQuery extends PageRequest {
   readonly countUpTo: number
 }
 
+/** An `AuditSink` that can be read back. */
 export class AuditLog extends Context.Service<
   AuditLog,
   {

@@ -2,14 +2,14 @@ import { Array as Arrays, Clock, Effect, Schema } from "effect"
 import { Refused } from "../../kernel/errors.ts"
 import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { targetsOf } from "../../notifications/alerts.ts"
-import { AdvisoryStore } from "../../packages/advisories/advisory-store.ts"
+import { AdvisoryLookup } from "../../packages/advisories/advisory-lookup.ts"
 import { findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
 import { Action } from "../../policy/action.ts"
 import { type AllowlistEntry, indexEntries } from "../../policy/cascade.ts"
 import { type Decision, decide, type FirewallPolicy } from "../../policy/decide.ts"
 import type { PackageFacts } from "../../policy/facts/facts.ts"
 import { gatherFacts } from "../../policy/facts/gather-facts.ts"
-import { PolicyStore } from "../../policy/policy-store.ts"
+import { PolicyLookup } from "../../policy/policy-lookup.ts"
 import { withAcceptance } from "../allowlist/accepting.ts"
 import type { EntryDraft } from "../allowlist/entry.ts"
 import { whyInert } from "../allowlist/inert-entries.ts"
@@ -96,11 +96,11 @@ const obstacleTo = ({ origin, allow }: Proposal, gate: Screened, before: Decisio
 const standingOf = ({ action, decidedBy }: Decision): typeof Standing.Type => ({ action, reason: decidedBy.reason })
 
 const foreseeIn = Effect.fnUntraced(function* (orgId: string, proposals: ReadonlyArray<Proposal>) {
-  const policyStore = yield* PolicyStore
-  const advisoryStore = yield* AdvisoryStore
-  const [now, policy] = [yield* Clock.currentTimeMillis, yield* policyStore.policy(orgId)]
+  const policyLookup = yield* PolicyLookup
+  const advisoryLookup = yield* AdvisoryLookup
+  const [now, policy] = [yield* Clock.currentTimeMillis, yield* policyLookup.policy(orgId)]
   const allows = proposals.map(({ allow }) => allow)
-  const judgeable = (yield* advisoryStore.isEmpty) ? [] : allows.filter(isOneRelease)
+  const judgeable = (yield* advisoryLookup.isEmpty) ? [] : allows.filter(isOneRelease)
   const releases = judgeable.map((it) => ({
     ecosystem: it.ecosystem ?? "",
     name: it.package_name,

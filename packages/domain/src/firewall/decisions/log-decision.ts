@@ -2,7 +2,7 @@ import { Effect } from "effect"
 import { audited } from "../../identity/admin-log.ts"
 import { holderName, nameOf } from "../../identity/directory.ts"
 import { type Caller, memberOf } from "../../kernel/access/caller.ts"
-import { AuditLog } from "../audit/audit-log.ts"
+import { AuditSink } from "../audit/audit-sink.ts"
 import type { Proposal } from "./proposal.ts"
 
 const outcomes = { approve: "approved", reject: "rejected", revoke: "revoked" } as const
@@ -14,7 +14,8 @@ export const logDecision = Effect.fnUntraced(function* <A extends { readonly ent
   { verb, reason }: { readonly verb: keyof typeof outcomes; readonly reason: string | null },
   decision: Effect.Effect<A, E, R>,
 ) {
-  const [decider, log] = [yield* memberOf(caller), yield* AuditLog]
+  const decider = yield* memberOf(caller)
+  const auditSink = yield* AuditSink
   const { target_kind, ecosystem, package_name, version, scope } = allow
   const terms = {
     asked_by: requesterId === null ? "nobody" : yield* nameOf(orgId, requesterId),
@@ -24,7 +25,7 @@ export const logDecision = Effect.fnUntraced(function* <A extends { readonly ent
   }
   const by = yield* nameOf(decider.orgId, decider.userId)
   const inAuditLog = ({ entry_id }: A) =>
-    log.append([
+    auditSink.append([
       {
         orgId,
         userId: decider.userId,

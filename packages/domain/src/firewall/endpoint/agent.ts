@@ -8,7 +8,7 @@ import { useCase } from "../../kernel/access/use-case.ts"
 import { OpenStruct, open } from "../../kernel/shaping/visibility.ts"
 import { Optional, Text } from "../../kernel/text.ts"
 import { maskTargets } from "../../notifications/mask-targets.ts"
-import { PolicyStore } from "../../policy/policy-store.ts"
+import { PolicyLookup } from "../../policy/policy-lookup.ts"
 import { Rule } from "../../policy/rules/rule.ts"
 import { EffectiveEntry } from "../allowlist/entry.ts"
 import { liveEntries, scopesOf } from "../allowlist/live-entries.ts"
@@ -27,9 +27,9 @@ const deviceOf = Effect.fnUntraced(function* ({ device }: Caller) {
 
 /** The hash covers the content, so it also changes when a rule does or an entry expires. */
 const policyFor = Effect.fnUntraced(function* ({ org_id, device_id, team_id }: Device) {
-  const policyStore = yield* PolicyStore
+  const policyLookup = yield* PolicyLookup
   const secrets = yield* Secrets
-  const { rules } = yield* policyStore.policy(org_id)
+  const { rules } = yield* policyLookup.policy(org_id)
   const entries = yield* liveEntries(
     org_id,
     scopesOf({ deviceId: device_id, teamIds: team_id === null ? [] : [team_id] }),

@@ -12,7 +12,7 @@ import { Forbidden, NotFound } from "../../kernel/errors.ts"
 import { intBetween, PageOf, pageFields } from "../../kernel/paging.ts"
 import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { Instant, Optional, Text, toInstant, Uuid } from "../../kernel/text.ts"
-import { SeatStore } from "../seats/seat-store.ts"
+import { SeatLookup } from "../seats/seat-lookup.ts"
 import { EnrollmentToken, EnrollmentTokenStore } from "./token-store.ts"
 
 const policy: Policy = {
@@ -37,8 +37,8 @@ export const issueEnrollmentToken = useCase({
     if (orgId !== issuer.orgId && !holdsRole(issuer.role, "global_admin")) {
       return yield* new Forbidden({ detail: "Only a global admin issues tokens for another organisation" })
     }
-    const seatStore = yield* SeatStore
-    if ((yield* seatStore.terms(orgId)).suspended) {
+    const seatLookup = yield* SeatLookup
+    if ((yield* seatLookup.terms(orgId)).suspended) {
       return yield* new NotFound({ detail: "The organisation is suspended, and gets no enrollment tokens" })
     }
     if (team_id !== null && !(yield* mayIssueForTeam(issuer, orgId, team_id))) {

@@ -13,7 +13,7 @@ import { maxVersionLength } from "../../packages/versions/version.ts"
 import { type Examined, gatherFacts } from "../../policy/facts/gather-facts.ts"
 import { feedGapsOf } from "../../policy/gaps/feed-gaps.ts"
 import { remedyOf } from "../../policy/gaps/gaps.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { proxyPolicy } from "./access.ts"
 
 const NpmAdvisory = OpenStruct({
@@ -110,10 +110,10 @@ export const auditReleases = useCase({
   }),
   output: OpenStruct({ advisories: Schema.Array(NpmAdvisory) }),
   run: Effect.fnUntraced(function* ({ releases }, { caller }) {
-    const syncStore = yield* SyncStore
+    const coverageLookup = yield* CoverageLookup
     const [{ orgId }, now, publicUrl] = [yield* memberOf(caller), yield* Clock.currentTimeMillis, yield* PublicUrl]
     // An audit has no way to say "unchecked": a short answer would read as "no more vulnerabilities than these".
-    const gap = feedGapsOf(yield* syncStore.coverage, "npm", now).advisories
+    const gap = feedGapsOf(yield* coverageLookup.coverage, "npm", now).advisories
     if (gap) return yield* new Unavailable({ detail: `Glacis cannot audit: ${gap.reason}. ${remedyOf(gap)}` })
     if (releases.length === 0) return yield* new Refused({ detail: namesNothing })
     const reports: Array<Report> = []

@@ -7,7 +7,7 @@ import type { FirewallPolicy } from "../../policy/decide.ts"
 import { feedGapsOf } from "../../policy/gaps/feed-gaps.ts"
 import { type Gap, isFeedGap, stopsInstall } from "../../policy/gaps/gaps.ts"
 import { cascadeOf, type Judged, type Judgement, judge, type Requester } from "../../policy/judge.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { exceptionFor } from "../evaluation.ts"
 import { forInstall } from "./for-install.ts"
 import {
@@ -36,7 +36,7 @@ export const judgeFiles = Effect.fnUntraced(function* (
 ) {
   const { ecosystem, name, registry, offers, fail_open } = query
   const registries = yield* Registries
-  const syncStore = yield* SyncStore
+  const coverageLookup = yield* CoverageLookup
   const key = { ecosystem, name: normaliseName(ecosystem, name), registry }
   const about = nameFactsOf(registries, yield* registries.lookalikes, key)
   const inHand = Effect.succeed(offers.map((releaseFile) => toRegistryAnswer(releaseFile, about)))
@@ -44,7 +44,7 @@ export const judgeFiles = Effect.fnUntraced(function* (
   const judgement = yield* Effect.provideService(judge(requester, releases, policy), RegistryFacts, {
     lookUp: () => inHand,
   })
-  const { advisories } = feedGapsOf(yield* syncStore.coverage, ecosystem, judgement.at)
+  const { advisories } = feedGapsOf(yield* coverageLookup.coverage, ecosystem, judgement.at)
   const gaps = [...Arrays.fromNullishOr(advisories), ...judgement.judged.flatMap(({ decision }) => decision.gaps)]
   const result: FilesJudged = {
     ...judgement,

@@ -1,14 +1,14 @@
 import { Array as Arrays, Clock, Effect } from "effect"
-import { VerdictStore } from "../../intel/malware/verdict-store.ts"
+import { VerdictLookup } from "../../intel/malware/verdict-lookup.ts"
 import { memberOf } from "../../kernel/access/caller.ts"
 import { useCase } from "../../kernel/access/use-case.ts"
-import { AdvisoryStore } from "../../packages/advisories/advisory-store.ts"
+import { AdvisoryLookup } from "../../packages/advisories/advisory-lookup.ts"
 import { normaliseName } from "../../packages/ecosystem.ts"
 import { refuses } from "../../policy/action.ts"
 import type { FirewallPolicy } from "../../policy/decide.ts"
 import { cascadeOf, type Judged, type Requester } from "../../policy/judge.ts"
-import { PolicyStore } from "../../policy/policy-store.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { PolicyLookup } from "../../policy/policy-lookup.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { proxyPolicy } from "./access.ts"
 import { withDates } from "./complete-facts.ts"
 import { judgeFiles, lacks, toPackageVerdicts } from "./judge-files.ts"
@@ -27,8 +27,8 @@ const forListing = (policy: FirewallPolicy): FirewallPolicy => ({
 })
 
 const judgeInSlices = Effect.fnUntraced(function* (requester: Requester, query: VerdictQuery) {
-  const policyStore = yield* PolicyStore
-  const policy = forListing(yield* policyStore.policy(requester.member.orgId))
+  const policyLookup = yield* PolicyLookup
+  const policy = forListing(yield* policyLookup.policy(requester.member.orgId))
   const [first = [], ...rest] = Arrays.chunksOf(query.offers, sliceLength)
   const judgement = yield* judgeFiles(requester, { ...query, offers: first }, policy)
   const [judged, feedGaps] = [[...judgement.judged], [...judgement.feedGaps]]
@@ -52,16 +52,16 @@ const screen = Effect.fnUntraced(function* (requester: Requester, asked: Verdict
 
 /** The stores hand out the same objects until their revision changes. */
 const basisOf = Effect.fnUntraced(function* ({ member }: Requester, { ecosystem, name }: VerdictQuery) {
-  const policyStore = yield* PolicyStore
-  const syncStore = yield* SyncStore
-  const advisoryStore = yield* AdvisoryStore
-  const verdictStore = yield* VerdictStore
+  const policyLookup = yield* PolicyLookup
+  const coverageLookup = yield* CoverageLookup
+  const advisoryLookup = yield* AdvisoryLookup
+  const verdictLookup = yield* VerdictLookup
   const keys = [{ ecosystem, name: normaliseName(ecosystem, name) }]
   return [
-    yield* policyStore.policy(member.orgId),
-    yield* syncStore.coverage,
-    ...(yield* advisoryStore.dossiers(keys)),
-    ...(yield* verdictStore.find(keys)),
+    yield* policyLookup.policy(member.orgId),
+    yield* coverageLookup.coverage,
+    ...(yield* advisoryLookup.dossiers(keys)),
+    ...(yield* verdictLookup.find(keys)),
   ]
 })
 

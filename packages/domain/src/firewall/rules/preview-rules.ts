@@ -6,7 +6,7 @@ import { Action } from "../../policy/action.ts"
 import { compilePolicy, decide } from "../../policy/decide.ts"
 import { EvaluationResult, toEvaluationResult } from "../../policy/evaluation-result.ts"
 import { cascadeOf, judge } from "../../policy/judge.ts"
-import { PolicyStore } from "../../policy/policy-store.ts"
+import { PolicyLookup } from "../../policy/policy-lookup.ts"
 import { maxPackagesPerEvaluation, PackageInput } from "../evaluate.ts"
 import { checkPatternBudget } from "./pattern-limits.ts"
 import { maxRules, RuleInput, ruleWriters } from "./rule-input.ts"
@@ -25,10 +25,10 @@ export const previewRules = useCase({
     changed: Schema.Int,
   }),
   run: Effect.fnUntraced(function* ({ rules, packages, org_id }, { caller }) {
-    const policyStore = yield* PolicyStore
+    const policyLookup = yield* PolicyLookup
     const member = yield* actingIn(caller, org_id)
     yield* checkPatternBudget([], rules)
-    const stored = yield* policyStore.policy(member.orgId)
+    const stored = yield* policyLookup.policy(member.orgId)
     const numbered = rules.map((rule, index) => ({ ...rule, rule_id: `draft-${index}` }))
     const { judged, at, recommend } = yield* judge({ member }, packages, {
       ...compilePolicy(numbered, []),

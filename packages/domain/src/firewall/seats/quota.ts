@@ -7,7 +7,8 @@ import { meterCalls } from "../../kernel/metering/monthly-calls.ts"
 import { startOfMonth } from "../../kernel/metering/usage.ts"
 import type { Tier } from "../../kernel/shaping/tier.ts"
 import { plural } from "../../kernel/text.ts"
-import { SeatStore, type Terms } from "./seat-store.ts"
+import { SeatLookup } from "./seat-lookup.ts"
+import type { Terms } from "./seat-store.ts"
 
 /** Seats pool their endpoints and calls: any member may use what the others leave. */
 const seatQuota = ({ baseSeats, endpointsPerSeat, callsPerSeat }: TierLimits, terms: Terms) => {
@@ -21,9 +22,9 @@ const seatQuota = ({ baseSeats, endpointsPerSeat, callsPerSeat }: TierLimits, te
 
 export const licenseOf = Effect.fnUntraced(function* (orgId: string, tier: Tier) {
   const currentLimits = yield* CurrentLimits
-  const seatStore = yield* SeatStore
+  const seatLookup = yield* SeatLookup
   const limits = currentLimits.tiers[tier]
-  const terms = yield* seatStore.terms(orgId)
+  const terms = yield* seatLookup.terms(orgId)
   return { limits, terms, quota: seatQuota(limits, terms) }
 })
 

@@ -31,7 +31,6 @@ export type SeatRequest = typeof SeatRequest.Type
 export class SeatStore extends Context.Service<
   SeatStore,
   {
-    terms(orgId: string): Effect.Effect<Terms, Unavailable>
     changeTerms(orgId: string, change: Partial<Terms>): Effect.Effect<void, Unavailable>
     /** The enabled users and the devices that are not revoked. */
     occupancy(orgId: string): Effect.Effect<{ readonly seats: number; readonly endpoints: number }, Unavailable>

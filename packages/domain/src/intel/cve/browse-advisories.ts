@@ -6,13 +6,14 @@ import { pageFields } from "../../kernel/paging.ts"
 import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { FilledText } from "../../kernel/text.ts"
 import type { PackageAdvisory } from "../../packages/advisories/advisory.ts"
+import { AdvisoryLookup } from "../../packages/advisories/advisory-lookup.ts"
 import { AdvisoryStore } from "../../packages/advisories/advisory-store.ts"
 import { affectedVersionsOf } from "../../packages/advisories/affected-versions.ts"
 import { PackageDirectory } from "../../packages/advisories/directory.ts"
 import { Severity } from "../../packages/advisories/severity.ts"
 import { Ecosystem, normaliseName, type PackageKey } from "../../packages/ecosystem.ts"
 import { coversEcosystem } from "../../sync/coverage.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { CveIdInput, canonicalCveId } from "./cve-id.ts"
 
 const Strings = Schema.Array(Schema.String)
@@ -21,12 +22,12 @@ const forBrowsers: Policy = { accepts: ["session"], minTier: "registered" }
 
 /** The ecosystems of which an empty answer says nothing. */
 const notSynced = Effect.gen(function* () {
-  const advisoryStore = yield* AdvisoryStore
-  if (yield* advisoryStore.isEmpty) {
+  const advisoryLookup = yield* AdvisoryLookup
+  if (yield* advisoryLookup.isEmpty) {
     return yield* new Unavailable({ detail: "No package data is loaded yet. Run `glacis sync`." })
   }
-  const syncStore = yield* SyncStore
-  const coverage = yield* syncStore.coverage
+  const coverageLookup = yield* CoverageLookup
+  const coverage = yield* coverageLookup.coverage
   return Ecosystem.literals.filter((ecosystem) => coverage.sample || !coversEcosystem(coverage, ecosystem))
 })
 

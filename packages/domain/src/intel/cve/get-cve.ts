@@ -2,7 +2,7 @@ import { Effect, Predicate, Schema } from "effect"
 import type { Flags } from "../../kernel/access/flags.ts"
 import { useCase } from "../../kernel/access/use-case.ts"
 import { NotFound } from "../../kernel/errors.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { cveReaders, requireSource } from "./cve-access.ts"
 import { CveDetail, detailsOf } from "./cve-detail.ts"
 import { CveIdInput, canonicalCveId } from "./cve-id.ts"
@@ -14,9 +14,9 @@ const assemble = Effect.fnUntraced(function* (id: string, flags: Flags) {
   const found = yield* cveStore.find([id])
   const [detail] = yield* detailsOf(found.filter(Predicate.isNotUndefined), flags)
   if (detail !== undefined) return detail
-  const syncStore = yield* SyncStore
+  const coverageLookup = yield* CoverageLookup
   yield* requireSource("nvd")
-  const { sample } = yield* syncStore.coverage
+  const { sample } = yield* coverageLookup.coverage
   return yield* new NotFound({
     detail: sample ? `${id} is not in the sample data. Run \`glacis sync\`.` : `${id} was not found`,
   })

@@ -3,7 +3,7 @@ import type { Caller } from "../../kernel/access/caller.ts"
 import { limitsOf } from "../../kernel/metering/limits.ts"
 import type { PageRequest } from "../../kernel/paging.ts"
 import { extended, open } from "../../kernel/shaping/visibility.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { requireSource } from "./cve-access.ts"
 import { CveStore } from "./cve-store.ts"
 import { CveView, cveViewer } from "./cve-view.ts"
@@ -30,14 +30,14 @@ export const findCves = (ids: ReadonlyArray<string>) =>
 /** One page of a search, at the size asked for. */
 export const listCves = Effect.fnUntraced(function* (query: CveQuery) {
   const cveSearch = yield* CveSearch
-  const syncStore = yield* SyncStore
+  const coverageLookup = yield* CoverageLookup
   yield* requireSource("nvd")
   if (query.filters.kevOnly) yield* requireSource("kev")
   if (query.filters.epssMin !== undefined) yield* requireSource("epss")
   const { ids, total, totalCapped } = yield* cveSearch.search(query)
   const cves = yield* findCves(ids)
   const items = cves.map(yield* cveViewer(cves))
-  const { sample } = yield* syncStore.coverage
+  const { sample } = yield* coverageLookup.coverage
   const { limit, offset } = query
   return { total, total_capped: totalCapped, limit, offset, items, ...(sample && { sample_data: sample }) }
 })

@@ -3,8 +3,8 @@ import type { Policy } from "../../kernel/access/policy.ts"
 import { dayOf } from "../../kernel/days.ts"
 import { NotFound, Unavailable } from "../../kernel/errors.ts"
 import { FilledText, Text } from "../../kernel/text.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { requireSynced } from "../../sync/require-synced.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
 import { LifecycleStore } from "./lifecycle-store.ts"
 import type { EolProduct } from "./product.ts"
 
@@ -42,9 +42,9 @@ export const loadProduct = Effect.fnUntraced(function* (name: string) {
 
 /** Which of the things that CVE figures rest on are there. */
 export const loadCveCoverage = Effect.fnUntraced(function* (today: string) {
-  const syncStore = yield* SyncStore
+  const coverageLookup = yield* CoverageLookup
   const lifecycleStore = yield* LifecycleStore
-  const { syncedAt } = yield* syncStore.coverage
+  const { syncedAt } = yield* coverageLookup.coverage
   const totals = yield* lifecycleStore.totals(today)
   return { totals, correlated: syncedAt.has("nvd") && totals.cves > 0, kev: syncedAt.has("kev") }
 })

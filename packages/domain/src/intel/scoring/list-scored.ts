@@ -8,8 +8,8 @@ import type { Audience } from "../../kernel/shaping/tier.ts"
 import { extended, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
 import { FilledText } from "../../kernel/text.ts"
 import { Severity } from "../../packages/advisories/severity.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { isDerived } from "../../sync/derivation.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
 import type { Cve } from "../cve/cve.ts"
 import { requireSource } from "../cve/cve-access.ts"
 import { CveIdInput, canonicalCveId } from "../cve/cve-id.ts"
@@ -53,10 +53,10 @@ const scored = Effect.fnUntraced(function* (cves: ReadonlyArray<Cve>, audience: 
 
 /** A ranking without severities or without KEV would put the wrong CVEs first. */
 export const requireScores = Effect.gen(function* () {
-  const syncStore = yield* SyncStore
+  const coverageLookup = yield* CoverageLookup
   yield* requireSource("nvd")
   yield* requireSource("kev")
-  const coverage = yield* syncStore.coverage
+  const coverage = yield* coverageLookup.coverage
   if (isDerived(coverage, cveScores.name)) return coverage
   return yield* new Unavailable({ detail: "Scores are not computed yet. Run `glacis sync`." })
 })

@@ -1,11 +1,12 @@
 import { Array as Arrays, Effect } from "effect"
 import type { Coverage } from "../../sync/coverage.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import type { Derivation } from "../../sync/derivation.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
 import { productWord } from "../cve/cpe.ts"
 import { ExploitIndex, Maturity, popularityOf } from "../exploitation/exploit.ts"
 import { isTiedToRansomware } from "../exploitation/exploitation.ts"
-import { type Evidence, ExploitationStore } from "../exploitation/exploitation-store.ts"
+import { ExploitationLookup } from "../exploitation/exploitation-lookup.ts"
+import type { Evidence } from "../exploitation/exploitation-store.ts"
 import { evidenceSources, hasAny } from "../exploitation/loaded.ts"
 import { type ExploitStatus, isHighProfile, type PsHp, psHp } from "./formulas/ps-hp.ts"
 import { ScoreStore, type StoredScore, type Subject } from "./score-store.ts"
@@ -52,12 +53,12 @@ const rateCve = (cve: Subject, evidence: Evidence, watchlist: Watchlist, coverag
 
 /** From the present data, with one lookup for the whole batch. A CVE that cannot be rated is left out. */
 export const rateCves = Effect.fnUntraced(function* (cves: ReadonlyArray<Subject>) {
-  const syncStore = yield* SyncStore
+  const coverageLookup = yield* CoverageLookup
   const watchlistStore = yield* WatchlistStore
-  const exploitationStore = yield* ExploitationStore
-  const coverage = yield* syncStore.coverage
+  const exploitationLookup = yield* ExploitationLookup
+  const coverage = yield* coverageLookup.coverage
   const watchlist = yield* watchlistStore.current
-  const evidence = yield* exploitationStore.evidenceFor(cves.map(({ id }) => id))
+  const evidence = yield* exploitationLookup.evidenceFor(cves.map(({ id }) => id))
   const ratings = new Map<string, Rating>()
   for (const [cve, found] of Arrays.zip(cves, evidence)) {
     const rating = rateCve(cve, found, watchlist, coverage)
@@ -80,7 +81,7 @@ const toStored = ([cveId, { rated, watched, categories }]: readonly [string, Rat
 const pageSize = 1000
 
 /** Replies rate their CVEs afresh. The stored scores are what lists are ranked and filtered by. */
-export const cveScores: Derivation<ScoreStore | SyncStore | WatchlistStore | ExploitationStore> = {
+export const cveScores: Derivation<ScoreStore | CoverageLookup | WatchlistStore | ExploitationLookup> = {
   name: "scores",
   version: 2,
   dependsOn: ["nvd", "cvelist", ...evidenceSources, watchlistSource],

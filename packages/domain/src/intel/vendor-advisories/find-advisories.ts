@@ -4,7 +4,7 @@ import { NotFound, Refused, Unavailable } from "../../kernel/errors.ts"
 import { internalPolicy } from "../../kernel/internal/policy.ts"
 import { open } from "../../kernel/shaping/visibility.ts"
 import { Text } from "../../kernel/text.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { CveIdInput, canonicalCveId } from "../cve/cve-id.ts"
 import { AdvisedFlaw, AdvisoryHeader, AdvisorySource, isAdvisoryId, VendorAdvisoryStore } from "./vendor-advisory.ts"
 
@@ -14,8 +14,8 @@ const mostInMonth = 500
 
 /** A list says which sources it rests on, since one that is missing may well know of a patch. */
 const loadedSources = Effect.fnUntraced(function* (wanted: ReadonlyArray<AdvisorySource> = AdvisorySource.literals) {
-  const syncStore = yield* SyncStore
-  const { syncedAt } = yield* syncStore.coverage
+  const coverageLookup = yield* CoverageLookup
+  const { syncedAt } = yield* coverageLookup.coverage
   const loaded = wanted.filter((source) => syncedAt.has(source))
   if (loaded.length > 0) return loaded
   return yield* new Unavailable({ detail: `Vendor advisories are not loaded yet. Run \`glacis sync ${wanted[0]}\`.` })

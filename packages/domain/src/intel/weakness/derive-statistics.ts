@@ -1,7 +1,7 @@
 import { Clock, Effect, Stream } from "effect"
 import { compareText, toInstant } from "../../kernel/text.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import type { Derivation } from "../../sync/derivation.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
 import { indexCwes } from "./cwe-index.ts"
 import { type CountedCve, cwesOf, type ExploitedCve, startCounting } from "./statistics.ts"
 import { groupsOf, threatCountsOf } from "./threat-counts.ts"
@@ -20,8 +20,8 @@ const toExploited = ({ nvdCweIds: _nvd, products: _products, allCweIds, ...cve }
 
 const run = Effect.gen(function* () {
   const store = yield* WeaknessStore
-  const syncStore = yield* SyncStore
-  const { syncedAt } = yield* syncStore.coverage
+  const coverageLookup = yield* CoverageLookup
+  const { syncedAt } = yield* coverageLookup.coverage
   const catalogue = yield* store.read("cwe")
   const index = catalogue && indexCwes(catalogue)
   const loaded = dependsOn.filter((source) => (source === "cwe" ? index !== undefined : syncedAt.has(source)))
@@ -51,7 +51,7 @@ const run = Effect.gen(function* () {
   return Object.keys(statistics.byCwe).length
 })
 
-export const cweStatistics: Derivation<WeaknessStore | SyncStore> = {
+export const cweStatistics: Derivation<WeaknessStore | CoverageLookup> = {
   name: "cwe-statistics",
   version: 2,
   dependsOn,

@@ -2,7 +2,7 @@ import { Context, type Effect } from "effect"
 import type { Unavailable } from "../../kernel/errors.ts"
 import type { Ecosystem } from "../ecosystem.ts"
 import type { Advisory } from "./advisory.ts"
-import type { PackageDossier } from "./assess.ts"
+import type { AdvisoryLookup } from "./advisory-lookup.ts"
 
 /** A record that the operator loaded, and that no upstream has had. */
 export interface OwnRecord {
@@ -15,16 +15,12 @@ export interface OwnRecord {
 /** Who vouches for a record. One that an upstream has had is the upstream's, whoever brings a later copy. */
 export type Origin = "upstream" | "operator"
 
+/** Where a sync puts advisories. It answers lookups too, so that what is read is what was written. */
 export class AdvisoryStore extends Context.Service<
   AdvisoryStore,
-  {
-    /** One lookup for the whole batch, in its order. A package that no advisory names has no dossier. */
-    dossiers(
-      keys: ReadonlyArray<{ readonly ecosystem: Ecosystem | undefined; readonly name: string }>,
-    ): Effect.Effect<ReadonlyArray<PackageDossier | undefined>, Unavailable>
+  AdvisoryLookup["Service"] & {
     /** The records as their feeds gave them. They hold indicator values, and are for the internal plane alone. */
     documents(ids: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<unknown>, Unavailable>
-    readonly isEmpty: Effect.Effect<boolean, Unavailable>
     /** Of two copies of a record the later one stays. Gives the number of records that changed. */
     save(advisories: ReadonlyArray<Advisory>, origin?: Origin): Effect.Effect<number, Unavailable>
     /** When each of the upstream's records of an ecosystem was modified, in epoch milliseconds, by id. */

@@ -23,12 +23,3 @@ export interface Finding {
 }
 
 export const isCveId = (text: string): boolean => /^CVE-\d{4}-\d{4,19}$/.test(text)
-
-/** What a CVE adds to a finding in a package. */
-export interface CveSignals {
-  readonly cvss: number | null
-  readonly epss: number | null
-  readonly exploited: boolean
-  /** The day of its entry in KEV or of its first sighting, whichever came first. */
-  readonly exploitedSince?: string | null
-}

@@ -1,9 +1,10 @@
 import { Duration, Effect, type Types } from "effect"
 import { condemned, type MalwareStanding, malwareOf } from "../../intel/malware/malware-verdict.ts"
-import { type MalwareDecision, type OwnVerdicts, VerdictStore } from "../../intel/malware/verdict-store.ts"
+import { VerdictLookup } from "../../intel/malware/verdict-lookup.ts"
+import type { MalwareDecision, OwnVerdicts } from "../../intel/malware/verdict-store.ts"
 import { psOssScore } from "../../intel/scoring/formulas/ps-oss.ts"
 import { Unavailable } from "../../kernel/errors.ts"
-import { AdvisoryStore } from "../../packages/advisories/advisory-store.ts"
+import { AdvisoryLookup } from "../../packages/advisories/advisory-lookup.ts"
 import { nothingFound, type PackageDossier } from "../../packages/advisories/assess.ts"
 import { conventions, Ecosystem, findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
 import { isPossibleName } from "../../packages/possible-name.ts"
@@ -12,7 +13,7 @@ import { publishedBy } from "../../packages/registry/listing.ts"
 import type { Release } from "../../packages/registry/registry.ts"
 import { type RegistryAnswer, RegistryFacts, type RegistryQuery } from "../../packages/registry/registry-facts.ts"
 import { isExactVersion } from "../../packages/versions/version.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { type FeedGaps, feedGapsOf, noFeedGap } from "../gaps/feed-gaps.ts"
 import { type Gap, noGaps } from "../gaps/gaps.ts"
 import type { PackageFacts, PackageRequest } from "./facts.ts"
@@ -177,19 +178,19 @@ export const gatherFacts = Effect.fnUntraced(function* (
   now: number,
   orgId?: string,
 ) {
-  const advisories = yield* AdvisoryStore
-  const syncStore = yield* SyncStore
-  const coverage = yield* syncStore.coverage
-  if (yield* advisories.isEmpty) {
+  const advisoryLookup = yield* AdvisoryLookup
+  const coverageLookup = yield* CoverageLookup
+  const coverage = yield* coverageLookup.coverage
+  if (yield* advisoryLookup.isEmpty) {
     return yield* new Unavailable({ detail: "No package data is loaded yet. Run `glacis sync`." })
   }
-  const verdictStore = yield* VerdictStore
+  const verdictLookup = yield* VerdictLookup
   const registryFacts = yield* RegistryFacts
   const keys = requests.map(subjectOf)
   // A skill or an extension may share its name with a package, and has nothing else in common with it.
   const lookups = keys.map((key) => (isPackage(key.request) ? key : { ...key, ecosystem: undefined }))
-  const dossiers = yield* advisories.dossiers(lookups)
-  const ownVerdicts = yield* verdictStore.find(lookups)
+  const dossiers = yield* advisoryLookup.dossiers(lookups)
+  const ownVerdicts = yield* verdictLookup.find(lookups)
   const answers = yield* registryFacts.lookUp(keys.map(queryOn))
   const feeds = new Map(Ecosystem.literals.map((ecosystem) => [ecosystem, feedGapsOf(coverage, ecosystem, now)]))
   const examined = keys.map((key, index) => {

@@ -3,6 +3,7 @@ import { FlagStore } from "../../kernel/access/flags.ts"
 import { flagRefusal } from "../../kernel/access/policy.ts"
 import { InternalSettings } from "../../kernel/internal/settings.ts"
 import { toInstant } from "../../kernel/text.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { isInFuture } from "../../sync/data-age.ts"
 import { type Derivation, derive, derivedSource } from "../../sync/derivation.ts"
 import { type SourceState, SyncStore } from "../../sync/sync-store.ts"
@@ -18,7 +19,7 @@ const markOf = ({ name, generation, succeededAt, dataDate }: SourceState): Sourc
   data_date: dataDate,
 })
 
-const buildOf = (dataset: Dataset): Derivation<SyncStore | SnapshotStore> => ({
+const buildOf = (dataset: Dataset): Derivation<SyncStore | CoverageLookup | SnapshotStore> => ({
   name: `export-${dataset}`,
   version: 1,
   dependsOn: datasets[dataset].sources,
@@ -34,8 +35,8 @@ const buildOf = (dataset: Dataset): Derivation<SyncStore | SnapshotStore> => ({
 
 /** The builds of the datasets that have a source loaded to its end. Sample data is no source. */
 export const possibleBuilds = Effect.gen(function* () {
-  const syncStore = yield* SyncStore
-  const { syncedAt } = yield* syncStore.coverage
+  const coverageLookup = yield* CoverageLookup
+  const { syncedAt } = yield* coverageLookup.coverage
   return Dataset.literals
     .filter((dataset) => datasets[dataset].sources.some((source) => syncedAt.has(source)))
     .map(buildOf)

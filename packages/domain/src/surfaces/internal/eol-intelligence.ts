@@ -9,7 +9,7 @@ import { useCase } from "../../kernel/access/use-case.ts"
 import { internalPolicy } from "../../kernel/internal/policy.ts"
 import { pageFields } from "../../kernel/paging.ts"
 import { OpenStruct } from "../../kernel/shaping/visibility.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 
 export const getEolIntelligence = useCase({
   name: "getEolIntelligence",
@@ -25,8 +25,8 @@ export const getEolIntelligence = useCase({
     non_fixable_cves: Schema.optionalKey(listEolCorrelations.output),
   }),
   run: Effect.fnUntraced(function* (page, call) {
-    const syncStore = yield* SyncStore
-    const { syncedAt } = yield* syncStore.coverage
+    const coverageLookup = yield* CoverageLookup
+    const { syncedAt } = yield* coverageLookup.coverage
     if (!syncedAt.has("eol")) return yield* notLoaded(call.caller, "End-of-life data", "eol")
     const { products } = yield* loadCatalogue()
     const statistics = yield* getEolStatistics.run({}, call)

@@ -1,5 +1,5 @@
 import type { CveStore } from "../../intel/cve/cve-store.ts"
-import type { ExploitationStore } from "../../intel/exploitation/exploitation-store.ts"
+import type { ExploitationLookup } from "../../intel/exploitation/exploitation-lookup.ts"
 import { eolCorrelation } from "../../intel/lifecycle/correlate.ts"
 import type { LifecycleStore } from "../../intel/lifecycle/lifecycle-store.ts"
 import type { CampaignStore } from "../../intel/malware/campaign-store.ts"
@@ -11,17 +11,17 @@ import { cweStatistics } from "../../intel/weakness/derive-statistics.ts"
 import { cveTechniques } from "../../intel/weakness/techniques/derive-techniques.ts"
 import type { TechniqueStore } from "../../intel/weakness/techniques/technique-store.ts"
 import type { WeaknessStore } from "../../intel/weakness/weakness-store.ts"
+import type { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import type { Derivation } from "../../sync/derivation.ts"
-import type { SyncStore } from "../../sync/sync-store.ts"
 
 type DerivationServices =
   | CampaignStore
   | LifecycleStore
-  | SyncStore
+  | CoverageLookup
   | TechniqueStore
   | WeaknessStore
   | CveStore
-  | ExploitationStore
+  | ExploitationLookup
   | ScoreStore
   | WatchlistStore
 

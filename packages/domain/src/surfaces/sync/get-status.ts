@@ -2,6 +2,7 @@ import { Effect, Schema } from "effect"
 import { useCase } from "../../kernel/access/use-case.ts"
 import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { Instant } from "../../kernel/text.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { derivedSource } from "../../sync/derivation.ts"
 import { errorOf, instantOrNull, SourceStatus, State, sourceStatuses, stateOf } from "../../sync/status.ts"
 import { type SourceState, SyncStore } from "../../sync/sync-store.ts"
@@ -36,9 +37,10 @@ export const getStatus = useCase({
   }),
   run: Effect.fnUntraced(function* () {
     const store = yield* SyncStore
+    const coverageLookup = yield* CoverageLookup
     const states = yield* store.states
     return {
-      sample_data: (yield* store.coverage).sample,
+      sample_data: (yield* coverageLookup.coverage).sample,
       sources: yield* sourceStatuses,
       derived: derivations.map(({ name }) => toDerivedStatus(name, states.get(derivedSource(name)))),
     }

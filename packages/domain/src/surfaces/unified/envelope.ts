@@ -7,7 +7,7 @@ import { startOfDay } from "../../kernel/metering/usage.ts"
 import { OpenStruct, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
 import { Instant, toInstant } from "../../kernel/text.ts"
 import type { Coverage } from "../../sync/coverage.ts"
-import { SyncStore } from "../../sync/sync-store.ts"
+import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { ConfidenceClass } from "./classes.ts"
 import { Deterministic } from "./deterministic.ts"
 import { type Description, EntityName } from "./entity.ts"
@@ -74,8 +74,8 @@ export const loadedOf = ({ syncedAt }: Coverage, feeds: ReadonlyArray<string>): 
 
 /** Gives the function that wraps descriptions. It dates them by their data, so that equal calls get equal bytes. */
 export const enveloper = Effect.fnUntraced(function* (entity: EntityName, { audience }: Caller) {
-  const syncStore = yield* SyncStore
-  const coverage = yield* syncStore.coverage
+  const coverageLookup = yield* CoverageLookup
+  const coverage = yield* coverageLookup.coverage
   const vocabularies = yield* vocabularyVersions
   const today = startOfDay(yield* Clock.currentTimeMillis)
   return ({ id, deterministic, feeds, findings = new Map() }: Description): Envelope => {

@@ -5,7 +5,7 @@ import { hasAny } from "../../../intel/exploitation/loaded.ts"
 import type { CveTally } from "../../../intel/products/product-store.ts"
 import { severityOfScore } from "../../../packages/advisories/severity.ts"
 import type { Coverage } from "../../../sync/coverage.ts"
-import { SyncStore } from "../../../sync/sync-store.ts"
+import { CoverageLookup } from "../../../sync/coverage-lookup.ts"
 import { severityClass } from "../classes.ts"
 import type { Deterministic } from "../deterministic.ts"
 
@@ -13,7 +13,7 @@ export const tallyFeeds = ["nvd", "cvelist", "kev", "epss"]
 
 export const cveCoverage = Effect.andThen(
   requireSource("nvd"),
-  SyncStore.use(({ coverage }) => coverage),
+  CoverageLookup.use(({ coverage }) => coverage),
 )
 
 export const factsOfTally = (tally: CveTally, coverage: Coverage): Omit<Deterministic, "identity"> => ({
