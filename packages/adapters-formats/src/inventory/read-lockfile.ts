@@ -1,7 +1,7 @@
 import { posix } from "node:path"
 import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { Data, Effect, Iterable, Result } from "effect"
-import { decode } from "whatwg-encoding"
 import { excessOf, hasMoreEntries, maxLockfileEntries, opensAsJson, tooManyEntries } from "./lockfile-limits.ts"
 import type { Content, Entry, Neighbours, Reader } from "./reader.ts"
 import { jsonReaders, readers } from "./readers.ts"
@@ -51,7 +51,7 @@ export const screenLockfile = (
   mostEntries: number,
 ): Result.Result<string, UnreadableFile> => {
   if (bytes.length > maxLockfileBytes) return Result.fail(tooLarge(path))
-  const text = decode(bytes, "UTF-8")
+  const text = decodeText(bytes)
   const cause = text.includes("\0")
     ? "is not text in UTF-8, or in UTF-16 with a byte order mark"
     : excessOf(

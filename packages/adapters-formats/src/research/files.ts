@@ -1,10 +1,10 @@
 import { posix } from "node:path"
-import { decode } from "whatwg-encoding"
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 
 /** By path below the package's root. */
 export type Files = ReadonlyMap<string, Uint8Array>
 
-export const textOf = (files: Files, path: string): string => decode(files.get(path) ?? new Uint8Array(), "UTF-8")
+export const textOf = (files: Files, path: string): string => decodeText(files.get(path) ?? new Uint8Array())
 
 /** The file that Node or Python would load for a specifier. */
 export const resolve = (files: Files, from: string, specifier: string): string | undefined => {

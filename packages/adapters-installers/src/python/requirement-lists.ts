@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs"
 import { dirname, resolve } from "node:path"
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { Effect } from "effect"
-import { decode } from "whatwg-encoding"
 import type { Scratch } from "../launch/scratch.ts"
 import { isRemote, type NamedRegistry, type Source } from "../settings/sources.ts"
 import { linkPages, pythonIndex } from "./python-index.ts"
@@ -38,7 +38,7 @@ export const listSource = Effect.fnUntraced(function* <E>(
     if (texts.size === mostLists) unseen.push(path)
     // The tool itself says that a file is missing.
     if (texts.size === mostLists || !existsSync(path)) continue
-    const text = decode(yield* readBytes(path), "UTF-8")
+    const text = decodeText(yield* readBytes(path))
       .replace(/(?<=^|\s)#.*/gm, "")
       .replace(/\\\r?\n/g, "")
     texts.set(path, text)

@@ -1,10 +1,10 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs"
 import { dirname } from "node:path"
 import { configPath } from "@glacis/adapters-installers/settings/config-path"
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect, Schema } from "effect"
-import { decode } from "whatwg-encoding"
 
 const OptionalText = Schema.optional(Schema.String)
 
@@ -38,7 +38,7 @@ export const readConfig = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Config, CommandFailed> {
   const path = configPath(environment)
   const text = yield* Effect.try({
-    try: () => (existsSync(path) ? decode(readFileSync(path), "UTF-8").trim() : ""),
+    try: () => (existsSync(path) ? decodeText(readFileSync(path)).trim() : ""),
     catch: (error) => new CommandFailed({ detail: `Cannot read ${path}: ${error}` }),
   })
   // The decoder's own message would quote the file, and with it the keys.

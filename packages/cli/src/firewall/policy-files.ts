@@ -1,9 +1,9 @@
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { CommandFailed } from "@glacis/library/command-failed"
 import { readBytes } from "@glacis/library/inventory/read-files"
 import { Array as Arrays, Effect, Predicate } from "effect"
-import { decode } from "whatwg-encoding"
 
-export const readText = (path: string) => Effect.map(readBytes(path), (bytes) => decode(bytes, "UTF-8"))
+export const readText = (path: string) => Effect.map(readBytes(path), decodeText)
 
 export const parseJson = (text: string, source: string): Effect.Effect<unknown, CommandFailed> =>
   Effect.try({

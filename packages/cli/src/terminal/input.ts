@@ -1,6 +1,6 @@
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect } from "effect"
-import { decode } from "whatwg-encoding"
 
 export const readStandardInput = (maxBytes: number): Effect.Effect<string, CommandFailed> =>
   Effect.tryPromise({
@@ -12,7 +12,7 @@ export const readStandardInput = (maxBytes: number): Effect.Effect<string, Comma
         if (size > maxBytes) throw new Error(`it is larger than the limit of ${maxBytes} bytes`)
         chunks.push(chunk)
       }
-      return decode(Buffer.concat(chunks), "UTF-8")
+      return decodeText(Buffer.concat(chunks))
     },
     catch: (error) =>
       new CommandFailed({ detail: `Cannot read standard input: ${error instanceof Error ? error.message : error}` }),

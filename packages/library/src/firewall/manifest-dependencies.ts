@@ -4,11 +4,11 @@ import { UnreadableFile } from "@glacis/adapters-formats/inventory/read-lockfile
 import { filesNear } from "@glacis/adapters-installers/project/files-near"
 import { listAt, settingIn, textAt, valueAt } from "@glacis/adapters-installers/settings/sources"
 import { readUserFile } from "@glacis/adapters-installers/settings/user-files"
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { matchesGlob } from "@glacis/domain/policy/rules/glob"
 import { Effect, Predicate, Schema } from "effect"
 import { load } from "js-yaml"
-import { decode } from "whatwg-encoding"
 import { readBytes } from "../inventory/read-files.ts"
 
 const Ranges = maybeMap(Schema.String)
@@ -24,7 +24,7 @@ const Manifest = Schema.Struct({
 
 const readManifest = Effect.fnUntraced(function* (path: string) {
   return yield* Effect.mapError(
-    Schema.decodeEffect(Schema.fromJsonString(Manifest))(decode(yield* readBytes(path), "UTF-8")),
+    Schema.decodeEffect(Schema.fromJsonString(Manifest))(decodeText(yield* readBytes(path))),
     () => new UnreadableFile({ detail: `${path} is no valid package.json` }),
   )
 })

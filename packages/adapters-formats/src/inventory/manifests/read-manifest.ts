@@ -1,5 +1,5 @@
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { Result } from "effect"
-import { decode } from "whatwg-encoding"
 import { excessOf, maxLockfileEntries, opensAsJson } from "../lockfile-limits.ts"
 import type { Manifest, ManifestKind } from "./manifest.ts"
 
@@ -17,7 +17,7 @@ export const readManifest = (path: string, bytes: Uint8Array, kind: ManifestKind
   const unknown = { path, kind, dependencies: [], hasUnnamed: true }
   if (bytes.length > maxManifestBytes)
     return kind.isUnknownFormat ? unknown : { ...unknown, fault: `is larger than ${maxManifestBytes / 2 ** 20} MiB` }
-  const text = decode(bytes, "UTF-8").replace(/\r\n?/g, "\n")
+  const text = decodeText(bytes).replace(/\r\n?/g, "\n")
   if (text.trim() === "") return { path, kind, dependencies: [] }
   const excess = opensAsJson(text) ? excessOf(text, maxLockfileEntries, undefined) : undefined
   if (excess !== undefined) return { ...unknown, fault: excess }

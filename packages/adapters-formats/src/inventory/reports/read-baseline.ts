@@ -1,8 +1,8 @@
 import type { Baseline } from "@glacis/domain/inventory/baseline"
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { fileJsonLimits, jsonExcess } from "@glacis/domain/kernel/json-limits"
 import { Action } from "@glacis/domain/policy/action"
 import { Effect, Option, Schema } from "effect"
-import { decode } from "whatwg-encoding"
 import { type InputFile, takeInventory } from "../inventory.ts"
 import { UnreadableFile } from "../read-lockfile.ts"
 
@@ -52,7 +52,7 @@ const reportIn = (text: string): Option.Option<typeof JsonReport.Type> =>
 
 /** Takes an earlier JSON report, or an earlier lockfile. */
 export const readBaseline = (file: InputFile): Effect.Effect<Baseline, UnreadableFile> =>
-  Option.match(reportIn(decode(file.bytes, "UTF-8")), {
+  Option.match(reportIn(decodeText(file.bytes)), {
     onSome: (report) => Effect.succeed(fromReport(report)),
     onNone: () =>
       takeInventory([file], () => Effect.undefined).pipe(

@@ -2,8 +2,8 @@ import { existsSync, readFileSync, statSync } from "node:fs"
 import { posix, resolve } from "node:path"
 import { foldersFrom } from "@glacis/adapters-formats/inventory/manifests/coverage"
 import { isWithin, withSlashes } from "@glacis/adapters-installers/project/walk"
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import ignore, { type Ignore } from "ignore"
-import { decode } from "whatwg-encoding"
 
 export const ignoreFileName = ".glacisignore"
 
@@ -62,7 +62,7 @@ export class Exclusions {
     const stats = statSync(path, { throwIfNoEntry: false })
     if (!stats?.isFile()) return
     if (stats.size > maxIgnoreFileBytes) throw new Error(`${path} is larger than the limit of 1 MiB`)
-    this.#files.set(absolute(folder), rulesOf(absolute(folder), decode(readFileSync(path), "UTF-8").split(/\r\n?|\n/)))
+    this.#files.set(absolute(folder), rulesOf(absolute(folder), decodeText(readFileSync(path)).split(/\r\n?|\n/)))
   }
 
   has(path: string, isFolder = false): boolean {
