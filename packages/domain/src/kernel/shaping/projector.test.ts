@@ -37,3 +37,10 @@ it("refuses a union that it could not shape safely", () => {
   const union = Schema.Union([Inner, OpenStruct({ name: Schema.String })])
   expect(() => project(union, { audience: "pro", flags: new Set() }, {})).toThrow("one struct at most")
 })
+
+it("follows a set of flags that changes between calls", () => {
+  const view = { audience: "pro", flags: new Set(["enable_extended_fields"]) }
+  expect(project(Reply, view, value)).toHaveProperty("extra")
+  view.flags.clear()
+  expect(project(Reply, view, value)).not.toHaveProperty("extra")
+})

@@ -17,18 +17,22 @@ const isVisible = (field: SchemaAST.AST, { audience, flags }: View): boolean => 
   return reaches(audience, from) && needed.every((flag) => flags.has(flag))
 }
 
-/**
- * Written out as code, since one loop for all shapes is several times slower, and took a tenth of an evaluation's time.
- * Nothing enters the code but the names of a schema's fields, quoted.
- */
-const copierOf = (fields: ReadonlyArray<{ readonly name: string; readonly project: Projector }>): Projector => {
-  const lines = fields.map(({ name, project }, index) => {
-    const [key, copy] = [JSON.stringify(name), project === keep ? "field" : `fields[${index}].project(field)`]
-    return `if ((field = value[${key}]) !== undefined) shaped[${key}] = ${copy};`
-  })
-  const body = `if (!isObject(value)) return value; const shaped = {}; let field; ${lines.join(" ")} return shaped`
-  return new Function("isObject", "fields", `return (value) => { ${body} }`)(Predicate.isObject, fields)
+interface Field {
+  readonly name: string
+  readonly project: Projector
 }
+
+const copierOf =
+  (fields: ReadonlyArray<Field>): Projector =>
+  (value) => {
+    if (!Predicate.isObject(value)) return value
+    const shaped: Record<string, unknown> = {}
+    for (const { name, project } of fields) {
+      const field = value[name]
+      if (field !== undefined) shaped[name] = project === keep ? field : project(field)
+    }
+    return shaped
+  }
 
 const compileObject = (ast: SchemaAST.Objects, view: View): Projector => {
   const [entries] = ast.indexSignatures
@@ -65,16 +69,8 @@ const compileAlternatives = (types: ReadonlyArray<SchemaAST.AST>, view: View): P
   return shape
 }
 
-const compiled = new WeakMap<Flags, WeakMap<SchemaAST.AST, Map<string, Projector>>>()
-
-/** Copies the fields that the view may see, and nothing that the schema does not declare. */
-export const project = (schema: Schema.Top, view: View, value: unknown): unknown => {
-  const bySchema = compiled.get(view.flags) ?? new WeakMap<SchemaAST.AST, Map<string, Projector>>()
-  const byAudience = bySchema.get(schema.ast) ?? new Map<string, Projector>()
-  let projector = byAudience.get(view.audience)
-  if (projector === undefined) {
-    projector = compile(schema.ast, view)
-    compiled.set(view.flags, bySchema.set(schema.ast, byAudience.set(view.audience, projector)))
-  }
-  return projector(value)
-}
+/**
+ * Copies the fields that the view may see, and nothing that the schema does not declare. The schema is walked once for
+ * the whole value, which takes microseconds, so nothing is kept between calls.
+ */
+export const project = (schema: Schema.Top, view: View, value: unknown): unknown => compile(schema.ast, view)(value)
