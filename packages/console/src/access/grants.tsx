@@ -1,7 +1,7 @@
 import type { BundleTier } from "@glacis/domain/kernel/access/bundle"
 import type { Tier } from "@glacis/domain/kernel/shaping/tier"
 import type { ReactNode } from "react"
-import { Choice, type FieldProps, type Options, optionsOf } from "../design/fields.tsx"
+import { Choice, type FieldProps, type Options, optionsOf } from "../design/forms/fields.tsx"
 
 export const tierOptions: Options<Tier> = optionsOf("free", "registered", "pro", "enterprise")
 

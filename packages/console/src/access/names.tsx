@@ -7,8 +7,8 @@ import { api } from "../api/client.ts"
 import type { ItemOf } from "../api/operations.ts"
 import { useApi } from "../api/queries.ts"
 import { useFilters } from "../design/address.ts"
-import { type FieldProps, fieldOrder } from "../design/fields.tsx"
-import { Filter } from "../design/filter-bar.tsx"
+import { type FieldProps, fieldOrder } from "../design/forms/fields.tsx"
+import { Filter } from "../design/lists/filter-bar.tsx"
 
 /** A service account's address is its name, in a domain that exists only to keep it unique. */
 export const accountName = (email: string): string => email.replace(/@[\da-f-]{36}\.invalid$/, "")

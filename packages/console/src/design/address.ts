@@ -1,5 +1,5 @@
 import { type NavigateOptions, useSearchParams } from "react-router"
-import type { Paging } from "./data-table.tsx"
+import type { Paging } from "./lists/data-table.tsx"
 
 interface Filters {
   readonly get: (name: string) => string | undefined

@@ -1,6 +1,6 @@
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
 import type { ReactNode } from "react"
-import { Choice, FieldRow, type Options, TextField } from "../design/fields.tsx"
+import { Choice, FieldRow, type Options, TextField } from "../design/forms/fields.tsx"
 import { ecosystems } from "./ecosystems.ts"
 
 export const blankRelease: PackageRef = { ecosystem: "npm", name: "", version: "" }

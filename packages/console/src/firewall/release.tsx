@@ -5,7 +5,7 @@ import type { ReactNode } from "react"
 import { Name } from "../access/names.tsx"
 import { useSession } from "../access/session.ts"
 import { useAddress, useHoldsRole } from "../access/tenant.tsx"
-import { RowTitle } from "../design/listing.tsx"
+import { RowTitle } from "../design/lists/listing.tsx"
 import { PageLink } from "../design/text.tsx"
 
 export interface Release {

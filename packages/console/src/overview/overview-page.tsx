@@ -1,6 +1,6 @@
 import type { ReactNode } from "react"
 import { useSession } from "../access/session.ts"
-import { Figures } from "../design/figures.tsx"
+import { Figures } from "../design/charts/figures.tsx"
 import { Columns, Page } from "../design/page.tsx"
 import { Notice } from "../design/states.tsx"
 import { Activity, Period, RecentlyStopped, Totals } from "./activity.tsx"

@@ -2,7 +2,7 @@ import { Stack } from "@mantine/core"
 import type { ReactNode } from "react"
 import type { ReplyOf } from "../api/operations.ts"
 import { words } from "../design/format.ts"
-import { RowTitle } from "../design/listing.tsx"
+import { RowTitle } from "../design/lists/listing.tsx"
 import { Section } from "../design/page.tsx"
 import { Remark } from "../design/states.tsx"
 

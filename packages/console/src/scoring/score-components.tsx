@@ -4,7 +4,7 @@ import { useSession } from "../access/session.ts"
 import { TierHint } from "../access/tier-hint.tsx"
 import type { ReplyOf } from "../api/operations.ts"
 import { useApi } from "../api/queries.ts"
-import { Facts, Meter } from "../design/figures.tsx"
+import { Facts, Meter } from "../design/charts/figures.tsx"
 import { Section } from "../design/page.tsx"
 import { Loaded } from "../design/states.tsx"
 

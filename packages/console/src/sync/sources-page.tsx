@@ -1,7 +1,7 @@
 import { Text } from "@mantine/core"
 import type { ReactNode } from "react"
-import { type Column, DataTable } from "../design/data-table.tsx"
 import { count, day, unknown } from "../design/format.ts"
+import { type Column, DataTable } from "../design/lists/data-table.tsx"
 import { Page, Section } from "../design/page.tsx"
 import { Loaded } from "../design/states.tsx"
 import { TimeAgo } from "../design/text.tsx"

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react"
-import { type Column, DataTable } from "../design/data-table.tsx"
-import { Meter } from "../design/figures.tsx"
+import { Meter } from "../design/charts/figures.tsx"
 import { unknown } from "../design/format.ts"
+import { type Column, DataTable } from "../design/lists/data-table.tsx"
 import { Remark } from "../design/states.tsx"
 
 export interface Share {

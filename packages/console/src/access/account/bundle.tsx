@@ -1,6 +1,6 @@
 import type { ReactNode } from "react"
 import { useApi } from "../../api/queries.ts"
-import { Facts } from "../../design/figures.tsx"
+import { Facts } from "../../design/charts/figures.tsx"
 import { count, day, words } from "../../design/format.ts"
 import { Section } from "../../design/page.tsx"
 import { Loaded, Notice, Remark } from "../../design/states.tsx"

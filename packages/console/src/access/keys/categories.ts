@@ -1,6 +1,6 @@
 import type { KeyCategory, KeyScope } from "@glacis/domain/kernel/access/key-scopes"
 import { Bot, Database, Globe, type LucideIcon, ShieldCheck, Webhook } from "lucide-react"
-import type { Options } from "../../design/fields.tsx"
+import type { Options } from "../../design/forms/fields.tsx"
 
 export interface Category {
   readonly title: string

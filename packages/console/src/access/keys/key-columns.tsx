@@ -1,10 +1,10 @@
 import { Code } from "@mantine/core"
 import type { ReactNode } from "react"
 import type { ItemOf } from "../../api/operations.ts"
-import type { Column } from "../../design/data-table.tsx"
-import { Confirm } from "../../design/form.tsx"
 import { day } from "../../design/format.ts"
-import { actionsColumn, RowTitle, StatusTag } from "../../design/listing.tsx"
+import { Confirm } from "../../design/forms/form.tsx"
+import type { Column } from "../../design/lists/data-table.tsx"
+import { actionsColumn, RowTitle, StatusTag } from "../../design/lists/listing.tsx"
 import { TimeAgo } from "../../design/text.tsx"
 import { categoryOf } from "./categories.ts"
 

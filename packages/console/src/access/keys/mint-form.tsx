@@ -4,10 +4,10 @@ import { Group, Radio, SimpleGrid, Text } from "@mantine/core"
 import { Lock } from "lucide-react"
 import { type ReactNode, useId } from "react"
 import type { InputOf, ReplyOf } from "../../api/operations.ts"
-import { Choice, FieldRow, NumberField, type Options, TextField, useFields } from "../../design/fields.tsx"
-import { Form } from "../../design/form.tsx"
 import { day } from "../../design/format.ts"
-import { Copyable, ShownOnce } from "../../design/secret.tsx"
+import { Choice, FieldRow, NumberField, type Options, TextField, useFields } from "../../design/forms/fields.tsx"
+import { Form } from "../../design/forms/form.tsx"
+import { Copyable, ShownOnce } from "../../design/forms/secret.tsx"
 import { type Category, categories, categoryOf } from "./categories.ts"
 
 const Card = ({ category, disabled }: { readonly category: Category; readonly disabled: boolean }): ReactNode => {

@@ -2,7 +2,7 @@ import { ActionIcon, Box, Group } from "@mantine/core"
 import { X } from "lucide-react"
 import type { ReactNode } from "react"
 import type { ItemOf } from "../../api/operations.ts"
-import { CheckField } from "../../design/fields.tsx"
+import { CheckField } from "../../design/forms/fields.tsx"
 import { Name, Picker } from "../names.tsx"
 
 export type Memberships = ItemOf<"listUsers">["teams"]

@@ -1,7 +1,7 @@
 import type { Role } from "@glacis/domain/kernel/access/caller"
 import type { Tier } from "@glacis/domain/kernel/shaping/tier"
 import type { ReactNode } from "react"
-import { Choice, FieldRow, optionsOf } from "../../design/fields.tsx"
+import { Choice, FieldRow, optionsOf } from "../../design/forms/fields.tsx"
 import { tierOptions } from "../grants.tsx"
 import { useSession } from "../session.ts"
 import { roles } from "../tenant.tsx"

@@ -3,7 +3,15 @@ import { type ReactNode, useState } from "react"
 import { Picker } from "../../access/names.tsx"
 import { useTenant } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
-import { CheckField, Choice, FieldRow, NoteField, type Options, optionsOf, useFields } from "../../design/fields.tsx"
+import {
+  CheckField,
+  Choice,
+  FieldRow,
+  NoteField,
+  type Options,
+  optionsOf,
+  useFields,
+} from "../../design/forms/fields.tsx"
 import { releaseLabel, scopes } from "../release.tsx"
 import { blankRelease, ReleaseFields, tidyRelease } from "../release-fields.tsx"
 import { ExpiryField } from "./expiry-field.tsx"

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react"
-import { Choice, type Options } from "../../design/fields.tsx"
 import { counted } from "../../design/format.ts"
+import { Choice, type Options } from "../../design/forms/fields.tsx"
 
 /** 0 is for good. */
 export const lasting = (days: number): string => (days === 0 ? "No end" : counted(days, "day"))

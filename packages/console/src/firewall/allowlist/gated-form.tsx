@@ -2,8 +2,8 @@ import type { Linkage } from "@glacis/domain/kernel/errors"
 import { List } from "@mantine/core"
 import { type ReactNode, useState } from "react"
 import { ApiError } from "../../api/client.ts"
-import { TextField } from "../../design/fields.tsx"
-import { Form } from "../../design/form.tsx"
+import { TextField } from "../../design/forms/fields.tsx"
+import { Form } from "../../design/forms/form.tsx"
 import { Notice } from "../../design/states.tsx"
 
 interface Props {

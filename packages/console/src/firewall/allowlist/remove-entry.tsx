@@ -3,7 +3,7 @@ import type { ReactNode } from "react"
 import { useHoldsRole } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
 import type { ItemOf } from "../../api/operations.ts"
-import { Confirm } from "../../design/form.tsx"
+import { Confirm } from "../../design/forms/form.tsx"
 
 /** What a decision granted is revoked, which every tier may do and which the request then shows. */
 export const RemoveEntry = ({ entry }: { readonly entry: ItemOf<"listAllowlistEntries"> }): ReactNode => {

@@ -3,9 +3,9 @@ import { type ReactNode, useState } from "react"
 import { useTenant } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
 import type { ReplyOf } from "../../api/operations.ts"
-import { Dialog } from "../../design/dialog.tsx"
-import { NoteField } from "../../design/fields.tsx"
-import { Form } from "../../design/form.tsx"
+import { Dialog } from "../../design/forms/dialog.tsx"
+import { NoteField } from "../../design/forms/fields.tsx"
+import { Form } from "../../design/forms/form.tsx"
 import { Notice } from "../../design/states.tsx"
 
 interface Props {

@@ -2,7 +2,7 @@ import type { Conditions } from "@glacis/domain/policy/rules/rule"
 import { ActionIcon, Box, Button, Group, Menu, TagsInput } from "@mantine/core"
 import { Plus, X } from "lucide-react"
 import type { ReactNode } from "react"
-import { Choice, fieldOrder, NumberField } from "../../design/fields.tsx"
+import { Choice, fieldOrder, NumberField } from "../../design/forms/fields.tsx"
 import { Notice } from "../../design/states.tsx"
 import { type ConditionKind, type ConditionName, conditionKinds, isCondition } from "./conditions.ts"
 

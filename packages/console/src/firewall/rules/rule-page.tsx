@@ -7,9 +7,17 @@ import { useAddress, useTenant } from "../../access/tenant.tsx"
 import { api } from "../../api/client.ts"
 import { useApi } from "../../api/queries.ts"
 import { useFilters } from "../../design/address.ts"
-import { changedFields, mergedList } from "../../design/changes.ts"
-import { CheckField, Choice, FieldRow, NoteField, NumberField, TextField, useFields } from "../../design/fields.tsx"
-import { Form } from "../../design/form.tsx"
+import { changedFields, mergedList } from "../../design/forms/changes.ts"
+import {
+  CheckField,
+  Choice,
+  FieldRow,
+  NoteField,
+  NumberField,
+  TextField,
+  useFields,
+} from "../../design/forms/fields.tsx"
+import { Form } from "../../design/forms/form.tsx"
 import { Page, Section } from "../../design/page.tsx"
 import { Empty, Loaded, Loading } from "../../design/states.tsx"
 import { PageLink } from "../../design/text.tsx"

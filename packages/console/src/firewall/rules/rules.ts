@@ -3,7 +3,7 @@ import type { UseQueryResult } from "@tanstack/react-query"
 import { useTenant } from "../../access/tenant.tsx"
 import type { ReplyOf } from "../../api/operations.ts"
 import { useApi } from "../../api/queries.ts"
-import type { Options } from "../../design/fields.tsx"
+import type { Options } from "../../design/forms/fields.tsx"
 
 /** Strongest first. */
 export const ruleActions: Options<Action> = [

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react"
 import type { ReplyOf } from "../../api/operations.ts"
 import { usePaging } from "../../design/address.ts"
-import { type Column, DataTable, Pager } from "../../design/data-table.tsx"
 import { count } from "../../design/format.ts"
+import { type Column, DataTable, Pager } from "../../design/lists/data-table.tsx"
 import { Section } from "../../design/page.tsx"
 import { Detail, WithCode } from "../../design/text.tsx"
 

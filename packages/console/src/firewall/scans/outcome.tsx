@@ -1,7 +1,7 @@
 import type { ReactNode } from "react"
 import type { ItemOf } from "../../api/operations.ts"
 import { Tag, type Tone } from "../../design/badges.tsx"
-import { Figure, Figures } from "../../design/figures.tsx"
+import { Figure, Figures } from "../../design/charts/figures.tsx"
 import { count, counted } from "../../design/format.ts"
 import { Notice } from "../../design/states.tsx"
 

@@ -1,9 +1,9 @@
 import { Box, Group, SegmentedControl } from "@mantine/core"
 import { useDebouncedCallback } from "@mantine/hooks"
 import { type ReactNode, useEffect, useState } from "react"
-import { useFilters } from "./address.ts"
-import { Choice, type Options, TextField } from "./fields.tsx"
-import { words } from "./format.ts"
+import { useFilters } from "../address.ts"
+import { words } from "../format.ts"
+import { Choice, type Options, TextField } from "../forms/fields.tsx"
 
 export const FilterBar = ({ children }: { readonly children: ReactNode }): ReactNode => (
   <Group gap="sm" align="flex-end" mb="sm">

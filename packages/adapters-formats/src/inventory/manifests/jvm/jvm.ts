@@ -1,6 +1,6 @@
-import { gradleLockfile } from "../lockfiles/gradle-lockfile.reader.ts"
+import { gradleLockfile } from "../../lockfiles/gradle-lockfile.reader.ts"
+import { declaresIf, type ManifestKind, writeSbom } from "../manifest.ts"
 import { readGradle, readGradleProperties, readVersionCatalog } from "./gradle.ts"
-import { declaresIf, type ManifestKind, writeSbom } from "./manifest.ts"
 import { readPom } from "./maven.ts"
 
 export const gradleLockCommand = "gradle dependencies --write-locks"

@@ -1,7 +1,7 @@
 import { Checkbox, NativeSelect, SimpleGrid, Textarea, TextInput, type TextInputProps } from "@mantine/core"
 import { useSetState } from "@mantine/hooks"
 import { type ReactNode, useState } from "react"
-import { words } from "./format.ts"
+import { words } from "../format.ts"
 
 export interface FieldProps<Value> {
   readonly label: string

@@ -1,7 +1,7 @@
 import "@mantine/charts/styles.css"
 import { BarChart, LineChart } from "@mantine/charts"
 import type { ReactNode } from "react"
-import { count } from "./format.ts"
+import { count } from "../format.ts"
 
 export interface Series {
   /** The key of its value in each point. */

@@ -1,6 +1,6 @@
 import { conventions } from "@glacis/domain/packages/ecosystem"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
-import { type Accepts, exactly } from "./manifest.ts"
+import { type Accepts, exactly } from "../manifest.ts"
 
 const { versions } = conventions.Maven
 

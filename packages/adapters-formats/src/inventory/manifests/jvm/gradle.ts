@@ -1,7 +1,7 @@
 import { parse } from "smol-toml"
-import { tableAt, textAt, valueAt } from "./document.ts"
+import { tableAt, textAt, valueAt } from "../document.ts"
+import type { CatalogEntry, Dependency, Manifest } from "../manifest.ts"
 import { atLeast, strictly } from "./jvm-versions.ts"
-import type { CatalogEntry, Dependency, Manifest } from "./manifest.ts"
 
 const configuration =
   /\b(\w{0,40}(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untime|[rR]untimeOnly)|annotationProcessor|kapt|ksp|classpath)[ (]{1,4}(?![ (={]|(?:project|files|fileTree)\b)/g

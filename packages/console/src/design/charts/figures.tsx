@@ -1,6 +1,6 @@
 import { Group, Paper, Progress, Text } from "@mantine/core"
 import { Fragment, type ReactNode } from "react"
-import { colorOf, type Tone } from "./badges.tsx"
+import { colorOf, type Tone } from "../badges.tsx"
 
 /** A row of `Figure`s. */
 export const Figures = ({ children }: { readonly children: ReactNode }): ReactNode => (

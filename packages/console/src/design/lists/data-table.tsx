@@ -1,7 +1,7 @@
 import { Group, Pagination, Table, Text } from "@mantine/core"
 import { useMediaQuery } from "@mantine/hooks"
 import { type ReactNode, useEffect } from "react"
-import { count, unknown } from "./format.ts"
+import { count, unknown } from "../format.ts"
 
 export interface Column<Row> {
   readonly title: string

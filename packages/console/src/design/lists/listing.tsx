@@ -1,10 +1,10 @@
 import { Box, Group, Paper } from "@mantine/core"
 import type { UseQueryResult } from "@tanstack/react-query"
 import type { ReactNode } from "react"
-import { Tag, type Tone } from "./badges.tsx"
+import { Tag, type Tone } from "../badges.tsx"
+import { words } from "../format.ts"
+import { Loaded, Loading } from "../states.tsx"
 import { type Column, DataTable, isPastTheEnd, Pager, type Paging } from "./data-table.tsx"
-import { words } from "./format.ts"
-import { Loaded, Loading } from "./states.tsx"
 
 interface Props<Row> {
   readonly label: string

@@ -1,10 +1,10 @@
 import { Button, Group, Stack, Text } from "@mantine/core"
 import { useMutation } from "@tanstack/react-query"
 import { type ReactNode, use, useEffect, useRef } from "react"
-import { endedSession } from "../api/client.ts"
-import { queryClient } from "../api/queries.ts"
+import { endedSession } from "../../api/client.ts"
+import { queryClient } from "../../api/queries.ts"
+import { ActionError, Notice } from "../states.tsx"
 import { Dialog, DialogContext, type DialogProps } from "./dialog.tsx"
-import { ActionError, Notice } from "./states.tsx"
 
 export interface FormProps<Reply> {
   /** The button's text. */

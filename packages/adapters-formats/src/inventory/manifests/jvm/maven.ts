@@ -1,7 +1,7 @@
 import { posix } from "node:path"
+import type { CatalogEntry, Manifest } from "../manifest.ts"
+import { type XmlElement, xmlElements } from "../xml-elements.ts"
 import { strictly } from "./jvm-versions.ts"
-import type { CatalogEntry, Manifest } from "./manifest.ts"
-import { type XmlElement, xmlElements } from "./xml-elements.ts"
 
 const nameOf = (values: XmlElement["values"] | undefined, inheritedGroup?: string): string =>
   `${values?.get("groupid") ?? inheritedGroup}:${values?.get("artifactid")}`

@@ -1,7 +1,7 @@
 import { Button, Code, CopyButton, Group, Input } from "@mantine/core"
 import { Check, Copy } from "lucide-react"
 import type { ReactNode } from "react"
-import { Notice } from "./states.tsx"
+import { Notice } from "../states.tsx"
 
 /** One click selects it all, since a browser gives no clipboard to a page that came over plain HTTP. */
 export const Copyable = ({ label, children }: { readonly label: string; readonly children: string }): ReactNode => (
