@@ -6,11 +6,11 @@ import {
   readInstallation,
   restored,
 } from "@glacis/adapters-installers/settings/user-files"
+import { deviceProxy, planSettings } from "@glacis/adapters-installers/system/plan-settings"
 import { serviceSteps, type UnitKind, unitFor } from "@glacis/adapters-installers/system/service-unit"
 import { editFile } from "@glacis/adapters-installers/system/tool-files"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { CommandFailed } from "@glacis/library/command-failed"
-import { deviceProxy, planSettings } from "@glacis/library/firewall/device/device-registries"
 import type { Settings } from "@glacis/library/settings/settings"
 import { Effect } from "effect"
 import { notify, print } from "../../terminal/output.ts"

@@ -1,11 +1,11 @@
-import { keptVerdicts } from "@glacis/domain/firewall/endpoint/kept-policy"
-import type { MalwareReport } from "@glacis/domain/firewall/endpoint/malware-list"
-import type { VerdictQuery } from "@glacis/domain/firewall/proxy/verdicts"
-import { Unavailable } from "@glacis/domain/kernel/errors"
-import { nameFactsOf } from "@glacis/domain/packages/registry/name-facts"
-import { Registries } from "@glacis/domain/packages/registry/registry"
 import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
 import { Array as Arrays, Clock, Effect } from "effect"
+import { Unavailable } from "../../kernel/errors.ts"
+import { nameFactsOf } from "../../packages/registry/name-facts.ts"
+import { Registries } from "../../packages/registry/registry.ts"
+import type { VerdictQuery } from "../proxy/verdicts.ts"
+import { keptVerdicts } from "./kept-policy.ts"
+import type { MalwareReport } from "./malware-list.ts"
 
 const byName = (reports: ReadonlyArray<MalwareReport>) =>
   new Map(Object.entries(Arrays.groupBy(reports, ({ name }) => name)))

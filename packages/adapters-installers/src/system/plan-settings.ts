@@ -1,11 +1,11 @@
 import { relative } from "node:path"
 import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
-import { type NamedRegistry, plainAddress } from "@glacis/adapters-installers/settings/sources"
-import { homeOf, readUserFile } from "@glacis/adapters-installers/settings/user-files"
-import { type Swap, type ToolFile, toolFiles } from "@glacis/adapters-installers/system/tool-files"
 import type { Environment } from "@glacis/domain/kernel/environment"
-import type { Settings } from "../../settings/settings.ts"
-import { addressAt, type LocalProxy, localProxy } from "../local-proxy.ts"
+import { addressAt, type LocalProxy, localProxy } from "@glacis/library/firewall/local-proxy"
+import type { Settings } from "@glacis/library/settings/settings"
+import { type NamedRegistry, plainAddress } from "../settings/sources.ts"
+import { homeOf, readUserFile } from "../settings/user-files.ts"
+import { type Swap, type ToolFile, toolFiles } from "./tool-files.ts"
 
 /** Stands before every registry in the user's own settings, for any tool. */
 export const deviceProxy = (settings: Settings) =>

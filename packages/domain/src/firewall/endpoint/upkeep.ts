@@ -1,12 +1,12 @@
-import { getAgentPolicy, sendHeartbeat } from "@glacis/domain/firewall/endpoint/agent"
-import { listMalware, type MalwareReport } from "@glacis/domain/firewall/endpoint/malware-list"
-import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
-import { plural, toInstant } from "@glacis/domain/kernel/text"
+import { notify } from "@glacis/cli/terminal/output"
 import type { Backend } from "@glacis/library/backend/backend"
 import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
 import { version } from "@glacis/library/version"
 import { Clock, Effect } from "effect"
-import { notify } from "../../terminal/output.ts"
+import { plural, toInstant } from "../../kernel/text.ts"
+import type { ProxiedEcosystem } from "../proxy/ecosystems.ts"
+import { getAgentPolicy, sendHeartbeat } from "./agent.ts"
+import { listMalware, type MalwareReport } from "./malware-list.ts"
 
 /** The longer the list, the rarer its download: 250,000 reports wait three and a half hours. */
 const millisPerReport = 50

@@ -1,13 +1,13 @@
-import type { PackageVerdicts, VerdictQuery, VerdictSource } from "@glacis/domain/firewall/proxy/verdicts"
-import { signInRequired } from "@glacis/domain/kernel/access/caller"
-import { type DomainError, Forbidden, Unavailable } from "@glacis/domain/kernel/errors"
-import type { Registries } from "@glacis/domain/packages/registry/registry"
+import { notify } from "@glacis/cli/terminal/output"
 import type { BackendError } from "@glacis/library/backend/backend"
 import { probeOf, proxyIsOff } from "@glacis/library/firewall/backend-registry"
 import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
 import { Effect } from "effect"
-import { notify } from "../../terminal/output.ts"
-import { loadKeptVerdicts } from "./kept-verdicts.ts"
+import { signInRequired } from "../../kernel/access/caller.ts"
+import { type DomainError, Forbidden, Unavailable } from "../../kernel/errors.ts"
+import type { Registries } from "../../packages/registry/registry.ts"
+import type { PackageVerdicts, VerdictQuery, VerdictSource } from "../proxy/verdicts.ts"
+import { loadKeptVerdicts } from "./load-kept.ts"
 
 type Judge = (query: VerdictQuery) => Effect.Effect<PackageVerdicts, DomainError>
 
