@@ -3,6 +3,7 @@ import { readdirSync, rmSync } from "node:fs"
 import { join } from "node:path"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { Effect } from "effect"
+import { addressesAt } from "../launch/proxy-addresses.ts"
 import { homeOf } from "../settings/user-files.ts"
 
 const forgetBelow = (folder: string, isOurs: (name: string) => boolean, levels: number): void => {
@@ -14,12 +15,15 @@ const forgetBelow = (folder: string, isOurs: (name: string) => boolean, levels: 
 }
 
 /** pnpm and Yarn 4 take an exact version from a listing that they kept, without asking whether it is still allowed. */
-export const forgetListings = (environment: Environment, registry: string): Effect.Effect<void> => {
+export const forgetListings = (environment: Environment, origin: string): Effect.Effect<void> => {
   const { XDG_CACHE_HOME, XDG_DATA_HOME, YARN_GLOBAL_FOLDER } = environment
-  const [home, { hostname, port }] = [homeOf(environment), new URL(registry)]
+  const [home, { hostname, port }] = [homeOf(environment), new URL(origin)]
   const caches = XDG_CACHE_HOME || join(home, process.platform === "darwin" ? "Library/Caches" : ".cache")
   const yarn = YARN_GLOBAL_FOLDER || (XDG_DATA_HOME ? join(XDG_DATA_HOME, "yarn/berry") : join(home, ".yarn/berry"))
-  const yarnNames = [hostname, createHash("sha512").update(registry.replace(/\/$/, "")).digest("hex").slice(0, 32)]
+  const yarnNames = [
+    hostname,
+    createHash("sha512").update(addressesAt(origin).defaults.npm.replace(/\/$/, "")).digest("hex").slice(0, 32),
+  ]
   const forget = (...where: Parameters<typeof forgetBelow>) => Effect.ignore(Effect.try(() => forgetBelow(...where)))
   return Effect.andThen(
     // The depth and the name of a registry's folder differ between each tool's versions.

@@ -1,15 +1,12 @@
 import type { Environment } from "@glacis/domain/kernel/environment"
-import type { NamedRegistry, Surroundings } from "../settings/sources.ts"
+import type { Surroundings } from "../settings/sources.ts"
+import type { ProxyAddresses } from "./proxy-addresses.ts"
 import type { Scratch } from "./scratch.ts"
 
 /** What it takes to point one tool at the proxy. */
-export interface Pointing {
+export interface Pointing extends ProxyAddresses {
   readonly surroundings: Surroundings
   readonly scratch: Scratch
-  /** The proxy's addresses for the default registries. */
-  readonly npm: string
-  readonly pypi: string
-  readonly addressOf: (registry: NamedRegistry) => string
 }
 
 /** How the tool is started. An undefined variable is removed. */
@@ -19,7 +16,10 @@ export interface Launch {
 }
 
 /** Every tool's variables are set, because an install script or a Makefile may start any of them. */
-export const defaultVariables = ({ npm, pypi, surroundings: { environment } }: Pointing): Environment => {
+export const defaultVariables = ({
+  defaults: { npm, PyPI: pypi },
+  surroundings: { environment },
+}: Pointing): Environment => {
   const direct = [environment.no_proxy ?? environment.NO_PROXY, "127.0.0.1"].filter(Boolean).join(",")
   return {
     npm_config_registry: npm,

@@ -18,7 +18,7 @@ const hasRegistriesTable = ({ tool, environment, projectFolders }: Surroundings)
   )
 
 /** For pnpm 10, only a hook outranks the `registries` of pnpm-workspace.yaml. */
-const pnpmHook = ({ npm, scratch }: Pointing): Environment => ({
+const pnpmHook = ({ defaults: { npm }, scratch }: Pointing): Environment => ({
   npm_config_global_pnpmfile: scratch.write(
     "pnpmfile.cjs",
     `const proxy = new URL(${JSON.stringify(npm)})
@@ -36,7 +36,7 @@ module.exports = { hooks: { updateConfig } }
 })
 
 /** Yarn 4 has no variable for `npmScopes`, and loads the plugins that a variable names. */
-const yarnPlugin = ({ npm, scratch, surroundings: { environment } }: Pointing): Environment => {
+const yarnPlugin = ({ defaults: { npm }, scratch, surroundings: { environment } }: Pointing): Environment => {
   const plugin = scratch.write(
     "yarn-plugin.cjs",
     `const factory = (require) => {
@@ -56,7 +56,10 @@ module.exports = { name: "glacis", factory }
 }
 
 /** The file takes the place of the project's, so it holds all else that the project sets. */
-const bunConfig = ({ npm, scratch, surroundings }: Pointing, scopes: ReadonlyArray<string>): Environment => {
+const bunConfig = (
+  { defaults: { npm }, scratch, surroundings }: Pointing,
+  scopes: ReadonlyArray<string>,
+): Environment => {
   const { environment, projectFolders } = surroundings
   const own = projectFolders.map((folder) => readUserFile(environment, join(folder, "bunfig.toml"))).find(Boolean)
   const settings = settingIn(parse, own ?? "")
@@ -73,7 +76,10 @@ export const redirectNpm = (
   command: ReadonlyArray<string>,
   scopes: ReadonlyArray<string>,
 ): Launch => {
-  const { npm, surroundings } = pointing
+  const {
+    defaults: { npm },
+    surroundings,
+  } = pointing
   const { tool } = surroundings
   const variables = Object.fromEntries(scopes.map((scope) => [`npm_config_${scope}:registry`, npm]))
   // One that the command sets already has the proxy's address, and a second flag would make it a list.

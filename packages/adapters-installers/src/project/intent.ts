@@ -1,14 +1,9 @@
 import { existsSync } from "node:fs"
 import { join } from "node:path"
+import type { Intent } from "@glacis/domain/firewall/installs/guard"
 import { settingIn } from "../settings/sources.ts"
 import { readUserFile } from "../settings/user-files.ts"
 import type { Tool } from "../tools.ts"
-
-/**
- * What a command is for: to install; to use what is installed; to look into the project, which is wanted most when
- * its lockfile holds a refused package; or to act on the user's account at the registry, which no proxy can do.
- */
-export type Intent = "install" | "use" | "look" | "account"
 
 const accountVerbs =
   /^(npm )?(publish|unpublish|(un)?deprecate|whoami|login|logout|adduser|add-user|dist-tags?|tag|owner|access|token|profile|org|team|(un)?star)( |$)|^pm whoami/

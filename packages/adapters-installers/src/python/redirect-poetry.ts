@@ -39,12 +39,12 @@ class Guard(Plugin):
 `
 
 export const poetryVariables = (
-  { scratch, pypi, addressOf, surroundings: { environment } }: Pointing,
+  { scratch, defaults, addressOf, surroundings: { environment } }: Pointing,
   sources: ReadonlyArray<NamedRegistry>,
 ): Environment => {
   const own = sources.map((source) => [plainAddress(source.written).replace(/^\w+:\/\//, ""), addressOf(source)])
   const write = (name: string, text: string) => scratch.write(join("python", name), text)
-  write("glacis_guard.py", plugin({ "": pypi, ...Object.fromEntries(own) }))
+  write("glacis_guard.py", plugin({ "": defaults.PyPI, ...Object.fromEntries(own) }))
   write("glacis_guard-1.dist-info/METADATA", "Metadata-Version: 2.1\nName: glacis-guard\nVersion: 1\n")
   write("glacis_guard-1.dist-info/entry_points.txt", "[poetry.plugin]\nglacis = glacis_guard:Guard\n")
   return { PYTHONPATH: [join(scratch.folder, "python"), environment.PYTHONPATH].filter(Boolean).join(delimiter) }

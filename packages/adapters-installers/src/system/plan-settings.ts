@@ -1,23 +1,25 @@
 import { relative } from "node:path"
-import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
 import type { Environment } from "@glacis/domain/kernel/environment"
-import { addressAt, type LocalProxy, localProxy } from "@glacis/library/firewall/local-proxy"
-import type { Settings } from "@glacis/library/settings/settings"
-import { type NamedRegistry, plainAddress } from "../settings/sources.ts"
+import { addressesAt } from "../launch/proxy-addresses.ts"
+import { type NamedRegistry, plainAddress, type Source } from "../settings/sources.ts"
+import type { ToolSources } from "../settings/tool-sources.ts"
 import { homeOf, readUserFile } from "../settings/user-files.ts"
-import { type Swap, type ToolFile, toolFiles } from "./tool-files.ts"
+import { type DefaultUpstream, type Swap, type ToolFile, toolFiles } from "./tool-files.ts"
 
-/** Stands before every registry in the user's own settings, for any tool. */
-export const deviceProxy = (settings: Settings) =>
-  localProxy(settings, { environment: settings.environment, tool: "other", projectFolders: [] }, ["npm", "PyPI"])
+/** The registries in the user's own settings, as a proxy stands before them. */
+export interface UserRegistries extends Pick<Source, "further" | "unguardable"> {
+  readonly sources: ToolSources
+  readonly upstreams: { readonly npm: DefaultUpstream }
+  readonly isDefault: (registry: NamedRegistry) => boolean
+}
 
 /** A variable outranks every file, so no change to a file can point the tool away from it. */
 const outranking = /^(npm_config_registry|pnpm_config_registry|PIP_INDEX_URL|UV_INDEX_URL)$/i
 
 /** Which files of the user's are to change, and which settings would still lead past the proxy then. */
-export const planSettings = (environment: Environment, origin: string, proxy: LocalProxy) => {
-  const { upstreams } = proxy.main
-  const usual = toolFiles(environment, { npm: origin + npmPath, pypi: origin + pypiPath }, upstreams.npm)
+export const planSettings = (environment: Environment, origin: string, proxy: UserRegistries) => {
+  const { defaults, addressOf } = addressesAt(origin)
+  const usual = toolFiles(environment, defaults, proxy.upstreams.npm)
   // The usual changes cover the default registry, wherever those files name it.
   const isOnlyDefault = (registry: NamedRegistry): boolean =>
     registry.ecosystem === "npm" &&
@@ -37,7 +39,7 @@ export const planSettings = (environment: Environment, origin: string, proxy: Lo
   return {
     files: [...usual, ...[...others].map((path): ToolFile => ({ path, changes: [] }))],
     swapsIn: (path: string): ReadonlyArray<Swap> =>
-      swapped.filter(({ place }) => place === path).map((registry) => [registry.written, addressAt(origin, registry)]),
+      swapped.filter(({ place }) => place === path).map((registry) => [registry.written, addressOf(registry)]),
     unguardable: [
       ...new Set([
         ...variables.map((name) => `${name} names a registry`),
@@ -49,3 +51,5 @@ export const planSettings = (environment: Environment, origin: string, proxy: Lo
     ],
   }
 }
+
+export type SettingsPlan = ReturnType<typeof planSettings>

@@ -1,7 +1,7 @@
 import { join } from "node:path"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { load } from "js-yaml"
-import type { Pointing } from "../launch/redirect.ts"
+import type { ProxyAddresses } from "../launch/proxy-addresses.ts"
 import { userNpmrcPath } from "../npm/npm-config.ts"
 import { applyChange, type Change, type Edit, swapAddress } from "../settings/edits.ts"
 import { settingIn } from "../settings/sources.ts"
@@ -21,11 +21,16 @@ const withLoopback = (previous: string): string => {
   return `unsafeHttpWhitelist: ${JSON.stringify([...new Set(hosts)])}`
 }
 
+export interface DefaultUpstream {
+  readonly url: string
+  readonly isPublic: boolean
+}
+
 /** pnpm and bun read npm's file. */
 export const toolFiles = (
   environment: Environment,
-  { npm, pypi }: Pick<Pointing, "npm" | "pypi">,
-  upstream: { readonly url: string; readonly isPublic: boolean },
+  { npm, PyPI: pypi }: ProxyAddresses["defaults"],
+  upstream: DefaultUpstream,
 ): ReadonlyArray<ToolFile> => {
   return [
     {

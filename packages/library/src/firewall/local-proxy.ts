@@ -1,18 +1,16 @@
-import { createHash } from "node:crypto"
-import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
-import { byScope, npmSource } from "@glacis/adapters-installers/npm/npm-source"
-import { pythonSource } from "@glacis/adapters-installers/python/python-source"
+import { prefixOf } from "@glacis/adapters-installers/launch/proxy-addresses"
+import { byScope } from "@glacis/adapters-installers/npm/npm-source"
 import {
   isRemote,
   type NamedRegistry,
   plainAddress,
-  type Source,
   type Surroundings,
 } from "@glacis/adapters-installers/settings/sources"
+import { toolSources } from "@glacis/adapters-installers/settings/tool-sources"
 import type { Upstream } from "@glacis/adapters-upstream/firewall/proxy/upstream"
 import type { Upstreams } from "@glacis/adapters-upstream/packages/homes"
 import { webLayer } from "@glacis/adapters-upstream/web/web"
-import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
+import { byEcosystem, ProxiedEcosystem, proxiedEcosystems } from "@glacis/domain/firewall/proxy/ecosystems"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import { NotFound } from "@glacis/domain/kernel/errors"
 import type { Registries } from "@glacis/domain/packages/registry/registry"
@@ -28,21 +26,6 @@ export interface Mount {
   readonly upstreams: Upstreams
   readonly services: Context.Context<PackageIndexes | Registries>
 }
-
-const toolSources = (surroundings: Surroundings): Readonly<Record<ProxiedEcosystem, Source>> => ({
-  npm: npmSource(surroundings),
-  PyPI: pythonSource(surroundings),
-})
-
-/** The same in every process, since `glacis system install` writes it for `glacis system` to serve. */
-const prefixOf = ({ written, only }: NamedRegistry): string =>
-  `/via/${createHash("sha256")
-    .update(JSON.stringify([written.replace(/(?<=\/\/)[^/]*@/, ""), only]))
-    .digest("hex")
-    .slice(0, 12)}`
-
-export const addressAt = (origin: string, registry: NamedRegistry): string =>
-  origin + prefixOf(registry) + (registry.ecosystem === "npm" ? npmPath : pypiPath)
 
 /** uv asks an explicit index only about the packages that are pinned to it. */
 const limitedTo = (names: ReadonlyArray<string>, indexes: PackageIndexes["Service"]): PackageIndexes["Service"] => ({
@@ -68,7 +51,7 @@ export const localProxy = Effect.fnUntraced(function* (
   const sources = toolSources(surroundings)
   const chooseDefault = Effect.fnUntraced(function* (ecosystem: ProxiedEcosystem) {
     const { main } = sources[ecosystem]
-    const isReplaced = environment[`GLACIS_${ecosystem.toUpperCase()}_UPSTREAM`]?.trim()
+    const isReplaced = environment[`${proxiedEcosystems[ecosystem].variablePrefix}_UPSTREAM`]?.trim()
     const label = `The ${ecosystem} registry in your configuration`
     const own =
       isReplaced || !ecosystems.includes(ecosystem) ? undefined : yield* urlSetting({ [label]: main?.url }, label)
@@ -79,7 +62,7 @@ export const localProxy = Effect.fnUntraced(function* (
     const isExtra = ecosystem === "npm" && !upstream.isPublic && plainAddress(own) !== plainAddress(usual.url)
     return { ...upstream, isExtra }
   })
-  const upstreams: Upstreams = { npm: yield* chooseDefault("npm"), PyPI: yield* chooseDefault("PyPI") }
+  const upstreams: Upstreams = yield* Effect.all(byEcosystem(chooseDefault))
   const further = [...named, ...ecosystems.flatMap((ecosystem) => sources[ecosystem].further)].filter(({ url }) =>
     isRemote(url),
   )
@@ -122,6 +105,7 @@ export const localProxy = Effect.fnUntraced(function* (
       const pinnedTo = indexes.filter(({ only }) => only !== undefined)
       return pinnedTo.length > 0 ? pinnedTo.map(mountOf) : [...indexes.map(mountOf), main]
     },
+    upstreams,
     isDefault: ({ ecosystem, url }: NamedRegistry): boolean =>
       plainAddress(url) === plainAddress(upstreams[ecosystem].url),
     sources,
@@ -130,5 +114,9 @@ export const localProxy = Effect.fnUntraced(function* (
     unguardable: ecosystems.flatMap((ecosystem) => sources[ecosystem].unguardable),
   }
 })
+
+/** Stands before every registry in the settings of the user and of these projects, whichever tool asks. */
+export const proxyForAnyTool = (settings: Settings, projectFolders: ReadonlyArray<string>) =>
+  localProxy(settings, { environment: settings.environment, tool: "other", projectFolders }, ProxiedEcosystem.literals)
 
 export type LocalProxy = Effect.Success<ReturnType<typeof localProxy>>

@@ -1,18 +1,17 @@
 import { existsSync } from "node:fs"
 import { join, resolve } from "node:path"
 import { listenOnLoopback } from "@glacis/adapters-http/firewall/proxy/loopback"
-import { npmPath, pypiPath } from "@glacis/adapters-http/firewall/proxy/paths"
 import type { Registry } from "@glacis/adapters-http/firewall/proxy/registry"
 import { forgetListings } from "@glacis/adapters-installers/caches/forget-listings"
 import { portFor } from "@glacis/adapters-installers/caches/offline-modes"
 import { runChild } from "@glacis/adapters-installers/launch/child"
 import { shimVariables } from "@glacis/adapters-installers/launch/nested"
+import { addressesAt } from "@glacis/adapters-installers/launch/proxy-addresses"
 import type { Pointing } from "@glacis/adapters-installers/launch/redirect"
 import { openScratch } from "@glacis/adapters-installers/launch/scratch"
 import { leaveNoAddress } from "@glacis/adapters-installers/lockfiles/leave-no-address"
 import type { Project } from "@glacis/adapters-installers/project/project"
 import { keepIndexTables } from "@glacis/adapters-installers/python/redirect-uv"
-import { addressAt } from "@glacis/library/firewall/local-proxy"
 import type { Plan } from "@glacis/library/firewall/run/plan-launch"
 import { upstreamAddress } from "@glacis/library/firewall/upstream-address"
 import { Effect, Option } from "effect"
@@ -48,9 +47,7 @@ export const runBehindProxy = Effect.fnUntraced(function* (
   const pointing: Pointing = {
     surroundings,
     scratch,
-    npm: origin + npmPath,
-    pypi: origin + pypiPath,
-    addressOf: (named) => addressAt(origin, named),
+    ...addressesAt(origin),
   }
   const { command, variables } = plan.launch(pointing)
   const replaced = {
@@ -63,9 +60,9 @@ export const runBehindProxy = Effect.fnUntraced(function* (
   const mendManifest =
     surroundings.tool === "uv" && pyproject ? keepIndexTables(pyproject, pointing, project) : Effect.void
 
-  yield* forgetListings(process.env, pointing.npm)
+  yield* forgetListings(process.env, origin)
   const code = yield* runChild({ command, variables: { ...variables, ...shims } })
-  yield* forgetListings(process.env, pointing.npm)
+  yield* forgetListings(process.env, origin)
   // If that fails, the next step says which file still holds an address.
   yield* Effect.ignore(mendManifest)
   return {

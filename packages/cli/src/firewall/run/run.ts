@@ -3,11 +3,13 @@ import { leaveOuterRun } from "@glacis/adapters-installers/launch/nested"
 import { readProject } from "@glacis/adapters-installers/project/project"
 import { checkUvLock } from "@glacis/adapters-installers/python/redirect-uv"
 import { toolOf } from "@glacis/adapters-installers/tools"
+import { mayDownload, refusesBypasses } from "@glacis/domain/firewall/installs/guard"
 import { consult } from "@glacis/domain/firewall/proxy/enforcement"
+import { probeOf } from "@glacis/domain/firewall/proxy/probe"
 import { requestScopeOf } from "@glacis/domain/firewall/proxy/verdicts"
 import { exitCodes } from "@glacis/domain/inventory/scan"
 import { CommandFailed } from "@glacis/library/command-failed"
-import { probeOf, verdictsFrom } from "@glacis/library/firewall/backend-registry"
+import { verdictsFrom } from "@glacis/library/firewall/backend-registry"
 import { changedOutcomes, Hearing } from "@glacis/library/firewall/run/outcome"
 import { planLaunch } from "@glacis/library/firewall/run/plan-launch"
 import { readRequested } from "@glacis/library/firewall/run/requested"
@@ -34,7 +36,7 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
   if (project.intent === "account") return yield* exitWith(yield* runUnproxied(options))
 
   const plan = yield* planLaunch(settings, tool, project, command)
-  if (plan.unguardable.length > 0 && !failOpen) {
+  if (refusesBypasses(plan.unguardable, failOpen)) {
     yield* say(plan.unguardable, "glacis: cannot guard this command: ")
     yield* notify(`${command[0]} was not started. To run it all the same, use \`glacis run --fail-open\`.`)
     return yield* exitWith(exitCodes.couldNotRun)
@@ -62,7 +64,7 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
   )
 
   const requested = yield* readRequested(project, command)
-  const installs = project.intent !== "use"
+  const installs = mayDownload(project.intent)
   const check = {
     backend,
     enforcement: { verdictSource, failOpen },

@@ -1,101 +1,120 @@
-import { notify } from "@glacis/cli/terminal/output"
-import type { BackendError } from "@glacis/library/backend/backend"
-import { probeOf, proxyIsOff } from "@glacis/library/firewall/backend-registry"
-import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
-import { Effect } from "effect"
+import { Effect, Result } from "effect"
 import { signInRequired } from "../../kernel/access/caller.ts"
 import { type DomainError, Forbidden, Unavailable } from "../../kernel/errors.ts"
 import type { Registries } from "../../packages/registry/registry.ts"
+import { probeOf, proxyIsOff } from "../proxy/probe.ts"
 import type { PackageVerdicts, VerdictQuery, VerdictSource } from "../proxy/verdicts.ts"
+import type { Device, NotKept } from "./device.ts"
 import { loadKeptVerdicts } from "./load-kept.ts"
 
-type Judge = (query: VerdictQuery) => Effect.Effect<PackageVerdicts, DomainError>
+type Failure = DomainError | NotKept
+
+type LinkState =
+  | { readonly name: "online" }
+  /** From the first failure until a heartbeat succeeds, the kept copies answer in the server's place. */
+  | { readonly name: "away"; readonly standIn: Effect.Effect<VerdictSource["screen"]> }
+  /** Everything is refused, also with `--fail-open`. */
+  | { readonly name: "revoked" }
 
 const patience = "10 seconds"
 const mostUnreported = 1000
 
 /** A captive portal answers 401 and 403 too, so only the server's own words count. */
-const isRevoked = ({ detail }: { readonly detail: string }): boolean => detail === signInRequired().detail
+const isRevoked = ({ detail }: Failure): boolean => detail === signInRequired().detail
+
+/** The server is there, and has said no. */
+const isRefusal = ({ _tag, detail }: Failure): boolean => detail === proxyIsOff || _tag === "LimitReached"
+
+/** Such as a full disk, or a feature that is switched off. Verdicts may still work. */
+const mayConcernHeartbeatAlone = (failure: Failure): boolean =>
+  failure._tag !== "Unavailable" && failure._tag !== "LimitReached" && !isRevoked(failure)
 
 const revoked = new Forbidden({ detail: "This device's key is revoked. Run `glacis enroll --force`" })
 
-/** Asks the server while it answers, and the kept copies from its first failure until its next heartbeat. */
-export const serverLink = Effect.fnUntraced(function* (online: VerdictSource, kept: KeptFiles) {
+const inTime = <A, E>(call: Effect.Effect<A, E>) =>
+  Effect.timeoutOrElse(call, {
+    duration: patience,
+    orElse: () => Effect.fail(new Unavailable({ detail: `It gave no answer in ${patience}` })),
+  })
+
+/** Decides who gives a device its verdicts: the server, the kept copies, or nobody. */
+export const serverLink = Effect.fnUntraced(function* ({ server, kept, notify }: Device) {
   const services = yield* Effect.context<Registries>()
-  let standIn: Effect.Effect<Judge> | undefined
-  let wasRevoked = false
+  let state: LinkState = { name: "online" }
   let lastWarning: string | undefined
+  /** Downloads that the kept copies refused, of which the server has not heard. */
   const unreported = new Map<string, VerdictQuery>()
 
-  const lose = Effect.fnUntraced(function* (error: { readonly detail: string }) {
-    if (isRevoked(error) && !wasRevoked) {
-      wasRevoked = true
-      standIn = Effect.succeed(() => Effect.fail(revoked))
+  const lose = Effect.fnUntraced(function* (failure: Failure) {
+    if (isRevoked(failure) && state.name !== "revoked") {
+      state = { name: "revoked" }
       yield* Effect.andThen(kept.discard, notify(revoked.detail))
-    } else if (standIn === undefined) {
-      standIn = yield* Effect.cached(Effect.uninterruptible(Effect.provideContext(loadKeptVerdicts(kept), services)))
+    } else if (state.name === "online") {
+      const load = Effect.uninterruptible(Effect.provideContext(loadKeptVerdicts(kept), services))
+      state = { name: "away", standIn: yield* Effect.cached(load) }
       yield* notify(
-        `The server is out of reach, so installs are refused, or with --fail-open judged by the cached policy and malware list. ${error.detail}`,
+        `The server is out of reach, so installs are refused, or with --fail-open judged by the cached policy and malware list. ${failure.detail}`,
       )
     }
   })
 
-  const inTime = <A, E>(call: Effect.Effect<A, E>) =>
-    Effect.timeoutOrElse(call, {
-      duration: patience,
-      orElse: () => Effect.fail(new Unavailable({ detail: `It gave no answer in ${patience}` })),
-    })
-
-  /** Refusals that the server has not heard of are put to it again, so that it audits them and raises approvals. */
+  /** The server is asked again about what was refused without it, so that it audits that and raises approvals. */
   const regain = Effect.gen(function* () {
-    if (standIn !== undefined) yield* notify("The server answers again")
-    standIn = undefined
-    wasRevoked = false
+    if (state.name !== "online") yield* notify("The server answers again")
+    state = { name: "online" }
     for (const [id, query] of unreported) {
-      yield* inTime(online.admit(query))
+      yield* inTime(server.admit(query))
       unreported.delete(id)
     }
   })
 
-  const ask = (call: Judge, note: (query: VerdictQuery, verdicts: PackageVerdicts) => void): Judge =>
-    Effect.fnUntraced(function* (query) {
-      if (standIn === undefined) {
-        const answer = yield* Effect.result(inTime(call(query)))
-        if (answer._tag === "Success") return answer.success
-        // The server is there, and has said no.
-        if (answer.failure.detail === proxyIsOff || answer.failure._tag === "LimitReached") return yield* answer.failure
-        yield* lose(answer.failure)
-      }
-      if (standIn === undefined) return yield* call(query)
-      const verdicts = yield* (yield* standIn)(query)
-      note(query, verdicts)
-      return verdicts
-    })
-
-  const verdictSource: VerdictSource = {
-    screen: ask(online.screen, () => undefined),
-    admit: ask(online.admit, (query, { rulings }) => {
-      if (rulings.some(({ gap }) => gap === undefined) && unreported.size < mostUnreported)
-        unreported.set(JSON.stringify(query), query)
-    }),
+  const noteRefusal = (query: VerdictQuery, { rulings }: PackageVerdicts): void => {
+    if (rulings.some(({ gap }) => gap === undefined) && unreported.size < mostUnreported)
+      unreported.set(JSON.stringify(query), query)
   }
 
-  /** A heartbeat may fail for a cause of its own, such as a full disk. That is no reason to judge by old copies. */
-  const despite = Effect.fnUntraced(function* ({ detail }: { readonly detail: string }) {
-    yield* inTime(online.screen(probeOf("npm")))
+  const ask = Effect.fnUntraced(function* (how: keyof VerdictSource, query: VerdictQuery) {
+    if (state.name === "online") {
+      const answer = yield* Effect.result(inTime(server[how](query)))
+      if (Result.isSuccess(answer)) return answer.success
+      if (isRefusal(answer.failure)) return yield* answer.failure
+      yield* lose(answer.failure)
+    }
+    return yield* askAfterFailure(how, query)
+  })
+
+  const askAfterFailure = Effect.fnUntraced(function* (how: keyof VerdictSource, query: VerdictQuery) {
+    // A heartbeat may have succeeded in the meantime.
+    if (state.name === "online") return yield* server[how](query)
+    if (state.name === "revoked") return yield* revoked
+    const judge = yield* state.standIn
+    const verdicts = yield* judge(query)
+    if (how === "admit") noteRefusal(query, verdicts)
+    return verdicts
+  })
+
+  /** While the server gives verdicts, a failed heartbeat is no reason to judge by old copies. */
+  const warnIfStillAnswering = Effect.fnUntraced(function* ({ detail }: Failure) {
+    yield* inTime(server.screen(probeOf("npm")))
     if (detail !== lastWarning) yield* notify(`warning: the cached policy is not renewed: ${detail}`)
     lastWarning = detail
   })
 
+  const verdictSource: VerdictSource = {
+    screen: (query) => ask("screen", query),
+    admit: (query) => ask("admit", query),
+  }
   return {
     verdictSource,
-    isAway: () => standIn !== undefined,
+    isOnline: (): boolean => state.name === "online",
     /** Runs a heartbeat, and takes its outcome for the state of the link. */
-    check: (heartbeat: Effect.Effect<void, BackendError>) =>
+    check: (heartbeat: Effect.Effect<void, Failure>): Effect.Effect<void> =>
       inTime(heartbeat).pipe(
-        Effect.catchIf((error) => error._tag === "CommandFailed" && !isRevoked(error), despite),
+        Effect.catchIf(mayConcernHeartbeatAlone, warnIfStillAnswering),
         Effect.andThen(regain),
-        Effect.catch((error) => (error._tag === "LimitReached" ? Effect.void : lose(error))),
+        Effect.catch((failure) => (failure._tag === "LimitReached" ? Effect.void : lose(failure))),
       ),
   }
 })
+
+export type ServerLink = Effect.Success<ReturnType<typeof serverLink>>

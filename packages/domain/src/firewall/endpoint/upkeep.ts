@@ -1,25 +1,46 @@
-import { notify } from "@glacis/cli/terminal/output"
-import type { Backend } from "@glacis/library/backend/backend"
-import type { KeptFiles } from "@glacis/library/firewall/device/kept-files"
-import { version } from "@glacis/library/version"
-import { Clock, Effect } from "effect"
+import { Clock, Duration, Effect } from "effect"
 import { plural, toInstant } from "../../kernel/text.ts"
-import type { ProxiedEcosystem } from "../proxy/ecosystems.ts"
-import { getAgentPolicy, sendHeartbeat } from "./agent.ts"
-import { listMalware, type MalwareReport } from "./malware-list.ts"
+import { byEcosystem, type ProxiedEcosystem } from "../proxy/ecosystems.ts"
+import type { Device, DeviceServer } from "./device.ts"
+import type { MalwarePage, MalwareReport } from "./malware-list.ts"
+import type { ServerLink } from "./server-link.ts"
 
 /** The longer the list, the rarer its download: 250,000 reports wait three and a half hours. */
 const millisPerReport = 50
 
-/** The calls that keep a device's copies current. `onChange` follows each renewal. */
-export const upkeep = ({ call }: Backend, kept: KeptFiles, onChange: Effect.Effect<void>) => {
+const secondsWhileAway = 10
+
+/** Sorts after every name, so its page has the list's version and no reports. */
+const pastLastName = "~ ~"
+
+const reportsOf = Effect.fnUntraced(function* (server: DeviceServer, ecosystem: ProxiedEcosystem) {
+  const reports: Array<MalwareReport> = []
+  for (let after: string | null = ""; after !== null; ) {
+    const page: MalwarePage = yield* server.malwarePage(ecosystem, after)
+    reports.push(...page.items)
+    after = page.next
+  }
+  return reports
+})
+
+export interface Upkeep {
+  readonly intervalSeconds: number
+  /** Follows each renewal of a copy. */
+  readonly onChange: Effect.Effect<void>
+}
+
+/** Sends heartbeats and keeps the device's copies current, until it is interrupted. */
+export const keepInTouch = (
+  { server, kept, notify }: Device,
+  link: ServerLink,
+  { intervalSeconds, onChange }: Upkeep,
+): Effect.Effect<never> => {
   let policyVersion: string | undefined
   let malware = { version: "", dueAt: 0 }
 
   const heartbeat = Effect.gen(function* () {
-    const { policy_version } = yield* call(sendHeartbeat, { agent_version: version }, { repeatable: true })
-    if (policy_version === policyVersion) return
-    const policy = yield* call(getAgentPolicy, {})
+    if ((yield* server.heartbeat) === policyVersion) return
+    const policy = yield* server.policy
     yield* kept.policy.write(policy)
     policyVersion = policy.version
     yield* onChange
@@ -28,28 +49,25 @@ export const upkeep = ({ call }: Backend, kept: KeptFiles, onChange: Effect.Effe
     )
   })
 
-  const reportsOf = Effect.fnUntraced(function* (ecosystem: ProxiedEcosystem) {
-    const reports: Array<MalwareReport> = []
-    for (let after: string | null = ""; after !== null; ) {
-      const page: typeof listMalware.output.Type = yield* call(listMalware, { ecosystem, after })
-      reports.push(...page.items)
-      after = page.next
-    }
-    return reports
-  })
-
-  const refreshMalware = Effect.gen(function* () {
+  const renewMalware = Effect.gen(function* () {
     const now = yield* Clock.currentTimeMillis
     if (now < malware.dueAt) return
-    // Past the last name: the version comes with no reports.
-    const { version: current } = yield* call(listMalware, { ecosystem: "PyPI", after: "~ ~" })
-    if (current === malware.version) return
-    const [npm, PyPI] = [yield* reportsOf("npm"), yield* reportsOf("PyPI")]
-    yield* kept.malware.write({ fetched_at: toInstant(now), npm, PyPI })
-    malware = { version: current, dueAt: now + (npm.length + PyPI.length) * millisPerReport }
+    const { version } = yield* server.malwarePage("PyPI", pastLastName)
+    if (version === malware.version) return
+    const reports = yield* Effect.all(byEcosystem((ecosystem) => reportsOf(server, ecosystem)))
+    const count = Object.values(reports).reduce((sum, { length }) => sum + length, 0)
+    yield* kept.malware.write({ fetched_at: toInstant(now), ...reports })
+    malware = { version, dueAt: now + count * millisPerReport }
     yield* onChange
-    yield* notify(`Cached ${plural(npm.length + PyPI.length, "malware report")}`)
-  })
+    yield* notify(`Cached ${plural(count, "malware report")}`)
+  }).pipe(Effect.catch(({ detail }) => notify(`warning: the malware list is not renewed: ${detail}`)))
 
-  return { heartbeat, refreshMalware }
+  return Effect.forever(
+    Effect.gen(function* () {
+      yield* link.check(heartbeat)
+      if (link.isOnline()) yield* renewMalware
+      const seconds = link.isOnline() ? intervalSeconds : Math.min(intervalSeconds, secondsWhileAway)
+      yield* Effect.sleep(Duration.seconds(seconds))
+    }),
+  )
 }
