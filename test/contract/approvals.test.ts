@@ -141,18 +141,22 @@ it("grants a device's approval to the device", async () => {
 describe("an entry that lets a held release through", () => {
   const release = { ecosystem: "npm", package_name: "exploited" }
   const allow = { ...release, scope: "org", verdict: "allow" }
-  let admin, asker, other
+  let admin, requester, other
 
   beforeEach(async () => {
     const org = await tenant(app)
-    ;[admin, asker, other] = [await org.user({ role: "tenant_admin" }), await org.user(), await org.user()]
+    ;[admin, requester, other] = [await org.user({ role: "tenant_admin" }), await org.user(), await org.user()]
   })
   const pending = async () => (await ok("GET approvals?status=pending", admin.session)).items.map(({ id }) => id).sort()
   const exception = async () =>
-    (await ok("POST exceptions", asker.session, { ...release, package_version: "1.0.0", reason: "Needed" })).id
+    (await ok("POST exceptions", requester.session, { ...release, package_version: "1.0.0", reason: "Needed" })).id
 
   it("approves its approval, and none of another user or version", async () => {
-    const [id, ...rest] = [await raise(asker, "1.0.0"), await raise(asker, "1.0.1"), await raise(other, "1.0.0")]
+    const [id, ...rest] = [
+      await raise(requester, "1.0.0"),
+      await raise(requester, "1.0.1"),
+      await raise(other, "1.0.0"),
+    ]
     const { entry_id } = await ok(`POST exceptions/${await exception()}/approve`, admin.session, {})
     expect((await ok("GET approvals?status=approved", admin.session)).items).toMatchObject([
       { id, entry_id, decided_by: admin.id },
@@ -165,19 +169,19 @@ describe("an entry that lets a held release through", () => {
     ["allowlist/import", () => ({ entries: [{ ...allow, version: "1.0.0" }] })],
     ["exceptions/bulk-approve", async () => ({ exception_ids: [await exception()] })],
   ])("does so when it comes from %s", async (route, body) => {
-    await raise(asker, "1.0.0")
+    await raise(requester, "1.0.0")
     await ok(`POST ${route}`, admin.session, await body())
     expect(await pending()).toEqual([])
   })
 
   it("does so when it comes from another user's approval for all", async () => {
-    await raise(asker, "1.0.0")
+    await raise(requester, "1.0.0")
     await ok(`POST approvals/${await raise(other, "1.0.0")}/approve`, admin.session, { scope: "org" })
     expect(await pending()).toEqual([])
   })
 
   it("leaves the approval pending when a block outranks it", async () => {
-    const id = await raise(asker, "1.0.0")
+    const id = await raise(requester, "1.0.0")
     await ok("POST allowlist", admin.session, { ...allow, version: "1.0.0", verdict: "block" })
     await ok("POST allowlist", admin.session, allow)
     expect(await pending()).toEqual([id])

@@ -1,4 +1,4 @@
-import type { Release } from "@glacis/domain/packages/download-address"
+import type { AddressedRelease } from "@glacis/domain/packages/download-address"
 import { conventions, normaliseName } from "@glacis/domain/packages/ecosystem"
 import { sameVersion } from "@glacis/domain/packages/versions/version"
 import { defaultUrl as npmDefault } from "registry-url"
@@ -6,14 +6,19 @@ import { type Download, type Entry, notFromRegistry, release, type UncheckedEntr
 
 // An installer fetches the address in a lockfile, whatever name and version stand beside it.
 
-export const isSameRelease = (a: Release, b: Release): boolean =>
+export const isSameRelease = (a: AddressedRelease, b: AddressedRelease): boolean =>
   (a.name === b.name || normaliseName(a.ecosystem, a.name) === normaliseName(a.ecosystem, b.name)) &&
   sameVersion(conventions[a.ecosystem].versions, a.version, b.version)
 
-const label = ({ name, version }: Release): string => (version === "" ? name : `${name}@${version}`).slice(0, 300)
+const label = ({ name, version }: AddressedRelease): string =>
+  (version === "" ? name : `${name}@${version}`).slice(0, 300)
 
 /** The entry for `served`, which an installer gets where the file promises `claimed`. */
-export const servedEntry = (claimed: Release, served: Release, downloads: ReadonlyArray<Download>): Entry => {
+export const servedEntry = (
+  claimed: AddressedRelease,
+  served: AddressedRelease,
+  downloads: ReadonlyArray<Download>,
+): Entry => {
   const isAsClaimed = isSameRelease(claimed, served)
   const { ecosystem, name, version } = isAsClaimed ? claimed : served
   const entry = release(ecosystem, name, version)
@@ -26,7 +31,7 @@ export const servedEntry = (claimed: Release, served: Release, downloads: Readon
   }
 }
 
-export const unknownAddress = (claimed: Release, address: string): UncheckedEntry => ({
+export const unknownAddress = (claimed: AddressedRelease, address: string): UncheckedEntry => ({
   kind: "unchecked",
   ...claimed,
   reason: `would be fetched from ${withoutSecrets(address)}, which is no registry's download of any package`,
@@ -44,7 +49,7 @@ export const isPublicAddress = (address: string): boolean =>
  */
 export const askedByAddress = (
   name: string,
-  served: Release | undefined,
+  served: AddressedRelease | undefined,
   download: Download & { readonly address: string },
 ): ReadonlyArray<Entry> => {
   const listed = notFromRegistry(name, download.address)

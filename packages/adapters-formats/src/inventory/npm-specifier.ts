@@ -1,4 +1,4 @@
-import { npmReleaseAt, type Release } from "@glacis/domain/packages/download-address"
+import { type AddressedRelease, npmReleaseAt } from "@glacis/domain/packages/download-address"
 import { askedByAddress, servedEntry, unknownAddress } from "./addresses.ts"
 import { type Download, type Entry, local, release } from "./reader.ts"
 
@@ -47,7 +47,7 @@ export const npmEntries = (pin: NpmPin, isWanted?: (address: string) => boolean)
   const served = npmReleaseAt(address)
   if (served === undefined && isWanted ? isWanted(address) : isAskedByAddress)
     return askedByAddress(name, served, { address, integrity })
-  const claimed: Release = { ecosystem: "npm", name, version: isAddress(version) ? "" : version }
+  const claimed: AddressedRelease = { ecosystem: "npm", name, version: isAddress(version) ? "" : version }
   if (served) return [servedEntry(claimed, served, [{ address, integrity }])]
   return [{ ...unknownAddress(claimed, address), ...(isWanted && { remedy: nameTheSource }) }]
 }

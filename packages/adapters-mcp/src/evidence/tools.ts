@@ -1,4 +1,4 @@
-import type { Component, Unresolved, VulnerabilityEvidence } from "@glacis/domain/evidence/evidence"
+import type { LibraryComponent, Unresolved, VulnerabilityEvidence } from "@glacis/domain/evidence/evidence"
 import { getLibraryEvidence } from "@glacis/domain/evidence/get-evidence"
 import { moveText } from "../firewall/advice-text.ts"
 import { bullets, clauses, firstOf, lines, type Markdown, md, paragraphs, sentences } from "../table/markdown.ts"
@@ -18,7 +18,7 @@ const vulnerabilityLine = (entry: VulnerabilityEvidence): Markdown =>
 const gravity = ({ reports_malware, cra_actively_exploited, cvss }: VulnerabilityEvidence): number =>
   (reports_malware ? 200 : 0) + (cra_actively_exploited ? 100 : 0) + (cvss ?? 0)
 
-const componentText = (component: Component): Markdown => {
+const componentText = (component: LibraryComponent): Markdown => {
   const { purl, vulnerabilities, cra_vulnerability_total } = component
   const exploited = vulnerabilities.filter(({ cra_actively_exploited }) => cra_actively_exploited).length
   const gravestFirst = vulnerabilities.toSorted((a, b) => gravity(b) - gravity(a))

@@ -9,7 +9,7 @@ import { Revisions } from "../database/revisions.ts"
 import { countOf, firstRow } from "../database/rows.ts"
 import { lastUseMarker } from "./last-use.ts"
 import { memberJson } from "./member-query.ts"
-import { withinReach } from "./within-reach.ts"
+import { inViewScope } from "./within-reach.ts"
 
 const presentStatus = "CASE WHEN revoked_at IS NULL THEN 'active' ELSE 'revoked' END"
 
@@ -66,10 +66,10 @@ export const deviceStoreLayer = Layer.effect(
 
       find: (deviceId) => devices.find(sql`device_id = ${deviceId}`),
 
-      list: (reach, status, page) =>
+      list: (viewScope, status, page) =>
         devices.page(
           sql.and([
-            withinReach(sql, reach, { user: "user_id", teams: "ARRAY[team_id]" }),
+            inViewScope(sql, viewScope, { user: "user_id", teams: "ARRAY[team_id]" }),
             equalIfGiven(sql, presentStatus, status),
           ]),
           page,

@@ -4,7 +4,7 @@ import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
 import { toJson } from "../database/json.ts"
 import { equalIfGiven } from "../database/listing.ts"
-import { withinReach } from "./within-reach.ts"
+import { inViewScope } from "./within-reach.ts"
 
 const everyone = `(
   SELECT 'user' AS kind, id, email AS name, org_id, id AS user_id, true AS present,
@@ -31,11 +31,11 @@ export const directoryLayer = Layer.effect(
           WHERE org_id = ${orgId} AND present AND (id::text IN (SELECT text FROM asked)
             OR lower(replace(name, '@' || org_id || '.invalid', '')) IN (SELECT text FROM asked))`),
 
-      search: ({ kind, text, limit }, reach) =>
+      search: ({ kind, text, limit }, viewScope) =>
         orUnavailable(sql<Named>`
           SELECT id, kind, name FROM ${sql.literal(everyone)}
           WHERE kind = ${kind} AND present AND strpos(lower(name), lower(${text})) > 0
-            AND ${reach === undefined ? sql`true` : withinReach(sql, reach, { user: "user_id", teams: "teams" })}
+            AND ${viewScope === undefined ? sql`true` : inViewScope(sql, viewScope, { user: "user_id", teams: "teams" })}
           ORDER BY lower(name), id LIMIT ${limit}`),
     }),
   ),

@@ -1,4 +1,4 @@
-import { type Holdings, KeyStore, type KeyView, type LiveKey } from "@glacis/domain/identity/credentials/key-store"
+import { type KeyCounts, KeyStore, type KeyView, type LiveKey } from "@glacis/domain/identity/credentials/key-store"
 import { Clock, Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { equalIfGiven, instantColumn, listing } from "../database/listing.ts"
@@ -25,7 +25,7 @@ export const keyStoreLayer = Layer.effect(
 
     const holdingsOf = (userId: string, isBundleKey: boolean, now: Date) => {
       const active = sql`revoked_at IS NULL AND expires_at > ${now} AND (k.global_intel_tier IS NOT NULL) = ${isBundleKey}`
-      return onlyRow(sql<Holdings>`
+      return onlyRow(sql<KeyCounts>`
         SELECT key_issued AS issued_once,
           (SELECT count(*)::int FROM api_key k WHERE user_id = u.id AND ${active}) AS active_keys,
           CASE WHEN global_intel_seats IS NOT NULL THEN greatest(0, global_intel_seats - (

@@ -1,10 +1,10 @@
-import type { Reach } from "@glacis/domain/identity/reach"
+import type { ViewScope } from "@glacis/domain/identity/reach"
 import type { SqlClient, Statement } from "effect/sql"
 
 /** The rows that a member sees, given the expressions for a row's user and for the array of its teams. */
-export const withinReach = (
+export const inViewScope = (
   sql: SqlClient.SqlClient,
-  { orgId, wholeTenant, userId, ledTeamIds }: Reach,
+  { orgId, wholeTenant, userId, ledTeamIds }: ViewScope,
   row: { readonly user: string; readonly teams: string },
 ): Statement.Fragment =>
   wholeTenant

@@ -1,4 +1,4 @@
-import { type Charge, Meters, type Reading } from "@glacis/domain/kernel/metering/meters"
+import { type Charge, type MeterReading, Meters } from "@glacis/domain/kernel/metering/meters"
 import { compareText } from "@glacis/domain/kernel/text"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
@@ -50,7 +50,7 @@ export const metersLayer = Layer.effect(
       Effect.fnUntraced(function* (charges: ReadonlyArray<Charge>) {
         const groups = groupAlike(charges)
         const results = yield* orUnavailable(runAll(groups.map(upsert)))
-        const readings = new Map<number, Reading>()
+        const readings = new Map<number, MeterReading>()
         for (const [index, { charge, positions }] of groups.entries()) {
           const [used, granted] = [Number(results[index]?.[0]?.used), Number(results[index]?.[0]?.lastGrant)]
           for (const [rank, position] of positions.entries()) {
@@ -58,7 +58,7 @@ export const metersLayer = Layer.effect(
             readings.set(position, { granted: upToHere <= granted, used: used - Math.max(granted - upToHere, 0) })
           }
         }
-        return (position: number): Reading => readings.get(position) ?? { granted: false, used: 0 }
+        return (position: number): MeterReading => readings.get(position) ?? { granted: false, used: 0 }
       }),
     )
     return Meters.of({ charge: withCredit(charge), ...(yield* usageCounters) })

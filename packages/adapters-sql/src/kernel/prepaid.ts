@@ -1,4 +1,4 @@
-import type { Charge, Meters, Reading } from "@glacis/domain/kernel/metering/meters"
+import type { Charge, MeterReading, Meters } from "@glacis/domain/kernel/metering/meters"
 import { Effect } from "effect"
 import { LRUCache } from "lru-cache"
 
@@ -21,7 +21,7 @@ export const withCredit = (charge: Meters["Service"]["charge"]): Meters["Service
     }
     const { left, used } = creditOf()
     credits.set(account, { left: left - wanted.amount, used })
-    return { granted: true, used: used - left + wanted.amount } satisfies Reading
+    return { granted: true, used: used - left + wanted.amount } satisfies MeterReading
   })
   return (wanted) => (wanted.ahead ? onCredit(wanted, wanted.ahead) : charge(wanted))
 }

@@ -6,7 +6,7 @@ import { orUnavailable } from "../database/errors.ts"
 import { equalIfGiven, instantColumn, listing } from "../database/listing.ts"
 import { firstRow } from "../database/rows.ts"
 
-const asker = `CASE WHEN notice->>'type' <> 'callback' THEN coalesce(
+const requester = `CASE WHEN notice->>'type' <> 'callback' THEN coalesce(
   (SELECT 'device ' || hostname FROM device WHERE device_id = (notice->'data'->>'device_id')::uuid),
   (SELECT email FROM app_user WHERE app_user.id = (notice->'data'->>'user_id')::uuid)) END`
 
@@ -37,7 +37,7 @@ export const deliveryStoreLayer = (secret: Redacted.Redacted) =>
               UPDATE outbox o SET attempts = attempts + 1, next_attempt_at = ${new Date(until)}
               FROM due WHERE o.id = due.id
               RETURNING o.id, org_id, target, notice, attempts, ${sql.literal(instantColumn("created_at", "o"))},
-                ${sql.literal(asker)} AS asker`),
+                ${sql.literal(requester)} AS requester`),
           ),
 
         settle: Effect.fnUntraced(function* ({ id, orgId, target }, outcome) {

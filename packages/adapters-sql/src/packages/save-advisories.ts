@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto"
 import type { Advisory } from "@glacis/domain/packages/advisories/advisory"
-import type { Origin } from "@glacis/domain/packages/advisories/advisory-store"
+import type { AdvisoryOrigin } from "@glacis/domain/packages/advisories/advisory-store"
 import { isCveId } from "@glacis/domain/packages/advisories/finding"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql"
@@ -37,7 +37,7 @@ export const advisorySaver = Effect.gen(function* () {
       `(${incoming}.modified >= advisory.modified OR advisory.modified > now()) AND ${incoming}.digest <> advisory.digest`,
     )
 
-  return Effect.fnUntraced(function* (batch: ReadonlyArray<Advisory>, origin: Origin = "upstream") {
+  return Effect.fnUntraced(function* (batch: ReadonlyArray<Advisory>, origin: AdvisoryOrigin = "upstream") {
     const advisories = newestById(batch)
     const headers = toJson(
       advisories.map((advisory) => {

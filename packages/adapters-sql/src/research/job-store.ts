@@ -1,5 +1,5 @@
 import { type Job, statesBefore } from "@glacis/domain/research/job"
-import { type Ending, JobStore, type QueuedJob } from "@glacis/domain/research/job-store"
+import { type JobOutcome, JobStore, type QueuedJob } from "@glacis/domain/research/job-store"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
@@ -20,7 +20,7 @@ export const jobStoreLayer = Layer.effect(
       order: "j.created_at DESC, job_id",
     })
 
-    const finish = (jobId: string, ending: Ending) =>
+    const finish = (jobId: string, ending: JobOutcome) =>
       sql`UPDATE research_job SET job_state = ${ending.state}, finished_at = clock_timestamp(),
             result = ${ending.state === "COMPLETED" ? toJson(ending.result) : null},
             error = ${ending.state === "COMPLETED" ? null : ending.error.replaceAll("\0", "").toWellFormed()}

@@ -12,11 +12,11 @@ import { postToSlack, slackMessage } from "./slack.ts"
 
 export { slackEmailOf } from "./slack.ts"
 
-const bodyFor = (settings: NotificationSettings, url: string, { notice, createdAt, asker }: ClaimedMessage) => {
+const bodyFor = (settings: NotificationSettings, url: string, { notice, createdAt, requester }: ClaimedMessage) => {
   if (notice.type === "callback") return notice.data
   // An incoming webhook of Slack's refuses any shape but its own.
-  if (isSlackWebhook(url)) return slackMessage(settings.slack, notice, asker)
-  return { type: notice.type, timestamp: createdAt, data: { ...notice.data, requested_by: asker } }
+  if (isSlackWebhook(url)) return slackMessage(settings.slack, notice, requester)
+  return { type: notice.type, timestamp: createdAt, data: { ...notice.data, requested_by: requester } }
 }
 
 const postSigned = Effect.fnUntraced(function* (
@@ -43,12 +43,12 @@ export const deliver = (
   message: ClaimedMessage,
   secret: string,
 ): Effect.Effect<void, DeliveryFailed> => {
-  const { id, notice, asker } = message
+  const { id, notice, requester } = message
   if (target.kind === "webhook") return postSigned(settings, target.url, message, secret)
   if (notice.type === "callback") return Effect.fail(new DeliveryFailed({ detail: "Not a URL", final: true }))
   return target.kind === "slack"
-    ? postToSlack(settings, target.channel, slackMessage(settings.slack, notice, asker))
-    : sendMail(settings.smtp, target.address, id, wordingOf(notice, asker))
+    ? postToSlack(settings, target.channel, slackMessage(settings.slack, notice, requester))
+    : sendMail(settings.smtp, target.address, id, wordingOf(notice, requester))
 }
 
 export const vet = (settings: NotificationSettings, url: string): Effect.Effect<void, DeliveryFailed> =>

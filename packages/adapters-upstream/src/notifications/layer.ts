@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto"
 import { SlackApp } from "@glacis/domain/firewall/approvals/slack-buttons"
-import { Courier } from "@glacis/domain/notifications/courier"
+import { Notifier } from "@glacis/domain/notifications/courier"
 import { Clock, Effect, Layer, Redacted } from "effect"
 import type { NotificationSettings } from "./settings.ts"
 
@@ -13,10 +13,10 @@ const replayWindowSeconds = 300
 const slackSignature = (secret: Redacted.Redacted, timestamp: string, body: string): Buffer =>
   Buffer.from(`v0=${createHmac("sha256", Redacted.value(secret)).update(`v0:${timestamp}:${body}`).digest("hex")}`)
 
-export const notificationsLayer = (settings: NotificationSettings): Layer.Layer<Courier | SlackApp> => {
+export const notificationsLayer = (settings: NotificationSettings): Layer.Layer<Notifier | SlackApp> => {
   const { botToken, signingSecret } = settings.slack
   return Layer.merge(
-    Layer.succeed(Courier, {
+    Layer.succeed(Notifier, {
       deliver: (...parcel) => Effect.flatMap(channels, ({ deliver }) => deliver(settings, ...parcel)),
       canMail: settings.smtp !== undefined,
       canSlack: botToken !== undefined,

@@ -45,8 +45,8 @@ const approvalBlocks = (notice: WordedNotice): ReadonlyArray<object> => {
 const linesInSection = 6
 
 /** An approval gets buttons when their presses can be received. */
-export const slackMessage = (slack: SlackSettings, notice: WordedNotice, asker: string | null) => {
-  const { title, lines } = wordingOf(notice, asker)
+export const slackMessage = (slack: SlackSettings, notice: WordedNotice, requester: string | null) => {
+  const { title, lines } = wordingOf(notice, requester)
   // Cut one by one, so that a long line does not push the next ones out of their section.
   const cut = lines.map((line) => line.slice(0, maxSectionLength / linesInSection - 1))
   const body = Arrays.chunksOf(cut, linesInSection).map((chunk) => section(chunk.join("\n")))

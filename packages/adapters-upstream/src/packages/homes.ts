@@ -1,7 +1,7 @@
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
 import { Ecosystem, normaliseName, type PackageKey } from "@glacis/domain/packages/ecosystem"
-import type { Home, RegistryKey } from "@glacis/domain/packages/registry/registry"
+import type { HomeRegistry, RegistryKey } from "@glacis/domain/packages/registry/registry"
 import { matchesGlob } from "@glacis/domain/policy/rules/glob"
 import { memoize } from "effect/Function"
 import { LRUCache } from "lru-cache"
@@ -40,7 +40,7 @@ export const isName = ({ ecosystem, name }: ProxiedPackage): boolean =>
 
 /** A home, and how to ask it if Glacis may. */
 export interface Route {
-  readonly home: Home
+  readonly home: HomeRegistry
   readonly upstream?: Upstream
 }
 
@@ -57,7 +57,7 @@ export const homesOf = (settings: HomeSettings, mayContact: (url: string) => boo
     (name.startsWith("@") ? scopes.get(name.slice(0, name.indexOf("/"))) : undefined) ?? upstreams[ecosystem]
 
   const isOffline = !mayContact(upstreams.npm.url) && !mayContact(upstreams.PyPI.url)
-  const routeTo = (upstream: Upstream, chosenBy: Home["chosenBy"]): Route => {
+  const routeTo = (upstream: Upstream, chosenBy: HomeRegistry["chosenBy"]): Route => {
     const url = registryUrl(upstream.url)
     const isOpen = mayContact(upstream.url) || (chosenBy !== "default" && !isOffline)
     // Another Glacis leaves out of its npm listings the very releases that are too young.

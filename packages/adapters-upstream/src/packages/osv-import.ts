@@ -1,5 +1,5 @@
 import type { Advisory } from "@glacis/domain/packages/advisories/advisory"
-import { AdvisoryStore, type Origin } from "@glacis/domain/packages/advisories/advisory-store"
+import { type AdvisoryOrigin, AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import type { FeedFailed, SyncError, SyncRun } from "@glacis/domain/sync/source"
 import { Clock, Effect, Stream } from "effect"
@@ -37,7 +37,7 @@ export const importAdvisories = Effect.fnUntraced(function* (
   documents: Stream.Stream<unknown, SyncError>,
   options: {
     readonly carriedBy?: Ecosystem | undefined
-    readonly origin?: Origin
+    readonly origin?: AdvisoryOrigin
     readonly keep?: (advisory: Advisory) => boolean
   },
 ): Effect.fn.Return<Imported, SyncError, AdvisoryStore> {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto"
 import { type Located, PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
-import type { Release } from "@glacis/domain/intel/malware/verdict-store"
+import type { ReleaseKey } from "@glacis/domain/intel/malware/verdict-store"
 import { findRelease } from "@glacis/domain/packages/registry/listing"
 import { Registries } from "@glacis/domain/packages/registry/registry"
 import { JobFailed } from "@glacis/domain/research/job"
@@ -37,7 +37,7 @@ const download = Effect.fnUntraced(function* (key: ProxiedPackage, { url, integr
   return { format, packing: file.endsWith("gz") ? "tar.gz" : "zip", bytes } satisfies Archive
 }, Effect.scoped)
 
-const fetch = Effect.fnUntraced(function* (release: Release) {
+const fetch = Effect.fnUntraced(function* (release: ReleaseKey) {
   const missing = new JobFailed({ detail: `The registry has no ${release.name} ${release.version}` })
   if (!hasRegistry(release)) return yield* missing
   const registries = yield* Registries

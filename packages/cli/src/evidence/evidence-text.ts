@@ -1,4 +1,4 @@
-import type { Component, Unresolved, VulnerabilityEvidence } from "@glacis/domain/evidence/evidence"
+import type { LibraryComponent, Unresolved, VulnerabilityEvidence } from "@glacis/domain/evidence/evidence"
 import type { EvidenceReport } from "@glacis/domain/evidence/report"
 import { plural } from "@glacis/domain/kernel/text"
 import { Array as Arrays } from "effect"
@@ -26,7 +26,7 @@ const exploitationOf = (entry: VulnerabilityEvidence): Cell => {
   return notes.length === 0 ? "none known" : { text: notes.join(", "), style: "yellow" }
 }
 
-const adviceOf = (component: Component): string => {
+const adviceOf = (component: LibraryComponent): string => {
   const { safe_upgrade_version: upgrade, cra_safe_upgrade_corroboration: corroboration } = component
   if (component.cra_vulnerabilities_truncated) {
     return `${component.vulnerabilities.length} of ${component.cra_vulnerability_total} are listed`
@@ -40,7 +40,7 @@ const adviceOf = (component: Component): string => {
   return upgrade ? `${move}; ${fixedIn}` : move
 }
 
-const describeComponent = (component: Component): string => {
+const describeComponent = (component: LibraryComponent): string => {
   const rows = component.vulnerabilities.map((entry) => [
     entry.cve_id,
     entry.cvss?.toFixed(1) ?? "-",
@@ -52,12 +52,13 @@ const describeComponent = (component: Component): string => {
   return section(`${component.purl}: ${adviceOf(component)}`, table([titles, ...rows], indent))
 }
 
-const isExploited = ({ vulnerabilities }: Component): boolean =>
+const isExploited = ({ vulnerabilities }: LibraryComponent): boolean =>
   vulnerabilities.some((entry) => entry.cra_actively_exploited)
 
-const isMalware = ({ vulnerabilities }: Component): boolean => vulnerabilities.some((entry) => entry.reports_malware)
+const isMalware = ({ vulnerabilities }: LibraryComponent): boolean =>
+  vulnerabilities.some((entry) => entry.reports_malware)
 
-const urgencyOf = (component: Component): number => (isMalware(component) ? 2 : Number(isExploited(component)))
+const urgencyOf = (component: LibraryComponent): number => (isMalware(component) ? 2 : Number(isExploited(component)))
 
 const explanations: Readonly<Record<Unresolved["reason"], string>> = {
   malformed_purl: "no valid package URL",

@@ -6,7 +6,7 @@ import { exitWith, notify, print, printJson } from "../terminal/output.ts"
 import { verdicts } from "./verdict.ts"
 
 /** An exception request, or a held release. */
-type Petition = Schema.Struct<typeof outlookField>["Type"] & {
+type QueuedRequest = Schema.Struct<typeof outlookField>["Type"] & {
   readonly status: string
   readonly reason: string
   readonly revoked_at?: string | null
@@ -17,11 +17,11 @@ type BulkReply<Item> = Schema.Struct<typeof undecidedFields>["Type"] &
 
 export const reasonFlag = Flag.String("reason").pipe(Flag.withDescription("Why"))
 
-export const statusOf = ({ status, revoked_at }: Petition): string => (revoked_at ? "revoked" : status)
+export const statusOf = ({ status, revoked_at }: QueuedRequest): string => (revoked_at ? "revoked" : status)
 
 export const outlookColumns = {
-  TODAY: ({ outlook }: Petition): string => (outlook?.before ? verdicts[outlook.before.action].text : ""),
-  REASON: ({ reason, outlook }: Petition): string =>
+  TODAY: ({ outlook }: QueuedRequest): string => (outlook?.before ? verdicts[outlook.before.action].text : ""),
+  REASON: ({ reason, outlook }: QueuedRequest): string =>
     outlook?.obstacle ? `${reason} (Cannot be approved. ${outlook.obstacle})` : reason,
 }
 

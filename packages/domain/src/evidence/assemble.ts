@@ -5,7 +5,7 @@ import type { Examined } from "../policy/facts/gather-facts.ts"
 import { standingOf } from "../policy/facts/malware-history.ts"
 import { toMalwareSummary } from "../policy/facts/malware-view.ts"
 import type { Recommendation } from "../policy/recommend.ts"
-import { type Component, type LibraryEvidence, maxVulnerabilities, type Unresolved } from "./evidence.ts"
+import { type LibraryComponent, type LibraryEvidence, maxVulnerabilities, type Unresolved } from "./evidence.ts"
 import { notApplicable, referenceOf } from "./reference.ts"
 import { adminDecisionId, advisedBy, advisedByAdmin, withExploitation } from "./vulnerabilities.ts"
 
@@ -40,7 +40,12 @@ const latestOf = (examined: Examined): string | undefined => {
   return latest && standingOf(examined, latest)?.verdict === "MALICIOUS" ? undefined : latest
 }
 
-const toComponent = (purl: string, ecosystem: Ecosystem, examined: Examined, context: EvidenceContext): Component => {
+const toComponent = (
+  purl: string,
+  ecosystem: Ecosystem,
+  examined: Examined,
+  context: EvidenceContext,
+): LibraryComponent => {
   const { facts, dossier, malware } = examined
   const condemned = isCondemnedByAdminAlone(examined)
   const advised = [
@@ -72,7 +77,7 @@ const toComponent = (purl: string, ecosystem: Ecosystem, examined: Examined, con
   }
 }
 
-const resolve = ({ purl, found }: Submission, context: EvidenceContext): Component | Unresolved => {
+const resolve = ({ purl, found }: Submission, context: EvidenceContext): LibraryComponent | Unresolved => {
   if (typeof found === "string") return { purl, reason: found }
   const { knownEcosystem, unchecked } = found.facts
   const isNamed = found.dossier !== undefined || found.registry.listing !== undefined || isCondemnedByAdminAlone(found)

@@ -51,7 +51,7 @@ export const VulnerabilityEvidence = Schema.Struct({
 }).annotate({ identifier: "VulnerabilityEvidence" })
 export type VulnerabilityEvidence = typeof VulnerabilityEvidence.Type
 
-export const Component = Schema.Struct({
+export const LibraryComponent = Schema.Struct({
   ...open({
     /** As it was submitted. */
     purl: Schema.String,
@@ -80,7 +80,7 @@ export const Component = Schema.Struct({
   }),
   ...visibleFrom("anonymous", { malware: MalwareSummary }, "enable_global_intel_license"),
 }).annotate({ identifier: "LibraryComponent" })
-export type Component = typeof Component.Type
+export type LibraryComponent = typeof LibraryComponent.Type
 
 export const Unresolved = OpenStruct({
   purl: Schema.String,
@@ -96,7 +96,7 @@ export const LibraryEvidence = Schema.Struct({
       shadowserver: Schema.NullOr(Instant),
       library_intel: Schema.NullOr(Instant),
     }),
-    components: Schema.Array(Component),
+    components: Schema.Array(LibraryComponent),
     unresolved: Schema.Array(Unresolved),
   }),
   ...extended({ sample_data: Schema.Boolean }),

@@ -1,9 +1,9 @@
 import type { VersionScheme } from "../packages/versions/scheme.ts"
 import { readVersion } from "../packages/versions/version.ts"
-import type { Component } from "./evidence.ts"
+import type { LibraryComponent } from "./evidence.ts"
 
 type Reference = Pick<
-  Component,
+  LibraryComponent,
   "cra_safe_upgrade_corroboration" | "cra_safe_upgrade_reference" | "cra_safe_upgrade_reference_state"
 >
 

@@ -12,7 +12,7 @@ import { packageOfPurl, parsePurl } from "../packages/purl.ts"
 import { isExactVersion } from "../packages/versions/version.ts"
 import { noFeedGap } from "../policy/gaps/feed-gaps.ts"
 import type { Gap } from "../policy/gaps/gaps.ts"
-import type { Component, LibraryEvidence, Unresolved } from "./evidence.ts"
+import type { LibraryComponent, LibraryEvidence, Unresolved } from "./evidence.ts"
 import { notApplicable } from "./reference.ts"
 
 // The route answers for what its records name. A report answers for a project, and counts its packages as a scan does.
@@ -38,7 +38,7 @@ const withNoAdvisory = (
   ecosystem: Ecosystem,
   { name, version }: PackageRef,
   dataDate: string | null,
-): Component => ({
+): LibraryComponent => ({
   purl,
   ecosystem,
   name: shownName(ecosystem, name),
@@ -57,7 +57,7 @@ const withNoAdvisory = (
 const settleUnresolved = (
   { purl, reason }: Unresolved,
   feedOf: (ecosystem: Ecosystem) => FeedStanding,
-): Component | Gap => {
+): LibraryComponent | Gap => {
   const named = Result.getOrUndefined(Result.map(parsePurl(purl), packageOfPurl))
   if (named === undefined) return { code: "unreadable_entry", reason: "is no valid package URL" }
   const ecosystem = findEcosystem(named.ecosystem)
@@ -72,7 +72,7 @@ const settleUnresolved = (
 }
 
 /** Of a release that is in doubt, only what holds whichever it turns out to be. */
-const certainPart = (component: Component): Component => {
+const certainPart = (component: LibraryComponent): LibraryComponent => {
   const vulnerabilities = component.vulnerabilities.filter((entry) => !entry.cra_version_match_undetermined)
   return { ...component, vulnerabilities, cra_vulnerability_total: vulnerabilities.length }
 }
@@ -83,7 +83,7 @@ export const settle = (
   doubted: ReadonlySet<string>,
   feedOf: (ecosystem: Ecosystem) => FeedStanding,
 ): Settled => {
-  const components: Array<Component> = []
+  const components: Array<LibraryComponent> = []
   const unresolved: Array<Unresolved> = []
   const gaps: Array<Settled["gaps"][number]> = []
   for (const found of replies.flatMap((reply) => reply.components)) {

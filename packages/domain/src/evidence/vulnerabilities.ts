@@ -8,7 +8,7 @@ import type { Ecosystem } from "../packages/ecosystem.ts"
 import { ruleVersion, type VulnerabilityEvidence } from "./evidence.ts"
 
 /** The half of an entry that the advisories give. */
-export type Advised = Required<
+export type AdvisoryFields = Required<
   Pick<
     VulnerabilityEvidence,
     | "cve_id"
@@ -23,15 +23,19 @@ export type Advised = Required<
   >
 >
 
-const remembered = new WeakMap<Finding, ReadonlyArray<Advised>>()
+const remembered = new WeakMap<Finding, ReadonlyArray<AdvisoryFields>>()
 
 /** One entry for each of the finding's CVEs, with that CVE's own score where it has one. */
-export const advisedBy = (ecosystem: Ecosystem, dossier: PackageDossier, finding: Finding): ReadonlyArray<Advised> => {
+export const advisedBy = (
+  ecosystem: Ecosystem,
+  dossier: PackageDossier,
+  finding: Finding,
+): ReadonlyArray<AdvisoryFields> => {
   const known = remembered.get(finding)
   if (known !== undefined) return known
   const records = recordsOf(dossier, finding)
   const affected = affectedVersionsOf(ecosystem, records)
-  const entries = publicIdsOf(finding).map((id): Advised => {
+  const entries = publicIdsOf(finding).map((id): AdvisoryFields => {
     const ownScore = dossier.signals.get(id)?.cvss ?? null
     return {
       cve_id: id,
@@ -52,7 +56,7 @@ export const advisedBy = (ecosystem: Ecosystem, dossier: PackageDossier, finding
 export const adminDecisionId = "GLACIS-MALICIOUS"
 
 /** Stands in for the advisory that no feed has published, so that a condemned release never looks clean. */
-export const advisedByAdmin = (version: string): Advised => ({
+export const advisedByAdmin = (version: string): AdvisoryFields => ({
   cve_id: adminDecisionId,
   cvss: null,
   fixed_version: null,
@@ -65,7 +69,7 @@ export const advisedByAdmin = (version: string): Advised => ({
 })
 
 /** Field by field: a spread that more fields follow took longer than all else in a request. */
-export const withExploitation = (advised: Advised, exploitation: Exploitation): VulnerabilityEvidence => ({
+export const withExploitation = (advised: AdvisoryFields, exploitation: Exploitation): VulnerabilityEvidence => ({
   cve_id: advised.cve_id,
   cvss: advised.cvss,
   fixed_version: advised.fixed_version,

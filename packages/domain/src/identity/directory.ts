@@ -4,7 +4,7 @@ import { useCase } from "../kernel/access/use-case.ts"
 import type { Unavailable } from "../kernel/errors.ts"
 import { OpenStruct } from "../kernel/shaping/visibility.ts"
 import { Text, Uuid } from "../kernel/text.ts"
-import { type Reach, reachOf } from "./reach.ts"
+import { type ViewScope, viewScopeOf } from "./reach.ts"
 import { actingIn, tenantField } from "./tenant.ts"
 
 const Kind = Schema.Literals(["user", "team", "device", "organization"])
@@ -25,7 +25,7 @@ export class Directory extends Context.Service<
     /** Those whose name holds the text, in order of name, without revoked devices. No reach is every tenant. */
     search(
       query: { readonly kind: Named["kind"]; readonly text: string; readonly limit: number },
-      reach: Reach | undefined,
+      viewScope: ViewScope | undefined,
     ): Effect.Effect<ReadonlyArray<Named>, Unavailable>
   }
 >()("glacis/identity/Directory") {}
@@ -66,7 +66,8 @@ export const searchDirectory = useCase({
   run: Effect.fnUntraced(function* ({ kind, q = "", org_id }, { caller }) {
     const directory = yield* Directory
     const member = yield* actingIn(caller, org_id)
-    const reach = kind === "organization" && holdsRole(member.role, "platform_admin") ? undefined : reachOf(member)
-    return { items: yield* directory.search({ kind, text: q.trim(), limit: 20 }, reach) }
+    const viewScope =
+      kind === "organization" && holdsRole(member.role, "platform_admin") ? undefined : viewScopeOf(member)
+    return { items: yield* directory.search({ kind, text: q.trim(), limit: 20 }, viewScope) }
   }),
 })

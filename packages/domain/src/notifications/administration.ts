@@ -49,7 +49,7 @@ export const sendTestAlert = useCase({
     const createdAt = toInstant(yield* Clock.currentTimeMillis)
     const notice = { type: "firewall.test", data: { org_id: orgId } } as const
     const test = (target: string) =>
-      send({ id: crypto.randomUUID(), orgId, target, notice, createdAt, attempts: 1, asker: null }).pipe(
+      send({ id: crypto.randomUUID(), orgId, target, notice, createdAt, attempts: 1, requester: null }).pipe(
         Effect.as({ target, delivered: true, error: null }),
         Effect.catchTag("DeliveryFailed", ({ detail }) => Effect.succeed({ target, delivered: false, error: detail })),
       )

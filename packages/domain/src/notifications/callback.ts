@@ -1,7 +1,7 @@
 import { Effect, Schema } from "effect"
 import { Refused } from "../kernel/errors.ts"
 import { Text } from "../kernel/text.ts"
-import { Courier } from "./courier.ts"
+import { Notifier } from "./courier.ts"
 import { Outbox } from "./outbox.ts"
 import { isWebUrl } from "./target.ts"
 
@@ -10,8 +10,8 @@ export const CallbackUrl = Text(2048).check(
 )
 
 /** Tells the caller now of a URL that will never be called. One that merely does not resolve yet passes. */
-export const vetCallback = (url: string): Effect.Effect<void, Refused, Courier> =>
-  Courier.use((courier) => courier.vet(url)).pipe(
+export const vetCallback = (url: string): Effect.Effect<void, Refused, Notifier> =>
+  Notifier.use((notifier) => notifier.vet(url)).pipe(
     Effect.catch(({ final, detail }) =>
       final ? Effect.fail(new Refused({ detail: `callback_url: ${detail}` })) : Effect.void,
     ),

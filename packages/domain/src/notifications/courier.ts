@@ -9,8 +9,8 @@ export class DeliveryFailed extends Data.TaggedError("DeliveryFailed")<{
   readonly final: boolean
 }> {}
 
-export class Courier extends Context.Service<
-  Courier,
+export class Notifier extends Context.Service<
+  Notifier,
   {
     deliver(target: Target, message: ClaimedMessage, signingSecret: string): Effect.Effect<void, DeliveryFailed>
     /** Whether an SMTP server is set. */
@@ -23,4 +23,4 @@ export class Courier extends Context.Service<
     /** Fails as a delivery to the URL would before it connects. */
     vet(url: string): Effect.Effect<void, DeliveryFailed>
   }
->()("glacis/notifications/Courier") {}
+>()("glacis/notifications/Notifier") {}

@@ -13,7 +13,7 @@ export interface ClaimedMessage extends Message {
   /** This one included. */
   readonly attempts: number
   /** The e-mail address of the user that a verdict was for, or the name of the device. */
-  readonly asker: string | null
+  readonly requester: string | null
 }
 
 export const DeliveryStatus = Schema.Literals(["pending", "delivered", "failed"])

@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import { AccountStore } from "../identity/accounts/account-store.ts"
-import { Courier } from "./courier.ts"
+import { Notifier } from "./courier.ts"
 import type { SlackGrant } from "./target.ts"
 
 /** Reads `Acme=#security, Acme=#builds`. */
@@ -18,7 +18,7 @@ const plain = (channel: string): string => channel.replace(/^#/, "").toLowerCase
 
 /** The app lives in the operator's workspace. So it serves the default organisation, and others only by a grant. */
 export const slackRefusal = Effect.fnUntraced(function* (orgId: string, channel: string) {
-  const { canSlack, slackGrants } = yield* Courier
+  const { canSlack, slackGrants } = yield* Notifier
   if (!canSlack) return undefined
   const accounts = yield* AccountStore
   const granted = slackGrants.filter((grant) => grant.channel === "*" || plain(grant.channel) === plain(channel))

@@ -38,10 +38,10 @@ const feedWording = ({ data: { feeds } }: FeedNotice): Wording => {
   }
 }
 
-const exceptionWording = ({ data }: ExceptionNotice, asker: string | null): Wording => ({
+const exceptionWording = ({ data }: ExceptionNotice, requester: string | null): Wording => ({
   title: oneLine(`Exception requested: ${data.package}@${data.version ?? "*"} (${data.ecosystem ?? "no ecosystem"})`),
   lines: [
-    `${asker ?? "The operator"} asks for ${asker === data.for ? "themselves" : data.for}: ${data.reason}`,
+    `${requester ?? "The operator"} asks for ${requester === data.for ? "themselves" : data.for}: ${data.reason}`,
     `Decide it under Exceptions in the console, or with: glacis exception approve ${data.exception_id}`,
   ].map(oneLine),
 })
@@ -51,34 +51,34 @@ export const headlineOf = ({ action, package: name, version, ecosystem }: Alerte
 
 const originLines = (
   { build_context }: Pick<AlertedVerdict, "build_context">,
-  asker: string | null,
+  requester: string | null,
 ): ReadonlyArray<string> => [
-  ...(asker === null ? [] : [`Asked for by ${asker}`]),
+  ...(requester === null ? [] : [`Asked for by ${requester}`]),
   ...Object.entries(build_context).map(([name, value]) => `${name}: ${value}`),
 ]
 
 const isUnqueuedHold = (data: VerdictNotice["data"]): boolean =>
   data.action === "require_approval" && !("approval_id" in data)
 
-const verdictWording = ({ data }: VerdictNotice, asker: string | null): Wording => {
+const verdictWording = ({ data }: VerdictNotice, requester: string | null): Wording => {
   const { findings } = data
   const more = findings.length > shownFindings ? ` and ${findings.length - shownFindings} more` : ""
   const lines = [
     data.reason,
     ...(findings.length === 0 ? [] : [`Advisories: ${findings.slice(0, shownFindings).join(", ")}${more}`]),
-    ...originLines(data, asker),
+    ...originLines(data, requester),
     ...("approval_id" in data ? [`Approval: ${data.approval_id}`] : []),
     ...(isUnqueuedHold(data) ? [heldWithoutQueue] : []),
   ]
   return { title: headlineOf(data), lines: lines.map(oneLine) }
 }
 
-const digestWording = ({ data }: DigestNotice, asker: string | null): Wording => {
+const digestWording = ({ data }: DigestNotice, requester: string | null): Wording => {
   const { counts, gravest } = data
   const total = counts.reduce((sum, { count }) => sum + count, 0)
   const lines = [
     counts.map(({ action, count }) => `${headlines[action]}: ${count}`).join(", "),
-    ...originLines(data, asker),
+    ...originLines(data, requester),
     ...gravest.map(
       (verdict) =>
         `${headlineOf(verdict)} · ${verdict.reason}${"approval_id" in verdict ? ` · Approval: ${verdict.approval_id}` : ""}`,
@@ -99,20 +99,20 @@ const staleDataWording = ({ data: { gaps } }: StaleDataNotice): Wording => ({
   ],
 })
 
-/** The notice in plain text, for people. `asker` names the user or the device. */
-export const wordingOf = (notice: WordedNotice, asker: string | null): Wording => {
+/** The notice in plain text, for people. `requester` names the user or the device. */
+export const wordingOf = (notice: WordedNotice, requester: string | null): Wording => {
   switch (notice.type) {
     case "feeds.alert":
       return feedWording(notice)
     case "firewall.exception_requested":
-      return exceptionWording(notice, asker)
+      return exceptionWording(notice, requester)
     case "firewall.digest":
-      return digestWording(notice, asker)
+      return digestWording(notice, requester)
     case "firewall.stale_data":
       return staleDataWording(notice)
     case "firewall.test":
       return { title: "A test of this target", lines: ["An admin sent this to see that Glacis's alerts arrive here."] }
     default:
-      return verdictWording(notice, asker)
+      return verdictWording(notice, requester)
   }
 }

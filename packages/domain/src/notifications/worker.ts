@@ -1,5 +1,5 @@
 import { Clock, Duration, Effect } from "effect"
-import { Courier, DeliveryFailed } from "./courier.ts"
+import { DeliveryFailed, Notifier } from "./courier.ts"
 import { type ClaimedMessage, DeliveryStore, type Outcome } from "./delivery-store.ts"
 import { slackRefusal } from "./slack-channels.ts"
 import { parseTarget } from "./target.ts"
@@ -32,9 +32,9 @@ export const send = Effect.fnUntraced(function* (message: ClaimedMessage) {
   const barred = target.kind === "slack" ? yield* slackRefusal(message.orgId, target.channel) : undefined
   if (barred !== undefined) return yield* new DeliveryFailed({ detail: barred, final: true })
   const deliveryStore = yield* DeliveryStore
-  const courier = yield* Courier
+  const notifier = yield* Notifier
   const secret = yield* deliveryStore.signingSecret(message.orgId)
-  yield* courier.deliver(target, message, secret).pipe(
+  yield* notifier.deliver(target, message, secret).pipe(
     Effect.timeoutOrElse({
       duration: deadline,
       orElse: () => Effect.fail(new DeliveryFailed({ detail: "No answer in time", final: false })),

@@ -2,7 +2,7 @@ import { Result } from "effect"
 import { type Ecosystem, normaliseName } from "./ecosystem.ts"
 import { namesOneRelease } from "./exact-version.ts"
 
-export interface Release {
+export interface AddressedRelease {
   readonly ecosystem: Ecosystem
   readonly name: string
   readonly version: string
@@ -37,7 +37,7 @@ const layouts = [
 const longestPath = 1024
 
 /** The release that an address is a registry's download of. */
-export const npmReleaseAt = (address: string): Release | undefined => {
+export const npmReleaseAt = (address: string): AddressedRelease | undefined => {
   const path = pathOf(address)
   if (path.length > longestPath) return undefined
   for (const layout of layouts) {
@@ -55,7 +55,7 @@ const sourceArchive = /^(?<name>.+?)-(?<version>\d[^-]*(-[a-z]*\d*)?)\.(tar\.(gz
 const longestFileName = 255
 
 /** The release that a wheel or a source archive is named for. */
-export const releaseOfFile = (path: string): Release | undefined => {
+export const releaseOfFile = (path: string): AddressedRelease | undefined => {
   const file = path.slice(path.lastIndexOf("/") + 1)
   if (file.length > longestFileName) return undefined
   const { name, version } = (wheel.exec(file) ?? sourceArchive.exec(file))?.groups ?? {}
@@ -66,13 +66,13 @@ export const releaseOfFile = (path: string): Release | undefined => {
 const indexFolder = /\/(packages|simple|pypi|\+f)\//
 
 /** The release that an address is an index's download of. */
-export const pythonReleaseAt = (address: string): Release | undefined => {
+export const pythonReleaseAt = (address: string): AddressedRelease | undefined => {
   const path = pathOf(address)
   return indexFolder.test(path) ? releaseOfFile(path) : undefined
 }
 
 /** The release behind a specifier that gives the address of a registry's download, with or without a name before it. */
-export const addressedRelease = (specifier: string): Release | undefined => {
+export const addressedRelease = (specifier: string): AddressedRelease | undefined => {
   const [address] = /https?:\/\/[^\s;]+/.exec(specifier) ?? []
   if (address === undefined) return undefined
   const fromIndex = pythonReleaseAt(address)

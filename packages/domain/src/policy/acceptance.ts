@@ -4,7 +4,7 @@ import type { Finding } from "../packages/advisories/finding.ts"
 import type { Accepted, AllowlistEntry } from "./cascade.ts"
 import type { PackageFacts } from "./facts/facts.ts"
 import { isFeedGap } from "./gaps/gaps.ts"
-import { type Match, matchOf } from "./rules/rule-matches.ts"
+import { matchOf, type RuleMatch } from "./rules/rule-matches.ts"
 
 // An allow accepts what was known when it was written. What became known later is still for the rules to judge.
 
@@ -32,10 +32,10 @@ export const liftsAge = (allows: ReadonlyArray<AllowlistEntry>): boolean =>
 
 /** The matches that still decide under these allows, each through what the allows did not know. */
 export const notLifted = (
-  matches: ReadonlyArray<Match>,
+  matches: ReadonlyArray<RuleMatch>,
   allows: ReadonlyArray<AllowlistEntry>,
   facts: PackageFacts,
-): ReadonlyArray<Match> => {
+): ReadonlyArray<RuleMatch> => {
   const isNew = (finding: Finding): boolean => !allows.some((allow) => accepts(allow, finding, "findings"))
   const isNewlyExploited = (finding: Finding): boolean =>
     finding.exploited && !allows.some((allow) => accepts(allow, finding, "exploited"))
@@ -46,7 +46,7 @@ export const notLifted = (
     return { ...facts, findings, psOssScore: psOssScore({ ...facts, findings }) }
   }
 
-  const stillDeciding = (match: Match): Match | undefined => {
+  const stillDeciding = (match: RuleMatch): RuleMatch | undefined => {
     const { action, conditions } = match.rule
     if (conditions.max_age_hours !== undefined && !liftsAge(allows)) return match
     // What the feeds have not brought yet, nobody has accepted.

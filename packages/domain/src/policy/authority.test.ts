@@ -26,7 +26,7 @@ const targets = fc.oneof(
 
 const requests = fc
   .tuple(fc.record({ orgId: orgs, requesterId: fc.option(users), requesterTeamIds: fc.subarray(teamIds) }), targets)
-  .map(([asker, target]) => ({ ...asker, ...target }))
+  .map(([requester, target]) => ({ ...requester, ...target }))
 
 /** Holds for every member and request that `given` picks. It fails if they are too rare to be found. */
 const law = (deciders, given, then) => () =>

@@ -4,7 +4,7 @@ import { Forbidden, NotFound } from "../kernel/errors.ts"
 import type { Scope } from "./cascade.ts"
 
 /** Something that waits for a decision: an exception request or an approval. */
-export interface Petition {
+export interface AllowRequest {
   readonly orgId: string
   /** Null when no user stands behind it. */
   readonly requesterId: string | null
@@ -20,27 +20,28 @@ export type Authority =
 
 const onlySee = (reason: string): Authority => ({ may: "see", reason })
 
-export const authorityOver = (member: Member, petition: Petition): Authority => {
-  if (administers(member, petition.orgId)) return { may: "decide" }
-  if (member.orgId !== petition.orgId) return { may: "nothing" }
-  if (member.userId === petition.requesterId || member.userId === petition.scopeRef) {
+export const authorityOver = (member: Member, allowRequest: AllowRequest): Authority => {
+  if (administers(member, allowRequest.orgId)) return { may: "decide" }
+  if (member.orgId !== allowRequest.orgId) return { may: "nothing" }
+  if (member.userId === allowRequest.requesterId || member.userId === allowRequest.scopeRef) {
     return onlySee("Another admin has to decide your own request")
   }
 
   const led = teamsLedBy(member)
-  if (petition.scope === "team" && led.some((teamId) => teamId === petition.scopeRef)) return { may: "decide" }
-  if (!petition.requesterTeamIds.some((teamId) => led.includes(teamId))) return { may: "nothing" }
-  if (petition.scope === "org") return onlySee("A team admin cannot decide at org scope. Escalate to a tenant admin.")
-  return petition.scope === "team" ? onlySee("A team admin decides for their own team only") : { may: "decide" }
+  if (allowRequest.scope === "team" && led.some((teamId) => teamId === allowRequest.scopeRef)) return { may: "decide" }
+  if (!allowRequest.requesterTeamIds.some((teamId) => led.includes(teamId))) return { may: "nothing" }
+  if (allowRequest.scope === "org")
+    return onlySee("A team admin cannot decide at org scope. Escalate to a tenant admin.")
+  return allowRequest.scope === "team" ? onlySee("A team admin decides for their own team only") : { may: "decide" }
 }
 
 /** What the member may not see answers `missing`, exactly as if it did not exist. */
 export const decisionRefusal = (
   member: Member,
-  petition: Petition,
+  allowRequest: AllowRequest,
   missing: string,
 ): Forbidden | NotFound | undefined => {
-  const authority = authorityOver(member, petition)
+  const authority = authorityOver(member, allowRequest)
   if (authority.may === "decide") return undefined
   return authority.may === "see" ? new Forbidden({ detail: authority.reason }) : new NotFound({ detail: missing })
 }

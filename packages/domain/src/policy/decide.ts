@@ -9,7 +9,7 @@ import { lacksRegistryFact, newerThanDataGap, restatesGap, unknownFactGap, withK
 import { entryReason, namesakeReason, ruleReason } from "./reasons.ts"
 import { compileConditions } from "./rules/conditions.ts"
 import type { Rule } from "./rules/rule.ts"
-import { type CompiledRule, counts, type Match, strongestOf } from "./rules/rule-matches.ts"
+import { type CompiledRule, counts, type RuleMatch, strongestOf } from "./rules/rule-matches.ts"
 import { shortlist } from "./rules/shortlist.ts"
 
 /** A tenant's rules and allowlist, prepared for many decisions. */
@@ -55,10 +55,10 @@ export const compilePolicy = (all: ReadonlyArray<Rule>, entries: ReadonlyArray<A
 const byDefault: DecidedBy = { kind: "default", reason: "No rule matches" }
 
 const outcomeOf = (
-  matches: ReadonlyArray<Match>,
+  matches: ReadonlyArray<RuleMatch>,
   entries: ReadonlyArray<AllowlistEntry>,
   facts: PackageFacts,
-): Outcome & { readonly deciding?: Match } => {
+): Outcome & { readonly deciding?: RuleMatch } => {
   const matchingRules = matches.map(({ rule }) => rule)
   const [entry] = entries
   const inForce = entry === undefined ? matches : entry.verdict === "allow" ? notLifted(matches, entries, facts) : []
@@ -83,7 +83,7 @@ const outcomeOf = (
 export const decide = (policy: FirewallPolicy, cascade: Cascade, given: PackageFacts, now: number): Decision => {
   const rules = policy.rulesFor(given)
   const facts = withKevGap(rules, given)
-  const matches: Array<Match> = []
+  const matches: Array<RuleMatch> = []
   const undecidable: Array<Decision["undecidable"][number]> = []
   for (const { rule, test } of rules) {
     const fit = test(facts)
@@ -94,7 +94,7 @@ export const decide = (policy: FirewallPolicy, cascade: Cascade, given: PackageF
 
   const entries = decidingEntries(policy.entries, cascade, facts, now)
   const whole = outcomeOf(matches, entries, facts)
-  const restates = (match: Match): boolean => restatesGap(match, facts)
+  const restates = (match: RuleMatch): boolean => restatesGap(match, facts)
   const known =
     whole.deciding && restates(whole.deciding)
       ? outcomeOf(Arrays.filter(matches, Predicate.not(restates)), entries, facts)

@@ -1,7 +1,7 @@
 import type { Finding } from "../packages/advisories/finding.ts"
 import type { AllowlistEntry } from "./cascade.ts"
 import type { PackageFacts } from "./facts/facts.ts"
-import type { Fit } from "./rules/conditions.ts"
+import type { ConditionsMatch } from "./rules/conditions.ts"
 import type { Rule } from "./rules/rule.ts"
 
 export const entryReason = ({ verdict, scope, version, overridable }: AllowlistEntry): string =>
@@ -18,7 +18,11 @@ const describeFinding = ({ id, malware, exploited, cvss, severity, undetermined 
   return notes.length === 0 ? id : `${id} (${notes.join(", ")})`
 }
 
-const cause = ({ conditions }: Rule, { finding, unknown }: Fit, facts: PackageFacts): string | null | undefined => {
+const cause = (
+  { conditions }: Rule,
+  { finding, unknown }: ConditionsMatch,
+  facts: PackageFacts,
+): string | null | undefined => {
   if (finding !== undefined && unknown.includes("min_cvss")) return `${finding.id} has no score that rules it out`
   if (unknown.includes("max_age_hours"))
     return `its age is unknown${facts.registryGap === undefined ? "" : `, since ${facts.registryGap}`}`
@@ -32,7 +36,7 @@ const cause = ({ conditions }: Rule, { finding, unknown }: Fit, facts: PackageFa
   return conditions.unchecked ? (facts.unchecked ?? facts.gaps?.[0]?.reason) : undefined
 }
 
-export const ruleReason = (rule: Rule, fit: Fit, facts: PackageFacts): string => {
+export const ruleReason = (rule: Rule, fit: ConditionsMatch, facts: PackageFacts): string => {
   const because = cause(rule, fit, facts)
   return because ? `${rule.name}: ${because}` : rule.name
 }

@@ -17,7 +17,7 @@ export interface QueuedJob extends NewJob {
   readonly orgTier: Tier
 }
 
-export type Ending =
+export type JobOutcome =
   | { readonly state: "COMPLETED"; readonly result: JobResult }
   | { readonly state: "FAILED" | "EXPIRED" | "REJECTED"; readonly error: string }
 
@@ -35,7 +35,7 @@ export class JobStore extends Context.Service<
     /** Gives false once the job has ended. */
     renewLease(jobId: string): Effect.Effect<boolean, Unavailable>
     /** Does nothing to a job that has already ended. */
-    finish(jobId: string, ending: Ending): Effect.Effect<void, Unavailable>
+    finish(jobId: string, ending: JobOutcome): Effect.Effect<void, Unavailable>
     /** Ends the running jobs whose workers have died. */
     readonly expireAbandoned: Effect.Effect<void, Unavailable>
   }

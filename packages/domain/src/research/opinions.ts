@@ -1,7 +1,7 @@
 import { Context, Effect, Schema } from "effect"
-import type { ScanResult } from "../intel/malware/scan-result.ts"
+import type { MalwareScanResult } from "../intel/malware/scan-result.ts"
 import type { Inspection } from "../intel/malware/signals.ts"
-import type { Release } from "../intel/malware/verdict-store.ts"
+import type { ReleaseKey } from "../intel/malware/verdict-store.ts"
 import { FlagStore } from "../kernel/access/flags.ts"
 import { BadUpstream, type Unavailable } from "../kernel/errors.ts"
 import { OpenStruct } from "../kernel/shaping/visibility.ts"
@@ -34,8 +34,8 @@ export type ModelFailure = typeof ModelFailure.Type
 export class OpinionStore extends Context.Service<
   OpinionStore,
   {
-    save(orgId: string, release: Release, opinions: Opinions): Effect.Effect<void, Unavailable>
-    find(orgId: string, release: Release): Effect.Effect<Opinions | undefined, Unavailable>
+    save(orgId: string, release: ReleaseKey, opinions: Opinions): Effect.Effect<void, Unavailable>
+    find(orgId: string, release: ReleaseKey): Effect.Effect<Opinions | undefined, Unavailable>
     /** Keeps why a use of the key failed, or with no detail forgets it. */
     noteUse(orgId: string, key: ModelKey, failure: string | undefined): Effect.Effect<void, Unavailable>
     /** Of this very key and model, and not of what its slot held before. */
@@ -67,8 +67,8 @@ const shownExcerpts = 40
 /** Does nothing unless the flag is on and the tenant has a key. */
 export const gatherOpinions = Effect.fn("gatherOpinions")(function* (
   orgId: string,
-  release: Release,
-  scan: ScanResult,
+  release: ReleaseKey,
+  scan: MalwareScanResult,
   inspection: Inspection,
 ) {
   const flagStore = yield* FlagStore

@@ -1,7 +1,7 @@
 import { Clock, Effect, Schema } from "effect"
 import { audited } from "../identity/admin-log.ts"
 import { actingIn, tenantField } from "../identity/tenant.ts"
-import { type ScanReview, type StoredScan, VerdictStore } from "../intel/malware/verdict-store.ts"
+import { type ScanReview, type StoredMalwareScan, VerdictStore } from "../intel/malware/verdict-store.ts"
 import type { Caller } from "../kernel/access/caller.ts"
 import { forManagers } from "../kernel/access/role-authority.ts"
 import { useCase } from "../kernel/access/use-case.ts"
@@ -16,7 +16,7 @@ const PrivateSuspect = Schema.Struct({
   ...open({ review: Schema.NullOr(OpenStruct({ verdict: Decided, reason: Schema.String, decided_at: Instant })) }),
 })
 
-const toPrivateSuspect = (scan: StoredScan): typeof PrivateSuspect.Type => ({
+const toPrivateSuspect = (scan: StoredMalwareScan): typeof PrivateSuspect.Type => ({
   ...toSuspect(scan),
   review: scan.review ? { ...scan.review, decided_at: scan.review.decidedAt } : null,
 })

@@ -1,8 +1,8 @@
 import { Clock, Effect, Schema } from "effect"
 import { audited } from "../identity/admin-log.ts"
 import { malwareReports } from "../intel/malware/malware-verdict.ts"
-import { ScanResult } from "../intel/malware/scan-result.ts"
-import { type StoredScan, VerdictStore } from "../intel/malware/verdict-store.ts"
+import { MalwareScanResult } from "../intel/malware/scan-result.ts"
+import { type StoredMalwareScan, VerdictStore } from "../intel/malware/verdict-store.ts"
 import { forGlobalAdmins } from "../kernel/access/role-authority.ts"
 import { useCase } from "../kernel/access/use-case.ts"
 import { invalidField, NotFound } from "../kernel/errors.ts"
@@ -17,10 +17,10 @@ export const Suspect = OpenStruct({
   purl: Schema.String,
   scan_id: Schema.String,
   scanned_at: Instant,
-  scan: ScanResult,
+  scan: MalwareScanResult,
 })
 
-export const toSuspect = (scan: StoredScan): typeof Suspect.Type => ({
+export const toSuspect = (scan: StoredMalwareScan): typeof Suspect.Type => ({
   purl: purlOfPackage(scan),
   scan_id: scan.scanId,
   scanned_at: scan.scannedAt,

@@ -1,7 +1,7 @@
 import { Clock, Context, Effect } from "effect"
 import { concludeScan } from "../intel/malware/scan-result.ts"
 import type { Inspection } from "../intel/malware/signals.ts"
-import { type Release, VerdictStore } from "../intel/malware/verdict-store.ts"
+import { type ReleaseKey, VerdictStore } from "../intel/malware/verdict-store.ts"
 import { toInstant } from "../kernel/text.ts"
 import { Registries } from "../packages/registry/registry.ts"
 import { RegistryFacts } from "../packages/registry/registry-facts.ts"
@@ -19,7 +19,7 @@ export class ReleaseArchives extends Context.Service<
   ReleaseArchives,
   {
     /** The files of a release, each checked against the registry's hash. They stay in memory. */
-    fetch(release: Release): Effect.Effect<ReadonlyArray<Archive>, JobFailed>
+    fetch(release: ReleaseKey): Effect.Effect<ReadonlyArray<Archive>, JobFailed>
   }
 >()("glacis/research/ReleaseArchives") {}
 
@@ -31,7 +31,7 @@ export class Inspector extends Context.Service<
   }
 >()("glacis/research/Inspector") {}
 
-export const scanPackage = Effect.fn("scanPackage")(function* ({ jobId, orgId }: QueuedJob, release: Release) {
+export const scanPackage = Effect.fn("scanPackage")(function* ({ jobId, orgId }: QueuedJob, release: ReleaseKey) {
   const verdicts = yield* VerdictStore
   const inspector = yield* Inspector
   const releaseArchives = yield* ReleaseArchives

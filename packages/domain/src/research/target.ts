@@ -1,6 +1,6 @@
 import { Result } from "effect"
 import { canonicalCveId } from "../intel/cve/cve-id.ts"
-import type { Release } from "../intel/malware/verdict-store.ts"
+import type { ReleaseKey } from "../intel/malware/verdict-store.ts"
 import { isCveId } from "../packages/advisories/finding.ts"
 import { findEcosystem, normaliseName } from "../packages/ecosystem.ts"
 import { packageOfPurl, parsePurl, purlOfPackage } from "../packages/purl.ts"
@@ -23,7 +23,7 @@ export const canonicalTarget = (kind: JobKind, target: string): Result.Result<st
 }
 
 /** Nothing for a target that is no package of a known ecosystem. */
-export const releaseOfTarget = (target: string): Release | undefined => {
+export const releaseOfTarget = (target: string): ReleaseKey | undefined => {
   const named = Result.getOrUndefined(Result.map(parsePurl(target), packageOfPurl))
   const ecosystem = findEcosystem(named?.ecosystem ?? "")
   return named && ecosystem && { ecosystem, name: normaliseName(ecosystem, named.name), version: named.version }

@@ -2,7 +2,7 @@ import { Cause, Effect, Exit, Option } from "effect"
 import type { Unavailable } from "../kernel/errors.ts"
 import { analyseCve } from "./analyse-cve.ts"
 import { type JobFailed, type JobResult, maxErrorLength } from "./job.ts"
-import { type Ending, JobStore, type QueuedJob } from "./job-store.ts"
+import { type JobOutcome, JobStore, type QueuedJob } from "./job-store.ts"
 import { jobsPerDay } from "./jobs.ts"
 import { refreshHistory } from "./refresh-history.ts"
 import { scanPackage } from "./scan-package.ts"
@@ -25,7 +25,7 @@ const rejection = (job: QueuedJob): string | undefined => {
   return workFor(job) === undefined ? "Only npm and PyPI packages can be researched" : undefined
 }
 
-const endingOf = (exit: Exit.Exit<Option.Option<JobResult>, JobFailed | Unavailable>): Ending => {
+const endingOf = (exit: Exit.Exit<Option.Option<JobResult>, JobFailed | Unavailable>): JobOutcome => {
   if (Exit.isSuccess(exit)) {
     return Option.isSome(exit.value)
       ? { state: "COMPLETED", result: exit.value.value }

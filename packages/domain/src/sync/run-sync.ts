@@ -2,10 +2,10 @@ import { Cause, Clock, Effect, Exit, Option } from "effect"
 import type { Unavailable } from "../kernel/errors.ts"
 import { inBackground } from "./background.ts"
 import { type DataAge, isInFuture } from "./data-age.ts"
-import type { Source, SyncError, SyncRun, Tally } from "./source.ts"
+import type { Source, SyncError, SyncRun, SyncTally } from "./source.ts"
 import { type Lease, SyncStore } from "./sync-store.ts"
 
-export interface SyncReport extends Tally {
+export interface SyncReport extends SyncTally {
   readonly source: string
   readonly records: number
   readonly error: string | null

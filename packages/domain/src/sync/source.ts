@@ -23,11 +23,11 @@ export interface SyncRun {
   readonly earlierAge: DataAge | undefined
   /** Call before each write. The first real record removes the sample data. */
   readonly beforeWrite: Effect.Effect<void, Unavailable>
-  readonly tally: (counts: Partial<Tally>) => void
+  readonly tally: (counts: Partial<SyncTally>) => void
   readonly progress: (step: string, fraction?: number) => void
 }
 
-export interface Tally {
+export interface SyncTally {
   readonly read: number
   readonly changed: number
   /** Records that could not be understood, and were skipped. */

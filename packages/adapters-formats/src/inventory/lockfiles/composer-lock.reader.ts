@@ -1,5 +1,5 @@
 import { maybe, maybeList } from "@glacis/domain/kernel/lenient"
-import { pathOf, type Release } from "@glacis/domain/packages/download-address"
+import { type AddressedRelease, pathOf } from "@glacis/domain/packages/download-address"
 import { Predicate, Schema } from "effect"
 import { servedEntry, unknownAddress } from "../addresses.ts"
 import { type Entry, local, notFromRegistry, type Reader, release } from "../reader.ts"
@@ -41,7 +41,7 @@ const toEntry = ({ name, version, source, dist, "notification-url": registry }: 
   const entry = release("Packagist", name, version)
   if (entry.kind !== "package") return !registry && source?.url ? notFromRegistry(name, source.url) : entry
   if (!dist?.url) return entry
-  const claimed: Release = { ecosystem: "Packagist", name, version: entry.version }
+  const claimed: AddressedRelease = { ecosystem: "Packagist", name, version: entry.version }
   const mirrored = mirrorLayout.exec(pathOf(dist.url))?.groups
   if (mirrored?.name) {
     const version = mirrored.version ?? (mirrored.name === name.toLowerCase() ? claimed.version : "")

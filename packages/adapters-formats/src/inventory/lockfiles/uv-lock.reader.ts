@@ -1,5 +1,5 @@
 import { maybe, maybeList, maybeMap } from "@glacis/domain/kernel/lenient"
-import { pathOf, pypiName, type Release, releaseOfFile } from "@glacis/domain/packages/download-address"
+import { type AddressedRelease, pathOf, pypiName, releaseOfFile } from "@glacis/domain/packages/download-address"
 import { Array as Arrays, Schema } from "effect"
 import { parse } from "smol-toml"
 import { isSameRelease, servedEntry, unknownAddress } from "../addresses.ts"
@@ -22,10 +22,10 @@ const decodeLockfile = Schema.decodeUnknownSync(
 )
 
 /** uv installs whichever of a release's files fits the machine, so each of them counts. */
-const entriesOfFiles = (claimed: Release, files: ReadonlyArray<typeof File.Type>): ReadonlyArray<Entry> => {
+const entriesOfFiles = (claimed: AddressedRelease, files: ReadonlyArray<typeof File.Type>): ReadonlyArray<Entry> => {
   const downloads = files.flatMap(({ url, hash }) => (url ? { address: url, integrity: hash ?? undefined } : []))
   if (downloads.length === 0) return [release("PyPI", claimed.name, claimed.version)]
-  const servedAt = (address: string): Release | undefined => {
+  const servedAt = (address: string): AddressedRelease | undefined => {
     const served = releaseOfFile(pathOf(address))
     return served && isSameRelease(served, claimed) ? claimed : served
   }
@@ -41,7 +41,7 @@ const toEntries = ({ name, version, source, sdist, wheels }: typeof Package.Type
   const files = [...(sdist ? [sdist] : []), ...(wheels ?? [])]
   if (source?.git) return [notFromRegistry(name, source.git)]
   const asked = source?.url ?? source?.path
-  const claimed: Release = { ecosystem: "PyPI", name: pypiName(name), version: version ?? "" }
+  const claimed: AddressedRelease = { ecosystem: "PyPI", name: pypiName(name), version: version ?? "" }
   if (!asked) return fromRegistry(source?.registry, entriesOfFiles(claimed, files))
   const addresses = new Set([asked, ...files.flatMap(({ url }) => url ?? [])])
   return [...addresses].flatMap((address) => pythonAddressEntries(pypiName(name), address))

@@ -1,7 +1,7 @@
 import { enter } from "@glacis/domain/kernel/access/gate"
 import type { RateState } from "@glacis/domain/kernel/metering/rate-limit"
 import { schemaVersion } from "@glacis/domain/surfaces/export/dataset"
-import { type Download, openDownload } from "@glacis/domain/surfaces/export/download"
+import { openDownload, type SnapshotDownload } from "@glacis/domain/surfaces/export/download"
 import { snapshotId } from "@glacis/domain/surfaces/export/manifest"
 import { Effect } from "effect"
 import { HttpRouter, type HttpServerRequest, HttpServerResponse } from "effect/http"
@@ -14,7 +14,7 @@ import { snapshotRoute, snapshotType } from "./routes.ts"
 
 type Request = HttpServerRequest.HttpServerRequest
 
-const describe = ({ snapshot, tier }: Download) => ({
+const describe = ({ snapshot, tier }: SnapshotDownload) => ({
   ...cachingHeaders(snapshot.sha256),
   "last-modified": new Date(snapshot.changedAt).toUTCString(),
   "accept-ranges": "bytes",
@@ -29,7 +29,7 @@ const describe = ({ snapshot, tier }: Download) => ({
   "x-export-schema-version": schemaVersion,
 })
 
-const responseTo = (request: Request, download: Download): HttpServerResponse.HttpServerResponse => {
+const responseTo = (request: Request, download: SnapshotDownload): HttpServerResponse.HttpServerResponse => {
   const { bytes: size, sha256 } = download.snapshot
   const headers = describe(download)
   if (holdsTag(request, sha256)) return HttpServerResponse.empty({ status: 304, headers })

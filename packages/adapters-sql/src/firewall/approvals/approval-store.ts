@@ -7,7 +7,7 @@ import { equalIfGiven, instantColumn, listing } from "../../database/listing.ts"
 import { Revisions } from "../../database/revisions.ts"
 import { firstRow } from "../../database/rows.ts"
 import { memberJson } from "../../identity/member-query.ts"
-import { withinReach } from "../../identity/within-reach.ts"
+import { inViewScope } from "../../identity/within-reach.ts"
 
 const presentStatus = "CASE WHEN status = 'pending' AND expires_at <= now() THEN 'expired' ELSE status END"
 
@@ -34,9 +34,9 @@ export const approvalStoreLayer = Layer.effect(
     return ApprovalStore.of({
       find,
 
-      list: (reach, status, page) =>
+      list: (viewScope, status, page) =>
         approvals.page(
-          sql.and([withinReach(sql, reach, { user: "user_id", teams }), equalIfGiven(sql, presentStatus, status)]),
+          sql.and([inViewScope(sql, viewScope, { user: "user_id", teams }), equalIfGiven(sql, presentStatus, status)]),
           page,
         ),
 

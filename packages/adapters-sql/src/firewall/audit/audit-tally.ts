@@ -1,4 +1,4 @@
-import { AuditTally, type Tally } from "@glacis/domain/firewall/audit/activity"
+import { type ActivityTally, AuditTally } from "@glacis/domain/firewall/audit/activity"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { instant } from "../../database/instant.ts"
@@ -14,7 +14,7 @@ export const auditTallyLayer = Layer.effect(
     AuditTally.of({
       tally: ({ orgId, userId, since, latest }) =>
         onlyRow(
-          sql<Tally>`
+          sql<ActivityTally>`
             WITH entry AS (
               SELECT (created_at AT TIME ZONE 'UTC')::date AS date, created_at, user_id, action_taken AS action,
                 ecosystem, package_name AS name, package_version AS version

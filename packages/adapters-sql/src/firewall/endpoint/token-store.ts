@@ -1,12 +1,12 @@
 import { type EnrollmentToken, EnrollmentTokenStore, type Sponsor } from "@glacis/domain/firewall/endpoint/token-store"
-import type { Reach } from "@glacis/domain/identity/reach"
+import type { ViewScope } from "@glacis/domain/identity/reach"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"
 import { instantColumn, listing } from "../../database/listing.ts"
 import { firstRow, onlyRow } from "../../database/rows.ts"
 import { memberJson } from "../../identity/member-query.ts"
-import { withinReach } from "../../identity/within-reach.ts"
+import { inViewScope } from "../../identity/within-reach.ts"
 
 const columns = `token_id, org_id, name, team_id, issued_by, ${instantColumn("created_at", "t")}, ${instantColumn("expires_at", "t")},
   CASE WHEN redeemed_at IS NOT NULL THEN 'redeemed' WHEN expires_at <= now() THEN 'expired' ELSE 'issued' END AS status`
@@ -20,7 +20,7 @@ export const enrollmentTokenStoreLayer = Layer.effect(
       from: "enrollment_token t",
       order: "t.created_at DESC, token_id",
     })
-    const seenBy = (reach: Reach) => withinReach(sql, reach, { user: "issued_by", teams: "'{}'::uuid[]" })
+    const seenBy = (viewScope: ViewScope) => inViewScope(sql, viewScope, { user: "issued_by", teams: "'{}'::uuid[]" })
     const redeemable = (digest: string) => sql`t.digest = ${digest} AND t.redeemed_at IS NULL AND t.expires_at > now()`
 
     return EnrollmentTokenStore.of({
@@ -47,9 +47,9 @@ export const enrollmentTokenStoreLayer = Layer.effect(
           (row) => row !== undefined,
         ),
 
-      list: (reach, page) => tokens.page(seenBy(reach), page),
+      list: (viewScope, page) => tokens.page(seenBy(viewScope), page),
 
-      find: (reach, tokenId) => tokens.find(sql`token_id = ${tokenId} AND ${seenBy(reach)}`),
+      find: (viewScope, tokenId) => tokens.find(sql`token_id = ${tokenId} AND ${seenBy(viewScope)}`),
 
       withdraw: (tokenId) =>
         sql`UPDATE enrollment_token SET expires_at = least(expires_at, now()) WHERE token_id = ${tokenId}`.pipe(

@@ -28,7 +28,7 @@ const isUuid = Schema.is(Uuid)
 
 const toFound = ({ teams, ...request }: ExceptionRequest & { teams: ReadonlyArray<string> }): FoundException => ({
   request,
-  petition: {
+  allowRequest: {
     orgId: request.tenant_id,
     requesterId: request.user_id,
     requesterTeamIds: teams,

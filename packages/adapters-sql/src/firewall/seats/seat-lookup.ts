@@ -1,22 +1,22 @@
 import { SeatLookup } from "@glacis/domain/firewall/seats/seat-lookup"
-import type { Terms } from "@glacis/domain/firewall/seats/seat-store"
+import type { SeatTerms } from "@glacis/domain/firewall/seats/seat-store"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { Revisions } from "../../database/revisions.ts"
 import { firstRow } from "../../database/rows.ts"
 
-const tierAlone: Terms = { purchased_seats: 0, endpoint_topup: 0, suspended: false }
+const tierAlone: SeatTerms = { purchased_seats: 0, endpoint_topup: 0, suspended: false }
 
 export const seatLookupLayer = Layer.effect(
   SeatLookup,
   Effect.gen(function* () {
     const sql = yield* SqlClient.SqlClient
     const { cache } = yield* Revisions
-    const terms = cache<Terms>("access", 10_000)
+    const terms = cache<SeatTerms>("access", 10_000)
 
     const loadTerms = (orgId: string) =>
       firstRow(
-        sql<Terms>`SELECT purchased_seats, endpoint_topup, suspended FROM firewall_license WHERE org_id = ${orgId}`
+        sql<SeatTerms>`SELECT purchased_seats, endpoint_topup, suspended FROM firewall_license WHERE org_id = ${orgId}`
           .withoutTransform,
       ).pipe(Effect.map((row) => row ?? tierAlone))
 

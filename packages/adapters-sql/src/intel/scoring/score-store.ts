@@ -1,8 +1,8 @@
 import {
   type CategoryTotals,
+  type ScorableCve,
   ScoreStore,
   type StoredScore,
-  type Subject,
 } from "@glacis/domain/intel/scoring/score-store"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
@@ -27,7 +27,7 @@ export const scoreStoreLayer = Layer.effect(
 
     return ScoreStore.of({
       subjectsAfter: (after, limit) =>
-        orUnavailable(sql<Subject>`
+        orUnavailable(sql<ScorableCve>`
           SELECT id, status, cvss, coalesce((SELECT products FROM cve_detail d WHERE d.id = page.id), '[]') AS products
           FROM (
             (SELECT id, status, cvss FROM cve WHERE id > ${after} ORDER BY id LIMIT ${limit})

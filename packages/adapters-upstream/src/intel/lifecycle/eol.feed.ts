@@ -1,5 +1,5 @@
 import { LifecycleStore } from "@glacis/domain/intel/lifecycle/lifecycle-store"
-import type { EolProduct, Release } from "@glacis/domain/intel/lifecycle/product"
+import type { EolProduct, ReleaseCycle } from "@glacis/domain/intel/lifecycle/product"
 import { distinct, maybe, maybeList } from "@glacis/domain/kernel/lenient"
 import type { SyncRun } from "@glacis/domain/sync/source"
 import { Array as Arrays, Duration, Effect, Option, Schema, Stream } from "effect"
@@ -39,7 +39,7 @@ const decodeProduct = Schema.decodeUnknownOption(
 
 const day = (date: string | null | undefined): string | null => instantOf(date)?.slice(0, 10) ?? null
 
-const toRelease = (release: typeof RawRelease.Type): Release => ({
+const toRelease = (release: typeof RawRelease.Type): ReleaseCycle => ({
   name: release.name,
   label: release.label ?? release.name,
   releasedOn: day(release.releaseDate),

@@ -1,6 +1,6 @@
 import { basename } from "node:path"
 import { sourcesOfLine } from "@glacis/domain/surfaces/export/dataset"
-import type { Freshness } from "@glacis/domain/surfaces/export/snapshot-store"
+import type { SnapshotFreshness } from "@glacis/domain/surfaces/export/snapshot-store"
 import { isInFuture } from "@glacis/domain/sync/data-age"
 import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"
 import { Clock, Effect, Result, Stream } from "effect"
@@ -51,7 +51,7 @@ export const loadSnapshot = Effect.fnUntraced(function* (
   run: SyncRun,
   file: SnapshotFile,
   source: string,
-  { synced_at, data_date, records }: Freshness,
+  { synced_at, data_date, records }: SnapshotFreshness,
 ) {
   const syncedAt = synced_at === null ? 0 : Date.parse(synced_at)
   const now = yield* Clock.currentTimeMillis

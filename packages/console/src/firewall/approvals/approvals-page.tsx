@@ -15,7 +15,7 @@ import { Empty, Notice } from "../../design/states.tsx"
 import { PageLink, TimeAgo } from "../../design/text.tsx"
 import { ExpiryField } from "../allowlist/expiry-field.tsx"
 import { GatedForm } from "../allowlist/gated-form.tsx"
-import { PetitionTable } from "../decisions/petition-table.tsx"
+import { RequestTable } from "../decisions/petition-table.tsx"
 import type { Queue, Terms } from "../decisions/queue.ts"
 import { useConsequence } from "../decisions/verdict-change.tsx"
 import { releaseLabel, ScopeName } from "../release.tsx"
@@ -68,12 +68,12 @@ const ApproveForm = ({ approval }: { readonly approval: Approval }): ReactNode =
   )
 }
 
-const asker = ({ device_id, user_id }: Approval): ReactNode => (
+const requester = ({ device_id, user_id }: Approval): ReactNode => (
   <ScopeName scope={device_id === null ? "user" : "endpoint"} scope_ref={device_id ?? user_id} />
 )
 
 const columns: ReadonlyArray<Column<Approval>> = [
-  { title: "Wanted by", cell: asker },
+  { title: "Wanted by", cell: requester },
   { title: "Held", cell: ({ created_at }) => <TimeAgo instant={created_at} /> },
 ]
 
@@ -83,7 +83,7 @@ const Queued = (): ReactNode => {
   return (
     <Panel>
       <FilterBar>{tabs}</FilterBar>
-      <PetitionTable
+      <RequestTable
         label="Held releases"
         queue={queue}
         query={useApi("listApprovals", { status, org_id, with_outlook: true, ...pageInput(paging) })}

@@ -38,8 +38,8 @@ const outcome = ({ action_taken }: Row): ReactNode => {
 
 const grounds = ({ decision, reason, matching_rules, reason_category }: Row): string => {
   if (decision === undefined) return reason ?? (matching_rules?.map(({ name }) => name).join(", ") || reason_category)
-  const asker = decision.asked_by === decision.for ? "" : `, as ${decision.asked_by} asked`
-  return `For ${decision.for}${asker}${decision.reason === null ? "" : `: ${decision.reason}`}`
+  const requester = decision.asked_by === decision.for ? "" : `, as ${decision.asked_by} asked`
+  return `For ${decision.for}${requester}${decision.reason === null ? "" : `: ${decision.reason}`}`
 }
 
 /** The log spells "any" as `*`. */

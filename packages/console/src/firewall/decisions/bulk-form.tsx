@@ -7,14 +7,14 @@ import { Loaded, Notice } from "../../design/states.tsx"
 import { Detail } from "../../design/text.tsx"
 import { ExpiryField } from "../allowlist/expiry-field.tsx"
 import { releaseLabel } from "../release.tsx"
-import type { Forecast, Outcome, Petition, Preview, Queue, Terms, Verb } from "./queue.ts"
+import type { Forecast, Outcome, Preview, Queue, QueuedRequest, Terms, Verb } from "./queue.ts"
 import { usePreview } from "./use-preview.ts"
 import { VerdictChange } from "./verdict-change.tsx"
 
 const done: Readonly<Record<Verb, string>> = { approve: "approved", reject: "rejected" }
 
-const spelt = (petition: Petition): string =>
-  releaseLabel(petition) + (petition.package_version === null ? " (every version)" : "")
+const spelt = (request: QueuedRequest): string =>
+  releaseLabel(request) + (request.package_version === null ? " (every version)" : "")
 
 /** No bulk decision acknowledges malware, so what the gate flags stays pending. */
 const passing = ({ decidable, malicious_flagged }: Preview): number => decidable - malicious_flagged
@@ -41,7 +41,7 @@ const Counts = ({ preview, verb }: { readonly preview: Preview; readonly verb: V
 interface Props {
   readonly queue: Queue
   readonly verb: Verb
-  readonly chosen: ReadonlyArray<Petition>
+  readonly chosen: ReadonlyArray<QueuedRequest>
 }
 
 const Changes = ({
@@ -49,12 +49,12 @@ const Changes = ({
   forecasts,
 }: Pick<Props, "chosen"> & { readonly forecasts: ReadonlyArray<Forecast> }): ReactNode => (
   <Stack gap={6} mah={260} tabIndex={0} style={{ overflowY: "auto" }}>
-    {chosen.map((petition) => {
-      const forecast = forecasts.find(({ id }) => id === petition.id)
+    {chosen.map((request) => {
+      const forecast = forecasts.find(({ id }) => id === request.id)
       return (
-        <div key={petition.id}>
+        <div key={request.id}>
           <Group gap={6} justify="space-between">
-            <Text size="sm">{spelt(petition)}</Text>
+            <Text size="sm">{spelt(request)}</Text>
             {forecast && <VerdictChange {...forecast} after={forecast.flagged ? forecast.before : forecast.after} />}
           </Group>
           <Detail>{forecast?.flagged ? "Tied to malware" : forecast?.obstacle}</Detail>
@@ -77,8 +77,8 @@ const Report = ({ outcome, verb, chosen }: Omit<Props, "queue"> & { readonly out
       <List size="sm">
         {chosen
           .filter(({ id }) => reasons.has(id))
-          .map((petition) => (
-            <List.Item key={petition.id}>{`${spelt(petition)}: ${reasons.get(petition.id)}`}</List.Item>
+          .map((request) => (
+            <List.Item key={request.id}>{`${spelt(request)}: ${reasons.get(request.id)}`}</List.Item>
           ))}
       </List>
     </Notice>

@@ -12,7 +12,7 @@ import { useSelection } from "../../design/lists/selection.ts"
 import { Detail } from "../../design/text.tsx"
 import { ReleaseName, releaseLabel } from "../release.tsx"
 import { BulkForm } from "./bulk-form.tsx"
-import type { Petition, Queue } from "./queue.ts"
+import type { Queue, QueuedRequest } from "./queue.ts"
 import { History, RequestDecision } from "./request-decision.tsx"
 
 /** In a dialog, in full. */
@@ -22,11 +22,11 @@ export const Grounds = ({ children }: { readonly children: ReactNode }): ReactNo
   </Blockquote>
 )
 
-const RejectForm = ({ queue, petition }: { readonly queue: Queue; readonly petition: Petition }): ReactNode => {
+const RejectForm = ({ queue, request }: { readonly queue: Queue; readonly request: QueuedRequest }): ReactNode => {
   const [reason, setReason] = useState("")
   return (
-    <Form submit="Reject" danger run={() => queue.reject(petition.id, reason)}>
-      <Grounds>{petition.reason}</Grounds>
+    <Form submit="Reject" danger run={() => queue.reject(request.id, reason)}>
+      <Grounds>{request.reason}</Grounds>
       <NoteField
         label="Reason"
         description="Whoever asked can read it."
@@ -38,7 +38,7 @@ const RejectForm = ({ queue, petition }: { readonly queue: Queue; readonly petit
   )
 }
 
-const mayDecide = ({ outlook }: Petition): boolean => outlook?.may_decide === true
+const mayDecide = ({ outlook }: QueuedRequest): boolean => outlook?.may_decide === true
 
 interface Props<Row> {
   readonly label: string
@@ -51,7 +51,7 @@ interface Props<Row> {
   readonly empty: ReactNode
 }
 
-export const PetitionTable = <Row extends Petition & { readonly device_id?: string | null }>({
+export const RequestTable = <Row extends QueuedRequest & { readonly device_id?: string | null }>({
   queue,
   columns,
   approveForm,
@@ -61,7 +61,7 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
   const open = listing.query.data?.items.filter(mayDecide) ?? []
   const wholePage = open.every(has)
 
-  const request = (row: Row): ReactNode => (
+  const requestCell = (row: Row): ReactNode => (
     <Group gap="sm" wrap="nowrap" align="flex-start">
       {mayDecide(row) && (
         <Checkbox
@@ -74,7 +74,7 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
       <div>
         <ReleaseName release={row} user={row.user_id} device={row.device_id} />
         <Detail>{row.reason}</Detail>
-        <History petition={row} />
+        <History request={row} />
         {row.outlook?.obstacle && (
           <Detail>
             <Tag tone="caution">Cannot be approved</Tag> {row.outlook.obstacle}
@@ -92,11 +92,11 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
           </Dialog>
         )}
         <Dialog title={`Reject ${releaseLabel(row)}`} button="Reject" onWritten={() => tick([row], false)}>
-          <RejectForm queue={queue} petition={row} />
+          <RejectForm queue={queue} request={row} />
         </Dialog>
       </Group>
     ) : (
-      <RequestDecision queue={queue} petition={row} />
+      <RequestDecision queue={queue} request={row} />
     )
 
   return (
@@ -133,7 +133,7 @@ export const PetitionTable = <Row extends Petition & { readonly device_id?: stri
         {...listing}
         keyOf={({ id }) => id}
         columns={[
-          { title: "Request", cell: request },
+          { title: "Request", cell: requestCell },
           ...columns.map((column) => ({ ...column, wide: true, nowrap: true })),
           { title: "Decision", cell: decision },
         ]}

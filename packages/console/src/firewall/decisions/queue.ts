@@ -4,7 +4,7 @@ import type { Release } from "../release.tsx"
 export type Verb = "approve" | "reject"
 
 /** An exception request, or a held release. */
-export interface Petition
+export interface QueuedRequest
   extends Release,
     Pick<ItemOf<"listApprovals">, "outlook" | "revoked_by" | "revoked_at" | "revocation_reason"> {
   readonly id: string
@@ -27,7 +27,7 @@ export type Forecast = NonNullable<Preview["forecasts"]>[number]
 
 export type Outcome = Omit<ReplyOf<"bulkRejectApprovals">, "rejected">
 
-/** What the two kinds of petition do differently. */
+/** What exception requests and approvals do differently. */
 export interface Queue {
   readonly needsReasonToReject: boolean
   readonly usualSpan: string

@@ -9,20 +9,20 @@ import { Form } from "../../design/forms/form.tsx"
 import { StatusTag } from "../../design/lists/listing.tsx"
 import { Detail, TimeAgo } from "../../design/text.tsx"
 import { releaseLabel } from "../release.tsx"
-import type { Petition, Queue } from "./queue.ts"
+import type { Queue, QueuedRequest } from "./queue.ts"
 
 interface Props {
   readonly queue: Queue
-  readonly petition: Petition
+  readonly request: QueuedRequest
 }
 
-const RevokeForm = ({ queue, petition }: Props): ReactNode => {
+const RevokeForm = ({ queue, request }: Props): ReactNode => {
   const [reason, setReason] = useState("")
   return (
-    <Form submit="Revoke" danger run={() => queue.revoke(petition.id, reason)}>
+    <Form submit="Revoke" danger run={() => queue.revoke(request.id, reason)}>
       <Text size="sm">
         This deletes the allow that was granted. The other entries and the rules will decide about{" "}
-        {releaseLabel(petition)} again.
+        {releaseLabel(request)} again.
       </Text>
       <NoteField label="Reason" description="Whoever asked can read it." value={reason} onChange={setReason} />
     </Form>
@@ -46,36 +46,31 @@ const Signature = ({ verb, by, at, why }: SignatureProps): ReactNode =>
   )
 
 /** An allow can end, or be outranked by what is written later, and then "Approved" alone would mislead. */
-const stoppedToday = ({ status, revoked_at, outlook }: Petition) => {
+const stoppedToday = ({ status, revoked_at, outlook }: QueuedRequest) => {
   const today = status === "approved" && !revoked_at ? outlook?.before : undefined
   return today?.action === "block" || today?.action === "require_approval" ? today : undefined
 }
 
 /** Who decided, when and why. It stands under the request, where there is room for it. */
-export const History = ({ petition }: Pick<Props, "petition">): ReactNode => (
+export const History = ({ request }: Pick<Props, "request">): ReactNode => (
   <>
-    <Signature
-      verb={petition.status}
-      by={petition.decided_by}
-      at={petition.decided_at}
-      why={petition.decision_reason}
-    />
-    <Signature verb="revoked" by={petition.revoked_by} at={petition.revoked_at} why={petition.revocation_reason} />
-    <Detail>{stoppedToday(petition)?.reason}</Detail>
+    <Signature verb={request.status} by={request.decided_by} at={request.decided_at} why={request.decision_reason} />
+    <Signature verb="revoked" by={request.revoked_by} at={request.revoked_at} why={request.revocation_reason} />
+    <Detail>{stoppedToday(request)?.reason}</Detail>
   </>
 )
 
-export const RequestDecision = ({ queue, petition }: Props): ReactNode => {
-  const stopped = stoppedToday(petition)
+export const RequestDecision = ({ queue, request }: Props): ReactNode => {
+  const stopped = stoppedToday(request)
   return (
     <Group gap={6}>
-      <StatusTag status={petition.revoked_at ? "revoked" : petition.status} />
+      <StatusTag status={request.revoked_at ? "revoked" : request.status} />
       {stopped && (
         <Tag tone={verdicts[stopped.action].tone}>{stopped.action === "block" ? "Blocked" : "Held"} today</Tag>
       )}
-      {petition.outlook?.may_revoke && (
-        <Dialog title={`Revoke the allow of ${releaseLabel(petition)}`} button="Revoke">
-          <RevokeForm queue={queue} petition={petition} />
+      {request.outlook?.may_revoke && (
+        <Dialog title={`Revoke the allow of ${releaseLabel(request)}`} button="Revoke">
+          <RevokeForm queue={queue} request={request} />
         </Dialog>
       )}
     </Group>

@@ -15,7 +15,7 @@ import { Empty } from "../../design/states.tsx"
 import { Detail, TimeAgo } from "../../design/text.tsx"
 import { ExpiryField, lasting } from "../allowlist/expiry-field.tsx"
 import { GatedForm } from "../allowlist/gated-form.tsx"
-import { Grounds, PetitionTable } from "../decisions/petition-table.tsx"
+import { Grounds, RequestTable } from "../decisions/petition-table.tsx"
 import type { Queue, Terms } from "../decisions/queue.ts"
 import { useConsequence } from "../decisions/verdict-change.tsx"
 import { releaseLabel, ScopeName } from "../release.tsx"
@@ -93,7 +93,7 @@ export default function ExceptionsPage(): ReactNode {
           <TextFilter name="package" label="Package" placeholder="Its whole name" />
           {isAdmin && <UserFilter />}
         </FilterBar>
-        <PetitionTable
+        <RequestTable
           label="Exception requests"
           queue={queue}
           query={useApi("listExceptions", { ...filters, with_outlook: true, ...pageInput(paging) })}

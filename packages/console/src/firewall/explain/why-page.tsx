@@ -72,7 +72,7 @@ const isFloored = (cascade: ReplyOf<"explainDecision">["cascade"]): boolean =>
 
 const Answer = ({ release: asked, user, device }: WhyQuery): ReactNode => {
   const whyQuery = { ...asked, ecosystem: isPurl(asked.name) ? undefined : asked.ecosystem }
-  const [asker, org_id] = [device ?? user, useTenant()]
+  const [requester, org_id] = [device ?? user, useTenant()]
   return (
     <Loaded query={useApi("explainDecision", { ...whyQuery, user_id: user, device_id: device, org_id })}>
       {({ release, action, reason, unchecked, gaps, malware_verdict, cascade, rules }) => (
@@ -86,9 +86,9 @@ const Answer = ({ release: asked, user, device }: WhyQuery): ReactNode => {
                 <VerdictTag action={action} unchecked={unchecked} gaps={gaps} />
                 <Box fw={600} miw={0}>{`${release.name}@${release.version}`}</Box>
                 <Text span size="sm" c="dimmed">
-                  for {asker ? <Name id={asker} /> : "you"}
+                  for {requester ? <Name id={requester} /> : "you"}
                 </Text>
-                {!asker && !org_id && (
+                {!requester && !org_id && (
                   <AskException
                     release={release}
                     action={action}

@@ -32,7 +32,7 @@ const useOtherScanner = (): string | undefined => {
   return scanner === user?.id ? undefined : scanner
 }
 
-/** Whom an exception can be for: `scanner`, `user`, `org`, or the id of one of the asker's teams. */
+/** Whom an exception can be for: `scanner`, `user`, `org`, or the id of one of the requester's teams. */
 const useAudiences = (scanner: string | undefined): Options<string> => {
   const name = useName(scanner).data
   const ofScan: Options<string> = scanner === undefined ? [] : [["scanner", name ?? "Whoever ran this scan"]]

@@ -38,19 +38,19 @@ export const StoredEntry = Schema.Struct({
 export type StoredEntry = typeof StoredEntry.Type
 
 /** The decision that wrote an allow. */
-export const Origin = OpenStruct({ kind: Schema.Literals(["exception", "approval"]), id: Schema.String })
-export type Origin = typeof Origin.Type
+export const EntryOrigin = OpenStruct({ kind: Schema.Literals(["exception", "approval"]), id: Schema.String })
+export type EntryOrigin = typeof EntryOrigin.Type
 
 /** An entry as the store has it. Its origin means nothing in another tenant, so no export has it. */
 export interface KeptEntry extends StoredEntry {
-  readonly origin: Origin | null
+  readonly origin: EntryOrigin | null
 }
 
 /** An entry that has not met the gate yet. */
 export interface EntryDraft extends EffectiveEntry {
   readonly malicious_override_ack: boolean
   readonly reason: string | null
-  readonly origin?: Origin
+  readonly origin?: EntryOrigin
   /** For a row of an export: when it was first written, in epoch milliseconds. */
   readonly firstWritten?: number
   /** Filled in as an allow is written. */

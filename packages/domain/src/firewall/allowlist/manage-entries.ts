@@ -14,7 +14,7 @@ import { settleApprovals } from "../approvals/settle.ts"
 import { AuditSink } from "../audit/audit-sink.ts"
 import { allowlistAdmins, tierRefusal } from "./access.ts"
 import { AllowlistStore } from "./allowlist-store.ts"
-import { Origin, StoredEntry } from "./entry.ts"
+import { EntryOrigin, StoredEntry } from "./entry.ts"
 import { entryEvent } from "./entry-event.ts"
 import { EntryInput, namedHolder, toDraft } from "./entry-input.ts"
 import { holdersAmong } from "./holders.ts"
@@ -24,7 +24,7 @@ import { writeEntry } from "./write-entries.ts"
 const ListedEntry = Schema.Struct({
   ...StoredEntry.fields,
   ...extended({
-    origin: Schema.NullOr(Origin),
+    origin: Schema.NullOr(EntryOrigin),
     /** Why the entry can never apply. */
     matches_nothing: Schema.NullOr(Schema.String),
   }),

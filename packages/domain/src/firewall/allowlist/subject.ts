@@ -7,7 +7,7 @@ import { packageOfPurl, parsePurl } from "../../packages/purl.ts"
 import type { EffectiveEntry } from "./entry.ts"
 
 /** What an entry, a request or a question is about. */
-export type Subject = Pick<EffectiveEntry, "package_name" | "version" | "ecosystem" | "target_kind">
+export type EntrySubject = Pick<EffectiveEntry, "package_name" | "version" | "ecosystem" | "target_kind">
 
 export const isPurl = (name: string): boolean => /^\s*pkg:/i.test(name)
 
@@ -15,10 +15,10 @@ const spelling = (ecosystem: string | null): string | null =>
   ecosystem && (findEcosystem(ecosystem) ?? ecosystem.toLowerCase())
 
 /** The same for every spelling of a name and an ecosystem. */
-export const subjectKey = ({ ecosystem, package_name, version }: Omit<Subject, "target_kind">): string =>
+export const subjectKey = ({ ecosystem, package_name, version }: Omit<EntrySubject, "target_kind">): string =>
   JSON.stringify([spelling(ecosystem), normaliseName(findEcosystem(ecosystem ?? ""), package_name), version])
 
-const fromPurl = Effect.fnUntraced(function* (given: Subject) {
+const fromPurl = Effect.fnUntraced(function* (given: EntrySubject) {
   const purl = parsePurl(given.package_name)
   if (Result.isFailure(purl)) return yield* invalidField("package_name", `This is no package URL: ${purl.failure}`)
   const { ecosystem, name, version } = packageOfPurl(purl.success)
@@ -32,18 +32,21 @@ const fromPurl = Effect.fnUntraced(function* (given: Subject) {
 })
 
 /** Skills and extensions have marketplaces of any name. */
-const ecosystemFault = ({ ecosystem, target_kind }: Subject, test = misnamedEcosystem): InvalidInput | undefined => {
+const ecosystemFault = (
+  { ecosystem, target_kind }: EntrySubject,
+  test = misnamedEcosystem,
+): InvalidInput | undefined => {
   const message = target_kind === "package" && ecosystem !== null ? test(ecosystem) : undefined
   return message === undefined ? undefined : invalidField("ecosystem", message)
 }
 
 /** Takes a package URL in place of the name, and refuses a misnamed ecosystem. */
-export const resolveSubject = Effect.fnUntraced(function* (given: Subject) {
-  const subject: Subject = isPurl(given.package_name) ? yield* fromPurl(given) : given
+export const resolveSubject = Effect.fnUntraced(function* (given: EntrySubject) {
+  const subject: EntrySubject = isPurl(given.package_name) ? yield* fromPurl(given) : given
   return yield* ecosystemFault(subject) ?? Effect.succeed(subject)
 })
 
-const nameFault = ({ package_name, ecosystem, target_kind }: Subject): InvalidInput | undefined => {
+const nameFault = ({ package_name, ecosystem, target_kind }: EntrySubject): InvalidInput | undefined => {
   const known = findEcosystem(ecosystem ?? "")
   const isPossible = (each: Ecosystem) => isPossibleName({ ecosystem: each, name: normaliseName(each, package_name) })
   if (target_kind !== "package" || (ecosystem !== null && known === undefined)) return undefined
@@ -53,7 +56,7 @@ const nameFault = ({ package_name, ecosystem, target_kind }: Subject): InvalidIn
 }
 
 /** npm and Cargo read `1.2` as a range, and no release of theirs has such a version. */
-const versionFault = ({ ecosystem, version }: Subject): InvalidInput | undefined => {
+const versionFault = ({ ecosystem, version }: EntrySubject): InvalidInput | undefined => {
   if (version === null) return undefined
   const isSemver = ["npm", "crates.io"].includes(findEcosystem(ecosystem ?? "") ?? "")
   return /^latest$/i.test(version) || (isSemver && !/^v?\d+\.\d+\.\d/.test(version))
@@ -65,7 +68,7 @@ const versionFault = ({ ecosystem, version }: Subject): InvalidInput | undefined
  * Why no release can be meant, if none can. An allow gets the benefit of the doubt: it may answer a lockfile's odd
  * line, and if it misses, the package stays stopped and somebody notices. Nobody notices a block that misses.
  */
-export const subjectFault = (entry: Subject & Pick<EffectiveEntry, "verdict">): InvalidInput | undefined => {
+export const subjectFault = (entry: EntrySubject & Pick<EffectiveEntry, "verdict">): InvalidInput | undefined => {
   if (isPurl(entry.package_name)) return invalidField("package_name", "Its name is a package URL")
   if (entry.verdict === "allow") return ecosystemFault(entry)
   return ecosystemFault(entry) ?? ecosystemFault(entry, unheardOfEcosystem) ?? nameFault(entry) ?? versionFault(entry)

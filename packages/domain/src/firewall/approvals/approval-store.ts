@@ -1,5 +1,5 @@
 import { Context, type Effect } from "effect"
-import type { Reach } from "../../identity/reach.ts"
+import type { ViewScope } from "../../identity/reach.ts"
 import type { Member } from "../../kernel/access/caller.ts"
 import type { Unavailable } from "../../kernel/errors.ts"
 import type { Page, PageRequest } from "../../kernel/paging.ts"
@@ -16,7 +16,7 @@ export class ApprovalStore extends Context.Service<
   {
     find(id: string): Effect.Effect<Approval | undefined, Unavailable>
     list(
-      reach: Reach,
+      viewScope: ViewScope,
       status: ApprovalStatus | undefined,
       page: PageRequest,
     ): Effect.Effect<Page<Approval>, Unavailable>

@@ -29,7 +29,7 @@ export const previewBulkApprovals = useCase({
     const now = yield* Clock.currentTimeMillis
     const permitted = (yield* Effect.forEach(ids, (id) => store.find(id)))
       .flatMap((approval) => (approval === undefined ? [] : proposalOf(approval, now)))
-      .filter(({ petition }) => authorityOver(decider, petition).may === "decide")
+      .filter(({ allowRequest }) => authorityOver(decider, allowRequest).may === "decide")
     return yield* preview(action, ids.length, permitted)
   }),
 })

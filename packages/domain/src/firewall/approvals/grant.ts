@@ -1,5 +1,5 @@
 import { Refused } from "../../kernel/errors.ts"
-import type { Petition } from "../../policy/authority.ts"
+import type { AllowRequest } from "../../policy/authority.ts"
 import type { Cascade, Scope } from "../../policy/cascade.ts"
 import { expiryAfter, namedOrAny, type ScopeKey } from "../allowlist/entry.ts"
 import type { Proposal } from "../decisions/proposal.ts"
@@ -44,7 +44,7 @@ export const proposalOf = (
   return {
     origin,
     status: approval.status,
-    petition: petitionOf(approval, scope),
+    allowRequest: allowRequestOf(approval, scope),
     cascade: cascadeOf(approval),
     entryId: approval.entry_id,
     allow: {
@@ -63,7 +63,7 @@ export const proposalOf = (
   }
 }
 
-export const petitionOf = (asked: Asked, { scope, scope_ref }: ScopeKey): Petition => ({
+export const allowRequestOf = (asked: Asked, { scope, scope_ref }: ScopeKey): AllowRequest => ({
   orgId: asked.org_id,
   requesterId: asked.user_id,
   requesterTeamIds: asked.team_ids,

@@ -1,5 +1,5 @@
 import { Clock, Effect, Schema } from "effect"
-import { reachOf } from "../../identity/reach.ts"
+import { viewScopeOf } from "../../identity/reach.ts"
 import { actingIn, tenantField } from "../../identity/tenant.ts"
 import { type Caller, type Member, memberOf } from "../../kernel/access/caller.ts"
 import type { Policy } from "../../kernel/access/policy.ts"
@@ -11,13 +11,13 @@ import { decisionRefusal } from "../../policy/authority.ts"
 import { Scope } from "../../policy/cascade.ts"
 import { ExpiryDays, type ScopeKey } from "../allowlist/entry.ts"
 import { writeEntry } from "../allowlist/write-entries.ts"
-import { refuseIfFutile } from "../decisions/forecast.ts"
+import { refuseIfIneffective } from "../decisions/forecast.ts"
 import { outlookField, withOutlookField, withOutlooks } from "../decisions/outlook.ts"
 import { Revocation, revoke } from "../decisions/revoke.ts"
 import { Approval, ApprovalStatus, hasApprovalAccess } from "./approval.ts"
 import { ApprovalStore } from "./approval-store.ts"
-import { grantedScope, ownScope, petitionOf, proposalOf } from "./grant.ts"
-import { ruleOn } from "./rule-on.ts"
+import { allowRequestOf, grantedScope, ownScope, proposalOf } from "./grant.ts"
+import { applyDecision } from "./rule-on.ts"
 import { settleApprovals } from "./settle.ts"
 
 const missing = "Approval not found"
@@ -37,7 +37,7 @@ export const requireAccess = (member: Member): Effect.Effect<void, Forbidden> =>
       )
 
 const requireAuthority = (member: Member, approval: Approval, scope: ScopeKey) =>
-  decisionRefusal(member, petitionOf(approval, scope), missing) ?? Effect.void
+  decisionRefusal(member, allowRequestOf(approval, scope), missing) ?? Effect.void
 
 const find = Effect.fnUntraced(function* (id: string) {
   const approvalStore = yield* ApprovalStore
@@ -72,7 +72,7 @@ export const listApprovals = useCase({
     const approvalStore = yield* ApprovalStore
     const member = yield* actingIn(caller, org_id)
     yield* requireAccess(member)
-    const { items, total } = yield* approvalStore.list(reachOf(member), status, page)
+    const { items, total } = yield* approvalStore.list(viewScopeOf(member), status, page)
     const now = yield* Clock.currentTimeMillis
     const proposals = items.map((approval) => proposalOf(approval, now))
     return { items: with_outlook ? yield* withOutlooks(member, items, proposals) : items, total }
@@ -97,10 +97,10 @@ export const approveApproval = useCase({
     if (scope instanceof Refused) return yield* scope
     yield* requireAuthority(member, approval, scope)
     const proposal = proposalOf(approval, yield* Clock.currentTimeMillis, input, scope)
-    yield* refuseIfFutile(proposal)
+    yield* refuseIfIneffective(proposal)
     const allow = writeEntry({ orgId: approval.org_id, userId: member.userId }, proposal.allow)
     const entryId = Effect.map(allow, ({ entry_id }) => entry_id)
-    const approved = yield* ruleOn(caller, proposal, { verb: "approve", reason: proposal.allow.reason }, entryId)
+    const approved = yield* applyDecision(caller, proposal, { verb: "approve", reason: proposal.allow.reason }, entryId)
     if (approved.entry_id !== null && (scope.scope === "team" || scope.scope === "org"))
       yield* settleApprovals(caller, approval.org_id, [approved.entry_id])
     return approved
@@ -116,7 +116,12 @@ export const rejectApproval = useCase({
   run: Effect.fnUntraced(function* ({ id, decision_reason }, { caller }) {
     const { approval } = yield* findToDecide(caller, id)
     const resolution = { verb: "reject", reason: decision_reason?.trim() || null } as const
-    return yield* ruleOn(caller, proposalOf(approval, yield* Clock.currentTimeMillis), resolution, Effect.succeed(null))
+    return yield* applyDecision(
+      caller,
+      proposalOf(approval, yield* Clock.currentTimeMillis),
+      resolution,
+      Effect.succeed(null),
+    )
   }),
 })
 

@@ -6,7 +6,7 @@ import type { Proposal } from "../decisions/proposal.ts"
 import { ApprovalStore } from "./approval-store.ts"
 
 /** Decides a pending approval, runs `grant` for the id of its entry, and logs it, all or nothing. */
-export const ruleOn = Effect.fnUntraced(function* <E, R>(
+export const applyDecision = Effect.fnUntraced(function* <E, R>(
   caller: Caller,
   proposal: Proposal,
   resolution: { readonly verb: "approve" | "reject"; readonly reason: string | null },

@@ -6,7 +6,7 @@ import { gatherFacts } from "../../policy/facts/gather-facts.ts"
 import { PolicyLookup } from "../../policy/policy-lookup.ts"
 import { ApprovalStore } from "./approval-store.ts"
 import { proposalOf } from "./grant.ts"
-import { ruleOn } from "./rule-on.ts"
+import { applyDecision } from "./rule-on.ts"
 
 /** The newest so many pending approvals are looked at. */
 const mostPending = 5000
@@ -40,7 +40,7 @@ export const settleApprovals = Effect.fnUntraced(
       const entry = decidingEntry(entries, proposal.cascade, facts, now)
       if (entry?.verdict !== "allow" || !entryIds.includes(entry.id)) continue
       yield* Effect.catchTag(
-        ruleOn(caller, proposal, resolution, Effect.succeed(entry.id)),
+        applyDecision(caller, proposal, resolution, Effect.succeed(entry.id)),
         "Conflict",
         () => Effect.void,
       )

@@ -1,5 +1,5 @@
 import { Array as Arrays, Clock, Context, Effect, Schema } from "effect"
-import { reachOf } from "../../identity/reach.ts"
+import { viewScopeOf } from "../../identity/reach.ts"
 import { memberOf } from "../../kernel/access/caller.ts"
 import { useCase } from "../../kernel/access/use-case.ts"
 import { addDays, dayOf } from "../../kernel/days.ts"
@@ -19,7 +19,7 @@ const Stopped = OpenStruct({
   last_at: Instant,
 })
 
-export interface Tally {
+export interface ActivityTally {
   readonly days: ReadonlyArray<typeof Day.Type>
   /** The ten releases that were last blocked or held. */
   readonly stopped: ReadonlyArray<typeof Stopped.Type>
@@ -37,7 +37,7 @@ interface TallyQuery {
 
 export class AuditTally extends Context.Service<
   AuditTally,
-  { tally(query: TallyQuery): Effect.Effect<Tally, Unavailable> }
+  { tally(query: TallyQuery): Effect.Effect<ActivityTally, Unavailable> }
 >()("glacis/firewall/AuditTally") {}
 
 /** The log grows with every evaluation, and the embedded engine does nothing else while it counts. */
@@ -58,7 +58,7 @@ export const getActivity = useCase({
   }),
   run: Effect.fnUntraced(function* ({ days = 30 }, { caller }) {
     const auditTally = yield* AuditTally
-    const { orgId, userId, wholeTenant } = reachOf(yield* memberOf(caller))
+    const { orgId, userId, wholeTenant } = viewScopeOf(yield* memberOf(caller))
     const from = addDays(dayOf(yield* Clock.currentTimeMillis), 1 - days)
     const query = { orgId, userId: wholeTenant ? undefined : userId, since: Date.parse(from), latest }
     const tally = yield* auditTally.tally(query)

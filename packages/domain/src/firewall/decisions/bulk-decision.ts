@@ -5,7 +5,7 @@ import { type DomainError, Forbidden, Refused } from "../../kernel/errors.ts"
 import { extended, OpenStruct, open } from "../../kernel/shaping/visibility.ts"
 import { Text } from "../../kernel/text.ts"
 import { LinkageView } from "../allowlist/linkage.ts"
-import { forecastFields, foresee } from "./forecast.ts"
+import { forecastFields, forecastsOf } from "./forecast.ts"
 import type { Proposal } from "./proposal.ts"
 
 const maxBulk = 200
@@ -76,7 +76,7 @@ export const preview = Effect.fnUntraced(function* (
   permitted: ReadonlyArray<Proposal>,
 ) {
   const pending = permitted.filter(({ status }) => status === "pending")
-  const forecasts = [...(yield* foresee(action === "approve" ? pending : []))].map(([id, forecast]) => ({
+  const forecasts = [...(yield* forecastsOf(action === "approve" ? pending : []))].map(([id, forecast]) => ({
     ...forecast,
     id,
     flagged: forecast.obstacle === null && forecast.gate.refusal !== undefined,

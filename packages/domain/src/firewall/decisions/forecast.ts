@@ -95,7 +95,7 @@ const obstacleTo = ({ origin, allow }: Proposal, gate: Screened, before: Decisio
 
 const standingOf = ({ action, decidedBy }: Decision): typeof Standing.Type => ({ action, reason: decidedBy.reason })
 
-const foreseeIn = Effect.fnUntraced(function* (orgId: string, proposals: ReadonlyArray<Proposal>) {
+const forecastsIn = Effect.fnUntraced(function* (orgId: string, proposals: ReadonlyArray<Proposal>) {
   const policyLookup = yield* PolicyLookup
   const advisoryLookup = yield* AdvisoryLookup
   const [now, policy] = [yield* Clock.currentTimeMillis, yield* policyLookup.policy(orgId)]
@@ -135,15 +135,15 @@ const foreseeIn = Effect.fnUntraced(function* (orgId: string, proposals: Readonl
 })
 
 /** What approving each would do, for whoever is to get the package. It may ask a registry, so call it outside a transaction. */
-export const foresee = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>) {
-  const byTenant = Object.entries(Arrays.groupBy(proposals, ({ petition }) => petition.orgId))
-  const found = yield* Effect.forEach(byTenant, ([orgId, group]) => foreseeIn(orgId, group))
+export const forecastsOf = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>) {
+  const byTenant = Object.entries(Arrays.groupBy(proposals, ({ allowRequest }) => allowRequest.orgId))
+  const found = yield* Effect.forEach(byTenant, ([orgId, group]) => forecastsIn(orgId, group))
   return new Map(found.flat().map(([{ origin }, forecast]) => [origin.id, forecast]))
 })
 
 /** Refuses an approval that would not work. The gate's own refusal carries its evidence. */
-export const refuseIfFutile = Effect.fnUntraced(function* (proposal: Proposal) {
-  const forecast = (yield* foresee([proposal])).get(proposal.origin.id)
+export const refuseIfIneffective = Effect.fnUntraced(function* (proposal: Proposal) {
+  const forecast = (yield* forecastsOf([proposal])).get(proposal.origin.id)
   if (forecast?.gate.refusal?._tag === "Refused") return yield* forecast.gate.refusal
   if (forecast?.obstacle) return yield* new Refused({ detail: forecast.obstacle })
 })

@@ -10,7 +10,7 @@ const outcomes = { approve: "approved", reject: "rejected", revoke: "revoked" } 
 /** Runs a decision and writes it to the admin log and the audit log, in one transaction. */
 export const logDecision = Effect.fnUntraced(function* <A extends { readonly entry_id: string | null }, E, R>(
   caller: Caller,
-  { origin, petition: { orgId, requesterId }, allow }: Proposal,
+  { origin, allowRequest: { orgId, requesterId }, allow }: Proposal,
   { verb, reason }: { readonly verb: keyof typeof outcomes; readonly reason: string | null },
   decision: Effect.Effect<A, E, R>,
 ) {

@@ -3,7 +3,7 @@ import type { Member } from "../../kernel/access/caller.ts"
 import { OpenStruct, open } from "../../kernel/shaping/visibility.ts"
 import { authorityOver } from "../../policy/authority.ts"
 import { AllowlistStore } from "../allowlist/allowlist-store.ts"
-import { forecastFields, foresee } from "./forecast.ts"
+import { forecastFields, forecastsOf } from "./forecast.ts"
 import type { Proposal } from "./proposal.ts"
 import { whyIrrevocable } from "./revoke.ts"
 
@@ -25,7 +25,7 @@ export const withOutlooks = Effect.fnUntraced(function* <Row extends { readonly 
 ) {
   const allowlistStore = yield* AllowlistStore
   const live = proposals.filter(({ status }) => status === "pending" || status === "approved")
-  const forecasts = yield* foresee(live)
+  const forecasts = yield* forecastsOf(live)
   const ids = live.flatMap(({ entryId }) => entryId ?? [])
   const entries = yield* allowlistStore.list(member.orgId, { ids, limit: ids.length, offset: 0 })
   return rows.map((row): Row & { readonly outlook?: typeof Outlook.Type } => {
@@ -37,7 +37,7 @@ export const withOutlooks = Effect.fnUntraced(function* <Row extends { readonly 
       before: forecast.before,
       after: isPending ? forecast.after : null,
       obstacle: isPending ? forecast.obstacle : null,
-      may_decide: isPending && authorityOver(member, proposal.petition).may === "decide",
+      may_decide: isPending && authorityOver(member, proposal.allowRequest).may === "decide",
       may_revoke: whyIrrevocable(member, proposal, entry) === undefined,
     }
     return { ...row, outlook }

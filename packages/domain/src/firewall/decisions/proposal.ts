@@ -1,15 +1,15 @@
 import { Schema } from "effect"
 import { extended } from "../../kernel/shaping/visibility.ts"
 import { Instant } from "../../kernel/text.ts"
-import type { Petition } from "../../policy/authority.ts"
+import type { AllowRequest } from "../../policy/authority.ts"
 import type { Cascade } from "../../policy/cascade.ts"
-import type { EntryDraft, Origin } from "../allowlist/entry.ts"
+import type { EntryDraft, EntryOrigin } from "../allowlist/entry.ts"
 
 /** An exception request or an approval, in the terms that the two share. */
 export interface Proposal {
-  readonly origin: Origin
+  readonly origin: EntryOrigin
   readonly status: string
-  readonly petition: Petition
+  readonly allowRequest: AllowRequest
   /** Of the user or device that is to get the package. */
   readonly cascade: Cascade
   /** What approving writes. */

@@ -15,16 +15,16 @@ const goneAlready = (): Conflict => new Conflict({ detail: "Its allow was revoke
 /** Only the allow that the decision itself wrote goes, and only for one who could have granted it at its scope. */
 export const whyIrrevocable = (
   member: Member,
-  { origin, status, petition }: Proposal,
+  { origin, status, allowRequest }: Proposal,
   entry: KeptEntry | undefined,
 ): NotFound | Forbidden | Conflict | Refused | undefined => {
   const missing = `${origin.kind === "approval" ? "Approval" : "Exception request"} not found`
-  const refusal = decisionRefusal(member, petition, missing)
+  const refusal = decisionRefusal(member, allowRequest, missing)
   if (refusal !== undefined) return refusal
   if (status !== "approved") return new Conflict({ detail: `It is ${status}, so there is nothing to revoke` })
   if (entry === undefined) return goneAlready()
   if (entry.origin?.id === origin.id) {
-    return decisionRefusal(member, { ...petition, scope: entry.scope, scopeRef: entry.scope_ref }, missing)
+    return decisionRefusal(member, { ...allowRequest, scope: entry.scope, scopeRef: entry.scope_ref }, missing)
   }
   const remedy = entry.origin === null ? "Delete that entry" : `Revoke the ${entry.origin.kind} ${entry.origin.id}`
   return new Refused({ detail: `It wrote no allow: entry ${entry.entry_id} let it through. ${remedy}.` })

@@ -1,5 +1,5 @@
 import { Context, type Effect, Schema } from "effect"
-import type { Reach } from "../../identity/reach.ts"
+import type { ViewScope } from "../../identity/reach.ts"
 import type { Member } from "../../kernel/access/caller.ts"
 import type { Unavailable } from "../../kernel/errors.ts"
 import type { Page, PageRequest } from "../../kernel/paging.ts"
@@ -42,8 +42,8 @@ export class EnrollmentTokenStore extends Context.Service<
     findSponsor(digest: string): Effect.Effect<Sponsor | undefined, Unavailable>
     /** Gives true once for each token. It joins the caller's transaction. */
     redeem(digest: string): Effect.Effect<boolean, Unavailable>
-    list(reach: Reach, page: PageRequest): Effect.Effect<Page<EnrollmentToken>, Unavailable>
-    find(reach: Reach, tokenId: string): Effect.Effect<EnrollmentToken | undefined, Unavailable>
+    list(viewScope: ViewScope, page: PageRequest): Effect.Effect<Page<EnrollmentToken>, Unavailable>
+    find(viewScope: ViewScope, tokenId: string): Effect.Effect<EnrollmentToken | undefined, Unavailable>
     /** Makes the token expire now. */
     withdraw(tokenId: string): Effect.Effect<void, Unavailable>
   }

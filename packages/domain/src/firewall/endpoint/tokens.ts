@@ -2,7 +2,7 @@ import { Clock, Duration, Effect, Schema } from "effect"
 import { audited } from "../../identity/admin-log.ts"
 import { mayIssueForTeam } from "../../identity/devices/team-authority.ts"
 import { nameOf } from "../../identity/directory.ts"
-import { reachOf } from "../../identity/reach.ts"
+import { viewScopeOf } from "../../identity/reach.ts"
 import { Secrets } from "../../identity/secrets.ts"
 import { actingIn, tenantField } from "../../identity/tenant.ts"
 import { holdsRole, memberOf } from "../../kernel/access/caller.ts"
@@ -69,7 +69,7 @@ export const listEnrollmentTokens = useCase({
   output: PageOf(EnrollmentToken),
   run: Effect.fnUntraced(function* ({ org_id, ...page }, { caller }) {
     const enrollmentTokenStore = yield* EnrollmentTokenStore
-    return yield* enrollmentTokenStore.list(reachOf(yield* actingIn(caller, org_id)), page)
+    return yield* enrollmentTokenStore.list(viewScopeOf(yield* actingIn(caller, org_id)), page)
   }),
 })
 
@@ -81,8 +81,8 @@ export const withdrawEnrollmentToken = useCase({
   output: EnrollmentToken,
   run: Effect.fnUntraced(function* ({ token_id, reason, org_id }, { caller }) {
     const tokens = yield* EnrollmentTokenStore
-    const reach = reachOf(yield* actingIn(caller, org_id))
-    const token = yield* tokens.find(reach, token_id)
+    const viewScope = viewScopeOf(yield* actingIn(caller, org_id))
+    const token = yield* tokens.find(viewScope, token_id)
     if (token === undefined) return yield* new NotFound({ detail: "Enrollment token not found" })
     if (token.status !== "issued") return token
     const detail = { name: token.name, for: yield* nameOf(token.org_id, token.issued_by), reason: reason || null }
@@ -92,6 +92,6 @@ export const withdrawEnrollmentToken = useCase({
       target: token.token_id,
       detail,
     }))
-    return (yield* tokens.find(reach, token_id)) ?? token
+    return (yield* tokens.find(viewScope, token_id)) ?? token
   }),
 })

@@ -1,19 +1,22 @@
 import { Clock, Effect } from "effect"
 import { holderName } from "../../identity/directory.ts"
-import { Courier } from "../../notifications/courier.ts"
+import { Notifier } from "../../notifications/courier.ts"
 import type { ExceptionNotice } from "../../notifications/notice.ts"
 import { Outbox } from "../../notifications/outbox.ts"
 import { authorityOver } from "../../policy/authority.ts"
-import { foresee } from "../decisions/forecast.ts"
+import { forecastsOf } from "../decisions/forecast.ts"
 import { type FoundException, proposalOf } from "./exception.ts"
 import { ExceptionStore } from "./exception-store.ts"
 
-const deciderAddresses = Effect.fnUntraced(function* ({ petition }: FoundException) {
-  const courier = yield* Courier
+const deciderAddresses = Effect.fnUntraced(function* ({ allowRequest }: FoundException) {
+  const notifier = yield* Notifier
   const exceptionStore = yield* ExceptionStore
-  const admins = courier.canMail ? yield* exceptionStore.admins(petition.orgId) : []
+  const admins = notifier.canMail ? yield* exceptionStore.admins(allowRequest.orgId) : []
   return admins
-    .filter(({ member }) => member.userId !== petition.requesterId && authorityOver(member, petition).may === "decide")
+    .filter(
+      ({ member }) =>
+        member.userId !== allowRequest.requesterId && authorityOver(member, allowRequest).may === "decide",
+    )
     .map(({ email }) => `mailto:${email}`)
 })
 
@@ -25,7 +28,7 @@ export const announceRequest = Effect.fnUntraced(
     if (found === undefined) return
     const outbox = yield* Outbox
     const { tenant_id: orgId, package_name, package_version, ecosystem, scope, reason, user_id } = found.request
-    const forecast = (yield* foresee([proposalOf(found, yield* Clock.currentTimeMillis)])).get(id)
+    const forecast = (yield* forecastsOf([proposalOf(found, yield* Clock.currentTimeMillis)])).get(id)
     const targets = new Set([...(forecast?.targets ?? []), ...(yield* deciderAddresses(found))])
     const release = { package: package_name, version: package_version, ecosystem }
     const terms = { scope, for: yield* holderName(orgId, found.request), reason }

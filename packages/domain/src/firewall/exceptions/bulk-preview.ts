@@ -24,8 +24,8 @@ export const bulkPreview = useCase({
     const { decider, ids } = yield* openBulk(caller, "exception_ids", exception_ids)
     const found = yield* exceptionStore.findMany(ids)
     // A request that the decider may not see counts exactly as one that does not exist.
-    const visible = found.filter(({ petition }) => authorityOver(decider, petition).may !== "nothing")
-    const permitted = visible.filter(({ petition }) => authorityOver(decider, petition).may === "decide")
+    const visible = found.filter(({ allowRequest }) => authorityOver(decider, allowRequest).may !== "nothing")
+    const permitted = visible.filter(({ allowRequest }) => authorityOver(decider, allowRequest).may === "decide")
     const now = yield* Clock.currentTimeMillis
     const proposals = permitted.map((each) => proposalOf(each, now))
     const at = (scope: Scope): number => visible.filter(({ request }) => request.scope === scope).length

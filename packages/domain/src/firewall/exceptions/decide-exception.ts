@@ -7,7 +7,7 @@ import { decisionRefusal } from "../../policy/authority.ts"
 import { ExpiryDays } from "../allowlist/entry.ts"
 import { writeEntry } from "../allowlist/write-entries.ts"
 import { settleApprovals } from "../approvals/settle.ts"
-import { refuseIfFutile } from "../decisions/forecast.ts"
+import { refuseIfIneffective } from "../decisions/forecast.ts"
 import { logDecision } from "../decisions/log-decision.ts"
 import type { Proposal } from "../decisions/proposal.ts"
 import { Revocation, revoke } from "../decisions/revoke.ts"
@@ -31,7 +31,7 @@ const find = Effect.fnUntraced(function* (id: string) {
 const findToDecide = Effect.fnUntraced(function* (caller: Caller, id: string, grant?: Grant) {
   const found = yield* find(id)
   const { status } = found.request
-  yield* decisionRefusal(yield* memberOf(caller), found.petition, exceptionNotFound) ?? Effect.void
+  yield* decisionRefusal(yield* memberOf(caller), found.allowRequest, exceptionNotFound) ?? Effect.void
   if (status !== "pending") return yield* new Conflict({ detail: `The request was ${status} already` })
   return proposalOf(found, yield* Clock.currentTimeMillis, grant)
 })
@@ -54,8 +54,8 @@ const ruleOn = Effect.fnUntraced(function* <E, R>(
 
 export const approve = Effect.fnUntraced(function* (caller: Caller, id: string, grant: Grant) {
   const proposal = yield* findToDecide(caller, id, grant)
-  yield* refuseIfFutile(proposal)
-  const author = { orgId: proposal.petition.orgId, userId: (yield* memberOf(caller)).userId }
+  yield* refuseIfIneffective(proposal)
+  const author = { orgId: proposal.allowRequest.orgId, userId: (yield* memberOf(caller)).userId }
   const entryId = Effect.map(writeEntry(author, proposal.allow), ({ entry_id }) => entry_id)
   return yield* ruleOn(caller, proposal, { verb: "approve", reason: grant.decision_reason?.trim() || null }, entryId)
 })

@@ -2,7 +2,7 @@ import { Schema } from "effect"
 import type { Policy } from "../../kernel/access/policy.ts"
 import { open } from "../../kernel/shaping/visibility.ts"
 import { Instant } from "../../kernel/text.ts"
-import type { Petition } from "../../policy/authority.ts"
+import type { AllowRequest } from "../../policy/authority.ts"
 import { type Cascade, Scope } from "../../policy/cascade.ts"
 import { TargetKind } from "../../policy/facts/facts.ts"
 import { expiryAfter } from "../allowlist/entry.ts"
@@ -56,24 +56,24 @@ export interface Grant {
 
 export interface FoundException {
   readonly request: ExceptionRequest
-  readonly petition: Petition
+  readonly allowRequest: AllowRequest
 }
 
 /** The requester's, unless they asked for another. It keeps the team that was asked for, even if they have left it. */
-const cascadeOf = ({ request: { user_id, scope, scope_ref }, petition }: FoundException): Cascade => {
-  const teamIds = petition.requesterTeamIds
+const cascadeOf = ({ request: { user_id, scope, scope_ref }, allowRequest }: FoundException): Cascade => {
+  const teamIds = allowRequest.requesterTeamIds
   if (scope_ref === null) return { userId: user_id, teamIds }
   if (scope === "team") return { userId: user_id, teamIds: [...teamIds, scope_ref] }
   return scope === "user" ? { userId: scope_ref, teamIds } : { deviceId: scope_ref, teamIds }
 }
 
 export const proposalOf = (found: FoundException, now: number, grant: Grant = {}): Proposal => {
-  const { request, petition } = found
+  const { request, allowRequest } = found
   const origin = { kind: "exception", id: request.id } as const
   return {
     origin,
     status: request.status,
-    petition,
+    allowRequest,
     cascade: cascadeOf(found),
     entryId: request.entry_id,
     allow: {

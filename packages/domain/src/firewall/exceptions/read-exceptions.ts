@@ -49,7 +49,7 @@ export const getException = useCase({
   run: Effect.fnUntraced(function* ({ id }, { caller }) {
     const exceptionStore = yield* ExceptionStore
     const [found] = yield* exceptionStore.findMany([id])
-    const visible = found !== undefined && authorityOver(yield* memberOf(caller), found.petition).may !== "nothing"
+    const visible = found !== undefined && authorityOver(yield* memberOf(caller), found.allowRequest).may !== "nothing"
     return visible ? found.request : yield* new NotFound({ detail: exceptionNotFound })
   }),
 })

@@ -8,10 +8,10 @@ import { startOfMonth } from "../../kernel/metering/usage.ts"
 import type { Tier } from "../../kernel/shaping/tier.ts"
 import { plural } from "../../kernel/text.ts"
 import { SeatLookup } from "./seat-lookup.ts"
-import type { Terms } from "./seat-store.ts"
+import type { SeatTerms } from "./seat-store.ts"
 
 /** Seats pool their endpoints and calls: any member may use what the others leave. */
-const seatQuota = ({ baseSeats, endpointsPerSeat, callsPerSeat }: TierLimits, terms: Terms) => {
+const seatQuota = ({ baseSeats, endpointsPerSeat, callsPerSeat }: TierLimits, terms: SeatTerms) => {
   const seats = baseSeats + terms.purchased_seats
   return {
     seats,

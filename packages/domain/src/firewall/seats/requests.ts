@@ -1,7 +1,7 @@
 import { Effect, Schema } from "effect"
 import { audited } from "../../identity/admin-log.ts"
 import { nameOf } from "../../identity/directory.ts"
-import { reachOf } from "../../identity/reach.ts"
+import { viewScopeOf } from "../../identity/reach.ts"
 import { actingIn, tenantField } from "../../identity/tenant.ts"
 import { memberOf } from "../../kernel/access/caller.ts"
 import type { Policy } from "../../kernel/access/policy.ts"
@@ -43,7 +43,7 @@ export const listOwnSeatRequests = useCase({
   output: PageOf(SeatRequest),
   run: Effect.fnUntraced(function* ({ org_id, ...page }, { caller }) {
     const seatStore = yield* SeatStore
-    const { orgId, wholeTenant, userId } = reachOf(yield* actingIn(caller, org_id))
+    const { orgId, wholeTenant, userId } = viewScopeOf(yield* actingIn(caller, org_id))
     return yield* seatStore.listRequests({ org_id: orgId, ...(!wholeTenant && { requested_by: userId }) }, page)
   }),
 })
@@ -73,7 +73,7 @@ const deciding = <Verb extends "approve" | "reject">(verb: Verb, status: SeatReq
       const { userId } = yield* memberOf(caller)
       const request = yield* store.findRequest(id)
       if (request === undefined) return yield* new NotFound({ detail: "Seat request not found" })
-      const asker = yield* nameOf(request.org_id, request.requested_by)
+      const requester = yield* nameOf(request.org_id, request.requested_by)
       const decide = Effect.flatMap(store.decideRequest(id, { status, decided_by: userId, decision_reason }), (done) =>
         done ? Effect.succeed(done) : Effect.fail(new Conflict({ detail: "The seat request is no longer pending" })),
       )
@@ -81,7 +81,12 @@ const deciding = <Verb extends "approve" | "reject">(verb: Verb, status: SeatReq
         action: `seat_request.${verb}`,
         orgId: org_id,
         target: id,
-        detail: { name: plural(requested_seats, "seat"), requested_seats, for: asker, reason: decision_reason || null },
+        detail: {
+          name: plural(requested_seats, "seat"),
+          requested_seats,
+          for: requester,
+          reason: decision_reason || null,
+        },
       }))
     }),
   })

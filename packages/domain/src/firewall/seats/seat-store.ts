@@ -5,7 +5,7 @@ import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { Instant } from "../../kernel/text.ts"
 
 /** What a global admin has set for an organisation, on top of its tier. */
-export interface Terms {
+export interface SeatTerms {
   readonly purchased_seats: number
   readonly endpoint_topup: number
   /** Withholds the firewall entitlement. */
@@ -31,7 +31,7 @@ export type SeatRequest = typeof SeatRequest.Type
 export class SeatStore extends Context.Service<
   SeatStore,
   {
-    changeTerms(orgId: string, change: Partial<Terms>): Effect.Effect<void, Unavailable>
+    changeTerms(orgId: string, change: Partial<SeatTerms>): Effect.Effect<void, Unavailable>
     /** The enabled users and the devices that are not revoked. */
     occupancy(orgId: string): Effect.Effect<{ readonly seats: number; readonly endpoints: number }, Unavailable>
     request(

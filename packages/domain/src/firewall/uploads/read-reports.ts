@@ -1,5 +1,5 @@
 import { Effect, Schema } from "effect"
-import { reachOf } from "../../identity/reach.ts"
+import { viewScopeOf } from "../../identity/reach.ts"
 import { memberOf } from "../../kernel/access/caller.ts"
 import { useCase } from "../../kernel/access/use-case.ts"
 import { NotFound } from "../../kernel/errors.ts"
@@ -37,7 +37,7 @@ export const listScanReports = useCase({
   output: PageOf(ScanHeading),
   run: Effect.fnUntraced(function* (page, { caller }) {
     const scanStore = yield* ScanStore
-    const { orgId, userId, wholeTenant } = reachOf(yield* memberOf(caller))
+    const { orgId, userId, wholeTenant } = viewScopeOf(yield* memberOf(caller))
     return yield* scanStore.list(orgId, wholeTenant ? undefined : userId, page)
   }),
 })

@@ -11,7 +11,7 @@ import { awaitFacts, pendingAmong } from "../await-facts.ts"
 import { enforce } from "../enforce.ts"
 import { chargeCall } from "../seats/quota.ts"
 import { LockfileReader, ScanStore, type Upload } from "./ports.ts"
-import { type Allowances, type Origin, toStoredScan } from "./scan-view.ts"
+import { type Allowances, type ScanOrigin, toStoredScan } from "./scan-view.ts"
 
 export const maxUploadBytes = 32 * 2 ** 20
 const maxFiles = 500
@@ -58,7 +58,7 @@ export const addressOf = Effect.fnUntraced(function* (scanId: string) {
 /** Reads uploaded files, enforces the caller's policy on their packages, and stores the report. */
 export const scanFiles = Effect.fnUntraced(function* (
   lockfiles: typeof Lockfiles.Type,
-  origin: Origin,
+  origin: ScanOrigin,
   call: Call,
   allowed: Allowances = { allowStale: false, allowUnchecked: false },
 ) {

@@ -46,17 +46,17 @@ export const ScanReply = Schema.Struct({
   ...extended({ unchecked: UncheckedList, gaps: Gaps }),
 })
 
-const Origin = OpenStruct({
+const ScanOrigin = OpenStruct({
   source: Schema.String,
   event_type: Schema.String,
   repository: Schema.String,
   ref: Schema.String,
 })
 
-export type Origin = typeof Origin.Type
+export type ScanOrigin = typeof ScanOrigin.Type
 
 const StoredScan = Schema.Struct({
-  ...Origin.fields,
+  ...ScanOrigin.fields,
   ...outcome,
   ...open({
     created_at: Instant,
@@ -97,7 +97,7 @@ const statusOf = ({ gaps }: ScanReport, exitCode: number, { allowUnchecked }: Al
 
 export const toStoredScan = (
   report: ScanReport,
-  origin: Origin,
+  origin: ScanOrigin,
   createdAt: string,
   allowed: Allowances,
 ): StoredScan => {

@@ -20,7 +20,7 @@ export interface NewKey {
   readonly usesIssuance: boolean
 }
 
-export interface Holdings {
+export interface KeyCounts {
   /** Bundle keys and platform keys are capped apart: this counts those of the new key's kind. */
   readonly activeKeys: number
   readonly issuedOnce: boolean
@@ -63,7 +63,7 @@ export class KeyStore extends Context.Service<
     /** Runs `permit` and stores the key under one lock, so that racing calls cannot pass a cap. */
     create<E>(
       key: NewKey,
-      permit: (holdings: Holdings) => Effect.Effect<void, E>,
+      permit: (holdings: KeyCounts) => Effect.Effect<void, E>,
     ): Effect.Effect<string, E | Unavailable>
     /** Finds unrevoked keys of enabled users. */
     findByDigest(digest: string): Effect.Effect<LiveKey | undefined, Unavailable>

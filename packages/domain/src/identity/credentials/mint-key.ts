@@ -14,7 +14,7 @@ import { editableUser } from "../accounts/users.ts"
 import { audited } from "../admin-log.ts"
 import { requireHeldOfAccount } from "../organizations/held-bundles.ts"
 import { Secrets } from "../secrets.ts"
-import { type Holdings, KeyStore, type NewKey } from "./key-store.ts"
+import { type KeyCounts, KeyStore, type NewKey } from "./key-store.ts"
 
 const KeyRequest = Schema.Struct({
   name: FilledText(128),
@@ -30,7 +30,7 @@ const MintedKey = OpenStruct({
   expires_at: Instant,
 })
 
-const capRefusal = (key: NewKey, cap: number | null, held: Holdings): string | undefined => {
+const capRefusal = (key: NewKey, cap: number | null, held: KeyCounts): string | undefined => {
   if (key.usesIssuance && held.issuedOnce) return "The registered tier is issued one key, once"
   if (cap !== null && held.activeKeys >= cap) return `Your tier allows ${plural(cap, "active key")}. Revoke one first.`
   if (key.bundleTier !== null && held.freeBundleSeats === 0) return "Every seat of the organisation's bundle is taken"

@@ -8,7 +8,7 @@ import { PageOf, pageFields } from "../../kernel/paging.ts"
 import { Text, Uuid } from "../../kernel/text.ts"
 import { audited } from "../admin-log.ts"
 import { nameOf } from "../directory.ts"
-import { reachOf } from "../reach.ts"
+import { viewScopeOf } from "../reach.ts"
 import { actingIn, tenantField } from "../tenant.ts"
 import { Device } from "./device.ts"
 import { DeviceStore } from "./device-store.ts"
@@ -27,7 +27,7 @@ export const listDevices = useCase({
   output: PageOf(Device),
   run: Effect.fnUntraced(function* ({ org_id, status, ...page }, { caller }) {
     const deviceStore = yield* DeviceStore
-    return yield* deviceStore.list(reachOf(yield* actingIn(caller, org_id)), status, page)
+    return yield* deviceStore.list(viewScopeOf(yield* actingIn(caller, org_id)), status, page)
   }),
 })
 

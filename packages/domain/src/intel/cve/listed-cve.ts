@@ -28,9 +28,9 @@ const blanks = {
   cpes: { cpes: [] },
 } satisfies Record<string, Partial<CveFacts>>
 
-export type Gap = keyof typeof blanks
+export type FieldGroup = keyof typeof blanks
 
-const gaps: ReadonlyArray<readonly [Gap, (facts: CveFacts) => Partial<CveFacts> | false]> = [
+const gaps: ReadonlyArray<readonly [FieldGroup, (facts: CveFacts) => Partial<CveFacts> | false]> = [
   ["description", ({ description }) => description !== "" && { description }],
   ["published", ({ published }) => published !== null && { published }],
   [
@@ -46,7 +46,7 @@ const gaps: ReadonlyArray<readonly [Gap, (facts: CveFacts) => Partial<CveFacts> 
 export interface MergedCve {
   readonly facts: CveFacts
   /** What the CVE List supplied. Null when NVD has no record at all. */
-  readonly filled: ReadonlyArray<Gap> | null
+  readonly filled: ReadonlyArray<FieldGroup> | null
 }
 
 /** NVD's word stands, and the list fills its gaps. NVD empties a rejected record on purpose. */

@@ -8,7 +8,7 @@ import { CveStore } from "../cve/cve-store.ts"
 import { exposureOf } from "./exposure.ts"
 import { type Correlation, type CveScope, LifecycleStore } from "./lifecycle-store.ts"
 import type { EolProduct } from "./product.ts"
-import { type Span, spansOfAdvisory, spansOfRecords } from "./spans.ts"
+import { type AffectedSpan, spansOfAdvisory, spansOfRecords } from "./spans.ts"
 
 /** CVEs name an extended support release as a product of its own, and endoflife.date as a release. */
 const cpeKeysOf = ({ cpes }: EolProduct): ReadonlyArray<string> =>
@@ -28,7 +28,7 @@ export const isCorrelatable = (product: EolProduct): boolean =>
 interface Claim {
   readonly product: EolProduct
   readonly by: "cpe" | "purl"
-  readonly spans: ReadonlyArray<Span>
+  readonly spans: ReadonlyArray<AffectedSpan>
   readonly cvss?: number | null
 }
 

@@ -1,7 +1,7 @@
 import { Function as Functions } from "effect"
 import { mavenVersion } from "../../packages/versions/maven.ts"
-import type { Release } from "./product.ts"
-import type { Range, Span } from "./spans.ts"
+import type { ReleaseCycle } from "./product.ts"
+import type { AffectedSpan, SpanRange } from "./spans.ts"
 
 /** The names of the releases that a CVE touches. */
 export interface Exposure {
@@ -42,7 +42,7 @@ interface Line {
   readonly last: string | undefined
 }
 
-const lineOf = Functions.memoize(({ name, latest }: Release): Line => {
+const lineOf = Functions.memoize(({ name, latest }: ReleaseCycle): Line => {
   const [numbers, last] = [numbersOf(name), latest?.split(" ")[0]]
   const isPrefix = /^\d+(\.\d+)*$/.test(name) && (last === undefined || sideOf(numbersOf(last), numbers) === 0)
   return { name, numbers: isPrefix ? numbers : undefined, last }
@@ -58,7 +58,7 @@ const judgeEnd = (to: string, toIncluded: boolean, { name, last }: Line): Verdic
   return toIncluded && to === name ? "undetermined" : "fixed"
 }
 
-const rangeJudge = ({ from, to, toIncluded }: Range): Judge => {
+const rangeJudge = ({ from, to, toIncluded }: SpanRange): Judge => {
   const [start, end] = [numbersOf(from), numbersOf(to)]
   return (line) => {
     if (line.numbers === undefined) return "undetermined"
@@ -82,7 +82,7 @@ const versionJudge = (version: string): Judge => {
   }
 }
 
-const judgeOf = (span: Span): Judge => {
+const judgeOf = (span: AffectedSpan): Judge => {
   if (span.kind === "unknown") return () => "undetermined"
   return span.kind === "range" ? rangeJudge(span) : versionJudge(span.version)
 }
@@ -94,7 +94,7 @@ const conclude = (found: ReadonlyArray<Verdict | undefined>): keyof Exposure | u
   return verdict === "outgrown" ? "fixed" : verdict
 }
 
-export const exposureOf = (releases: ReadonlyArray<Release>, spans: ReadonlyArray<Span>): Exposure => {
+export const exposureOf = (releases: ReadonlyArray<ReleaseCycle>, spans: ReadonlyArray<AffectedSpan>): Exposure => {
   const judges = spans.map(judgeOf)
   const exposure: Record<keyof Exposure, Array<string>> = { unfixed: [], fixed: [], undetermined: [] }
   for (const line of releases.map(lineOf)) {

@@ -2,7 +2,7 @@ import { type Array as Arrays, Schema } from "effect"
 import { addDays } from "../../kernel/days.ts"
 
 /** A line of versions that is supported as one, such as Node.js 20. Dates are days. */
-export interface Release {
+export interface ReleaseCycle {
   readonly name: string
   readonly label: string
   readonly releasedOn: string | null
@@ -27,7 +27,7 @@ export interface EolProduct {
   readonly purls: ReadonlyArray<string>
   readonly link: string | null
   /** Newest first. */
-  readonly releases: Arrays.NonEmptyReadonlyArray<Release>
+  readonly releases: Arrays.NonEmptyReadonlyArray<ReleaseCycle>
 }
 
 /** Best first. */
@@ -36,10 +36,10 @@ export type SupportStatus = typeof SupportStatus.Type
 
 export const approachingDays = 180
 
-export const hasEnded = ({ ended, endsOn }: Release, today: string): boolean =>
+export const hasEnded = ({ ended, endsOn }: ReleaseCycle, today: string): boolean =>
   ended || (endsOn !== null && endsOn <= today)
 
-export const releaseStatus = (release: Release, today: string): SupportStatus => {
+export const releaseStatus = (release: ReleaseCycle, today: string): SupportStatus => {
   if (hasEnded(release, today)) return "eol"
   return release.endsOn !== null && release.endsOn <= addDays(today, approachingDays) ? "approaching_eol" : "active"
 }
@@ -48,11 +48,11 @@ export const releaseStatus = (release: Release, today: string): SupportStatus =>
 export const productStatus = ({ releases }: EolProduct, today: string): SupportStatus =>
   SupportStatus.literals.find((status) => releases.some((release) => releaseStatus(release, today) === status)) ?? "eol"
 
-export const supportedReleases = ({ releases }: EolProduct, today: string): ReadonlyArray<Release> =>
+export const supportedReleases = ({ releases }: EolProduct, today: string): ReadonlyArray<ReleaseCycle> =>
   releases.filter((release) => !hasEnded(release, today) && (release.releasedOn ?? "") <= today)
 
 /** The newest long-term release that is not about to end, or else the newest of the best supported. */
-export const recommendedRelease = (product: EolProduct, today: string): Release | undefined => {
+export const recommendedRelease = (product: EolProduct, today: string): ReleaseCycle | undefined => {
   const supported = supportedReleases(product, today)
   const lasting = supported.filter((release) => releaseStatus(release, today) === "active")
   return lasting.find(({ lts }) => lts) ?? lasting[0] ?? supported[0]

@@ -6,7 +6,7 @@ import { eolRisk } from "../scoring/formulas/eol-risk.ts"
 import { eolPolicy, loadCveCoverage, loadProduct, slugField } from "./catalogue.ts"
 import { isCorrelatable } from "./correlate.ts"
 import { LifecycleStore, type OpenFlaws } from "./lifecycle-store.ts"
-import { hasEnded, type Release, recommendedRelease, releaseStatus, SupportStatus } from "./product.ts"
+import { hasEnded, type ReleaseCycle, recommendedRelease, releaseStatus, SupportStatus } from "./product.ts"
 import { productFields, toProductFields } from "./views.ts"
 
 const Count = Schema.NullOr(Schema.Int)
@@ -26,7 +26,7 @@ const ReleaseRisk = Schema.Struct({
 
 const noFlaws: OpenFlaws = { unfixed: 0, undetermined: 0, worstCvss: 0, inKev: 0 }
 
-const daysPastEol = (release: Release, today: string): number | null => {
+const daysPastEol = (release: ReleaseCycle, today: string): number | null => {
   const days = release.endsOn === null ? null : daysBetween(release.endsOn, today)
   return hasEnded(release, today) ? Math.max(0, days ?? 0) : days
 }
@@ -44,7 +44,7 @@ export const getEolRiskScore = useCase({
     const byRelease = correlated && isCorrelatable(product) ? yield* lifecycleStore.openFlaws(product.slug) : undefined
     const hasReplacement = recommendedRelease(product, today) !== undefined
 
-    const assess = (release: Release): typeof ReleaseRisk.Type => {
+    const assess = (release: ReleaseCycle): typeof ReleaseRisk.Type => {
       const flaws = byRelease && (byRelease.get(release.name) ?? noFlaws)
       const [unfixedCves, kevCves] = [flaws?.unfixed ?? null, kev ? (flaws?.inKev ?? null) : null]
       const { score, components } = eolRisk({

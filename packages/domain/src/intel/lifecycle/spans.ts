@@ -10,7 +10,7 @@ import {
   vulnerableMatches,
 } from "../cve/affected.ts"
 
-export interface Range {
+export interface SpanRange {
   readonly kind: "range"
   readonly from: string | undefined
   readonly to: string | undefined
@@ -18,15 +18,16 @@ export interface Range {
 }
 
 /** Some affected versions, in one form for NVD, CNAs and OSV. */
-export type Span = Range | { readonly kind: "version"; readonly version: string } | { readonly kind: "unknown" }
+export type AffectedSpan =
+  SpanRange | { readonly kind: "version"; readonly version: string } | { readonly kind: "unknown" }
 
 type Bound = string | null | undefined
 
-const unknown: Span = { kind: "unknown" }
+const unknown: AffectedSpan = { kind: "unknown" }
 
 const isVersion = (text: string): boolean => /^\d[\w.+-]{0,100}$/.test(text)
 
-const single = (version: string): Span => (isVersion(version) ? { kind: "version", version } : unknown)
+const single = (version: string): AffectedSpan => (isVersion(version) ? { kind: "version", version } : unknown)
 
 /** A CNA writes `*` for no end, and `2.4.*` for the end of a line. */
 const readBound = (bound: Bound): string | undefined =>
@@ -35,14 +36,14 @@ const readBound = (bound: Bound): string | undefined =>
     .replace(/^v|^\*$/i, "")
     .replace(/\.[*x]$/, ".999999") || undefined
 
-const range = (start: Bound, before: Bound, through: Bound): Span => {
+const range = (start: Bound, before: Bound, through: Bound): AffectedSpan => {
   const [from, to] = [readBound(start?.replace(/\.[*x]$/, "")), readBound(before ?? through)]
   return [from, to].every((bound) => bound === undefined || isVersion(bound))
     ? { kind: "range", from, to, toIncluded: !before }
     : unknown
 }
 
-export const spanOfMatch = (match: CpeMatch): Span => {
+export const spanOfMatch = (match: CpeMatch): AffectedSpan => {
   // NVD calls Java 8 "1.8.0".
   const isJava = /^cpe:2\.3:a:(oracle|sun):(jdk|jre|openjdk|java_se):/.test(match.criteria)
   const spelt = (version: Bound): Bound => (isJava ? version?.replace(/^1\.([5-9])(\.0)?\b/, "$1") : version)
@@ -53,7 +54,7 @@ export const spanOfMatch = (match: CpeMatch): Span => {
   return single(spelt(match.criteria.split(/(?<!\\):/)[5]?.replaceAll("\\", "")) ?? "")
 }
 
-const spansOfAffected = ({ defaultStatus, versions }: AffectedProduct): ReadonlyArray<Span> => {
+const spansOfAffected = ({ defaultStatus, versions }: AffectedProduct): ReadonlyArray<AffectedSpan> => {
   const listed = (versions ?? []).filter(({ status, versionType }) => status !== "unaffected" && versionType !== "git")
   const spans = listed.map(({ version, lessThan, lessThanOrEqual }) => {
     const end = lessThan ?? lessThanOrEqual
@@ -69,13 +70,13 @@ const spansOfAffected = ({ defaultStatus, versions }: AffectedProduct): Readonly
 export const spansByProduct = (
   nvd: NvdScope,
   listed: ReadonlyArray<AffectedProduct>,
-): ReadonlyMap<string, ReadonlyArray<Span>> => {
+): ReadonlyMap<string, ReadonlyArray<AffectedSpan>> => {
   const ofCna = (item: AffectedProduct) => ({ ...productsOf([], [item]), spans: spansOfAffected(item) })
   const ofNvd = (match: CpeMatch) => ({ ...productsOf([match], []), spans: [spanOfMatch(match)] })
   const bySource = [listed.map(ofCna), affectedProducts(nvd).map(ofCna), vulnerableMatches(nvd).map(ofNvd)]
   return new Map(
     bySource.flatMap((claims) => {
-      const byKey = new Map<string, Array<Span>>()
+      const byKey = new Map<string, Array<AffectedSpan>>()
       for (const { products, spans } of claims) {
         for (const key of products.map(productKey)) {
           const known = byKey.get(key) ?? []
@@ -94,13 +95,13 @@ const decodeScope = Schema.decodeUnknownOption(NvdScope)
 export const spansOfRecords = (
   nvdDocument: unknown,
   listed: ReadonlyArray<AffectedProduct>,
-): ReadonlyMap<string, ReadonlyArray<Span>> =>
+): ReadonlyMap<string, ReadonlyArray<AffectedSpan>> =>
   spansByProduct(
     Option.getOrElse(decodeScope(nvdDocument), () => ({})),
     listed,
   )
 
-export const spansOfAdvisory = ({ ranges, versions }: AffectedVersions): ReadonlyArray<Span> =>
+export const spansOfAdvisory = ({ ranges, versions }: AffectedVersions): ReadonlyArray<AffectedSpan> =>
   ranges.length === 0
     ? versions.map(single)
     : ranges.flatMap((events) =>

@@ -6,7 +6,7 @@ import {
   type EolProduct,
   hasEnded,
   productStatus,
-  type Release,
+  type ReleaseCycle,
   releaseStatus,
   SupportStatus,
   supportedReleases,
@@ -27,7 +27,7 @@ export const ReleaseView = OpenStruct({
   extended_support_end_date: Day,
 }).annotate({ identifier: "EolRelease" })
 
-export const toReleaseView = (release: Release, today: string): typeof ReleaseView.Type => ({
+export const toReleaseView = (release: ReleaseCycle, today: string): typeof ReleaseView.Type => ({
   release: release.name,
   label: release.label,
   status: releaseStatus(release, today),

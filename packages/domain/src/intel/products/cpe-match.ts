@@ -1,7 +1,7 @@
 import { Function as Functions } from "effect"
 import { highest } from "../../packages/advisories/assess.ts"
 import { mavenVersion } from "../../packages/versions/maven.ts"
-import { type Span, spanOfMatch } from "../lifecycle/spans.ts"
+import { type AffectedSpan, spanOfMatch } from "../lifecycle/spans.ts"
 import { type CveTally, latestCves, type ProductFlaw } from "./product-store.ts"
 
 const cpeParts = 13
@@ -15,7 +15,7 @@ export const canonicalCpe = (typed: string): string => {
 }
 
 /** Whether a span holds the version. Null when one of them cannot be compared. */
-type Holds = (span: Span) => boolean | null
+type Holds = (span: AffectedSpan) => boolean | null
 
 const holderOf = (version: string): Holds => {
   // Products have no common scheme. Maven's orders any text, and knows both `2.0-rc1` and `1.1.1w`.

@@ -1,7 +1,7 @@
 import { Context, type Effect } from "effect"
 import type { Unavailable } from "../../kernel/errors.ts"
 import type { Product } from "../cve/cve.ts"
-import type { Span } from "../lifecycle/spans.ts"
+import type { AffectedSpan } from "../lifecycle/spans.ts"
 
 /** As `productWord` spells them. At least one is given. */
 export interface ProductFilter {
@@ -34,7 +34,7 @@ export interface ProductFlaw {
   readonly exploited: boolean
   readonly cvss: number | null
   readonly epss: number | null
-  readonly spans: ReadonlyArray<Span>
+  readonly spans: ReadonlyArray<AffectedSpan>
 }
 
 export class ProductStore extends Context.Service<

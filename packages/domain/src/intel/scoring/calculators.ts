@@ -9,7 +9,7 @@ import { adqe } from "./formulas/adqe.ts"
 import { eolRisk } from "./formulas/eol-risk.ts"
 import { trustRisks, trustScore } from "./formulas/ps-oss.ts"
 import { psPhs, psPvs } from "./formulas/track-record.ts"
-import { type Components, ifKnown } from "./formulas/weigh.ts"
+import { type ComponentValues, ifKnown } from "./formulas/weigh.ts"
 import { weights } from "./formulas/weights.ts"
 
 const Weights = ByName(Schema.Finite)
@@ -30,7 +30,7 @@ interface Formula<Input extends InputSchema> {
   readonly neutral: 0 | 100
   readonly calculate: (
     input: Input["Type"],
-  ) => { readonly score: number; readonly components: Components<string> } | null
+  ) => { readonly score: number; readonly components: ComponentValues<string> } | null
 }
 
 const calculator = <Input extends InputSchema>({ weights: table, neutral, calculate, ...described }: Formula<Input>) =>

@@ -3,7 +3,7 @@ import { type Audience, reaches } from "../../kernel/shaping/tier.ts"
 import { OpenStruct, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
 import type { Cve } from "../cve/cve.ts"
 import { PsHpTier, tierNames } from "./formulas/ps-hp.ts"
-import type { Component } from "./formulas/weigh.ts"
+import type { ComponentValue } from "./formulas/weigh.ts"
 import { weights } from "./formulas/weights.ts"
 import { executiveSummary, fullRationale, reasonsFor, shortRationale, summaryOf } from "./ps-hp-reasons.ts"
 import { type Rating, rateCves } from "./score-cves.ts"
@@ -61,7 +61,7 @@ export const scoreFields = {
   }),
 }
 
-const levelOf = (component: Component): typeof Level.Type | null => {
+const levelOf = (component: ComponentValue): typeof Level.Type | null => {
   if (component === null) return null
   if (component >= 0.7) return "H"
   return component >= 0.4 ? "M" : "L"

@@ -9,7 +9,7 @@ import { ExploitationLookup } from "../exploitation/exploitation-lookup.ts"
 import type { Evidence } from "../exploitation/exploitation-store.ts"
 import { evidenceSources, hasAny } from "../exploitation/loaded.ts"
 import { type ExploitStatus, isHighProfile, type PsHp, psHp } from "./formulas/ps-hp.ts"
-import { ScoreStore, type StoredScore, type Subject } from "./score-store.ts"
+import { type ScorableCve, ScoreStore, type StoredScore } from "./score-store.ts"
 import { type Watchlist, type WatchlistEntry, WatchlistStore, watchlistSource } from "./watchlist.ts"
 
 export interface Rating {
@@ -25,7 +25,12 @@ const exploitStatusOf = (evidence: Evidence): ExploitStatus => {
   return Maturity.literals.findLast((level) => evidence.exploits.some(({ maturity }) => maturity === level)) ?? "none"
 }
 
-const rateCve = (cve: Subject, evidence: Evidence, watchlist: Watchlist, coverage: Coverage): Rating | undefined => {
+const rateCve = (
+  cve: ScorableCve,
+  evidence: Evidence,
+  watchlist: Watchlist,
+  coverage: Coverage,
+): Rating | undefined => {
   const { kev, honeypot, exploits, epss } = evidence
   if (cve.status === "Rejected" && kev === null) return undefined
   /** What was found always counts. That nothing was found counts once a source that could tell is loaded. */
@@ -52,7 +57,7 @@ const rateCve = (cve: Subject, evidence: Evidence, watchlist: Watchlist, coverag
 }
 
 /** From the present data, with one lookup for the whole batch. A CVE that cannot be rated is left out. */
-export const rateCves = Effect.fnUntraced(function* (cves: ReadonlyArray<Subject>) {
+export const rateCves = Effect.fnUntraced(function* (cves: ReadonlyArray<ScorableCve>) {
   const coverageLookup = yield* CoverageLookup
   const watchlistStore = yield* WatchlistStore
   const exploitationLookup = yield* ExploitationLookup
@@ -89,7 +94,7 @@ export const cveScores: Derivation<ScoreStore | CoverageLookup | WatchlistStore 
     const store = yield* ScoreStore
     let count = 0
     for (let after: string | undefined = ""; after !== undefined; ) {
-      const page: ReadonlyArray<Subject> = yield* store.subjectsAfter(after, pageSize)
+      const page: ReadonlyArray<ScorableCve> = yield* store.subjectsAfter(after, pageSize)
       const through: string | undefined = page[pageSize - 1]?.id
       const scores = [...(yield* rateCves(page))].map(toStored)
       yield* store.replaceRange({ after, through }, scores)

@@ -4,7 +4,7 @@ import type { Page, PageRequest } from "../../kernel/paging.ts"
 import type { Cve } from "../cve/cve.ts"
 
 /** What PS-HP takes from a CVE's own record. */
-export type Subject = Pick<Cve, "id" | "status" | "cvss" | "products">
+export type ScorableCve = Pick<Cve, "id" | "status" | "cvss" | "products">
 
 export interface StoredScore {
   readonly cveId: string
@@ -36,7 +36,7 @@ export class ScoreStore extends Context.Service<
   ScoreStore,
   {
     /** In the order of their ids, with the CVEs that only KEV knows. */
-    subjectsAfter(id: string, limit: number): Effect.Effect<ReadonlyArray<Subject>, Unavailable>
+    subjectsAfter(id: string, limit: number): Effect.Effect<ReadonlyArray<ScorableCve>, Unavailable>
     /** Makes these the only scores in a range of ids. Without `through` the range has no end. */
     replaceRange(
       range: { readonly after: string; readonly through: string | undefined },

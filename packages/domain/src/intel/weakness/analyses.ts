@@ -3,11 +3,11 @@ import { type OutputSchema, useCase } from "../../kernel/access/use-case.ts"
 import { OpenStruct, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
 import { cveReaders } from "../cve/cve-access.ts"
 import {
+  type AnalysisDataset,
   baselineRatio,
   commonestCwes,
   counted,
   cweFields,
-  type Dataset,
   exploitedFields,
   exploitedShareOf,
   headerFields,
@@ -33,7 +33,7 @@ type Reply = OutputSchema & { readonly Type: object }
 interface Definition<Name extends string, Output extends Reply> {
   readonly name: Name
   readonly summary: string
-  readonly over: Dataset
+  readonly over: AnalysisDataset
   readonly output: Output
   readonly view: (analysis: Analysis) => Output["Type"]
 }

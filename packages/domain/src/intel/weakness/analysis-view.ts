@@ -7,7 +7,7 @@ import { percentage, rounded } from "./shaping.ts"
 import type { Counts } from "./statistics.ts"
 import { groupsIn } from "./threat-counts.ts"
 
-export type Dataset = "nvd" | "kev"
+export type AnalysisDataset = "nvd" | "kev"
 
 /** A count and the totals that it could be recomputed from are hidden together. */
 export const counted = <const Fields extends Record<string, Schema.Top>>(fields: Fields) =>
@@ -23,7 +23,7 @@ export const headerFields = {
   ...counted({ total_classified_cves: Schema.Int }),
 }
 
-export const headerOf = ({ index, statistics }: Analysis, dataset: Dataset) => ({
+export const headerOf = ({ index, statistics }: Analysis, dataset: AnalysisDataset) => ({
   generated_at: statistics.generatedAt,
   catalog_version: index.catalogue.version,
   total_classified_cves: statistics.classified[dataset],
@@ -35,7 +35,12 @@ export const cweFields = {
   ...counted({ cvss_mean: Schema.NullOr(Schema.Finite), epss_mean: Schema.NullOr(Schema.Finite) }),
 }
 
-export const toRankedCwe = ({ index, statistics }: Analysis, dataset: Dataset, cwe: string, position: number) => {
+export const toRankedCwe = (
+  { index, statistics }: Analysis,
+  dataset: AnalysisDataset,
+  cwe: string,
+  position: number,
+) => {
   const figures = figuresOf(statistics, cwe)
   return {
     rank: position + 1,
@@ -48,7 +53,7 @@ export const toRankedCwe = ({ index, statistics }: Analysis, dataset: Dataset, c
 }
 
 /** The CWEs that occur in a dataset, the commonest first. */
-export const commonestCwes = ({ statistics }: Analysis, dataset: Dataset): ReadonlyArray<string> =>
+export const commonestCwes = ({ statistics }: Analysis, dataset: AnalysisDataset): ReadonlyArray<string> =>
   Object.entries(statistics.byCwe)
     .filter(([, figures]) => figures[dataset] > 0)
     .toSorted(([, a], [, b]) => b[dataset] - a[dataset])
@@ -56,7 +61,7 @@ export const commonestCwes = ({ statistics }: Analysis, dataset: Dataset): Reado
 
 export const ThreatMapping = Schema.Array(Schema.Struct({ ...open({ threat_class: Schema.String }), ...shareFields }))
 
-export const threatMappingOf = ({ statistics }: Analysis, dataset: Dataset): typeof ThreatMapping.Type =>
+export const threatMappingOf = ({ statistics }: Analysis, dataset: AnalysisDataset): typeof ThreatMapping.Type =>
   groupsIn(statistics, "threat_class")
     .filter((group) => group[dataset] > 0)
     .toSorted((a, b) => b[dataset] - a[dataset] || compareText(a.name, b.name))

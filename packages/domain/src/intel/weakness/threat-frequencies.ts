@@ -3,7 +3,7 @@ import { useCase } from "../../kernel/access/use-case.ts"
 import { OpenStruct, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
 import { compareText, Instant } from "../../kernel/text.ts"
 import { cveReaders } from "../cve/cve-access.ts"
-import { baselineRatio, type Dataset } from "./analysis-view.ts"
+import { type AnalysisDataset, baselineRatio } from "./analysis-view.ts"
 import { analysisOver } from "./loaded.ts"
 import { accessModeOf, Band, bandOf, percentage, showsBands, tieredAnalysis, tieredAudience } from "./shaping.ts"
 import { type NamedCounts, type ThreatCounts, threatCountsOf } from "./threat-counts.ts"
@@ -36,7 +36,7 @@ const ThreatFrequencies = Schema.Struct({
   }),
 })
 
-const toDataset = ({ classified, groups }: ThreatCounts, dataset: Dataset, withBands: boolean) => {
+const toDataset = ({ classified, groups }: ThreatCounts, dataset: AnalysisDataset, withBands: boolean) => {
   const toFrequency = (group: NamedCounts): typeof Frequency.Type => {
     const share = percentage(group[dataset], classified[dataset])
     const ratio = dataset === "nvd" ? 1 : baselineRatio(group, classified)

@@ -16,7 +16,7 @@ export interface Charge {
   readonly ahead?: number
 }
 
-export interface Reading {
+export interface MeterReading {
   /** A charge that would pass the cap is refused whole, and counts for nothing. */
   readonly granted: boolean
   readonly used: number
@@ -26,7 +26,7 @@ export class Meters extends Context.Service<
   Meters,
   {
     /** Exact across replicas. */
-    charge(charge: Charge): Effect.Effect<Reading, Unavailable>
+    charge(charge: Charge): Effect.Effect<MeterReading, Unavailable>
     /** Adds one to each counter without waiting for the database. Other replicas see it within two seconds. */
     count(member: Pick<Member, "orgId" | "userId">, names: ReadonlyArray<UsageName>): Effect.Effect<void>
     /** The sums from the UTC day of `since` on. Not for use inside a transaction. */
@@ -36,7 +36,7 @@ export class Meters extends Context.Service<
 
 const windowMillis = { minute: 60_000, hour: 3_600_000, day: 86_400_000 }
 
-export interface WindowReading extends Reading {
+export interface WindowReading extends MeterReading {
   /** In epoch seconds. */
   readonly resetsAt: number
   readonly retryAfterSeconds: number

@@ -13,7 +13,7 @@ export interface OwnRecord {
 }
 
 /** Who vouches for a record. One that an upstream has had is the upstream's, whoever brings a later copy. */
-export type Origin = "upstream" | "operator"
+export type AdvisoryOrigin = "upstream" | "operator"
 
 /** Where a sync puts advisories. It answers lookups too, so that what is read is what was written. */
 export class AdvisoryStore extends Context.Service<
@@ -22,7 +22,7 @@ export class AdvisoryStore extends Context.Service<
     /** The records as their feeds gave them. They hold indicator values, and are for the internal plane alone. */
     documents(ids: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<unknown>, Unavailable>
     /** Of two copies of a record the later one stays. Gives the number of records that changed. */
-    save(advisories: ReadonlyArray<Advisory>, origin?: Origin): Effect.Effect<number, Unavailable>
+    save(advisories: ReadonlyArray<Advisory>, origin?: AdvisoryOrigin): Effect.Effect<number, Unavailable>
     /** When each of the upstream's records of an ecosystem was modified, in epoch milliseconds, by id. */
     modifiedTimes(ecosystem: Ecosystem): Effect.Effect<ReadonlyMap<string, number>, Unavailable>
     /** Takes records out of one ecosystem, because its feed no longer carries them. */

@@ -6,21 +6,21 @@ import type { Finding } from "./finding.ts"
 import { compileMatcher, type Range, readRange } from "./ranges.ts"
 
 /** Versions that follow one another. */
-export interface Span {
+export interface VersionSpan {
   /** Such as `>=1.0.0 <1.2.6`, a bare version, or `*` for all. */
   readonly text: string
   /** Absent when it reaches back to the package's beginning. */
   readonly first?: string | undefined
 }
 
-const spanOf = (first: string | undefined, end: string | undefined): Span => ({
+const spanOf = (first: string | undefined, end: string | undefined): VersionSpan => ({
   text: [first && `>=${first}`, end].filter(Boolean).join(" ") || "*",
   first,
 })
 
-const spansOfRange = ({ startsAtZero, bounds, unreadable, description }: Range): ReadonlyArray<Span> => {
+const spansOfRange = ({ startsAtZero, bounds, unreadable, description }: Range): ReadonlyArray<VersionSpan> => {
   if (unreadable !== undefined) return [{ text: description }]
-  const spans: Array<Span> = []
+  const spans: Array<VersionSpan> = []
   let open: { readonly first?: string } | undefined = startsAtZero ? {} : undefined
   for (const { kind, at } of bounds) {
     if (kind === "introduced") open ??= { first: at.text }
@@ -33,10 +33,10 @@ const spansOfRange = ({ startsAtZero, bounds, unreadable, description }: Range):
   return open === undefined ? spans : [...spans, spanOf(open.first, limit && `<${limit.at.text}`)]
 }
 
-const described = new WeakMap<PackageAdvisory, ReadonlyArray<Span>>()
+const described = new WeakMap<PackageAdvisory, ReadonlyArray<VersionSpan>>()
 
 /** Feeds spell each range out as hundreds of versions, so a listed version appears only if no range holds it. */
-export const spansOf = (ecosystem: Ecosystem, advisory: PackageAdvisory): ReadonlyArray<Span> => {
+export const spansOf = (ecosystem: Ecosystem, advisory: PackageAdvisory): ReadonlyArray<VersionSpan> => {
   const known = described.get(advisory)
   if (known !== undefined) return known
   const scheme = conventions[ecosystem].versions

@@ -3,7 +3,7 @@ import { isOrBuilds, readVersion, releaseNumbers, type Version } from "../versio
 import type { AffectedVersions, RangeEvent } from "./advisory.ts"
 
 /** Each outcome but "unaffected" says what it rests on. */
-export type Match =
+export type VersionMatch =
   { readonly outcome: "unaffected" } | { readonly outcome: "affected" | "undetermined"; readonly evidence: string }
 
 interface Bound {
@@ -23,11 +23,11 @@ export interface Range {
 
 export interface Matcher {
   /** Pass the text's reading along: one version is matched against many advisories. */
-  readonly match: (text: string, version: Version | undefined) => Match
+  readonly match: (text: string, version: Version | undefined) => VersionMatch
   readonly fixes: ReadonlyArray<Version>
 }
 
-const unaffected: Match = { outcome: "unaffected" }
+const unaffected: VersionMatch = { outcome: "unaffected" }
 
 // At one version a range closes before the next opens, but `last_affected` still includes that version.
 const tieOrder = { limit: 0, fixed: 0, introduced: 1, last_affected: 2 }
@@ -73,7 +73,7 @@ const isNearApproximateBound = (scheme: VersionScheme, range: Range, version: Ve
     return numbers !== undefined && scheme.compare(numbers.parsed, at.parsed) === 0
   })
 
-const matchRange = (scheme: VersionScheme, range: Range, version: Version | undefined): Match => {
+const matchRange = (scheme: VersionScheme, range: Range, version: Version | undefined): VersionMatch => {
   if (range.startsAtZero && range.bounds.length === 0 && range.unreadable === undefined) {
     return { outcome: "affected", evidence: "every version is affected" }
   }
@@ -92,7 +92,7 @@ export const compileMatcher = (scheme: VersionScheme, affected: AffectedVersions
     listed ??= affected.versions.flatMap((text) => readVersion(scheme, text) ?? [])
     return listed.some((named) => isOrBuilds(scheme, version, named))
   }
-  const match = (text: string, version: Version | undefined): Match => {
+  const match = (text: string, version: Version | undefined): VersionMatch => {
     const matches = ranges.map((range) => matchRange(scheme, range, version))
     const inRange = matches.find(({ outcome }) => outcome === "affected")
     if (inRange !== undefined) return inRange

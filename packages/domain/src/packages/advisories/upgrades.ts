@@ -6,7 +6,7 @@ import type { Finding } from "./finding.ts"
 import { severityRank } from "./severity.ts"
 
 /** What a package's advisories say of its versions. */
-export interface Advised {
+export interface VersionAdvice {
   readonly fixes: ReadonlyArray<Version>
   readonly isClean: (version: Version) => boolean
   readonly findingsOf: (version: string) => ReadonlyArray<Finding>
@@ -45,7 +45,7 @@ const isPrerelease = (scheme: VersionScheme, { text, parsed }: Version): boolean
 }
 
 /** Ascending. A registry's listing says what can be had; without one, the advisories' fixes stand for it. */
-const candidatesOf = (scheme: VersionScheme, { fixes }: Advised, listing: Listing | undefined) => {
+const candidatesOf = (scheme: VersionScheme, { fixes }: VersionAdvice, listing: Listing | undefined) => {
   const fixTexts = new Set(fixes.map(({ text }) => text))
   const offered = listing?.releases ?? [...fixTexts].map((version) => ({ version, deprecated: undefined }))
   return offered
@@ -64,7 +64,7 @@ export type Upgrades = (from: string, listing: Listing | undefined, isMalware: b
  * The versions to move to, best first: later ones without a finding, from the lowest; for malware also the earlier ones,
  * from the highest; and then later ones with less risk, from the least. The work is done as they are asked for.
  */
-export const upgradesOf = (scheme: VersionScheme, advised: Advised): Upgrades => {
+export const upgradesOf = (scheme: VersionScheme, advised: VersionAdvice): Upgrades => {
   const known = new WeakMap<object, ReadonlyArray<Candidate>>()
   const isClean = (candidate: Candidate): boolean => {
     candidate.isClean ??= advised.isClean(candidate.version)

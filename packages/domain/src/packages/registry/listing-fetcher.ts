@@ -8,7 +8,7 @@ const maxQueued = 5000
 type Report = (at: number, failure: string | undefined) => void
 
 /** A listing to fetch, and the package as the caller named it. */
-export interface Wanted extends ListingKey {
+export interface ListingRequest extends ListingKey {
   readonly asked: RegistryKey
 }
 
@@ -42,7 +42,7 @@ export const listingFetcher = Effect.fnUntraced(function* (concurrency: number) 
 
   /** Gives the cause of a failure. */
   const fetchOne = Effect.fnUntraced(
-    function* (key: Wanted, versions: ReadonlyArray<string>) {
+    function* (key: ListingRequest, versions: ReadonlyArray<string>) {
       const fetchedAt = yield* Clock.currentTimeMillis
       const paused = causeOfPause(key, fetchedAt)
       if (paused !== undefined) return paused
@@ -66,7 +66,7 @@ export const listingFetcher = Effect.fnUntraced(function* (concurrency: number) 
   const latest = new Map<string, Fiber.Fiber<void>>()
 
   /** Gives the fiber that does the work, or nothing while the queue is full. */
-  return Effect.fnUntraced(function* (key: Wanted, versions: ReadonlyArray<string>, report: Report) {
+  return Effect.fnUntraced(function* (key: ListingRequest, versions: ReadonlyArray<string>, report: Report) {
     const name = `${key.ecosystem} ${key.name} ${key.registry}`
     const id = [name, ...versions].join(" ")
     const running = queued.get(id)

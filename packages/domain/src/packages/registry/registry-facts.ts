@@ -1,10 +1,10 @@
 import { Array as Arrays, Clock, Context, Duration, Effect, Fiber, Layer, Schema } from "effect"
 import type { Ecosystem } from "../ecosystem.ts"
 import { findRelease, isIncomplete } from "./listing.ts"
-import { listingFetcher, type Wanted } from "./listing-fetcher.ts"
+import { type ListingRequest, listingFetcher } from "./listing-fetcher.ts"
 import { type NameFacts, nameFactsOf } from "./name-facts.ts"
 import {
-  type Home,
+  type HomeRegistry,
   type Listing,
   ListingStore,
   Registries,
@@ -36,9 +36,9 @@ export interface RegistryQuery extends Omit<RegistryKey, "ecosystem"> {
 }
 
 /** A question, as it is put to the one registry that may hear it. */
-interface Routed extends Wanted {
+interface Routed extends ListingRequest {
   readonly version: string | undefined
-  readonly home: Home
+  readonly home: HomeRegistry
 }
 
 interface Attempt {

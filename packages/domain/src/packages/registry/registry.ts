@@ -52,7 +52,7 @@ export interface RegistryKey extends PackageKey {
 }
 
 /** The one registry that may hear a package's name. */
-export interface Home {
+export interface HomeRegistry {
   /** Without credentials. */
   readonly url: string
   /** `caller` when only the caller's settings send the package there. */
@@ -70,7 +70,7 @@ export class Registries extends Context.Service<
     /** The operator named the package as the company's own. */
     isPrivate(key: PackageKey): boolean
     /** Undefined for an ecosystem without registry facts. */
-    homeOf(key: RegistryKey): Home | undefined
+    homeOf(key: RegistryKey): HomeRegistry | undefined
     /**
      * Null when the registry has no such package. It answers for now, and in full for `versions`. What an `earlier`
      * listing knows is kept, and not asked for again.

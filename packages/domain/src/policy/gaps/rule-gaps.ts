@@ -1,6 +1,6 @@
 import { refuses } from "../action.ts"
 import type { PackageFacts } from "../facts/facts.ts"
-import { type CompiledRule, type Match, matchOf } from "../rules/rule-matches.ts"
+import { type CompiledRule, matchOf, type RuleMatch } from "../rules/rule-matches.ts"
 import { type Gap, noGaps } from "./gaps.ts"
 
 // Some facts are a gap only when a rule asks for them.
@@ -23,19 +23,19 @@ export const withKevGap = (rules: ReadonlyArray<CompiledRule>, facts: PackageFac
 const registryConditions = new Set(["max_age_hours", "license_categories", "has_install_script"])
 
 /** The rule refuses the release only because its registry did not give a fact. */
-export const lacksRegistryFact = ({ rule, fit: { unknown } }: Match, { registryGap }: PackageFacts): boolean =>
+export const lacksRegistryFact = ({ rule, fit: { unknown } }: RuleMatch, { registryGap }: PackageFacts): boolean =>
   registryGap !== undefined &&
   refuses(rule.action) &&
   unknown.length > 0 &&
   unknown.every((condition) => registryConditions.has(condition))
 
-export const unknownFactGap = ({ rule }: Match, { registryGap }: PackageFacts): Gap => ({
+export const unknownFactGap = ({ rule }: RuleMatch, { registryGap }: PackageFacts): Gap => ({
   code: "unknown_fact",
   reason: `"${rule.name}" could not be checked: ${registryGap}`,
 })
 
 /** The match tells of a gap and of nothing else. One that blocks is a verdict all the same: the tenant asked for it. */
-export const restatesGap = (match: Match, facts: PackageFacts): boolean =>
+export const restatesGap = (match: RuleMatch, facts: PackageFacts): boolean =>
   match.rule.action === "require_approval"
     ? lacksRegistryFact(match, facts)
     : match.rule.action !== "block" && match.rule.conditions.unchecked === true

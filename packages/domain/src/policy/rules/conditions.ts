@@ -137,7 +137,7 @@ const given = <Name extends keyof Wanted, Test>(
 }
 
 /** No condition is false. They all hold when `unknown` is empty. */
-export interface Fit {
+export interface ConditionsMatch {
   readonly unknown: ReadonlyArray<string>
   /** The one finding for which the vulnerability conditions hold. */
   readonly finding?: Finding
@@ -160,7 +160,7 @@ const runTests = <Subject>(
   return unknown
 }
 
-export const compileConditions = (conditions: Conditions): ((facts: PackageFacts) => Fit | undefined) => {
+export const compileConditions = (conditions: Conditions): ((facts: PackageFacts) => ConditionsMatch | undefined) => {
   const ofPackage = given<PackageCondition, (facts: PackageFacts) => Truth>(packageTests, conditions)
   const ofFinding = given<FindingCondition, FindingTest>(findingTests, conditions)
   return (facts) => {
@@ -168,7 +168,7 @@ export const compileConditions = (conditions: Conditions): ((facts: PackageFacts
     const unknown = runTests(ofPackage, facts, facts)
     if (unknown === undefined) return undefined
     if (ofFinding.length === 0) return { unknown }
-    let possible: Fit | undefined
+    let possible: ConditionsMatch | undefined
     for (const finding of facts.findings) {
       const open = runTests(ofFinding, finding, facts)
       if (open?.length === 0) return { unknown, finding }

@@ -87,4 +87,4 @@ export const openDownload = Effect.fnUntraced(function* (dataset: string, caller
   yield* meters.count(owner, ["exports"])
   return { snapshot, tier: key.exportTier, ...stream }
 })
-export type Download = Effect.Success<ReturnType<typeof openDownload>>
+export type SnapshotDownload = Effect.Success<ReturnType<typeof openDownload>>

@@ -6,14 +6,14 @@ import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { compareText, Instant, toInstant } from "../../kernel/text.ts"
 import { type SourceState, SyncStore } from "../../sync/sync-store.ts"
 import { Dataset, datasets, mayExport, schemaVersion } from "./dataset.ts"
-import { Freshness, type Snapshot, SnapshotStore } from "./snapshot-store.ts"
+import { type Snapshot, SnapshotFreshness, SnapshotStore } from "./snapshot-store.ts"
 
 const ManifestEntry = OpenStruct({
   dataset: Dataset,
   tier_required: ExportTier,
   accessible: Schema.Boolean,
   delta: OpenStruct({ supported: Schema.Boolean }),
-  source_freshness: Schema.Record(Schema.String, Freshness),
+  source_freshness: Schema.Record(Schema.String, SnapshotFreshness),
   /** Absent above the caller's tier, and until the dataset is built. */
   snapshot: Schema.optionalKey(
     OpenStruct({
@@ -65,7 +65,7 @@ export const snapshotId = ({ dataset, sequence }: Snapshot, tier: ExportTier): s
 const freshnessOf = (
   { source, generation, synced_at, data_date, records }: Snapshot["sources"][number],
   states: ReadonlyMap<string, SourceState>,
-): readonly [string, Freshness] => {
+): readonly [string, SnapshotFreshness] => {
   const state = states.get(source)
   const confirmedAt = state?.generation === generation && state.succeededAt
   return [source, { synced_at: confirmedAt ? toInstant(confirmedAt) : synced_at, data_date, records }]

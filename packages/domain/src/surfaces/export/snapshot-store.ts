@@ -4,17 +4,17 @@ import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { Instant } from "../../kernel/text.ts"
 import type { Dataset } from "./dataset.ts"
 
-export const Freshness = OpenStruct({
+export const SnapshotFreshness = OpenStruct({
   /** Null for a source that was never loaded to its end. Its records then vouch for nothing. */
   synced_at: Schema.NullOr(Instant),
   data_date: Schema.NullOr(Instant),
   /** The lines of the snapshot that name the source. */
   records: Schema.Int,
 })
-export type Freshness = typeof Freshness.Type
+export type SnapshotFreshness = typeof SnapshotFreshness.Type
 
 /** A source as it stood when a build began. */
-export interface SourceMark extends Omit<Freshness, "records"> {
+export interface SourceMark extends Omit<SnapshotFreshness, "records"> {
   readonly source: string
   readonly generation: number
 }
@@ -32,7 +32,7 @@ export interface Snapshot {
   readonly bytes: number
   readonly sha256: string
   readonly sha256Uncompressed: string
-  readonly sources: ReadonlyArray<SourceMark & Freshness>
+  readonly sources: ReadonlyArray<SourceMark & SnapshotFreshness>
 }
 
 /** A key's right to its one stream. It lapses unless it is renewed, and keeps its snapshot's bytes while it lasts. */

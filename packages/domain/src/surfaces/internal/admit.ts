@@ -10,10 +10,10 @@ import { unrestricted } from "../../kernel/internal/address-allowlist.ts"
 import type { InternalKey } from "../../kernel/internal/internal-key.ts"
 import { InternalSettings } from "../../kernel/internal/settings.ts"
 import { InternalKeyStore } from "./key-store.ts"
-import { checkNetwork, type Origin } from "./network-check.ts"
+import { type CallOrigin, checkNetwork } from "./network-check.ts"
 import { SessionTokens } from "./session-tokens.ts"
 
-export interface Presented extends Origin {
+export interface PresentedCall extends CallOrigin {
   /** A key or a token. */
   readonly credential: string | undefined
   readonly companion: string | undefined
@@ -45,7 +45,7 @@ const checkCompanion = Effect.fnUntraced(function* (digest: string | null, given
   if (!holds) return yield* new Unauthenticated({ detail: "Missing or invalid companion token (x-int-token)" })
 })
 
-const callerOf = (internalKey: InternalKey, { address }: Origin): Caller => ({
+const callerOf = (internalKey: InternalKey, { address }: CallOrigin): Caller => ({
   kind: "internal",
   audience: "internal",
   plane: "internal",
@@ -53,7 +53,7 @@ const callerOf = (internalKey: InternalKey, { address }: Origin): Caller => ({
   internalKey,
 })
 
-const keyCaller = Effect.fnUntraced(function* (secret: string, presented: Presented) {
+const keyCaller = Effect.fnUntraced(function* (secret: string, presented: PresentedCall) {
   const [secrets, keys, shared] = [yield* Secrets, yield* InternalKeyStore, yield* sharedDigest]
   if (shared !== undefined) {
     return secrets.matches(secret, shared) ? callerOf(sharedKeyOf(shared), presented) : yield* signInRequired()
@@ -66,7 +66,7 @@ const keyCaller = Effect.fnUntraced(function* (secret: string, presented: Presen
   return callerOf(key, presented)
 })
 
-const tokenCaller = Effect.fnUntraced(function* (token: string, origin: Origin, flags: Flags) {
+const tokenCaller = Effect.fnUntraced(function* (token: string, origin: CallOrigin, flags: Flags) {
   const sessionTokens = yield* SessionTokens
   const invalid = (): Unauthenticated => new Unauthenticated({ detail: "Invalid or expired session token" })
   const claims = flags.has("int_session_tokens_enabled") ? yield* sessionTokens.verify(token) : undefined
@@ -80,7 +80,7 @@ const tokenCaller = Effect.fnUntraced(function* (token: string, origin: Origin, 
 })
 
 /** Here a bundle key is shaped by its stamp, and not by its owner's platform tier. */
-const bundleCaller = Effect.fnUntraced(function* (secret: string, presented: Presented, flags: Flags) {
+const bundleCaller = Effect.fnUntraced(function* (secret: string, presented: PresentedCall, flags: Flags) {
   if (!flags.has("enable_global_intel_license")) return yield* signInRequired()
   const caller: Caller = yield* authenticate(secret, presented.address)
   yield* checkCompanion(null, presented.companion)
@@ -88,7 +88,7 @@ const bundleCaller = Effect.fnUntraced(function* (secret: string, presented: Pre
 })
 
 /** The plane's access check. A public credential is unknown here, unless the policy names its kind. */
-export const admit = Effect.fnUntraced(function* (presented: Presented, policy: Pick<Policy, "accepts">) {
+export const admit = Effect.fnUntraced(function* (presented: PresentedCall, policy: Pick<Policy, "accepts">) {
   const internalSettings = yield* InternalSettings
   yield* checkNetwork("system", internalSettings.system, presented)
   if (presented.credential === undefined) return yield* signInRequired()

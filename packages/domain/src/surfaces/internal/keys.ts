@@ -11,7 +11,7 @@ import { companionPrefix, ExportTier, internalKeyPrefix } from "../../kernel/int
 import { PageOf, pageFields } from "../../kernel/paging.ts"
 import { open } from "../../kernel/shaping/visibility.ts"
 import { FilledText, Text, Uuid } from "../../kernel/text.ts"
-import { Courier } from "../../notifications/courier.ts"
+import { Notifier } from "../../notifications/courier.ts"
 import { InternalKeyStore, InternalKeyView } from "./key-store.ts"
 
 /** Both lists travel in each session token, which has to fit into a header. */
@@ -61,8 +61,8 @@ const mailCompanion = Effect.fnUntraced(
     const userStore = yield* UserStore
     const admin = created_by === null ? undefined : yield* userStore.find(created_by)
     if (admin === undefined) return false
-    const courier = yield* Courier
-    return yield* courier.mail(admin.email, id, {
+    const notifier = yield* Notifier
+    return yield* notifier.mail(admin.email, id, {
       title: `Companion token of the internal key ${prefix}`,
       lines: ["Send it in the header x-int-token, together with the key:", token],
     })

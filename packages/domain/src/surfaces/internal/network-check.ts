@@ -6,7 +6,7 @@ import { toInstant } from "../../kernel/text.ts"
 import { type Observation, Observations } from "./observations.ts"
 
 /** Where a call to the internal plane came from. */
-export interface Origin {
+export interface CallOrigin {
   readonly address: string
   /** The host names that the request carries. A client can choose them, so they only add to the check of the address. */
   readonly hosts: ReadonlyArray<string>
@@ -18,7 +18,7 @@ export interface Origin {
 export const checkNetwork = Effect.fnUntraced(function* (
   layer: Observation["layer"],
   { ips, domains }: Allowlists,
-  { address, hosts, method, path }: Origin,
+  { address, hosts, method, path }: CallOrigin,
 ): Effect.fn.Return<void, Forbidden, Observations> {
   const observations = yield* Observations
   if (!allowsAddress(ips, address)) {

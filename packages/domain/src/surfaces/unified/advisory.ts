@@ -5,7 +5,7 @@ import { reaches } from "../../kernel/shaping/tier.ts"
 import { OpinionStore } from "../../research/opinions.ts"
 import { confidenceClass } from "./classes.ts"
 import type { Advisory } from "./envelope.ts"
-import type { Asker, Subject } from "./subject.ts"
+import type { PackageSubject, Viewer } from "./subject.ts"
 
 /** The freshest scan raised a suspicion, and no admin has ruled on it since. */
 const isUnderReview = ({ scan, decision }: MalwareStanding): boolean =>
@@ -13,11 +13,11 @@ const isUnderReview = ({ scan, decision }: MalwareStanding): boolean =>
 
 /** The opinions that the caller's own organisation paid for, on a release whose verdict the caller sees. */
 export const advisoryOn = Effect.fnUntraced(function* (
-  subject: Pick<Subject, "orgId" | "standing"> | undefined,
-  asker: Asker,
+  subject: Pick<PackageSubject, "orgId" | "standing"> | undefined,
+  viewer: Viewer,
   flags: Flags,
 ) {
-  const { caller, seesSuspects } = asker
+  const { caller, seesSuspects } = viewer
   if (!flags.has("enable_mpi_reasoning_enterprise") || !reaches(caller.audience, "enterprise")) return null
   if (subject?.orgId === undefined || subject.standing?.scan === undefined) return null
   if (isUnderReview(subject.standing) && !seesSuspects && caller.audience !== "internal") return null

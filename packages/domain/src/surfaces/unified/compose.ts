@@ -14,7 +14,7 @@ import { vulnerabilitiesBlock } from "./blocks/vulnerabilities.ts"
 import type { Licence } from "./bundle-access.ts"
 import { type Envelope, loadedOf } from "./envelope.ts"
 import { type BlockName, type Blocks, Expanded } from "./expanded.ts"
-import type { Subject } from "./subject.ts"
+import type { PackageSubject } from "./subject.ts"
 
 const all = {
   vulnerabilities: vulnerabilitiesBlock,
@@ -25,7 +25,7 @@ const all = {
 }
 
 type Composer<Block> = (
-  subject: Subject,
+  subject: PackageSubject,
   tier: BundleTier,
 ) => Effect.Effect<
   Composed<Block>,
@@ -36,7 +36,7 @@ type Composer<Block> = (
 const composers: { readonly [Name in BlockName]: Composer<Blocks[Name]> } = all
 
 /** Gives the block, or the code that says why there is none. Nothing that happens in one block reaches another. */
-const attempt = Effect.fnUntraced(function* (name: BlockName, subject: Subject, tier: BundleTier) {
+const attempt = Effect.fnUntraced(function* (name: BlockName, subject: PackageSubject, tier: BundleTier) {
   const compose: Composer<Blocks[BlockName]> = composers[name]
   const failed = (cause: unknown) =>
     Effect.andThen(Effect.logError(`The ${name} block failed`, cause), Effect.fail("failed"))
@@ -54,7 +54,7 @@ const attempt = Effect.fnUntraced(function* (name: BlockName, subject: Subject, 
 })
 
 /** A block is as fresh as the oldest of its sources. */
-const disclose = ({ feeds, findings = new Map(), notes = [] }: Composed<unknown>, { coverage }: Subject) => {
+const disclose = ({ feeds, findings = new Map(), notes = [] }: Composed<unknown>, { coverage }: PackageSubject) => {
   const dated = new Map([...loadedOf(coverage, feeds), ...findings])
   const times = [...dated.values()].filter(Predicate.isNotUndefined)
   return {
@@ -71,7 +71,7 @@ export interface Expansion {
 }
 
 /** The licence decides what is composed and the audience what is seen. A block that is not seen leaves no trace. */
-export const expand = Effect.fnUntraced(function* (base: Envelope, subject: Subject, expansion: Expansion) {
+export const expand = Effect.fnUntraced(function* (base: Envelope, subject: PackageSubject, expansion: Expansion) {
   const { blocks, licence, audience } = expansion
   const seen = blocks.filter((name) => reaches(audience, visibilityOf(Expanded.fields[name].ast)?.from ?? "internal"))
   const outcomes = yield* Effect.forEach(

@@ -2,7 +2,7 @@ import { Effect, Schema } from "effect"
 import { type DomainError, invalidField, NotFound } from "../../kernel/errors.ts"
 import type { Page, PageRequest } from "../../kernel/paging.ts"
 import type { Deterministic } from "./deterministic.ts"
-import type { Asker, Subject } from "./subject.ts"
+import type { PackageSubject, Viewer } from "./subject.ts"
 
 export const EntityName = Schema.Literals([
   "cve",
@@ -25,23 +25,23 @@ export interface Description {
   /** This instance's own sources, such as a scan, each with its time. */
   readonly findings?: ReadonlyMap<string, number>
   /** The package, which opinions and expanded blocks are about. */
-  readonly subject?: Subject
+  readonly subject?: PackageSubject
 }
 
 export const termNames = ["q", "vendor", "product", "purl"] as const
 
 /** None is blank. */
-export type Terms = Readonly<Partial<Record<(typeof termNames)[number], string | undefined>>>
+export type SearchTerms = Readonly<Partial<Record<(typeof termNames)[number], string | undefined>>>
 
 export interface Matches extends Page<Description> {
   readonly totalCapped?: boolean
 }
 
 export interface Entity<R> {
-  readonly get: (id: string, asker: Asker) => Effect.Effect<Description, DomainError, R>
+  readonly get: (id: string, viewer: Viewer) => Effect.Effect<Description, DomainError, R>
   /** Those that its search understands. */
-  readonly terms: ReadonlyArray<keyof Terms>
-  readonly search: (terms: Terms, page: PageRequest, asker: Asker) => Effect.Effect<Matches, DomainError, R>
+  readonly terms: ReadonlyArray<keyof SearchTerms>
+  readonly search: (terms: SearchTerms, page: PageRequest, viewer: Viewer) => Effect.Effect<Matches, DomainError, R>
 }
 
 export const entityNamed = (typed: string): Effect.Effect<EntityName, NotFound> => {
@@ -54,16 +54,16 @@ export const entityNamed = (typed: string): Effect.Effect<EntityName, NotFound> 
 /** An entity that cannot be listed: its search is a get of the id that the terms spell. */
 export const exactEntity = <R, Finding>(
   terms: Entity<R>["terms"],
-  idOf: (terms: Terms) => Effect.Effect<string | undefined, DomainError, Finding>,
+  idOf: (terms: SearchTerms) => Effect.Effect<string | undefined, DomainError, Finding>,
   get: Entity<R>["get"],
 ): Entity<R | Finding> => ({
   get,
   terms,
   search: Effect.fnUntraced(
-    function* (given, _page, asker) {
+    function* (given, _page, viewer) {
       const id = yield* idOf(given)
       if (id === undefined) return yield* invalidField("q", `Expected ${terms.join(" or ")}`)
-      return { items: [yield* get(id, asker)], total: 1 }
+      return { items: [yield* get(id, viewer)], total: 1 }
     },
     Effect.catchTag("NotFound", () => Effect.succeed({ items: [], total: 0 })),
   ),

@@ -11,7 +11,7 @@ import { entities } from "./entities/entities.ts"
 import { entityNamed } from "./entity.ts"
 import { Envelope, enveloper } from "./envelope.ts"
 import { IncludeInput, readInclude } from "./include.ts"
-import { askerOf, EntityInput, queryPolicy } from "./intel-access.ts"
+import { EntityInput, queryPolicy, viewerOf } from "./intel-access.ts"
 
 export const getIntel = useCase({
   name: "getIntel",
@@ -23,11 +23,11 @@ export const getIntel = useCase({
     const { caller, flags } = call
     const entity = yield* entityNamed(typed)
     const { blocks, advisory } = yield* readInclude(include)
-    const asker = askerOf(caller, typed)
-    const found = yield* entities[entity].get(entity_id, asker)
+    const viewer = viewerOf(caller, typed)
+    const found = yield* entities[entity].get(entity_id, viewer)
     const base: Envelope = {
       ...(yield* enveloper(entity, caller))(found),
-      advisory: advisory ? yield* advisoryOn(found.subject, asker, flags) : null,
+      advisory: advisory ? yield* advisoryOn(found.subject, viewer, flags) : null,
     }
     if (blocks.length === 0 || found.subject === undefined || entity === "malware") return base
 

@@ -6,7 +6,7 @@ import { reaches } from "../../kernel/shaping/tier.ts"
 import { Text } from "../../kernel/text.ts"
 import { seesSuspects } from "../../policy/facts/malware-view.ts"
 import { EntityName } from "./entity.ts"
-import type { Asker } from "./subject.ts"
+import type { Viewer } from "./subject.ts"
 
 export const listingPolicy = { flags: ["enable_intel_query_surface"], accepts: cveReaders } as const satisfies Policy
 
@@ -20,7 +20,7 @@ export const queryPolicy = {
 export const EntityInput: Schema.String = Text(100).annotate({ description: EntityName.literals.join(", ") })
 
 /** Fails closed: for any spelling of the entity but its own, on the internal plane, and for `--tier` below enterprise. */
-export const askerOf = (caller: Caller, typedEntity: string): Asker => ({
+export const viewerOf = (caller: Caller, typedEntity: string): Viewer => ({
   caller,
   seesSuspects:
     seesSuspects(caller) &&

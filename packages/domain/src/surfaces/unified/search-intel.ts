@@ -7,10 +7,10 @@ import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { Text } from "../../kernel/text.ts"
 import { advisoryOn } from "./advisory.ts"
 import { entities } from "./entities/entities.ts"
-import { EntityName, entityNamed, type Terms, termNames } from "./entity.ts"
+import { EntityName, entityNamed, type SearchTerms, termNames } from "./entity.ts"
 import { Envelope, enveloper } from "./envelope.ts"
 import { IncludeInput, readInclude } from "./include.ts"
-import { askerOf, EntityInput, queryPolicy } from "./intel-access.ts"
+import { EntityInput, queryPolicy, viewerOf } from "./intel-access.ts"
 
 /** The internal plane has larger pages. */
 export const intelSearchInput = (defaultLimit: number, maxLimit: number) =>
@@ -34,13 +34,13 @@ const search = Effect.fnUntraced(function* (input: ReturnType<typeof intelSearch
   const foreign = given.find((term) => !entity.terms.includes(term))
   if (foreign !== undefined) return yield* invalidField(foreign, `A ${name} search takes ${entity.terms.join(", ")}`)
 
-  const terms: Terms = Object.fromEntries(given.map((term) => [term, input[term]?.trim()]))
+  const terms: SearchTerms = Object.fromEntries(given.map((term) => [term, input[term]?.trim()]))
   const page = yield* allowedPage(input, caller)
-  const asker = askerOf(caller, input.entity)
-  const { items, total, totalCapped = false } = yield* entity.search(terms, page, asker)
+  const viewer = viewerOf(caller, input.entity)
+  const { items, total, totalCapped = false } = yield* entity.search(terms, page, viewer)
   const wrap = yield* enveloper(name, caller)
   const wrapped = yield* Effect.forEach(items, (found) =>
-    Effect.map(advisory ? advisoryOn(found.subject, asker, flags) : Effect.succeed(null), (opinions) => ({
+    Effect.map(advisory ? advisoryOn(found.subject, viewer, flags) : Effect.succeed(null), (opinions) => ({
       ...wrap(found),
       advisory: opinions,
     })),

@@ -14,7 +14,7 @@ import type { Coverage } from "../../sync/coverage.ts"
 import { BlockTimeout } from "./blocks/block-timeout.ts"
 
 /** A release, or a whole library, as one caller may know it. */
-export interface Subject {
+export interface PackageSubject {
   readonly identity: PackageRef & { readonly ecosystem: Ecosystem; readonly purl: string }
   readonly isLibrary: boolean
   readonly examined: Examined
@@ -49,7 +49,7 @@ const impatientRegistry = Effect.gen(function* () {
   return { service: RegistryFacts.of({ ...facts, lookUp }), timedOut: () => timedOut }
 })
 
-export const subjectOf = Effect.fnUntraced(function* (purl: string, kind: "library" | "release", asker: Asker) {
+export const subjectOf = Effect.fnUntraced(function* (purl: string, kind: "library" | "release", viewer: Viewer) {
   const request = yield* parse(purl)
   const isLibrary = kind === "library"
   if (!isLibrary && request.version === "") {
@@ -57,12 +57,12 @@ export const subjectOf = Effect.fnUntraced(function* (purl: string, kind: "libra
   }
   const registry = yield* impatientRegistry
   const { identity, examined, coverage } = yield* Effect.provideService(
-    examine(isLibrary ? { ...request, version: "" } : request, asker.caller, () => "purl"),
+    examine(isLibrary ? { ...request, version: "" } : request, viewer.caller, () => "purl"),
     RegistryFacts,
     registry.service,
   )
-  const orgId = organizationIdOf(asker.caller)
-  const isVisible = ({ verdict }: { readonly verdict: MalwareVerdict }) => asker.seesSuspects || verdict !== "SUSPECT"
+  const orgId = organizationIdOf(viewer.caller)
+  const isVisible = ({ verdict }: { readonly verdict: MalwareVerdict }) => viewer.seesSuspects || verdict !== "SUSPECT"
   const history = malwareHistory(examined, orgId)
   return {
     identity,
@@ -74,13 +74,13 @@ export const subjectOf = Effect.fnUntraced(function* (purl: string, kind: "libra
     history: history.filter(isVisible),
     hidesSuspects: !history.every(isVisible),
     registryTimedOut: registry.timedOut(),
-  } satisfies Subject
+  } satisfies PackageSubject
 })
 
-export const compromisedIn = ({ history }: Subject): ReadonlyArray<VersionVerdict> =>
+export const compromisedIn = ({ history }: PackageSubject): ReadonlyArray<VersionVerdict> =>
   history.filter(({ verdict }) => verdict === "MALICIOUS")
 
-export interface Asker {
+export interface Viewer {
   readonly caller: Caller
   /** Whether SUSPECT verdicts are shown. */
   readonly seesSuspects: boolean

@@ -3,7 +3,15 @@ import { severityBands } from "../../../packages/advisories/severity.ts"
 import type { LicenseCategory } from "../../../packages/registry/license-category.ts"
 import type { MalwareFacts } from "../../malware/malware-facts.ts"
 import { type MalwareVerdict, mayBeMalware } from "../../malware/malware-facts.ts"
-import { type Component, type Components, ifKnown, type Weighed, weigh, weightedSum, yesOrNo } from "./weigh.ts"
+import {
+  type ComponentValue,
+  type ComponentValues,
+  ifKnown,
+  type Weighed,
+  weigh,
+  weightedSum,
+  yesOrNo,
+} from "./weigh.ts"
 import { weights } from "./weights.ts"
 
 type Risk = keyof typeof weights.psOss
@@ -46,7 +54,11 @@ export interface TrustFacts extends Traits {
   readonly exploitationKnown: boolean
 }
 
-export const trustRisks = (severity: Component, exploitation: Component, traits: Traits): Components<Risk> => ({
+export const trustRisks = (
+  severity: ComponentValue,
+  exploitation: ComponentValue,
+  traits: Traits,
+): ComponentValues<Risk> => ({
   severity,
   exploitation,
   typosquat: yesOrNo(traits.typosquat),
@@ -59,13 +71,13 @@ export const trustRisks = (severity: Component, exploitation: Component, traits:
   license: ifKnown(traits.licenseCategory, licenseRisk),
 })
 
-export const trustScore = (risks: Components<Risk>, verdict: MalwareVerdict | undefined): number => {
+export const trustScore = (risks: ComponentValues<Risk>, verdict: MalwareVerdict | undefined): number => {
   if (verdict === "MALICIOUS") return 0
   const trust = Math.round(100 - weightedSum(weights.psOss, risks))
   return verdict === "SUSPECT" ? Math.min(trust, suspectCeiling) : trust
 }
 
-const risksOf = (facts: TrustFacts): Components<Risk> => {
+const risksOf = (facts: TrustFacts): ComponentValues<Risk> => {
   const threat = worst(facts.findings, threatOf)
   return trustRisks(worst(facts.findings, severityOf), facts.exploitationKnown || threat > 0 ? threat : null, facts)
 }

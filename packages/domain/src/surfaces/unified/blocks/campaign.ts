@@ -6,7 +6,7 @@ import { advisorySource } from "../../../sync/coverage.ts"
 import { isDerived } from "../../../sync/derivation.ts"
 import type { Blocks, DecayPhase } from "../expanded.ts"
 import { ascending } from "../malware-details.ts"
-import { compromisedIn, type Subject } from "../subject.ts"
+import { compromisedIn, type PackageSubject } from "../subject.ts"
 import { BlockUnavailable, type Composed } from "./block.ts"
 
 /** One attack is reported version by version, and feed by feed. */
@@ -25,13 +25,13 @@ const phaseOf = (days: number): typeof DecayPhase.Type => {
   return days <= 730 ? "fading" : "historical"
 }
 
-const isCompromised = (subject: Subject): boolean | null => {
+const isCompromised = (subject: PackageSubject): boolean | null => {
   if (subject.isLibrary) return compromisedIn(subject).length > 0
   if (subject.standing?.verdict === "MALICIOUS") return true
   return mayBeMalware(subject.examined.facts) ? null : false
 }
 
-export const campaignBlock = Effect.fnUntraced(function* (subject: Subject) {
+export const campaignBlock = Effect.fnUntraced(function* (subject: PackageSubject) {
   if (!isDerived(subject.coverage, malwareCampaigns.name)) return yield* new BlockUnavailable()
   const campaigns = campaignsOf(subject.examined.dossier)
   const today = dayOf(yield* Clock.currentTimeMillis)

@@ -3,7 +3,7 @@ import { licenseRisk } from "../../../intel/scoring/formulas/ps-oss.ts"
 import { type LicenseCategory, licenseCategory, spdxOf } from "../../../packages/registry/license-category.ts"
 import { RegistryFacts } from "../../../packages/registry/registry-facts.ts"
 import type { Blocks } from "../expanded.ts"
-import type { Subject } from "../subject.ts"
+import type { PackageSubject } from "../subject.ts"
 import { BlockUnavailable, type Composed } from "./block.ts"
 
 const policies: Readonly<Record<LicenseCategory, Blocks["licensing"]["license_policy"]>> = {
@@ -15,7 +15,7 @@ const policies: Readonly<Record<LicenseCategory, Blocks["licensing"]["license_po
 }
 
 /** A library has the licence of its latest stable release. */
-const releaseOf = Effect.fnUntraced(function* ({ isLibrary, identity, examined: { registry } }: Subject) {
+const releaseOf = Effect.fnUntraced(function* ({ isLibrary, identity, examined: { registry } }: PackageSubject) {
   if (!isLibrary) return registry.release
   const version = registry.listing?.latestStable ?? registry.listing?.tags.latest
   if (version === undefined) return undefined
@@ -24,7 +24,7 @@ const releaseOf = Effect.fnUntraced(function* ({ isLibrary, identity, examined: 
   return answer?.release
 })
 
-export const licensingBlock = Effect.fnUntraced(function* (subject: Subject) {
+export const licensingBlock = Effect.fnUntraced(function* (subject: PackageSubject) {
   // The registry has had its time already, and gets no second turn.
   if (subject.registryTimedOut) return yield* Effect.timeout(Effect.never, 0)
   const release = yield* releaseOf(subject)

@@ -14,7 +14,7 @@ import { conventions, type Ecosystem } from "../../../packages/ecosystem.ts"
 import { advisorySource } from "../../../sync/coverage.ts"
 import type { Blocks } from "../expanded.ts"
 import { ascending } from "../malware-details.ts"
-import type { Subject } from "../subject.ts"
+import type { PackageSubject } from "../subject.ts"
 import { cveIdsOf } from "../subject-sources.ts"
 import type { Composed } from "./block.ts"
 
@@ -30,7 +30,7 @@ const latestFix = (ecosystem: Ecosystem, records: ReadonlyArray<PackageAdvisory>
   return fixes.sort((a, b) => scheme.compare(b.parsed, a.parsed))[0]?.text ?? null
 }
 
-export const vulnerabilitiesBlock = Effect.fnUntraced(function* (subject: Subject, tier: BundleTier) {
+export const vulnerabilitiesBlock = Effect.fnUntraced(function* (subject: PackageSubject, tier: BundleTier) {
   const { identity, examined, coverage, isLibrary } = subject
   const { findings } = examined.facts
   const chosen = findings.toSorted(gravestFirst).slice(0, caps[tier])

@@ -5,7 +5,7 @@ import { spellProduct } from "../../../intel/products/product-spelling.ts"
 import { type ProductFilter, ProductStore } from "../../../intel/products/product-store.ts"
 import { invalidField, NotFound } from "../../../kernel/errors.ts"
 import { type PageRequest, pageOf } from "../../../kernel/paging.ts"
-import type { Description, Terms } from "../entity.ts"
+import type { Description, SearchTerms } from "../entity.ts"
 import { ascending } from "../malware-details.ts"
 import { cveCoverage, factsOfTally, productNamed, tallyFeeds } from "./tallies.ts"
 
@@ -32,7 +32,7 @@ const describe = Effect.fnUntraced(function* (cpes: ReadonlyArray<string>) {
 const isCpe = (text: string): boolean => /^cpe:/i.test(text)
 
 /** Where to look: a lone word may be a vendor or a product. */
-const filtersOf = ({ q, vendor, product }: Terms): ReadonlyArray<ProductFilter> => {
+const filtersOf = ({ q, vendor, product }: SearchTerms): ReadonlyArray<ProductFilter> => {
   if (vendor ?? product) return [{ vendor, product }]
   if (q === undefined) return []
   if (!isCpe(q)) {
@@ -66,7 +66,7 @@ export const cpeEntity = {
 
   terms: ["q", "vendor", "product"] as const,
 
-  search: Effect.fnUntraced(function* (terms: Terms, page: PageRequest) {
+  search: Effect.fnUntraced(function* (terms: SearchTerms, page: PageRequest) {
     const filters = filtersOf(terms)
     if (filters.length === 0) {
       return yield* invalidField("q", "Expected a vendor, a product, or a CPE name that has one")

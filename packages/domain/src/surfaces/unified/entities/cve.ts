@@ -14,7 +14,7 @@ import { invalidField, NotFound } from "../../../kernel/errors.ts"
 import type { PageRequest } from "../../../kernel/paging.ts"
 import { isCveId } from "../../../packages/advisories/finding.ts"
 import { severityClass } from "../classes.ts"
-import type { Description, Terms } from "../entity.ts"
+import type { Description, SearchTerms } from "../entity.ts"
 
 const describe = Effect.fnUntraced(function* (cves: ReadonlyArray<Cve>) {
   const productStore = yield* ProductStore
@@ -64,7 +64,7 @@ export const cveEntity = {
 
   terms: ["q", "vendor", "product"] as const,
 
-  search: Effect.fnUntraced(function* ({ q, vendor, product }: Terms, page: PageRequest) {
+  search: Effect.fnUntraced(function* ({ q, vendor, product }: SearchTerms, page: PageRequest) {
     const cveSearch = yield* CveSearch
     yield* requireSource("nvd")
     const filters = yield* spellProduct({ vendor, product })

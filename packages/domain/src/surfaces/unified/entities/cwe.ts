@@ -8,10 +8,10 @@ import { taxonomyOf } from "../../../intel/weakness/taxonomy.ts"
 import { WeaknessStore } from "../../../intel/weakness/weakness-store.ts"
 import { invalidField, NotFound } from "../../../kernel/errors.ts"
 import { type PageRequest, pageOf } from "../../../kernel/paging.ts"
-import type { Description, Terms } from "../entity.ts"
-import type { Asker } from "../subject.ts"
+import type { Description, SearchTerms } from "../entity.ts"
+import type { Viewer } from "../subject.ts"
 
-const openCatalogue = Effect.fnUntraced(function* ({ caller }: Asker) {
+const openCatalogue = Effect.fnUntraced(function* ({ caller }: Viewer) {
   const store = yield* WeaknessStore
   const catalogue = yield* store.read("cwe")
   if (catalogue === undefined) return yield* notLoaded(caller, "The CWE catalogue", "cwe")
@@ -36,17 +36,17 @@ const openCatalogue = Effect.fnUntraced(function* ({ caller }: Asker) {
 })
 
 export const cweEntity = {
-  get: Effect.fnUntraced(function* (typed: string, asker: Asker) {
+  get: Effect.fnUntraced(function* (typed: string, viewer: Viewer) {
     const cwe = cweNumberOf(typed)
     if (cwe === undefined) return yield* invalidField("entity_id", "Expected a CWE id such as CWE-79")
-    const { index, describe } = yield* openCatalogue(asker)
+    const { index, describe } = yield* openCatalogue(viewer)
     return index.entry(cwe) === undefined ? yield* new NotFound({ detail: `CWE-${cwe} was not found` }) : describe(cwe)
   }),
 
   terms: ["q"] as const,
 
-  search: Effect.fnUntraced(function* ({ q = "" }: Terms, page: PageRequest, asker: Asker) {
-    const { index, describe } = yield* openCatalogue(asker)
+  search: Effect.fnUntraced(function* ({ q = "" }: SearchTerms, page: PageRequest, viewer: Viewer) {
+    const { index, describe } = yield* openCatalogue(viewer)
     const cwe = cweNumberOf(q)
     const matching =
       cwe === undefined

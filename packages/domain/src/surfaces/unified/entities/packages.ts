@@ -9,13 +9,13 @@ import { notCovered } from "../../../policy/facts/examine.ts"
 import { observedAt } from "../../../policy/facts/malware-history.ts"
 import { advisorySource } from "../../../sync/coverage.ts"
 import { confidenceClass, type SeverityClass, severityClass } from "../classes.ts"
-import { type Description, exactEntity, type Terms } from "../entity.ts"
+import { type Description, exactEntity, type SearchTerms } from "../entity.ts"
 import { ascending, categoryOf, malwareDetails, psOssBand } from "../malware-details.ts"
-import { type Asker, compromisedIn, type Subject, subjectOf } from "../subject.ts"
+import { compromisedIn, type PackageSubject, subjectOf, type Viewer } from "../subject.ts"
 import { cveIdsOf, ownSources } from "../subject-sources.ts"
 
 /** A finding without a severity is UNKNOWN, never NONE. Malware is CRITICAL, also when only an admin says so. */
-const worstClass = (subject: Subject): SeverityClass => {
+const worstClass = (subject: PackageSubject): SeverityClass => {
   const { findings } = subject.examined.facts
   if (subject.isLibrary ? compromisedIn(subject).length > 0 : subject.standing?.verdict === "MALICIOUS")
     return "CRITICAL"
@@ -23,15 +23,15 @@ const worstClass = (subject: Subject): SeverityClass => {
 }
 
 /** A name that nothing knows may be a typing error, so it must not read as a package without flaws. */
-const knownSubject = Effect.fnUntraced(function* (purl: string, kind: "library" | "release", asker: Asker) {
-  const subject = yield* subjectOf(purl, kind, asker)
+const knownSubject = Effect.fnUntraced(function* (purl: string, kind: "library" | "release", viewer: Viewer) {
+  const subject = yield* subjectOf(purl, kind, viewer)
   const { examined, history, identity } = subject
   if (examined.facts.unchecked !== null) return yield* notCovered(examined.facts.unchecked)
   if (examined.dossier !== undefined || history.length > 0 || examined.registry.listing !== undefined) return subject
   return yield* new NotFound({ detail: `No advisory, scan or registry fact names ${identity.purl}` })
 })
 
-const describeFindings = Effect.fnUntraced(function* (subject: Subject) {
+const describeFindings = Effect.fnUntraced(function* (subject: PackageSubject) {
   const { identity, examined, coverage } = subject
   const { findings } = examined.facts
   const exploitation = yield* findExploitation(cveIdsOf(findings))
@@ -44,8 +44,8 @@ const describeFindings = Effect.fnUntraced(function* (subject: Subject) {
   }
 })
 
-const getLibrary = Effect.fnUntraced(function* (purl: string, asker: Asker) {
-  const subject = yield* knownSubject(purl, "library", asker)
+const getLibrary = Effect.fnUntraced(function* (purl: string, viewer: Viewer) {
+  const subject = yield* knownSubject(purl, "library", viewer)
   const { about, classification, ...facts } = yield* describeFindings(subject)
   const { version: _none, ...identity } = subject.identity
   const any_version_compromised = compromisedIn(subject).length > 0
@@ -55,8 +55,8 @@ const getLibrary = Effect.fnUntraced(function* (purl: string, asker: Asker) {
   } satisfies Description
 })
 
-const getRelease = Effect.fnUntraced(function* (purl: string, asker: Asker) {
-  const subject = yield* knownSubject(purl, "release", asker)
+const getRelease = Effect.fnUntraced(function* (purl: string, viewer: Viewer) {
+  const subject = yield* knownSubject(purl, "release", viewer)
   const { identity, examined, standing } = subject
   const { about, classification, ...facts } = yield* describeFindings(subject)
   return {
@@ -77,8 +77,8 @@ const getRelease = Effect.fnUntraced(function* (purl: string, asker: Asker) {
 })
 
 /** A SUSPECT release that the caller may not see answers exactly as one without a verdict. */
-const getMalware = Effect.fnUntraced(function* (purl: string, asker: Asker) {
-  const subject = yield* subjectOf(purl, "release", asker)
+const getMalware = Effect.fnUntraced(function* (purl: string, viewer: Viewer) {
+  const subject = yield* subjectOf(purl, "release", viewer)
   const { identity, examined, standing } = subject
   const { facts, dossier } = examined
   if (standing?.verdict !== "MALICIOUS") {
@@ -118,7 +118,7 @@ const getMalware = Effect.fnUntraced(function* (purl: string, asker: Asker) {
   } satisfies Description
 })
 
-const purlOf = ({ q, purl }: Terms) => Effect.succeed(purl ?? q)
+const purlOf = ({ q, purl }: SearchTerms) => Effect.succeed(purl ?? q)
 
 export const libraryEntity = exactEntity(["purl", "q"], purlOf, getLibrary)
 export const releaseEntity = exactEntity(["purl", "q"], purlOf, getRelease)

@@ -10,7 +10,7 @@ import { type ProductFilter, ProductStore } from "../../../intel/products/produc
 import { type ProductRecord, psPhs, psPvs } from "../../../intel/scoring/formulas/track-record.ts"
 import { dayOf } from "../../../kernel/days.ts"
 import { invalidField, NotFound } from "../../../kernel/errors.ts"
-import { type Description, exactEntity, type Terms } from "../entity.ts"
+import { type Description, exactEntity, type SearchTerms } from "../entity.ts"
 import { cveCoverage, factsOfTally, productNamed, tallyFeeds } from "./tallies.ts"
 
 const feeds = [...tallyFeeds, "eol", ...ExploitIndex.literals]
@@ -78,7 +78,7 @@ const getProduct = Effect.fnUntraced(function* (typed: string) {
 const suggestedProducts = 10
 
 /** A product's name is enough while one vendor alone has it. */
-const productIdOf = Effect.fnUntraced(function* ({ q, vendor, product = q }: Terms) {
+const productIdOf = Effect.fnUntraced(function* ({ q, vendor, product = q }: SearchTerms) {
   if (product === undefined) return undefined
   if (vendor !== undefined) return `${vendor}:${product}`
   if (productNamed(product) !== undefined) return product
