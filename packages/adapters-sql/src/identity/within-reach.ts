@@ -1,4 +1,4 @@
-import type { ViewScope } from "@glacis/domain/identity/reach"
+import type { ViewScope } from "@glacis/domain/identity/view-scope"
 import type { SqlClient, Statement } from "effect/sql"
 
 /** The rows that a member sees, given the expressions for a row's user and for the array of its teams. */

@@ -1,5 +1,5 @@
-import { DeliveryFailed } from "@glacis/domain/notifications/courier"
 import type { ClaimedMessage } from "@glacis/domain/notifications/delivery-store"
+import { DeliveryFailed } from "@glacis/domain/notifications/notifier"
 import { isSlackWebhook, type Target } from "@glacis/domain/notifications/target"
 import { wordingOf } from "@glacis/domain/notifications/wording"
 import { Clock, Effect } from "effect"

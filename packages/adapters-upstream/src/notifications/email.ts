@@ -1,4 +1,4 @@
-import { DeliveryFailed } from "@glacis/domain/notifications/courier"
+import { DeliveryFailed } from "@glacis/domain/notifications/notifier"
 import type { Wording } from "@glacis/domain/notifications/wording"
 import { Effect, Predicate, Redacted } from "effect"
 import { createTransport } from "nodemailer"

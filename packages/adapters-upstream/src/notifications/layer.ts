@@ -1,6 +1,6 @@
 import { createHmac, timingSafeEqual } from "node:crypto"
 import { SlackApp } from "@glacis/domain/firewall/approvals/slack-buttons"
-import { Notifier } from "@glacis/domain/notifications/courier"
+import { Notifier } from "@glacis/domain/notifications/notifier"
 import { Clock, Effect, Layer, Redacted } from "effect"
 import type { NotificationSettings } from "./settings.ts"
 

@@ -1,6 +1,6 @@
 import type { LookupAddress } from "node:dns"
 import { lookup } from "node:dns/promises"
-import { DeliveryFailed } from "@glacis/domain/notifications/courier"
+import { DeliveryFailed } from "@glacis/domain/notifications/notifier"
 import { Effect } from "effect"
 import { type Allowance, destinationOf, isAddress, isListed, isPublicAddress } from "./address-guard.ts"
 import { sendRequest } from "./outbound.ts"

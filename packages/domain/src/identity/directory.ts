@@ -4,8 +4,8 @@ import { useCase } from "../kernel/access/use-case.ts"
 import type { Unavailable } from "../kernel/errors.ts"
 import { OpenStruct } from "../kernel/shaping/visibility.ts"
 import { Text, Uuid } from "../kernel/text.ts"
-import { type ViewScope, viewScopeOf } from "./reach.ts"
 import { actingIn, tenantField } from "./tenant.ts"
+import { type ViewScope, viewScopeOf } from "./view-scope.ts"
 
 const Kind = Schema.Literals(["user", "team", "device", "organization"])
 

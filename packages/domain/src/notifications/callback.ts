@@ -1,7 +1,7 @@
 import { Effect, Schema } from "effect"
 import { Refused } from "../kernel/errors.ts"
 import { Text } from "../kernel/text.ts"
-import { Notifier } from "./courier.ts"
+import { Notifier } from "./notifier.ts"
 import { Outbox } from "./outbox.ts"
 import { isWebUrl } from "./target.ts"
 

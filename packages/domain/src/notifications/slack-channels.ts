@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import { AccountStore } from "../identity/accounts/account-store.ts"
-import { Notifier } from "./courier.ts"
+import { Notifier } from "./notifier.ts"
 import type { SlackGrant } from "./target.ts"
 
 /** Reads `Acme=#security, Acme=#builds`. */

@@ -1,6 +1,6 @@
 import { Clock, Duration, Effect } from "effect"
-import { DeliveryFailed, Notifier } from "./courier.ts"
 import { type ClaimedMessage, DeliveryStore, type Outcome } from "./delivery-store.ts"
+import { DeliveryFailed, Notifier } from "./notifier.ts"
 import { slackRefusal } from "./slack-channels.ts"
 import { parseTarget } from "./target.ts"
 

@@ -1,5 +1,5 @@
 import { type EnrollmentToken, EnrollmentTokenStore, type Sponsor } from "@glacis/domain/firewall/endpoint/token-store"
-import type { ViewScope } from "@glacis/domain/identity/reach"
+import type { ViewScope } from "@glacis/domain/identity/view-scope"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"

@@ -4,9 +4,9 @@ import { RegistryFacts } from "../../packages/registry/registry-facts.ts"
 import { decidingEntry } from "../../policy/cascade.ts"
 import { gatherFacts } from "../../policy/facts/gather-facts.ts"
 import { PolicyLookup } from "../../policy/policy-lookup.ts"
+import { applyDecision } from "./apply-decision.ts"
 import { ApprovalStore } from "./approval-store.ts"
 import { proposalOf } from "./grant.ts"
-import { applyDecision } from "./rule-on.ts"
 
 /** The newest so many pending approvals are looked at. */
 const mostPending = 5000

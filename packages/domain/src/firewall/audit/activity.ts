@@ -1,5 +1,5 @@
 import { Array as Arrays, Clock, Context, Effect, Schema } from "effect"
-import { viewScopeOf } from "../../identity/reach.ts"
+import { viewScopeOf } from "../../identity/view-scope.ts"
 import { memberOf } from "../../kernel/access/caller.ts"
 import { useCase } from "../../kernel/access/use-case.ts"
 import { addDays, dayOf } from "../../kernel/days.ts"

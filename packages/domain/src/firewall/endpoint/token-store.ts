@@ -1,5 +1,5 @@
 import { Context, type Effect, Schema } from "effect"
-import type { ViewScope } from "../../identity/reach.ts"
+import type { ViewScope } from "../../identity/view-scope.ts"
 import type { Member } from "../../kernel/access/caller.ts"
 import type { Unavailable } from "../../kernel/errors.ts"
 import type { Page, PageRequest } from "../../kernel/paging.ts"

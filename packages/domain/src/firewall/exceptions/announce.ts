@@ -1,7 +1,7 @@
 import { Clock, Effect } from "effect"
 import { holderName } from "../../identity/directory.ts"
-import { Notifier } from "../../notifications/courier.ts"
 import type { ExceptionNotice } from "../../notifications/notice.ts"
+import { Notifier } from "../../notifications/notifier.ts"
 import { Outbox } from "../../notifications/outbox.ts"
 import { authorityOver } from "../../policy/authority.ts"
 import { forecastsOf } from "../decisions/forecast.ts"

@@ -1,5 +1,5 @@
 import { Effect, Schema } from "effect"
-import { viewScopeOf } from "../../identity/reach.ts"
+import { viewScopeOf } from "../../identity/view-scope.ts"
 import { memberOf } from "../../kernel/access/caller.ts"
 import { useCase } from "../../kernel/access/use-case.ts"
 import { NotFound } from "../../kernel/errors.ts"

@@ -2,7 +2,7 @@ import { Context, type Effect } from "effect"
 import type { DeviceRef, Member } from "../../kernel/access/caller.ts"
 import type { Unavailable } from "../../kernel/errors.ts"
 import type { Page, PageRequest } from "../../kernel/paging.ts"
-import type { ViewScope } from "../reach.ts"
+import type { ViewScope } from "../view-scope.ts"
 import type { Device } from "./device.ts"
 
 export type NewDevice = Pick<Device, "org_id" | "user_id" | "team_id" | "hostname" | "platform" | "agent_version"> & {

@@ -11,7 +11,7 @@ import { companionPrefix, ExportTier, internalKeyPrefix } from "../../kernel/int
 import { PageOf, pageFields } from "../../kernel/paging.ts"
 import { open } from "../../kernel/shaping/visibility.ts"
 import { FilledText, Text, Uuid } from "../../kernel/text.ts"
-import { Notifier } from "../../notifications/courier.ts"
+import { Notifier } from "../../notifications/notifier.ts"
 import { InternalKeyStore, InternalKeyView } from "./key-store.ts"
 
 /** Both lists travel in each session token, which has to fit into a header. */

@@ -1,7 +1,7 @@
 import { Array as Arrays } from "effect"
-import type { CatalogEntry, Dependency } from "../manifest.ts"
-import type { ManifestFile } from "../read-manifest.ts"
-import { withVariables } from "../variables.ts"
+import type { CatalogEntry, Dependency } from "./manifest.ts"
+import type { ManifestFile } from "./read-manifest.ts"
+import { withVariables } from "./variables.ts"
 
 interface Index {
   readonly catalog: Readonly<Record<string, ReadonlyArray<CatalogEntry>>>
