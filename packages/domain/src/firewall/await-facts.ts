@@ -6,7 +6,9 @@ import type { PackageRequest } from "../policy/facts/facts.ts"
 import { registryQueryOf } from "../policy/facts/gather-facts.ts"
 import { evaluatePackages, maxPackagesPerEvaluation } from "./evaluate.ts"
 
-/** A verdict waits only so long for a registry. A scan has its facts fetched first, so that slowness leaves no gap. */
+/**
+ * A verdict waits only briefly for a registry. A scan fetches its facts first, so that a slow registry leaves no gap.
+ */
 
 const roundMillis = 1000
 

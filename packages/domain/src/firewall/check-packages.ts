@@ -5,7 +5,10 @@ import { useCase } from "../kernel/access/use-case.ts"
 import { Forbidden } from "../kernel/errors.ts"
 import { evaluatePackages } from "./evaluate.ts"
 
-/** An internal key has no user, so it asks as its organisation's operator, whom only the widest entries concern. */
+/**
+ * An internal key has no user, so it evaluates as its organisation's operator, to whom only organisation-wide entries
+ * apply.
+ */
 const inTenant = Effect.fnUntraced(function* (caller: Caller) {
   if (caller.internalKey === undefined) return caller
   const accountStore = yield* AccountStore

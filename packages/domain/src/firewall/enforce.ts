@@ -60,7 +60,7 @@ export const actOn = Effect.fnUntraced(function* (
   return [...new Set([...approvals.values()].map(({ id }) => id))]
 })
 
-/** A hold that only restates a gap has that gap's remedy. */
+/** A hold caused only by missing data is left out: it needs that gap's remedy, not an approval. */
 const isHeld = ({ decision }: Judged): boolean =>
   decision.action === "require_approval" && decision.onKnownFacts === undefined
 

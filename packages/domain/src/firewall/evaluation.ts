@@ -4,7 +4,10 @@ import { targetsFor } from "../notifications/mask-targets.ts"
 import { toEvaluationResult } from "../policy/evaluation-result.ts"
 import type { Judgement, Requester } from "../policy/judge.ts"
 
-/** Whom an exception has to be for. Whoever reads a build's log is not who was refused. The operator has no account. */
+/**
+ * The user or device that an exception must be requested for, since the person who reads a build's log is not the
+ * account that was refused. Absent for the operator, who has no account.
+ */
 export const exceptionFor = ({ member, device }: Requester): { readonly exception_for?: string } => {
   const id = device?.id ?? member.userId
   return id === operatorId ? {} : { exception_for: id }

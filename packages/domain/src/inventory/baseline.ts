@@ -13,7 +13,10 @@ interface EarlierVerdict {
 
 /** What a project had accepted before a change. */
 export interface Baseline {
-  /** One that comes from a lockfile has no `judged`, and is accepted with any finding that is not exploited. */
+  /**
+   * A release read from a lockfile has no earlier verdict (`judged`), so any finding is accepted unless it is
+   * exploited.
+   */
   readonly releases: ReadonlyArray<PackageRef & { readonly judged?: EarlierVerdict }>
   readonly unchecked: ReadonlyArray<{ readonly name: string; readonly reason: string }>
 }
@@ -23,7 +26,10 @@ const keyOf = ({ ecosystem, name, version }: PackageRef): string => {
   return JSON.stringify([known ?? ecosystem, normaliseName(known, name), version])
 }
 
-/** A server that hides its findings may be refusing for malware, a floor or exploitation without saying so. */
+/**
+ * What no baseline excuses: malware, and a floor's block. When the server hides its findings, any block might be for
+ * malware or exploitation, so none is excused.
+ */
 const isInexcusable = ({ action, mpi, findings, decided_by }: ScanResult): boolean =>
   mpi.threat_type !== "" ||
   (decided_by?.kind === "floor" && action === "block") ||
@@ -32,7 +38,10 @@ const isInexcusable = ({ action, mpi, findings, decided_by }: ScanResult): boole
 const isAmong = (ids: ReadonlyArray<string>, { id, aliases }: FindingView): boolean =>
   ids.includes(id) || aliases.some((alias) => ids.includes(alias))
 
-/** Marks what the baseline already had. It excuses neither malware, nor a floor, nor exploitation that it does not record. */
+/**
+ * Marks the results that the baseline already had. Malware, a floor's block and exploitation that the baseline does not
+ * record are never marked.
+ */
 export const applyBaseline = (report: ScanReport, baseline: Baseline): ScanReport => {
   const releases = new Map(baseline.releases.map((release) => [keyOf(release), release]))
   const gaps = new Set(baseline.unchecked.map(({ name, reason }) => JSON.stringify([name, reason])))
@@ -57,7 +66,7 @@ export const applyBaseline = (report: ScanReport, baseline: Baseline): ScanRepor
     ...report,
     results: report.results.map((result) => ({ ...result, in_baseline: isKnown(result) })),
     unchecked,
-    // The state of the feeds is today's, whatever the baseline had.
+    // A baseline cannot excuse a missing or stale feed, so those gaps are kept as they are.
     gaps: [...report.gaps.filter(liesOutsideFiles), ...reportGaps([], unchecked)],
   }
 }

@@ -23,8 +23,8 @@ export const freshnessIn = ({ sources }: Status, source: string, now: number): F
 }
 
 /**
- * Without its extended fields, an evaluation does not name its gaps. This takes them from the server's status; with no
- * status either, no ecosystem counts as loaded.
+ * A server with extended fields turned off does not name an evaluation's gaps, so they are derived here from its
+ * status. If the status is missing too, no ecosystem counts as loaded.
  */
 export const withDataQuality = (evaluation: Evaluation, status: Status | undefined, now: number): Evaluation => {
   const sample = status?.sample_data ?? false

@@ -9,15 +9,17 @@ export interface Unchecked {
   readonly reason: string
   /** The project's own code. */
   readonly local: boolean
-  /** Absent for what is only listed: local code, or a file that merely has a lockfile's name. */
+  /**
+   * Absent for an entry that is only listed and fails nothing: local code, or a file that merely has a lockfile's name.
+   */
   readonly gap?: GapCode | undefined
-  /** Of a registry package without an exact version. Advisories that cover all versions still match it. */
+  /** Set for a registry package without an exact version, so that advisories on all its versions can still match. */
   readonly ecosystem?: string | undefined
-  /** Of a release at an unknown address. It cannot pass, but what is known against that release counts. */
+  /** Set for a release downloaded from an unknown address. It cannot pass, but known findings on it still count. */
   readonly version?: string | undefined
   /** In place of the gap's usual remedy: the command that would make this file readable. */
   readonly remedy?: string | undefined
-  /** Where the file's path is not relative to the folder of `.glacisignore`. */
+  /** The `.glacisignore` line for the file. Set when `file` is not relative to the folder of `.glacisignore`. */
   readonly ignoreLine?: string | undefined
   readonly inBaseline?: boolean
 }

@@ -2,15 +2,20 @@ import { Array as Arrays, Effect } from "effect"
 import { findEcosystem, normaliseName, type PackageKey } from "../packages/ecosystem.ts"
 import type { Inventory, SourcedRelease } from "./inventory.ts"
 
-/** Whether everyone knows the name as that of a public package. */
+/** Whether the name is that of a popular public package. */
 export type IsWellKnown = (key: PackageKey) => boolean
 
-/** One name alone would not do: a company's registry may hold a fork, or a package that is called `config`. */
+/**
+ * A registry counts as a mirror when at least this share of the names taken from it are popular public packages. A
+ * single such name proves little: a company's own registry may hold a fork, or a package called `config`.
+ */
 const leastWellKnownShare = 1 / 5
 
 const keyOf = ({ ecosystem, name }: SourcedRelease): PackageKey => ({ ecosystem, name: normaliseName(ecosystem, name) })
 
-/** Scoped names are no witnesses, since a scope's own registry may serve a vendor's free and paid packages alike. */
+/**
+ * Scoped names are left out of the count, since a scope's registry may serve a vendor's free and paid packages alike.
+ */
 const servesPublicPackages = (sources: ReadonlyArray<SourcedRelease>, isWellKnown: IsWellKnown): boolean => {
   const unscoped = new Map(sources.flatMap((source) => (source.name.startsWith("@") ? [] : [[source.name, source]])))
   const known = [...unscoped.values()].map(keyOf).filter(isWellKnown).length
@@ -31,9 +36,9 @@ export const splitByRegistry = (
       }))
 
 /**
- * Gives each package that comes from a project's own registry that registry, so that no other hears its name.
- * An address does not tell such a registry from a mirror or a vendor's index, but what the project takes from it does.
- * Their packages are public ones, and the upstream has their facts.
+ * Marks each package that comes from a project's private registry with that registry, so that its name is never sent to
+ * a public one. A private registry is told from a mirror or a vendor's index by the packages taken from it, as the
+ * address gives no hint. Packages from a mirror stay unmarked: they are public, and the upstream has their facts.
  */
 export const withOwnSources = Effect.fnUntraced(function* <Read extends Inventory>(
   inventory: Read,

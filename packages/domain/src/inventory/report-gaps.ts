@@ -4,7 +4,7 @@ import type { EvaluationResult } from "../policy/evaluation-result.ts"
 import { Gap, isFeedGap, remedyOf } from "../policy/gaps/gaps.ts"
 import type { Unchecked } from "./inventory.ts"
 
-/** One cause, said once for all that it affects. */
+/** A gap, reported once together with the packages or entries that it affects. */
 export const ReportGap = Schema.Struct({
   ...Gap.fields,
   ...OpenStruct({
@@ -24,7 +24,7 @@ export type ReportGap = typeof ReportGap.Type
 
 const namesShown = 20
 
-/** A gap of the feeds or of a registry would be there with any file. */
+/** Whether the gap is caused by a feed or a registry, and not by the scanned files. */
 export const liesOutsideFiles = (gap: Pick<Gap, "code">): boolean => isFeedGap(gap) || gap.code === "unknown_fact"
 
 const ignoreLineFor = (file: string): string => `/${file.replace(/^\.?\//, "").replace(/[\\*?[\]]| $/g, "\\$&")}`
@@ -41,7 +41,9 @@ const ofEntries = (entries: Arrays.NonEmptyReadonlyArray<Unchecked>, gap: Gap): 
   }
 }
 
-/** Gaps of the feeds and registries come from the results, and come first. Those of files come from their entries. */
+/**
+ * Groups gaps by cause: first the feed and registry gaps found in `results`, then the file gaps found in `unchecked`.
+ */
 export const reportGaps = (
   results: ReadonlyArray<EvaluationResult>,
   unchecked: ReadonlyArray<Unchecked>,

@@ -57,7 +57,10 @@ export const requestsOf = ({ packages, unchecked }: Inventory): Inventory["packa
   ),
 ]
 
-/** The verdict that a report counts. A rule that only restates a gap is left to the report's gaps, which say it once. */
+/**
+ * The verdict that a report counts. When a rule matched only because data was missing, this is the verdict without that
+ * rule, since the report lists the gap separately.
+ */
 export const knownVerdict = (result: EvaluationResult): Pick<EvaluationResult, "action" | "decided_by"> =>
   result.on_known_facts ?? result
 
@@ -71,17 +74,19 @@ const worstFirst = (a: ScanResult, b: ScanResult): number =>
   compareText(a.package, b.package) ||
   compareText(a.version, b.version)
 
-/** Why the result is listed as not checked, if it is. Stale data did check it. */
+/**
+ * The entry that lists the result as not checked, if it was not. A check against stale data still counts as a check.
+ */
 const uncheckedEntryOf = ({ package: name, files, unchecked, gaps = [] }: ScanResult): Unchecked | undefined => {
   const gap = gaps.find((each) => kindOfGap(each) === "unchecked") ?? (unchecked === undefined ? undefined : gaps[0])
   const reason = unchecked ?? gap?.reason
-  // A server that names no gap has still not checked the package.
+  // A server may call a package unchecked without naming a gap, so `no_feed` is the default.
   return reason === undefined
     ? undefined
     : { name, file: files[0] ?? "", reason, local: false, gap: gap?.code ?? "no_feed" }
 }
 
-/** Stale data would put the same warning on every result. */
+/** Drops the warning about stale data, which would be the same on every result. The report's gaps give it once. */
 const withoutStaleWarning = (result: ScanResult): ScanResult => {
   const { on_known_facts, ...rest } = result
   return on_known_facts === undefined || uncheckedEntryOf(result) ? result : { ...rest, ...on_known_facts }
@@ -131,7 +136,10 @@ export interface Strictness {
   readonly allowUnchecked?: boolean
 }
 
-/** For any report with gaps. One that judges no packages, as evidence does, has no results. */
+/**
+ * The exit code of any report with gaps. A report that judges no packages, such as CRA evidence, passes empty
+ * `results`.
+ */
 export const exitCodeOf = (
   { results, gaps, broken }: Pick<ScanReport, "results" | "gaps" | "broken">,
   { failOn, allowStale, allowUnchecked = false }: Strictness,

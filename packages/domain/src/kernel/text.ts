@@ -1,6 +1,6 @@
 import { Schema } from "effect"
 
-/** Users' text. The database can hold neither NUL nor half a surrogate pair, so both are refused at the edge. */
+/** Text from a user. The database can hold neither NUL nor half a surrogate pair, so both are refused at the edge. */
 export const Text = (maxLength: number): Schema.String =>
   Schema.String.check(
     Schema.isMaxLength(maxLength),

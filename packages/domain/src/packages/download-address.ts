@@ -62,7 +62,9 @@ export const releaseOfFile = (path: string): AddressedRelease | undefined => {
   return name && version ? { ecosystem: "PyPI", name: pypiName(name), version } : undefined
 }
 
-/** Any wheel has its release in its name, so only the folders tell an index from a project's own download page. */
+/**
+ * Every wheel is named for its release, so only these folders tell a package index from a project's own download page.
+ */
 const indexFolder = /\/(packages|simple|pypi|\+f)\//
 
 /** The release that an address is an index's download of. */

@@ -20,7 +20,10 @@ interface Conventions {
 const asPublished = (name: string): string => name
 const lowerCase = (name: string): string => name.toLowerCase()
 
-/** Go minds the case of a path, but the hosts of its modules do not, purls fold it, and advisories spell it both ways. */
+/**
+ * Go paths are case-sensitive, but are compared in lower case here: module hosts ignore case, purls fold it, and
+ * advisories use both spellings.
+ */
 const goPath = (path: string): string => (path === "std" ? "stdlib" : lowerCase(path))
 
 export const conventions: Readonly<Record<Ecosystem, Conventions>> = {

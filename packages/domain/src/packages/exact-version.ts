@@ -6,7 +6,10 @@ const goPlaceholder = /^v?\d+\.0\.0-00010101000000-0{12}$/
 
 const wildcard = /\.x($|[.-])/i
 
-/** Such as npm's `0.4.0rc7`. Numbers alone that make no version, such as npm's `4.1`, are a range. */
+/**
+ * A version from before its ecosystem's present rules, such as npm's `0.4.0rc7`. Bare numbers such as `4.1` do not
+ * match: npm reads them as a range.
+ */
 const olderThanTheRules = /^v?\d[\d.]*[a-z_-][\w.-]*$/i
 
 /** False for a range, a tag, a branch, a variable or a placeholder, each of which may stand for many releases. */

@@ -35,7 +35,10 @@ const withOneDropped = (word: string): ReadonlyArray<string> => [
   ...Array.from(word, (_, at) => word.slice(0, at) + word.slice(at + 1)),
 ]
 
-/** Two words that share one of these differ by a letter added, left out, changed or moved. Go's name is too short. */
+/**
+ * Ecosystems by near-miss key. Two words with a key in common differ by one letter added, left out, changed or moved.
+ * "Go" is too short to take part.
+ */
 const byNearMiss = new Map(
   Ecosystem.literals
     .flatMap((ecosystem) => [ecosystem, conventions[ecosystem].purlType].map((name) => ({ ecosystem, name })))
@@ -44,8 +47,8 @@ const byNearMiss = new Map(
 )
 
 /**
- * A policy may name an ecosystem that Glacis has no feed for. But one that is misspelt, is called after its tool or
- * language, or has stray punctuation would silently match nothing: this gives the message for it.
+ * The error message for an ecosystem that is misspelt, named after its tool or language, or has stray punctuation,
+ * since a policy would silently match nothing with it. A real ecosystem that Glacis has no feed for is accepted.
  */
 export const misnamedEcosystem = (name: string): string | undefined => {
   const letters = lettersOf(name)

@@ -26,11 +26,13 @@ const accepts = ({ accepted }: AllowlistEntry, finding: Finding, what: "findings
   return typeof since === "string" && Date.parse(since) < accepted.before
 }
 
-/** A release must be old enough by itself: whoever allowed all versions had not seen this one. */
+/**
+ * Only an allow for an exact version lifts a rule on age. Whoever allowed all versions had not seen the new release.
+ */
 export const liftsAge = (allows: ReadonlyArray<AllowlistEntry>): boolean =>
   allows.some(({ version }) => version !== null)
 
-/** The matches that still decide under these allows, each through what the allows did not know. */
+/** The rule matches that these allows do not lift, because they rest on something that the allows had not accepted. */
 export const notLifted = (
   matches: ReadonlyArray<RuleMatch>,
   allows: ReadonlyArray<AllowlistEntry>,
@@ -49,7 +51,7 @@ export const notLifted = (
   const stillDeciding = (match: RuleMatch): RuleMatch | undefined => {
     const { action, conditions } = match.rule
     if (conditions.max_age_hours !== undefined && !liftsAge(allows)) return match
-    // What the feeds have not brought yet, nobody has accepted.
+    // An allow cannot accept findings that a missing or stale feed has yet to deliver, so the warning stays.
     if (conditions.unchecked === true && action === "warn" && facts.gaps?.some(isFeedGap)) return match
     if (conditions.max_ps_oss_score !== undefined && matchOf(match, asAccepted()) === undefined) return match
     if (match.fit.finding === undefined) return undefined

@@ -35,7 +35,9 @@ export const authorityOver = (member: Member, allowRequest: AllowRequest): Autho
   return allowRequest.scope === "team" ? onlySee("A team admin decides for their own team only") : { may: "decide" }
 }
 
-/** What the member may not see answers `missing`, exactly as if it did not exist. */
+/**
+ * Why the member may not decide the request. A request that they may not see is reported as not found, with `missing`.
+ */
 export const decisionRefusal = (
   member: Member,
   allowRequest: AllowRequest,

@@ -31,7 +31,10 @@ export interface AllowlistEntry {
   readonly maliciousOverrideAck: boolean
   /** In epoch milliseconds. */
   readonly expiresAt: number | null
-  /** An allow that kept no list accepts what is dated `before` its creation. Without either, it accepts everything. */
+  /**
+   * What an allow accepts. One stored without a list accepts the findings dated `before` its creation, and one with
+   * neither accepts everything.
+   */
   readonly accepted?: Accepted | { readonly before: number } | null
 }
 
@@ -54,7 +57,7 @@ const versionTest = (
   ecosystem: Ecosystem | undefined,
   { version: named, verdict }: AllowlistEntry,
 ): IndexedEntry["coversVersion"] => {
-  // Nobody has looked at another build of an allowed release.
+  // A block also covers other builds of its version, such as 1.0+cpu. An allow does not: nobody has reviewed those.
   const covers = verdict === "block" ? fallsUnder : sameVersion
   let answers: Map<string, boolean> | undefined
   return (version) => {
@@ -121,8 +124,9 @@ const precedence = (a: AllowlistEntry, b: AllowlistEntry): number =>
 const noEntries: ReadonlyArray<AllowlistEntry> = []
 
 /**
- * Floors decide first, and block wins among them; then the narrowest scope, an exact version, and block. The first
- * entry decides. An allow comes with those that follow it up to the next block, since what any of them accepts is accepted.
+ * The entries that decide, in order of precedence: floors first, with blocks winning among them; then the narrowest
+ * scope, an exact version, and block over allow. If the first is an allow, the allows that follow it up to the next
+ * block are returned too, since a finding is accepted when any of them accepts it.
  */
 export const decidingEntries = (
   index: EntryIndex,

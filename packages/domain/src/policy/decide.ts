@@ -34,13 +34,13 @@ interface Outcome {
 }
 
 export interface Decision extends Outcome {
-  /** Rules that hung on unknown facts, and so followed their `on_unknown`. */
+  /** The rules whose conditions needed unknown facts, and which therefore followed their `on_unknown`. */
   readonly undecidable: ReadonlyArray<{ readonly rule: Rule; readonly conditions: ReadonlyArray<string> }>
   /** An entry allowed what the rules would not have. */
   readonly lifted: boolean
   /** What the verdict needed and did not have. */
   readonly gaps: ReadonlyArray<Gap>
-  /** Set when the action only restates a gap: the weaker verdict that the known facts alone give. */
+  /** Set when the action is due only to missing data. It holds the weaker verdict that the known facts alone give. */
   readonly onKnownFacts: Outcome | undefined
 }
 

@@ -59,7 +59,9 @@ export const EvaluationResult = Schema.Struct({
   ...extended({
     decided_by: DecidedBy,
     gaps: Schema.Array(Gap),
-    /** Present when the action only restates a gap: the weaker verdict that the known facts alone give. */
+    /**
+     * Present when the action is due only to missing data. It holds the weaker verdict that the known facts alone give.
+     */
     on_known_facts: OpenStruct({ action: Action, decided_by: DecidedBy, matching_rules: MatchingRules }),
     findings: Schema.Array(FindingView),
     safe_upgrade_version: Schema.String,

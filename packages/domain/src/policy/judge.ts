@@ -23,7 +23,7 @@ export interface Judgement {
   /** In the order asked. */
   readonly judged: ReadonlyArray<Judged>
   readonly at: number
-  /** Apart from the verdicts, since a proxy judges thousands of releases and advises on one. */
+  /** A separate function, because a proxy judges thousands of releases but needs a recommendation for only one. */
   readonly recommend: (item: Examined) => Recommendation
   readonly sampleData: boolean
   readonly staleEcosystems: ReadonlyArray<string>
@@ -35,7 +35,7 @@ export const cascadeOf = ({ member, device }: Requester): Cascade =>
     ? { userId: member.userId, teamIds: member.teams.map(({ teamId }) => teamId) }
     : { deviceId: device.id, teamIds: device.teamId === null ? [] : [device.teamId] }
 
-/** A registry that is away is no reason to keep back advice, so only known facts count against a version. */
+/** Only known facts count against a version, so that an unreachable registry does not suppress the recommendation. */
 const recommendUnder =
   (policy: FirewallPolicy, cascade: Cascade, now: number) =>
   (item: Examined): Recommendation =>
@@ -64,7 +64,7 @@ export const judge = Effect.fnUntraced(function* (
   const { examined, coverage } = yield* gatherFacts(packages, at, requester.member.orgId)
   const cascade = cascadeOf(requester)
   const judgement: Judgement = {
-    // Not a spread, which costs more than the decision.
+    // The fields are listed one by one, because a spread here costs more than the decision itself.
     judged: examined.map(({ request, facts, safeUpgrade, registry, malware, dossier, own, factsAt }) => {
       const decision = decide(policy, cascade, facts, at)
       return { request, facts, safeUpgrade, registry, malware, dossier, own, factsAt, decision }

@@ -19,7 +19,7 @@ const none: Recommendation = { recommended_version: "", recommended_version_leav
 const isSuspected = (facts: PackageFacts): boolean =>
   (facts.malware !== null && facts.malware.verdict !== "CLEAN") || mayBeMalware(facts)
 
-/** A policy that stops this many in a row stops the package, and the rest need not be tried. */
+/** After the policy has refused this many versions in a row, it is taken to refuse the whole package. */
 const mostTried = 50
 
 /** The best version to move to that is not malware and that `permits` lets through. */

@@ -6,7 +6,10 @@ import { acceptedOf } from "../../policy/acceptance.ts"
 import type { Accepted } from "../../policy/cascade.ts"
 import type { EntryDraft } from "./entry.ts"
 
-/** An exported allow accepted what was known when it was first written, and carrying it over must not widen that. */
+/**
+ * What an allow accepts. An imported allow accepts only what was known when it was first written, so that an import
+ * does not widen it.
+ */
 const acceptedBy = ({ version, firstWritten }: EntryDraft, dossier: PackageDossier | undefined): Accepted => {
   const known = acceptedOf(dossier, version)
   if (firstWritten === undefined || dossier === undefined) return known

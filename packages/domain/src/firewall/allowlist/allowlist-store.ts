@@ -11,7 +11,7 @@ export interface AllowlistWriter {
   insert(entries: ReadonlyArray<EntryDraft>, userId: string): Effect.Effect<ReadonlyArray<StoredEntry>, Unavailable>
   /** The entries whose name is one of these, letter case and punctuation aside. */
   named(names: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<EntryDraft>, Unavailable>
-  /** Gives false when the entry is gone already. The requests that it had let through are marked as revoked. */
+  /** Gives false when the entry is already gone. The requests that the entry had granted are marked as revoked. */
   remove(entryId: string, userId: string, reason: string | null): Effect.Effect<boolean, Unavailable>
   removeAllows(scope: ScopeKey): Effect.Effect<void, Unavailable>
 }

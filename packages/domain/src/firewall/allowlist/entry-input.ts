@@ -59,7 +59,10 @@ export const EntryInput = Schema.Struct({
 
 type EntryInput = typeof EntryInput.Type
 
-/** An allow for an id that nobody here has admits nothing, so another tenant's export may keep it. A block may not. */
+/**
+ * An allow may name an id that this tenant lacks, as another tenant's export does, since it then admits nothing. A
+ * block may not, since it would silently block nothing.
+ */
 const scopeRefOf = Effect.fnUntraced(function* ({ scope, scope_ref, verdict }: EntryInput, findHolder: FindHolder) {
   if (scope === "org") return null
   const named = namedOrAny(scope_ref)
@@ -70,7 +73,7 @@ const scopeRefOf = Effect.fnUntraced(function* ({ scope, scope_ref, verdict }: E
   return yield* invalidField("scope_ref", holder.failure)
 })
 
-/** What `toDraft` needs to have looked up. */
+/** The user, team or device that must be looked up before `toDraft` is called. */
 export const namedHolder = ({ scope_ref }: EntryInput): ReadonlyArray<string> => (scope_ref ? [scope_ref.trim()] : [])
 
 /** The guards that come before the malicious gate. */

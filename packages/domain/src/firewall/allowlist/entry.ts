@@ -41,12 +41,12 @@ export type StoredEntry = typeof StoredEntry.Type
 export const EntryOrigin = OpenStruct({ kind: Schema.Literals(["exception", "approval"]), id: Schema.String })
 export type EntryOrigin = typeof EntryOrigin.Type
 
-/** An entry as the store has it. Its origin means nothing in another tenant, so no export has it. */
+/** An entry as it is stored. Its origin would mean nothing in another tenant, so exports leave it out. */
 export interface KeptEntry extends StoredEntry {
   readonly origin: EntryOrigin | null
 }
 
-/** An entry that has not met the gate yet. */
+/** An entry that has not passed the malicious gate yet. */
 export interface EntryDraft extends EffectiveEntry {
   readonly malicious_override_ack: boolean
   readonly reason: string | null

@@ -8,7 +8,7 @@ export const holderKinds = { user: "user", team: "team", endpoint: "device" } as
 
 type HeldScope = Exclude<Scope, "org">
 
-/** Gives the id of the one whom the text names, or else says why there is none. */
+/** Gives the id of the user, team or device that the text names, or else the reason why there is none. */
 export type FindHolder = (scope: HeldScope, idOrName: string) => Result.Result<string, string>
 
 const keysOf = (named: Named): ReadonlyArray<string> =>

@@ -4,8 +4,8 @@ import { holderKinds, holdersAmong } from "./holders.ts"
 import { subjectFault } from "./subject.ts"
 
 /**
- * Makes the test that says why one of these entries can match nothing, or gives null. A user or a team may have gone
- * since it was written, and earlier releases stored whatever they were given.
+ * Makes a function that says why an entry can never match, or gives null. Its user or team may have been removed, and
+ * earlier releases stored entries without validating them.
  */
 export const whyInert = Effect.fnUntraced(function* (orgId: string, entries: ReadonlyArray<EffectiveEntry>) {
   const findHolder = yield* holdersAmong(

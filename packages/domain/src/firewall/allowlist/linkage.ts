@@ -61,7 +61,10 @@ const linkageOf = (
   return linkedBy("exact", confirming, standing.decision === undefined ? [] : [standing.decision], own)
 }
 
-/** One lookup for the batch, and no network call, so it can run in a transaction. Undefined means no tie. */
+/**
+ * How each subject is tied to known malware; undefined when it is not. It makes one lookup and no network call, so it
+ * can run in a transaction.
+ */
 export const findLinkages = Effect.fnUntraced(function* (
   orgId: string,
   subjects: ReadonlyArray<Pick<EffectiveEntry, "ecosystem" | "package_name" | "version">>,

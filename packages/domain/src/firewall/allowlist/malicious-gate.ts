@@ -7,11 +7,13 @@ import { currentPosture, type Posture } from "./posture.ts"
 export interface Screened {
   readonly draft: EntryDraft
   readonly linkage: Linkage | undefined
-  /** An acknowledgement lifts the second kind, and nothing lifts the first. */
+  /** A `NeedsAcknowledgement` is lifted by an acknowledgement. A `Refused` is final. */
   readonly refusal: Refused | NeedsAcknowledgement | undefined
 }
 
-/** An acknowledgement given in advance would admit a release that is hijacked later. */
+/**
+ * Keeps an acknowledgement only for known malware. One given in advance would admit a release that is hijacked later.
+ */
 export const asStored = ({ draft, linkage }: Screened): EntryDraft => ({
   ...draft,
   malicious_override_ack: draft.malicious_override_ack && linkage?.status === "exact",

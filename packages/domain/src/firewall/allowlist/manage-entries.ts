@@ -99,7 +99,7 @@ export const deleteEntry = useCase({
     const entry = yield* store.find(entry_id)
     if (entry === undefined || !administers(yield* memberOf(caller), entry.org_id)) return yield* entryNotFound()
     const admin = yield* actingIn(caller, entry.org_id)
-    // The gates protect what an entry does, and this one does nothing.
+    // An entry that can never match has no effect, so the tier check does not apply to it.
     const isInert = (yield* whyInert(admin.orgId, [entry]))(entry) !== null
     const refusal = isInert ? undefined : tierRefusal(admin.orgTier, entry.scope)
     if (refusal !== undefined) return yield* refusal

@@ -5,7 +5,7 @@ import { AllowlistStore } from "./allowlist-store.ts"
 export const Posture = Schema.Literals(["fail_open", "fail_closed"])
 export type Posture = typeof Posture.Type
 
-/** The environment's word, which outranks the stored setting. */
+/** The posture set in the environment, which overrides the stored setting. */
 export const PostureOverride = Context.Reference<string | undefined>("glacis/firewall/PostureOverride", {
   defaultValue: () => undefined,
 })

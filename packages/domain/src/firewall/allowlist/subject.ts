@@ -65,8 +65,9 @@ const versionFault = ({ ecosystem, version }: EntrySubject): InvalidInput | unde
 }
 
 /**
- * Why no release can be meant, if none can. An allow gets the benefit of the doubt: it may answer a lockfile's odd
- * line, and if it misses, the package stays stopped and somebody notices. Nobody notices a block that misses.
+ * Why the entry can match no release, if so. Blocks are checked more strictly than allows: an allow that misses leaves
+ * the package stopped, which somebody notices, but nobody notices a block that misses. An allow may also need to match
+ * an odd line of a lockfile.
  */
 export const subjectFault = (entry: EntrySubject & Pick<EffectiveEntry, "verdict">): InvalidInput | undefined => {
   if (isPurl(entry.package_name)) return invalidField("package_name", "Its name is a package URL")

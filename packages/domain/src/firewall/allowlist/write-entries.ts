@@ -18,7 +18,10 @@ const capacity: Readonly<Record<Scope, number>> = { org: 50_000, team: 200, user
 
 type Written = Result.Result<StoredEntry, NonNullable<Screened["refusal"]> | Unavailable>
 
-/** Makes the step that gives a screened draft its place. It counts each scope once and then keeps its own tally. */
+/**
+ * Makes the step that admits a screened draft, or refuses it when its scope is full. Each scope is counted in the
+ * database once, and in memory after that.
+ */
 const admitting = (writer: AllowlistWriter) => {
   const held = new Map<string, number>()
   return Effect.fnUntraced(function* (item: Screened) {
@@ -38,8 +41,8 @@ const admitting = (writer: AllowlistWriter) => {
 }
 
 /**
- * One statement where it can, since the embedded engine serves no one else meanwhile. When the database refuses it,
- * each half is tried under a savepoint of its own, down to the rows at fault.
+ * Inserts in one statement where possible, since the embedded engine serves no one else meanwhile. If the database
+ * refuses it, each half is retried under its own savepoint, until the faulty rows are found.
  */
 const store = Effect.fnUntraced(function* (
   writer: AllowlistWriter,

@@ -21,8 +21,8 @@ export class ApprovalStore extends Context.Service<
       page: PageRequest,
     ): Effect.Effect<Page<Approval>, Unavailable>
     /**
-     * Rules on a pending approval and runs `grant`, which may give an entry's id, in one transaction.
-     * Gives undefined, and runs nothing, when the approval is no longer pending.
+     * Decides a pending approval and runs `grant`, which may give an entry's id, in one transaction. Gives undefined,
+     * and runs nothing, when the approval is no longer pending.
      */
     decide<E, R>(
       id: string,

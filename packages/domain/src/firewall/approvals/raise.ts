@@ -16,7 +16,8 @@ const mayRaise = ({ flags, member }: CallContext): boolean =>
 
 const draftsFor = ({ member, device }: CallContext, item: Judged): ReadonlyArray<ApprovalDraft & { item: Judged }> => {
   const { action, decidedBy, onKnownFacts } = item.decision
-  // A hold for want of a fact has nothing for a person to decide, and an outage would fill the queue with them.
+  // A hold caused by missing data raises no approval: a person has nothing to decide, and an outage would flood the
+  // queue.
   if (action !== "require_approval" || onKnownFacts !== undefined || !decidedBy.id) return []
   const { ecosystem, name, version } = item.facts
   const requester = { org_id: member.orgId, user_id: member.userId, device_id: device?.id ?? null }

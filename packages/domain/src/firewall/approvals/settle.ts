@@ -8,12 +8,13 @@ import { applyDecision } from "./apply-decision.ts"
 import { ApprovalStore } from "./approval-store.ts"
 import { proposalOf } from "./grant.ts"
 
-/** The newest so many pending approvals are looked at. */
+/** Only this many pending approvals are looked at, the newest first. */
 const mostPending = 5000
 
 /**
- * Approves what these new entries let through, so that nobody is asked to decide it again. Call it once they are
- * committed: a decision locks its approval before the allowlist. A failure is logged, and the approvals stay pending.
+ * Approves the pending approvals that these new entries let through, so that nobody has to decide them again. Call it
+ * after the entries are committed, because a decision locks its approval before the allowlist and the reverse order
+ * could deadlock. A failure is logged, and the approvals stay pending.
  */
 export const settleApprovals = Effect.fnUntraced(
   function* (caller: Caller, orgId: string, entryIds: ReadonlyArray<string>) {
@@ -30,7 +31,7 @@ export const settleApprovals = Effect.fnUntraced(
       name: item.package_name,
       version: item.package_version,
     }))
-    // An entry hangs on malware verdicts alone, so no registry is asked.
+    // Whether an entry applies depends on malware verdicts alone, so no registry is asked.
     const { examined } = yield* Effect.provideService(gatherFacts(releases, now, orgId), RegistryFacts, {
       lookUp: () => Effect.succeed([]),
     })

@@ -50,7 +50,10 @@ const decideAsAccount = Effect.fnUntraced(function* ({ button, approvalId, slack
 export const slackText = (text: string): string =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;")
 
-/** Decides as the account with the presser's address. A decision replaces the message; a refusal only they see. */
+/**
+ * Decides as the account with the e-mail address of whoever pressed. A decision replaces the Slack message; a refusal
+ * is shown only to that person.
+ */
 export const pressButton = Effect.fnUntraced(function* (press: ButtonPress) {
   const approvalStore = yield* ApprovalStore
   const approval = yield* approvalStore.find(press.approvalId)

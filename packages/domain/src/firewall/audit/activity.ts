@@ -50,7 +50,7 @@ export const getActivity = useCase({
   input: Schema.Struct({ days: Schema.optionalKey(intBetween(1, 365)) }),
   output: OpenStruct({
     scope: Schema.Literals(["organization", "user"]),
-    /** Days that were not counted are left out, so that none looks quiet. */
+    /** Days before the counted entries are left out, so that they do not look like days without activity. */
     days: Schema.Array(Day),
     /** The earlier days are missing, and the first one is counted only in part. */
     capped: Schema.Boolean,

@@ -21,7 +21,7 @@ export type AllowlistEvent =
 
 export type DecisionEvent = `${"exception" | "approval"}.${"approved" | "rejected" | "revoked"}`
 
-/** People go by the names that they had then. */
+/** People are recorded under the names that they had at the time of the decision. */
 export const LoggedDecision = OpenStruct({
   request_id: Schema.String,
   by: Schema.String,

@@ -37,7 +37,7 @@ export const AuditRow = Schema.Struct({
 }).annotate({ identifier: "FirewallAuditRow" })
 type AuditRow = typeof AuditRow.Type
 
-/** Names what it shows, so that a detail added to the log later stays hidden from members. */
+/** Lists the visible fields one by one, so that a detail added to the log later stays hidden from members. */
 export const memberView = (entry: LoggedEntry): AuditRow => ({
   log_id: entry.logId,
   package_name: entry.name,

@@ -13,7 +13,7 @@ const categories: ReadonlyArray<readonly [ReasonCategory, ReadonlyArray<keyof Co
   ["Package reputation", ["max_age_hours", "max_ps_oss_score", "typosquat", "has_install_script"]],
 ]
 
-/** By what the deciding rule looks at. When an entry decided, by the rules that it overrode or agreed with. */
+/** The category follows the conditions of the deciding rule or, when an entry decided, those of all matching rules. */
 const categoryOf = ({ decidedBy, matchingRules }: Decision): ReasonCategory => {
   const rules = matchingRules.filter(({ rule_id }) => decidedBy.kind !== "rule" || rule_id === decidedBy.id)
   const looksAt = (name: keyof Conditions): boolean => rules.some(({ conditions }) => conditions[name] !== undefined)

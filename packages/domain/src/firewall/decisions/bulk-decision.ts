@@ -12,7 +12,7 @@ const maxBulk = 200
 
 export const BulkIds = Schema.Array(Text(64)).annotate({ description: `1 to ${maxBulk} ids` })
 
-/** The decider, and each id once. */
+/** Checks that the caller may decide in bulk, and gives that member and the ids without duplicates. */
 export const openBulk = Effect.fnUntraced(function* (caller: Caller, field: string, given: ReadonlyArray<string>) {
   const decider = yield* memberOf(caller)
   if (!administers(decider, decider.orgId) && teamsLedBy(decider).length === 0) {
@@ -60,7 +60,7 @@ export const previewFields = {
     malicious_flagged: Schema.Int,
     malicious_refused: Schema.Int,
     unauthorized: Schema.Int,
-    /** The flagged ones too, which an acknowledgement would let through. */
+    /** Includes the flagged requests, which need an acknowledgement. */
     decidable: Schema.Int,
   }),
   ...extended({

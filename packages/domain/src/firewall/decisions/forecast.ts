@@ -36,7 +36,7 @@ export type Forecast = Schema.Struct<typeof forecastFields>["Type"] & {
 const isOneRelease = ({ target_kind, ecosystem, version }: EntryDraft): boolean =>
   target_kind === "package" && ecosystem !== null && version !== null
 
-/** Enough to weigh entries against one another, and no ground for any rule. */
+/** Facts that hold only the package's identity: enough to compare allowlist entries, but not to evaluate rules. */
 const nameAlone = ({ target_kind, ecosystem, package_name, version }: EntryDraft): PackageFacts => {
   const knownEcosystem = findEcosystem(ecosystem ?? "")
   return {
@@ -74,7 +74,10 @@ const withAllow = (policy: FirewallPolicy, { draft, linkage }: Screened, facts: 
 
 const isByEntry = ({ decidedBy: { kind } }: Decision): boolean => kind === "floor" || kind === "allowlist"
 
-/** An approval answers a hold. Lifting a block takes an exception, but malware is lifted by its acknowledgement. */
+/**
+ * Why a held release is now blocked, if it is. An approval lifts only a hold, and a block needs an exception. A block
+ * for malware does not count, as the acknowledgement lifts it.
+ */
 const blockSinceHold = (before: Decision, { linkage }: Screened): string | undefined => {
   if (isByEntry(before) && before.action === "block") return before.decidedBy.reason
   const rule = before.matchingRules.find(
@@ -134,7 +137,9 @@ const forecastsIn = Effect.fnUntraced(function* (orgId: string, proposals: Reado
   )
 })
 
-/** What approving each would do, for whoever is to get the package. It may ask a registry, so call it outside a transaction. */
+/**
+ * What approving each proposal would do for its beneficiary. This may ask a registry, so call it outside a transaction.
+ */
 export const forecastsOf = Effect.fnUntraced(function* (proposals: ReadonlyArray<Proposal>) {
   const byTenant = Object.entries(Arrays.groupBy(proposals, ({ allowRequest }) => allowRequest.orgId))
   const found = yield* Effect.forEach(byTenant, ([orgId, group]) => forecastsIn(orgId, group))

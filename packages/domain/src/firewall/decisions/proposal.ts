@@ -10,11 +10,11 @@ export interface Proposal {
   readonly origin: EntryOrigin
   readonly status: string
   readonly allowRequest: AllowRequest
-  /** Of the user or device that is to get the package. */
+  /** The cascade of the user or device that is to get the package. */
   readonly cascade: Cascade
   /** What approving writes. */
   readonly allow: EntryDraft
-  /** The entry that has let it through. */
+  /** The allowlist entry that granted the request, once it is approved. */
   readonly entryId: string | null
 }
 

@@ -12,7 +12,10 @@ export const Revocation = Schema.Struct({ id: Uuid, decision_reason: Optional(Te
 
 const goneAlready = (): Conflict => new Conflict({ detail: "Its allow was revoked or deleted already" })
 
-/** Only the allow that the decision itself wrote goes, and only for one who could have granted it at its scope. */
+/**
+ * Why the member cannot revoke the decision, if so. Only the allow that this decision wrote is removed, and only by
+ * someone who could have granted it at its scope.
+ */
 export const whyIrrevocable = (
   member: Member,
   { origin, status, allowRequest }: Proposal,
@@ -30,7 +33,7 @@ export const whyIrrevocable = (
   return new Refused({ detail: `It wrote no allow: entry ${entry.entry_id} let it through. ${remedy}.` })
 }
 
-/** Works on every tier, as the decision did. */
+/** Revoking is possible on every tier, like the decision that it undoes. */
 export const revoke = Effect.fnUntraced(function* (caller: Caller, proposal: Proposal, given?: string | null) {
   const [member, store] = [yield* memberOf(caller), yield* AllowlistStore]
   const entry = proposal.entryId === null ? undefined : yield* store.find(proposal.entryId)

@@ -20,7 +20,10 @@ const deciderAddresses = Effect.fnUntraced(function* ({ allowRequest }: FoundExc
     .map(({ email }) => `mailto:${email}`)
 })
 
-/** Tells a request's deciders, and the targets of the rules that it would lift. It stands even if that fails. */
+/**
+ * Notifies the request's deciders, and the alert targets of the rules that it would lift. The request stays valid if
+ * that fails.
+ */
 export const announceRequest = Effect.fnUntraced(
   function* (id: string) {
     const exceptionStore = yield* ExceptionStore

@@ -3,10 +3,13 @@ import { purlOfPackage } from "../../packages/purl.ts"
 
 const shellWord = (text: string): string => (/^[\w@%+:./-]+$/.test(text) ? text : `'${text.replaceAll("'", `'\\''`)}'`)
 
-/** Who was refused, by id. Where that is not known, a scope of the requester's that takes them in. */
+/** The id of the user or device that was refused or, when that is unknown, a scope that includes them. */
 export type RequestScope = { readonly id: string } | "user" | "team" | "org"
 
-/** What to type to ask for a release. It lifts the refusal whoever types it, as when a build printed it. */
+/**
+ * The command that requests an exception for a release. It names who was refused, so it works for whoever copies it
+ * from a build's log.
+ */
 export const commandToRequest = (release: PackageRef, scope: RequestScope = "user"): string => {
   const command = `glacis exception request ${shellWord(purlOfPackage(release))} --reason 'why you need it'`
   if (typeof scope === "object") return `${command} --for ${shellWord(scope.id)}`

@@ -35,7 +35,10 @@ export class ExceptionStore extends Context.Service<
     ): Effect.Effect<ReadonlyArray<{ readonly email: string; readonly member: Member }>, Unavailable>
     /** Newest first. */
     list(orgId: string, query: ExceptionQuery): Effect.Effect<Page<ExceptionRequest>, Unavailable>
-    /** Rules on a pending request and runs `grant` for its entry's id, in one transaction. Else it gives nothing. */
+    /**
+     * Decides a pending request and runs `grant` for its entry's id, in one transaction. Gives undefined if it is not
+     * pending.
+     */
     decide<E, R>(
       id: string,
       resolution: ExceptionDecision,

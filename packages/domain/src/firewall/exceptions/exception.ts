@@ -59,7 +59,10 @@ export interface FoundException {
   readonly allowRequest: AllowRequest
 }
 
-/** The requester's, unless they asked for another. It keeps the team that was asked for, even if they have left it. */
+/**
+ * The cascade of the requester, or of whoever the request was made for. The requested team stays in it even if they
+ * have left that team.
+ */
 const cascadeOf = ({ request: { user_id, scope, scope_ref }, allowRequest }: FoundException): Cascade => {
   const teamIds = allowRequest.requesterTeamIds
   if (scope_ref === null) return { userId: user_id, teamIds }

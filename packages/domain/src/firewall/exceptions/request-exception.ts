@@ -25,7 +25,10 @@ const ownScopeRef = Effect.fnUntraced(function* ({ userId, teams }: Member, scop
   return team.teamId
 })
 
-/** A build's account or a device cannot ask, and an exception for whoever reads its log would not reach it. */
+/**
+ * A request on behalf of a build's account or a device. Those cannot ask for themselves, and an exception for the
+ * person who reads their log would not apply to them.
+ */
 const beneficiaryOf = Effect.fnUntraced(function* ({ orgId }: Member, named: string, scope: Scope | null | undefined) {
   if (scope) return yield* invalidField("scope", "Expected either this or on_behalf_of")
   const findHolder = yield* holdersAmong(orgId, [named])

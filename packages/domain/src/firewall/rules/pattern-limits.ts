@@ -4,7 +4,7 @@ import { plural } from "../../kernel/text.ts"
 import { hasWildcard, innerParts } from "../../policy/rules/glob.ts"
 import type { Conditions, Rule } from "../../policy/rules/rule.ts"
 
-// Every tenant's calls share a process, so what one tenant's patterns may cost a call is bounded.
+// All tenants share one process, so the work that one tenant's patterns can cause is limited.
 
 const maxWildcardPatterns = 2000
 const maxSearchingPatterns = 200
@@ -36,7 +36,9 @@ const budgets = [
   },
 ]
 
-/** Refuses a change that takes the tenant past a limit. One that is past it already may still edit its rules down. */
+/**
+ * Refuses a change that takes the tenant past a limit. A tenant that is already past one may still reduce its rules.
+ */
 export const checkPatternBudget = (
   before: ReadonlyArray<Draft>,
   after: ReadonlyArray<Draft>,

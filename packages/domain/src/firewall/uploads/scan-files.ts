@@ -16,7 +16,7 @@ import { type Allowances, type ScanOrigin, toStoredScan } from "./scan-view.ts"
 export const maxUploadBytes = 32 * 2 ** 20
 const maxFiles = 500
 
-/** For registry facts. The caller is waiting too, and what comes later is there for its next scan. */
+/** How long a scan waits for registry facts. Facts that arrive later are stored for the next scan. */
 const longestWait = "2 minutes"
 
 export const scanFlags = ["enable_supply_chain_firewall", "enable_firewall_rules_engine"] as const
@@ -69,7 +69,7 @@ export const scanFiles = Effect.fnUntraced(function* (
   yield* chargeCall(call)
   const waiting = awaitFacts(requestsOf(inventory), pendingAmong, registries.deadlineMillis)
   yield* Effect.timeoutOption(waiting, longestWait)
-  // Audited at once, since the report and its callback must not come before that.
+  // The audit rows are written at once, because the report and its callback must not exist before them.
   const evaluation = yield* enforce(requestsOf(inventory), { ...call, beforeSending: undefined }, origin)
   // Everyone in the tenant can open the report, and a callback takes it outside.
   const report = toScanReport(inventory, [{ ...evaluation, results: evaluation.results.map(maskTargets) }])

@@ -11,7 +11,7 @@ export const BundleSource = Schema.Literals(["user", "team", "org"])
 export interface BundleGrant {
   readonly source: typeof BundleSource.Type
   readonly tier: BundleTier
-  /** Only a user's own grant can lapse. */
+  /** When the grant lapses. Only a grant to a single user can have an end. */
   readonly expiresAt: number | null
 }
 
@@ -28,11 +28,11 @@ export const bestGrant = (grants: ReadonlyArray<BundleGrant>, flags: Flags, now:
   return live.find(({ tier }) => tier === "enterprise") ?? live[0]
 }
 
-/** A key keeps the tier that it was stamped with, but never one above its owner's present licence. */
+/** A key keeps the tier at which it was minted, capped by its owner's present licence. */
 export const stampedGrant = (stamp: BundleTier, owners: BundleGrant | undefined): BundleGrant | undefined =>
   owners === undefined ? undefined : { ...owners, tier: stamp === "pro" ? stamp : owners.tier }
 
-/** Passing a licence on neither raises its tier nor outlasts it. */
+/** Whether a holder may grant `wanted` to someone else: its tier must be no higher, and it must expire no later. */
 export const covers = (held: BundleGrant, wanted: Pick<BundleGrant, "tier" | "expiresAt">): boolean =>
   reaches(held.tier, wanted.tier) &&
   (held.expiresAt ?? Number.POSITIVE_INFINITY) >= (wanted.expiresAt ?? Number.POSITIVE_INFINITY)

@@ -29,7 +29,7 @@ export interface Member {
   readonly orgTier: Tier
   readonly teams: ReadonlyArray<TeamMembership>
   readonly serviceAccount?: boolean
-  /** Lapsed ones too; the user's own comes first. */
+  /** The member's Global Intel grants, lapsed ones included. The user's own grant comes first. */
   readonly bundles?: ReadonlyArray<BundleGrant>
 }
 
@@ -51,7 +51,7 @@ export interface Caller {
   /** Set for an internal key, and for a bundle key that calls the internal plane. Both have the plane's rate. */
   readonly plane?: "internal"
   readonly internalKey?: InternalKey
-  /** The internal key was not shown, only a session token of it. */
+  /** Set when the caller presented a session token of the internal key, and not the key itself. */
   readonly byToken?: true
 }
 
@@ -59,7 +59,9 @@ export interface Caller {
 export const organizationIdOf = ({ member, internalKey }: Caller): string | undefined =>
   member?.orgId ?? internalKey?.orgId ?? undefined
 
-/** One subscriber holds a whole /64 of IPv6 addresses. Expects an address with all its eight groups. */
+/**
+ * The /64 network of an IPv6 address, which usually belongs to one subscriber. Expects all eight groups written out.
+ */
 export const networkOf = (address: string): string => address.split(":", 4).join(":")
 
 /** Stands for the operator wherever a row names a user. */
@@ -79,7 +81,10 @@ export const operatorOf = (organization: { readonly id: string; readonly tier: T
   },
 })
 
-/** Whose usage counters a call raises. An internal key's are its admin's, or else its own. */
+/**
+ * Whose usage counters a call raises. An internal key counts against the admin who generated it, or else against
+ * itself.
+ */
 export const meteredAs = ({ kind, member, internalKey: key }: Caller): Pick<Member, "orgId" | "userId"> | undefined => {
   if (key !== undefined) return { orgId: key.orgId ?? operatorId, userId: key.adminId ?? key.id }
   return kind === "operator" ? undefined : member
@@ -90,7 +95,7 @@ export const signInRequired = (): Unauthenticated => new Unauthenticated({ detai
 export const memberOf = (caller: Caller): Effect.Effect<Member, Unauthenticated> =>
   caller.member === undefined ? Effect.fail(signInRequired()) : Effect.succeed(caller.member)
 
-/** As much of a device as its cascade needs. */
+/** The parts of a device that its allowlist cascade needs. */
 export interface DeviceRef {
   readonly id: string
   readonly teamId: string | null

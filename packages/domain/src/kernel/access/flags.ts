@@ -4,7 +4,7 @@ import type { Unavailable } from "../errors.ts"
 interface FlagDefinition {
   readonly does: string
   readonly default?: true
-  /** The recommended preset leaves it off: it changes or removes behaviour instead of adding some. */
+  /** The flag changes or removes behaviour instead of adding some, so the recommended preset leaves it off. */
   readonly optIn?: true
 }
 

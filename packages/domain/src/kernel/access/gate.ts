@@ -14,11 +14,11 @@ import type { Call, InputSchema, OutputSchema, UseCase } from "./use-case.ts"
 export interface Invocation<Input, R, R2> extends Pick<Call, "beforeSending"> {
   readonly identify: Effect.Effect<Caller, DomainError, R>
   readonly input: Effect.Effect<Input, DomainError, R2>
-  /** Told for every keyed call, refused ones too. */
+  /** Receives the state of the rate limit on every call made with a key, even a refused call. */
   readonly onRate?: (rate: RateState) => void
   /** The transport's own counter, raised beside the use case's. */
   readonly countsAs?: UsageName
-  /** The transport has a rate of its own, and has charged it for the request that this call came in. */
+  /** Set when the transport has already charged its own rate limit for the request that holds this call. */
   readonly prepaid?: true
 }
 

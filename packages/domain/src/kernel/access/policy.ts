@@ -11,9 +11,11 @@ export interface Policy {
   readonly plane?: "internal"
   /** All must be on. */
   readonly flags?: ReadonlyArray<FlagName>
-  /** Says this while a flag is off, instead of pretending not to exist. */
+  /** The error message while a flag is off. Without it, the use case answers as if it did not exist. */
   readonly whenOff?: string
-  /** The operator is always accepted. "anyone" does not even read the credential, as a sign-in must not. */
+  /**
+   * The operator is always accepted. With "anyone" the credential is not even read, so a bad one cannot fail a sign-in.
+   */
   readonly accepts: "anyone" | ReadonlyArray<Exclude<CallerKind, "operator">>
   /** Anonymous callers are refused while this is on. */
   readonly signInWhile?: FlagName

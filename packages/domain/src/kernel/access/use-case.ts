@@ -8,7 +8,10 @@ import type { Policy } from "./policy.ts"
 export interface Call {
   readonly caller: Caller
   readonly flags: Flags
-  /** The transport's offer to run a write after it has encoded the reply, and to send that only if the write succeeds. */
+  /**
+   * Lets a use case hand a write to the transport, which encodes the reply, runs the write, and sends the reply only if
+   * the write succeeded.
+   */
   readonly beforeSending?: ((write: Effect.Effect<void, Unavailable>) => void) | undefined
 }
 

@@ -33,13 +33,13 @@ const rangeOf = (entry: string): Range | undefined => {
 
 export const isIpEntry = (entry: string): boolean => rangeOf(entry) !== undefined
 
-/** A mistyped address is no domain: taken for one, it would leave the key open to every address. */
+/** Rejects a mistyped IP address. If that were stored as a domain, the key would be open to every address. */
 export const isDomainEntry = (entry: string): boolean =>
   /^(?=.{1,253}$)(?:[\w*-]+\.)*[\w*-]*[a-z][\w*-]*$/.test(entry) &&
   !/^(?:[\d*]+\.){3}|^\d+\.\d+\./.test(entry) &&
   entry.split("*").length <= 3
 
-/** People paste whole lists into one entry. */
+/** Splits each entry further, because people paste whole lists into one field. */
 export const splitEntries = (typed: ReadonlyArray<string>): ReadonlyArray<string> => [
   ...new Set(typed.flatMap((text) => text.toLowerCase().match(/[^\s,;]+/g) ?? [])),
 ]

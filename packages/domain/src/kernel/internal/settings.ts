@@ -2,9 +2,9 @@ import { Context, type Redacted } from "effect"
 import { type Allowlists, unrestricted } from "./address-allowlist.ts"
 
 export interface InternalSettings {
-  /** While there is one, it is the plane's only key. */
+  /** When this is set, it is the only key that the internal plane accepts. */
   readonly sharedKey: Redacted.Redacted | undefined
-  /** Refuses the keys that have no companion token, as bundle keys have none. */
+  /** Refuses every key that has no companion token, which includes all bundle keys. */
   readonly requirePairedToken: boolean
   readonly system: Allowlists
   /** As the operator wrote it. */
@@ -30,6 +30,6 @@ export const InternalSettings = Context.Reference<InternalSettings>("glacis/kern
   defaultValue: () => defaultInternalSettings,
 })
 
-/** A misspelt mode must not open the plane. */
+/** Anything but "monitor" enforces, so that a misspelt mode does not open the plane. */
 export const modeOf = ({ rawMode }: InternalSettings): "enforce" | "monitor" =>
   rawMode.trim().toLowerCase() === "monitor" ? "monitor" : "enforce"

@@ -11,7 +11,7 @@ const figures = {
   pageSize: Schema.Int.check(Schema.isBetween({ minimum: 1, maximum: 200 })),
   batchSize: Cap,
   searchesPerDay: Cap,
-  /** Goes by the bundle's tier, not the platform's. */
+  /** This limit follows the tier of the Global Intel bundle, not the platform tier. */
   expandedPerDay: Cap,
   activeKeys: Cap,
   baseSeats: Count,

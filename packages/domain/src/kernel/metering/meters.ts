@@ -12,7 +12,10 @@ export interface Charge {
   /** Zero reads the count without changing it, and a negative amount gives an earlier charge back. */
   readonly amount: number
   readonly cap: number | null
-  /** Takes this much more at once, for later charges. The cap still holds, but unused credit counts toward it. */
+  /**
+   * Reserves this much more for later charges, to save round trips. Reserved credit counts toward the cap even if
+   * unused.
+   */
   readonly ahead?: number
 }
 

@@ -8,15 +8,16 @@ export const meterCalls = (orgId: string, amount: number, cap: number, now: numb
   )
 
 /**
- * Gives the month's calls. A tier without a cap skips the meter, which would cost each call a commit, and has only the
- * usage counters. So the meter catches up with those here, for a tier with a cap to go on from.
+ * Gives the organisation's calls this month, and brings the meter up to date. Tiers without a cap skip the meter, which
+ * would cost each call a commit, and raise only the usage counters. Copying those into the meter lets a later tier with
+ * a cap start from the true count.
  */
 export const settleCalls = Effect.fnUntraced(function* (orgId: string) {
   const now = yield* Clock.currentTimeMillis
   const meters = yield* Meters
   const counted = (yield* meters.usage({ orgId }, startOfMonth(now))).firewall_calls ?? 0
   const { used } = yield* meterCalls(orgId, 0, counted, now)
-  // With the count as its cap, two that catch up at once cannot add it twice.
+  // The charge is capped at `counted`, so two concurrent calls cannot both add the difference.
   if (counted > used) yield* meterCalls(orgId, counted - used, counted, now)
   return Math.max(counted, used)
 })

@@ -19,7 +19,10 @@ const chargeOne = Effect.fnUntraced(function* (
   return { ...(yield* chargeWindow(per, { ...charge, cap: limit })), limit }
 })
 
-/** Reports the window that refuses, or else the one with less left. What the minute refuses costs the hour nothing. */
+/**
+ * Reports the window that refuses, or else the one with less left. A call refused by the minute limit is not charged to
+ * the hour.
+ */
 export const chargeMinuteAndHour = Effect.fnUntraced(function* (
   charge: Omit<Charge, "window" | "cap">,
   { perMinute, perHour }: { readonly perMinute: number; readonly perHour: number },
@@ -48,7 +51,7 @@ export const chargeRate = Effect.fnUntraced(function* (
   return yield* chargeOne("hour", { subject: key.id, meter: "rate", amount }, perHour)
 })
 
-/** An install makes thousands of requests, which cannot each wait for a commit. */
+/** Charges in advance, in blocks: an install makes thousands of requests, which cannot each wait for a commit. */
 export const chargeProxyRate: typeof chargeRate = Effect.fnUntraced(function* (caller, amount) {
   if (caller.key === undefined) return undefined
   const limit = yield* scaled((yield* limitsOf(caller)).proxyPerHour)

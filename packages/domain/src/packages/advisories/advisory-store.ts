@@ -4,7 +4,7 @@ import type { Ecosystem } from "../ecosystem.ts"
 import type { Advisory } from "./advisory.ts"
 import type { AdvisoryLookup } from "./advisory-lookup.ts"
 
-/** A record that the operator loaded, and that no upstream has had. */
+/** A record that the operator loaded, and that no upstream feed has ever delivered. */
 export interface OwnRecord {
   readonly id: string
   readonly modified: string
@@ -12,7 +12,10 @@ export interface OwnRecord {
   readonly packages: ReadonlyArray<string>
 }
 
-/** Who vouches for a record. One that an upstream has had is the upstream's, whoever brings a later copy. */
+/**
+ * Who is responsible for a record. Once an upstream feed has delivered it, it stays the upstream's, even if the
+ * operator loads a later copy.
+ */
 export type AdvisoryOrigin = "upstream" | "operator"
 
 /** Where a sync puts advisories. It answers lookups too, so that what is read is what was written. */

@@ -9,7 +9,7 @@ import { compileMatcher, type Range, readRange } from "./ranges.ts"
 export interface VersionSpan {
   /** Such as `>=1.0.0 <1.2.6`, a bare version, or `*` for all. */
   readonly text: string
-  /** Absent when it reaches back to the package's beginning. */
+  /** The span's first version. Absent when the span starts at the package's first release. */
   readonly first?: string | undefined
 }
 

@@ -16,7 +16,7 @@ export const groupByAlias = <Item>(
   }
   for (const { id, aliases } of items.map(recordOf)) {
     for (const alias of aliases) {
-      // The newcomer joins the older tree, which keeps it flat when thousands share one alias.
+      // The new id is attached under the existing root, which keeps the tree flat when thousands share one alias.
       if (rootOf(alias) !== rootOf(id)) parents.set(rootOf(id), rootOf(alias))
     }
   }

@@ -23,7 +23,10 @@ export interface PackageDossier {
   readonly advisories: ReadonlyArray<PackageAdvisory>
   /** By CVE id. */
   readonly signals: ReadonlyMap<string, CveSignals>
-  /** `condemned` are versions known to be malicious on other grounds than these advisories. None is advised. */
+  /**
+   * `condemned` are versions known to be malicious from other sources than these advisories. They are never
+   * recommended.
+   */
   readonly assess: (version: string, condemned?: ReadonlyArray<string>) => Assessment
   readonly upgrades: Upgrades
 }

@@ -8,7 +8,7 @@ export const publicIdsOf = ({ id, aliases }: Finding): readonly [string, ...Read
   return [first, ...others]
 }
 
-/** A malware report's own words may quote the attacker's addresses, which no public reply holds. */
+/** Replaces a malware report's summary, which may quote the attacker's addresses. No public reply may hold those. */
 export const publicSummaryOf = ({ malware, undetermined, summary }: Finding): string => {
   if (!malware) return summary
   const subject = undetermined ? "Some releases of this package are" : "This release is"

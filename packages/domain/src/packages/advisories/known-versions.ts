@@ -4,7 +4,7 @@ import type { Listing } from "../registry/registry.ts"
 import { readVersion, sameVersion } from "../versions/version.ts"
 import type { PackageAdvisory } from "./advisory.ts"
 
-/** A range's bounds stand for real releases, but for `0`, which opens a range, and a limit. */
+/** The versions that an advisory mentions. Range bounds are real releases, except for `0` and a `limit`. */
 const namedBy = ({ versions, ranges }: PackageAdvisory): ReadonlyArray<string> => [
   ...versions,
   ...ranges.flat().flatMap(([kind, version]) => (kind === "limit" || /^0(\.0\.0-0)?$/.test(version) ? [] : [version])),

@@ -2,7 +2,7 @@ import type { VersionScheme } from "../versions/scheme.ts"
 import { isOrBuilds, readVersion, releaseNumbers, type Version } from "../versions/version.ts"
 import type { AffectedVersions, RangeEvent } from "./advisory.ts"
 
-/** Each outcome but "unaffected" says what it rests on. */
+/** Every outcome except "unaffected" carries its evidence. */
 export type VersionMatch =
   { readonly outcome: "unaffected" } | { readonly outcome: "affected" | "undetermined"; readonly evidence: string }
 
@@ -22,7 +22,7 @@ export interface Range {
 }
 
 export interface Matcher {
-  /** Pass the text's reading along: one version is matched against many advisories. */
+  /** Takes the parsed version beside its text, so that a version is parsed once and matched against many advisories. */
   readonly match: (text: string, version: Version | undefined) => VersionMatch
   readonly fixes: ReadonlyArray<Version>
 }

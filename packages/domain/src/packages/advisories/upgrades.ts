@@ -16,7 +16,10 @@ interface Candidate {
   readonly version: Version
   /** A prerelease, or a release that its maintainers have deprecated or yanked. */
   readonly isSecondChoice: boolean
-  /** Risk falls only at a fix, or by moving past the end of a range, which the newest release has done. */
+  /**
+   * Whether this version can have less risk than the one before: it is a fix, or the newest release, which may lie past
+   * the end of a range.
+   */
   readonly mayLowerRisk: boolean
   isClean?: boolean
   risk?: Risk
@@ -44,7 +47,9 @@ const isPrerelease = (scheme: VersionScheme, { text, parsed }: Version): boolean
   return numbers !== undefined && scheme.compare(parsed, numbers.parsed) < 0
 }
 
-/** Ascending. A registry's listing says what can be had; without one, the advisories' fixes stand for it. */
+/**
+ * The candidates in ascending order: the registry's releases, or the advisories' fixed versions if there is no listing.
+ */
 const candidatesOf = (scheme: VersionScheme, { fixes }: VersionAdvice, listing: Listing | undefined) => {
   const fixTexts = new Set(fixes.map(({ text }) => text))
   const offered = listing?.releases ?? [...fixTexts].map((version) => ({ version, deprecated: undefined }))
@@ -61,8 +66,8 @@ const candidatesOf = (scheme: VersionScheme, { fixes }: VersionAdvice, listing: 
 export type Upgrades = (from: string, listing: Listing | undefined, isMalware: boolean) => Iterable<string>
 
 /**
- * The versions to move to, best first: later ones without a finding, from the lowest; for malware also the earlier ones,
- * from the highest; and then later ones with less risk, from the least. The work is done as they are asked for.
+ * The versions to move to, best first: later versions without findings, lowest first; for malware, also earlier clean
+ * versions, highest first; then later versions with less risk, least first. They are computed lazily.
  */
 export const upgradesOf = (scheme: VersionScheme, advised: VersionAdvice): Upgrades => {
   const known = new WeakMap<object, ReadonlyArray<Candidate>>()

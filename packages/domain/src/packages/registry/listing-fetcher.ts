@@ -4,7 +4,7 @@ import { type ListingKey, ListingStore, Registries, type RegistryKey } from "./r
 const pauseMillis = 30_000
 const maxQueued = 5000
 
-/** Hears when a fetch has ended, and why it failed if it did. */
+/** Called when a fetch has ended, with the cause if it failed. */
 type Report = (at: number, failure: string | undefined) => void
 
 /** A listing to fetch, and the package as the caller named it. */
@@ -12,7 +12,10 @@ export interface ListingRequest extends ListingKey {
   readonly asked: RegistryKey
 }
 
-/** The same words for every package, so that a report can give the cause once. */
+/**
+ * Replaces the package's URL by the registry's, so that every package fails in the same words and a report gives the
+ * cause once.
+ */
 const causeOf = ({ registry }: ListingKey, detail: string): string =>
   detail.replace(/^https?:\/\/\S+?(?=:? )/, registry)
 
@@ -62,7 +65,7 @@ export const listingFetcher = Effect.fnUntraced(function* (concurrency: number) 
       }),
   )
 
-  /** Two fetches of one package would each store a listing without what the other learnt. */
+  /** Fetches of one package run one after another. In parallel, each would overwrite what the other had stored. */
   const latest = new Map<string, Fiber.Fiber<void>>()
 
   /** Gives the fiber that does the work, or nothing while the queue is full. */

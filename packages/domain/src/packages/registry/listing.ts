@@ -41,7 +41,9 @@ const withLearnt = (fresh: Release, earlier: Release): Release => {
   return { ...licensed, existedAt, ...(earlier.hostAsked && { hostAsked: true }) }
 }
 
-/** Licences and proofs of age never change, and took requests of their own or a wait. So they outlive a refresh. */
+/**
+ * Carries licences and evidence of age over from the earlier listing. They never change, and are slow to obtain again.
+ */
 export const keepLearnt = (fresh: Listing, earlier: Listing | null | undefined): Listing => {
   if (!earlier) return fresh
   const known = new Map(earlier.releases.map((release) => [release.version, release]))

@@ -10,7 +10,7 @@ export interface NameFacts {
   readonly imitates?: string | null | undefined
 }
 
-/** Only the operator's word makes a package private: a project could otherwise waive the rules for any scope. */
+/** Only the operator can declare a package private. If a project could, it could waive the rules for any scope. */
 export const nameFactsOf = (
   registries: Registries["Service"],
   lookalike: (key: RegistryKey) => NameFacts["imitates"],

@@ -35,7 +35,7 @@ export interface RegistryQuery extends Omit<RegistryKey, "ecosystem"> {
   readonly version?: string
 }
 
-/** A question, as it is put to the one registry that may hear it. */
+/** A query, together with the only registry that may be asked about the package. */
 interface Routed extends ListingRequest {
   readonly version: string | undefined
   readonly home: HomeRegistry
@@ -48,9 +48,12 @@ interface Attempt {
 
 const refreshAfterMillis = Duration.toMillis(Duration.days(1))
 
-/** For this long, a question that the registry has just had is not put to it again. */
+/** A registry is not asked the same query again within this time. */
 const quietMillis = 60_000
-/** A release that is not listed passes a rule on age, and may be published at any moment. */
+/**
+ * How long "not listed" is trusted. It is short because an unlisted release passes a rule on age, and may be published
+ * at any moment.
+ */
 const absenceHoldsMillis = 10_000
 const maxAttempts = 100_000
 
@@ -67,7 +70,10 @@ const idOf = ({ ecosystem, name, registry, version = "" }: Routed): string =>
 const notOurs =
   "this Glacis is not set up to ask (its operator can make it the upstream, or name the packages in GLACIS_PRIVATE_PACKAGES)"
 
-/** For a question that the stored listing does not answer. Only a registry that was asked just now can deny a release. */
+/**
+ * The answer when the stored listing lacks the release. Only a fresh reply from the registry can show that the release
+ * does not exist; otherwise its facts are unavailable.
+ */
 const withoutRelease = (
   { home, version }: Routed,
   stored: StoredListing | undefined,
@@ -85,7 +91,7 @@ const withoutRelease = (
 const make = Effect.gen(function* () {
   const registries = yield* Registries
   const store = yield* ListingStore
-  // Apart, so that nobody who waits for an answer queues behind mere upkeep.
+  // Two queues, so that a caller who waits for facts is never behind a background refresh.
   const fetchWanted = yield* listingFetcher(16)
   const fetchStale = yield* listingFetcher(2)
   const attempts = new Map<string, Attempt>()
@@ -108,7 +114,7 @@ const make = Effect.gen(function* () {
     return home && { ecosystem, name, version, registry: home.url, home, asked: query }
   }
 
-  /** Gives the questions whose facts are missing. Facts that are merely old serve while they are renewed. */
+  /** Gives the queries whose facts are missing. Facts that are merely old are used while they are refreshed. */
   const missingAmong = Effect.fnUntraced(function* (
     queries: ReadonlyArray<Routed>,
     stored: ReadonlyArray<StoredListing | undefined>,
@@ -138,7 +144,7 @@ const make = Effect.gen(function* () {
     yield* Effect.timeoutOption(Fiber.awaitAll(fibers.flatMap((fiber) => fiber ?? [])), millis)
   })
 
-  /** Answers in the order asked. A registry that is away gives unknown facts, never a failure. */
+  /** Answers in the order asked. An unreachable registry gives unknown facts, never a failure. */
   const lookUp = Effect.fnUntraced(function* (
     queries: ReadonlyArray<RegistryQuery>,
     waitMillis: number = registries.deadlineMillis,

@@ -3,14 +3,14 @@ import type { Unavailable } from "../../kernel/errors.ts"
 import { Text } from "../../kernel/text.ts"
 import type { PackageKey } from "../ecosystem.ts"
 
-/** What a registry says of one release. An absent field is one on which it is silent. */
+/** What a registry says of one release. A field is absent when the registry does not give it. */
 export interface Release {
   readonly version: string
   /** In epoch milliseconds. */
   readonly publishedAt?: number | undefined
   /** For each of its files that has no date, the earliest time at which it is known to have been there. */
   readonly existedAt?: Readonly<Record<string, number>> | undefined
-  /** The file's host was asked when it last changed. */
+  /** Set once the host of the release's file has been asked for its `Last-Modified` date. */
   readonly hostAsked?: true
   /** As declared; empty when the release declares none. */
   readonly license?: string | undefined
@@ -36,7 +36,7 @@ export interface Listing {
 
 export class RegistryFailed extends Data.TaggedError("RegistryFailed")<{
   readonly detail: string
-  /** The registry as a whole is away or asks for a pause, so other packages would fare no better. */
+  /** The whole registry is unreachable or asks for a pause, so requests for other packages would fail too. */
   readonly away: boolean
 }> {}
 
@@ -47,11 +47,14 @@ export const RegistryUrl = Text(512)
   .annotate({ description: "The package's own registry. Its name goes to no other, and this address is never fetched" })
 
 export interface RegistryKey extends PackageKey {
-  /** The registry of its own that the caller's settings give the package. Naming one never makes Glacis fetch from it. */
+  /**
+   * The non-public registry that the caller's settings name for the package. Naming one never makes Glacis fetch from
+   * it.
+   */
   readonly registry?: string | undefined
 }
 
-/** The one registry that may hear a package's name. */
+/** The only registry that may be asked about a package, so that a private name does not leak to another. */
 export interface HomeRegistry {
   /** Without credentials. */
   readonly url: string
@@ -59,7 +62,7 @@ export interface HomeRegistry {
   readonly chosenBy: "default" | "operator" | "caller"
   /** `unknown` is a registry that the operator's settings do not have. */
   readonly access: "open" | "offline" | "unknown"
-  /** A release that it does not list cannot be installed from elsewhere, so its absence settles the matter. */
+  /** A release that this registry does not list cannot be installed from elsewhere, so it counts as not existing. */
   readonly hasLastWord: boolean
 }
 
@@ -72,8 +75,8 @@ export class Registries extends Context.Service<
     /** Undefined for an ecosystem without registry facts. */
     homeOf(key: RegistryKey): HomeRegistry | undefined
     /**
-     * Null when the registry has no such package. It answers for now, and in full for `versions`. What an `earlier`
-     * listing knows is kept, and not asked for again.
+     * Fetches the present listing, with full details for `versions`. Null when the registry has no such package.
+     * Details that an `earlier` listing already has are kept, and not requested again.
      */
     fetch(
       key: RegistryKey,
@@ -82,14 +85,14 @@ export class Registries extends Context.Service<
     ): Effect.Effect<Listing | null, RegistryFailed>
     /** The popular name that this one resembles; null for none, and undefined without a list for the ecosystem. */
     readonly lookalikes: Effect.Effect<(key: PackageKey) => string | null | undefined>
-    /** Tells the names that everyone knows as those of public packages. */
+    /** Gives a test for the names of popular public packages. */
     readonly wellKnownNames: Effect.Effect<(key: PackageKey) => boolean>
     /** How long a caller waits for facts that are not stored yet. */
     readonly deadlineMillis: number
   }
 >()("glacis/packages/Registries") {}
 
-/** A package at one registry. What another lists under that name is another package. */
+/** A package at one registry. The same name at another registry is a different package. */
 export interface ListingKey extends PackageKey {
   readonly registry: string
 }

@@ -2,7 +2,7 @@ import { Array as Arrays } from "effect"
 import { memoised } from "../../kernel/memoised.ts"
 
 export interface PopularNames {
-  /** Worth imitating, the most popular first. */
+  /** The names that an attacker would imitate, the most popular first. */
   readonly targets: ReadonlyArray<string>
   /** Widely used in their own right, whatever they resemble. */
   readonly established: ReadonlyArray<string>

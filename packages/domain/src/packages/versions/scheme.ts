@@ -6,7 +6,7 @@ export interface VersionScheme<Parsed = unknown> {
   canonical?(text: string): string
   /** Where the order tells builds of one release apart: the release that this is a build of. */
   releaseOf?(version: Parsed): Parsed
-  /** Total: registries hold old versions that predate their own rules. */
+  /** Never fails, because registries hold old versions that predate their own rules. */
   parse(text: string): Parsed
   compare(a: Parsed, b: Parsed): number
 }

@@ -37,6 +37,6 @@ export const examinePurl = (purl: string, caller: Caller) =>
     Effect.flatMap((request) => examine(request, caller, () => "purl")),
   )
 
-/** Finding nothing means nothing while no real data covers the package. */
+/** The error for a package that no real data covers, where an empty answer would wrongly look clean. */
 export const notCovered = (unchecked: string): Unavailable =>
   new Unavailable({ detail: `The package cannot be checked: ${unchecked}. Run \`glacis sync\`.` })

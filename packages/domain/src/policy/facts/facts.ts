@@ -13,7 +13,7 @@ export interface PackageRequest extends PackageRef {
   readonly target_kind?: TargetKind | null | undefined
   /** The version is a range or a placeholder, so only advisories that cover all versions match. */
   readonly unpinned?: boolean | null | undefined
-  /** The registry of its own that the caller's settings give the package. */
+  /** The registry that the caller's settings name for the package, when that is not the public one. */
   readonly registry?: string | null | undefined
 }
 
@@ -31,7 +31,10 @@ export interface PackageFacts {
   readonly malware: MalwareFacts | null
   /** The package has a private name, so a feed's report of malware may be about a public one of that name. */
   readonly mayHaveNamesake?: boolean | undefined
-  /** The id of a report that is about such a namesake for certain. It is not among the findings. */
+  /**
+   * The id of a malware report that is certainly about the public package of the same name. It is not among the
+   * findings.
+   */
   readonly namesakeReport?: string | undefined
   /** Why no real data covers the package, if none does. */
   readonly unchecked: string | null

@@ -69,7 +69,7 @@ const coverOf = (subject: Subject, feeds: FeedGaps | undefined, isNamed: boolean
   const { request, ecosystem, name, version } = subject
   if (!isPackage(request)) return uncovered(noFeedGap(`the kind ${request.target_kind}`))
   if (ecosystem === undefined || feeds === undefined) return uncovered(noFeedGap(`the ${request.ecosystem} ecosystem`))
-  // No advisory can name it, so finding none says nothing about the package that was meant.
+  // No advisory can match an impossible name, so finding none must not count as clean.
   if (!isNamed && !isPossibleName({ ecosystem, name }))
     return uncovered({ code: "no_feed", reason: `no ${ecosystem} package can have this name` })
   const { advisories, kev, staleSince } = feeds

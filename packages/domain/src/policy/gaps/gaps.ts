@@ -6,7 +6,7 @@ export type GapKind = "unchecked" | "stale" | "listed"
 
 interface Consequence {
   readonly kind: GapKind
-  /** An install goes on past any other gap, with a notice. */
+  /** The gap stops an install. Any other gap lets the install go on, with a notice. */
   readonly stopsInstall?: true
   readonly remedy?: string
 }
@@ -67,7 +67,9 @@ export const withRemedy = (gap: Gap): AdvisedGap => {
   return remedy === undefined ? gap : { ...gap, remedy }
 }
 
-/** A sync closes it. So it says nothing about one release, and nobody can accept it for one. */
+/**
+ * Whether a sync would close the gap. Such a gap is not about one release, so an allow for a release cannot accept it.
+ */
 export const isFeedGap = (gap: Pick<Gap, "code">): boolean => gap.code === "not_synced" || kindOfGap(gap) === "stale"
 
 export const noGaps: ReadonlyArray<Gap> = []

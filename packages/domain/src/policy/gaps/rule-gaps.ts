@@ -34,7 +34,10 @@ export const unknownFactGap = ({ rule }: RuleMatch, { registryGap }: PackageFact
   reason: `"${rule.name}" could not be checked: ${registryGap}`,
 })
 
-/** The match tells of a gap and of nothing else. One that blocks is a verdict all the same: the tenant asked for it. */
+/**
+ * Whether the rule matched only because data is missing. A blocking rule never counts as such: the tenant chose to
+ * block on missing data.
+ */
 export const restatesGap = (match: RuleMatch, facts: PackageFacts): boolean =>
   match.rule.action === "require_approval"
     ? lacksRegistryFact(match, facts)
@@ -47,7 +50,10 @@ const onDataDate = (facts: PackageFacts, hoursAgo: number): PackageFacts => ({
   minAgeHours: facts.minAgeHours === undefined ? undefined : facts.minAgeHours - hoursAgo,
 })
 
-/** A rule on age gives the feeds time to report a release. Stale feeds have not had that time, however old it is. */
+/**
+ * A minimum age gives the feeds time to report a bad release. With stale feeds, what counts is the release's age on the
+ * date of the data, so one that was too young then gets a gap.
+ */
 export const newerThanDataGap = (rules: ReadonlyArray<CompiledRule>, facts: PackageFacts): Gap | undefined => {
   if (facts.staleForHours === undefined) return undefined
   const then = onDataDate(facts, facts.staleForHours)

@@ -40,7 +40,7 @@ const anyOrBelow = (wanted: ReadonlyArray<string>): ((ids: ReadonlyArray<string>
 export const ecosystemsOf = (names: ReadonlyArray<string>): ReadonlySet<string> =>
   new Set(names.map((name) => findEcosystem(name) ?? name.trim().toLowerCase()))
 
-/** Patterns are spelt as each ecosystem spells names, and compiled when a package of it first comes. */
+/** Name patterns are normalised as each ecosystem normalises names, and compiled on first use for that ecosystem. */
 const anyPattern = (patterns: ReadonlyArray<string>): ((facts: PackageFacts) => boolean) => {
   const compiled = new Map<Ecosystem | undefined, (name: string) => boolean>()
   return ({ knownEcosystem: ecosystem, name }) => {
@@ -91,7 +91,7 @@ const packageTests: { readonly [Name in PackageCondition]: (wanted: Wanted[Name]
     },
     has_install_script: (wanted) => (facts) => ifKnown(facts.hasInstallScript, (has) => has === wanted),
     typosquat: (wanted) => (facts) => ifKnown(facts.typosquat, (is) => is === wanted),
-    // Stale data meets both: it must not switch off a rule that is meant for checked packages.
+    // Stale data satisfies both `true` and `false`, so that it does not switch off a rule meant for checked packages.
     unchecked: (wanted) => (facts) =>
       wanted ? facts.unchecked !== null || Boolean(facts.gaps?.length) : facts.unchecked === null,
     name_patterns: anyPattern,
@@ -136,7 +136,7 @@ const given = <Name extends keyof Wanted, Test>(
   return found
 }
 
-/** No condition is false. They all hold when `unknown` is empty. */
+/** A rule's conditions, of which none is false. They all hold when `unknown` is empty. */
 export interface ConditionsMatch {
   readonly unknown: ReadonlyArray<string>
   /** The one finding for which the vulnerability conditions hold. */

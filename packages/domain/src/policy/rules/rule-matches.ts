@@ -12,7 +12,7 @@ export interface RuleMatch extends CompiledRule {
   readonly fit: ConditionsMatch
 }
 
-/** A rule that hangs on an unknown fact follows its `on_unknown`. */
+/** A rule whose conditions need an unknown fact follows its `on_unknown`. */
 export const counts = (rule: Rule, fit: ConditionsMatch): boolean =>
   fit.unknown.length === 0 || rule.on_unknown === "match"
 

@@ -21,7 +21,10 @@ const needReport = [
 const canStart = (pattern: string, start: string): boolean =>
   start.startsWith(pattern.slice(0, startLength).replace(/[*?].*/s, ""))
 
-/** False only when the rule fits no release with this ecosystem, this start of its name, and as little reported. */
+/**
+ * A cheap filter that never drops a rule that could match. It looks only at the ecosystem, the start of the name, and
+ * whether anything is reported against the release.
+ */
 const couldFit = (conditions: Conditions, facts: PackageFacts): boolean => {
   const { ecosystems, name_patterns } = conditions
   const { knownEcosystem, name } = facts

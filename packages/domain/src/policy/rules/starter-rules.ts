@@ -15,7 +15,7 @@ const starters: ReadonlyArray<Pick<Rule, "name" | "action" | "conditions"> & Par
   { name: "Warn when unchecked", action: "warn", conditions: { unchecked: true } },
 ]
 
-/** No rule means allow, so every new tenant starts with these. */
+/** A package that matches no rule is allowed, so every new tenant starts with these rules. */
 export const starterRules: ReadonlyArray<Omit<Rule, "rule_id">> = starters.map((rule, index) => ({
   ...rule,
   priority: (index + 1) * 10,

@@ -6,13 +6,18 @@ import { subjectKey } from "../subject.ts"
 const keyOf = (entry: EntryDraft): string =>
   [subjectKey(entry), entry.target_kind, entry.scope, entry.scope_ref, entry.verdict, entry.overridable].join(" ")
 
-/** A span in days ends a little later each time that its file is imported. */
+/**
+ * An expiry given in days falls a little later each time that its file is imported, so this much difference is ignored.
+ */
 const slackMillis = Duration.toMillis("1 hour")
 
 const endTogether = ({ expires_at: one }: EntryDraft, { expires_at: other }: EntryDraft): boolean =>
   one === null || other === null ? one === other : Math.abs(Date.parse(one) - Date.parse(other)) < slackMillis
 
-/** An allow that is written anew accepts what has become known since. A row of an export is not written anew. */
+/**
+ * Whether the draft accepts no finding beyond those of the stored entry. A new allow accepts whatever has become known
+ * since; a row of an export does not.
+ */
 const acceptsNoMore = ({ accepted: wanted, firstWritten }: EntryDraft, { accepted: held }: EntryDraft): boolean =>
   !wanted ||
   "before" in wanted ||
@@ -26,7 +31,7 @@ const repeats = (draft: EntryDraft, twin: EntryDraft): boolean =>
   acceptsNoMore(draft, twin) &&
   (twin.malicious_override_ack || !draft.malicious_override_ack)
 
-/** Makes the test of whether a draft says anything that neither these entries nor the admitted drafts before it do. */
+/** Makes a test of whether a draft adds anything to the stored entries and to the drafts admitted before it. */
 export const addsTo = (stored: ReadonlyArray<EntryDraft>): ((item: Screened) => boolean) => {
   const seen = new Map<string, ReadonlyArray<EntryDraft>>()
   const note = (entry: EntryDraft) => seen.set(keyOf(entry), [...(seen.get(keyOf(entry)) ?? []), entry])

@@ -21,7 +21,7 @@ const inApiWord = (field: string, value: unknown): unknown => {
   return ["scope", "verdict"].includes(field) && Predicate.isString(value) ? word : value
 }
 
-/** A row that was written in the console's words, in those of the API. Gives the fault of one that is unclear. */
+/** Translates a row from the console's vocabulary to the API's. Fails with the reason when the row is ambiguous. */
 export const inApiWords = ({
   floor,
   ...row
