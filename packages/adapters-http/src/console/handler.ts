@@ -7,10 +7,10 @@ import { errorResponse } from "../server/responses.ts"
 
 type Request = HttpServerRequest.HttpServerRequest
 
-/** Below these, programs expect JSON, whatever they say that they accept. */
+/** Paths below these get JSON, whatever their `Accept` header says. */
 const forPrograms = /^\/(api|internal|registry|metrics|assets|\.well-known)(\/|$)/
 
-/** The API hands out links to these, which programs follow too. */
+/** The API's replies link to these pages, and programs follow those links too. */
 const linkedPages = /^\/($|(cves|cwes|packages|reports)\/.)/
 
 const assetPath = /^\/(assets\/\w[\w.-]*)$/

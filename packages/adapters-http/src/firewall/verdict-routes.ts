@@ -8,7 +8,10 @@ import { kibibytes, route } from "../api/route.ts"
 
 const evaluation = { bodyLimit: kibibytes(1024), failure: "Evaluation failed" }
 
-/** All that `scan`, `check` and `run` ask a server as a rule. They find these without loading every other use case. */
+/**
+ * The routes that `scan`, `check` and `run` normally call. They are kept apart so that those commands need not load
+ * every use case.
+ */
 export const verdictRoutes = {
   evaluate: route("POST", "/api/v1/firewall/evaluate", evaluatePackages, evaluation),
   evaluateForDevice: route("POST", "/api/v1/firewall/agent/evaluate", evaluateForDevice, evaluation),

@@ -2,7 +2,7 @@ import type { CveStore } from "@glacis/domain/intel/cve/cve-store"
 import DataLoader from "dataloader"
 import { Effect, Exit } from "effect"
 
-/** The store for one request, in which lookups that its fields make together are one. */
+/** A store for one request, which merges the lookups of the request's fields into one. */
 export const withBatchedLookups = (store: CveStore["Service"]): CveStore["Service"] => {
   const findAll = async (lookups: ReadonlyArray<ReadonlyArray<string>>) => {
     const all = lookups.flat()

@@ -4,6 +4,6 @@ import type { Query } from "./queries.ts"
 export interface QueryContext {
   /** Takes one field through the gate. */
   readonly answer: (query: Query, input: object) => Promise<unknown>
-  /** For a CVE that a field has answered with, and so has paid for. */
+  /** Skips the gate, since the field that returned the CVE has already been charged. */
   readonly techniquesOf: (cveId: string) => Promise<unknown>
 }

@@ -26,7 +26,10 @@ interface Selected {
   readonly depth: number
 }
 
-/** Spells fragments out. Lazy, because a few that spread each other stand for more than could ever be walked. */
+/**
+ * Walks the selections with fragments expanded. It is lazy, because a few fragments that spread each other can expand
+ * to more than could ever be walked.
+ */
 function* selectionsIn(
   { selections }: SelectionSetNode,
   fragments: ReadonlyMap<string, SelectionSetNode>,
@@ -68,7 +71,10 @@ const operationExcess = (selected: ReadonlyArray<Selected>, variables: Variables
   return cost > queryLimits.cost ? `costs ${cost} (fields times rows), and the limit is ${queryLimits.cost}` : undefined
 }
 
-/** Says which limit a document passes, if any. It runs before validation, whose own work it has to bound. */
+/**
+ * Says which limit a document exceeds, if any. It runs before validation, because validation's own work must be bounded
+ * too.
+ */
 export const excessOf = ({ definitions }: DocumentNode, variables: Variables): string | undefined => {
   const executable = definitions.filter(isExecutableDefinitionNode)
   const fragments = new Map(

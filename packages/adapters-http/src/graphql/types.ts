@@ -59,7 +59,7 @@ export const inputTypeOf = (ast: AST): GraphQLInputType => {
 
 type Fields = GraphQLFieldConfigMap<Readonly<Record<string, unknown>>, QueryContext>
 
-/** What names a CVE has `id`, and a whole CVE, in a list too, has `attackTechniques`. */
+/** Adds `id` to every type that has a `cve_id`, and `attackTechniques` to every type that is a whole CVE. */
 const withCveFields = (own: Fields): Fields => ({
   ...(own.cve_id && { id: { type: own.cve_id.type, resolve: ({ cve_id }) => cve_id } }),
   ...own,

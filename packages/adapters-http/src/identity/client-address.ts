@@ -10,7 +10,7 @@ const withoutPort = (entry: string): string => entry.replace(/^\[(.+)\](?::\d+)?
 const canonical = (address: string): string | undefined =>
   ipaddr.isValid(address) ? ipaddr.process(address).toNormalizedString() : undefined
 
-/** Counts from the right: whatever stands further left, the client wrote itself. */
+/** Counts hops from the right, because the client can write anything further left in the header. */
 export const clientAddress = (socket: string, forwardedFor: string | undefined, hops: number): string => {
   const forwarded = hops === 0 ? undefined : forwardedFor?.split(",").at(-hops)
   if (forwarded === undefined && !socket.includes(":")) return socket

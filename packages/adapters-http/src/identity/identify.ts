@@ -37,12 +37,15 @@ export const cookieCredential = (request: Request): Effect.Effect<string | undef
 
 export const identify = Effect.fnUntraced(function* (request: Request, { accepts }: Pick<Policy, "accepts">) {
   const address = yield* addressOf(request)
-  // Another site must not sign a visitor in to an account of its own, either.
+  // A sign-in is checked too, or another site could sign a visitor in to an account that it controls.
   if (accepts === "anyone") return yield* isCrossSiteWrite(request) ? crossSite() : authenticate(undefined, address)
   return yield* authenticate(headerCredential(request) ?? (yield* cookieCredential(request)), address)
 })
 
-/** A page cannot drop its HttpOnly cookie, and would be refused even what visitors may read while it holds a dead one. */
+/**
+ * Whether the cookie should be cleared. A page cannot delete an HttpOnly cookie, and with a dead one it would be
+ * refused even public data.
+ */
 export const hasEndedSession = (request: Request, { accepts }: Policy, error: DomainError): boolean =>
   error._tag === "Unauthenticated" &&
   accepts !== "anyone" &&

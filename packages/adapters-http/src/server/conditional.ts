@@ -27,7 +27,10 @@ const tagged = (
   return HttpServerResponse.empty({ status: 304, headers: { ...headers, ...caching } })
 }
 
-/** Lets a client keep a reply. The ETag covers the bytes as shaped for this caller, so no tier can confirm another's. */
+/**
+ * Lets a client cache a reply. The ETag covers the bytes as shaped for this caller, so it reveals nothing of another
+ * tier's reply.
+ */
 export const conditional: Finish = (response, _reply, request) =>
   response.body._tag === "Uint8Array"
     ? tagged(response, createHash("sha256").update(response.body.body).digest("hex"), request)

@@ -6,7 +6,10 @@ import { HttpServerResponse } from "effect/http"
 export const createListener = (): Server =>
   createServer({ requestTimeout: 60_000, connectionsCheckingInterval: 2000, keepAliveTimeout: 65_000 })
 
-/** Closing a server ends only its idle connections. A busy client would keep its own open until it was cut off. */
+/**
+ * Closing a server ends only its idle connections, so each later reply asks its client to hang up. A busy client would
+ * otherwise stay until it was cut off.
+ */
 export const hangUpOnceClosed =
   (listener: Server) =>
   <E, R>(answer: Effect.Effect<HttpServerResponse.HttpServerResponse, E, R>) =>

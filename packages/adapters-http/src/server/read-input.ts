@@ -55,7 +55,7 @@ export const inputReader = (
   return Effect.gen(function* () {
     const query = spellSwitches(yield* HttpServerRequest.ParsedSearchParams)
     return yield* decodeInput(fromText, {
-      // A blank that was meant to narrow a DELETE must not widen it.
+      // Blank parameters are dropped for GET only: dropping a blank filter from a DELETE would delete more.
       ...(route.method === "GET" ? withoutBlanks(query) : query),
       ...(yield* params),
     })

@@ -8,7 +8,7 @@ import { Effect } from "effect"
 /** What differs from the use case's policy on REST. Its flags, quota and counters always stay. */
 export type Access = Partial<Pick<Policy, "accepts" | "minTier">>
 
-/** A tool takes other keys than the same use case's route does. */
+/** Offers a use case as a tool, which accepts other kinds of key than the use case's REST route does. */
 export const offered = <Input extends InputSchema, Output extends OutputSchema, R>(
   useCase: UseCase<Input, Output, R>,
   access: Access = {},

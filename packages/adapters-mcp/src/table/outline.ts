@@ -3,7 +3,7 @@ import { bullets, clauses, firstOf, lines, type Markdown, md } from "./markdown.
 
 const shownItems = 12
 
-/** A container that the caller's tier leaves empty says nothing. An empty list does: it says "none". */
+/** Drops containers that the caller's tier left empty. An empty list stays, since it means "none". */
 const filledEntries = (value: object): ReadonlyArray<readonly [string, unknown]> =>
   Object.entries(value).filter(([, field]) => !Predicate.isObject(field) || Object.keys(field).length > 0)
 
@@ -27,7 +27,10 @@ const holdsRecords = (value: unknown): boolean =>
     ? value.some(Predicate.isObject)
     : Predicate.isObject(value) && Object.values(value).some(holdsRecords)
 
-/** A line for each field, and one for each record of a list, for replies whose fields vary too much to be worded. */
+/**
+ * A generic rendering, for replies that vary too much for wording of their own: a line for each field, and for each
+ * record of a list.
+ */
 export const outline = (value: object): Markdown =>
   bullets(
     filledEntries(value).map(([name, field]) => {

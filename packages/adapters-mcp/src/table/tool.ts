@@ -32,7 +32,7 @@ interface ToolDefinition<Input extends InputSchema, Output extends OutputSchema>
   readonly description: string
   /** What each argument means. Its type and its bounds come from the schema. */
   readonly hints: { readonly [Name in keyof Input["fields"]]: string }
-  /** Stands in for the use case's schema, where the tool accepts less or can say more exactly what. */
+  /** Replaces the use case's input schema, where the tool accepts less or can describe its input more exactly. */
   readonly input?: Schema.Codec<Input["Type"], unknown>
   readonly access?: Access
   /** Needed beside the use case's own flags. */
@@ -70,7 +70,8 @@ export const tool = <Input extends InputSchema, Output extends OutputSchema, R>(
       const decoding = yield* Effect.cached(decodeInput(input, Records.filter(given, Predicate.isNotNull)))
       const data = yield* callThroughGate(useCase, caller, decoding)
       const reply = yield* Effect.orDie(Schema.decodeUnknownEffect<Output>(useCase.output)(data))
-      // A misspelt filter would otherwise read as one that everything passed.
+      // Unknown arguments are reported, since a misspelt filter would otherwise look like a filter that matched
+      // everything.
       const unknown = Object.keys(given).filter((argument) => !Object.hasOwn(hints, argument))
       const warning = unknown.length > 0 && md`**Ignored, as this tool has no such argument:** ${series(unknown)}.`
       return { text: String(paragraphs(warning, text(reply, yield* decoding))), data }

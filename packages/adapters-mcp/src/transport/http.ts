@@ -14,7 +14,7 @@ export interface Post {
 }
 
 export interface Exchange {
-  /** Keeping a connection alive costs nothing, or an idle client would use up its hour. */
+  /** Keep-alive messages are not charged, or an idle client would use up its hourly rate. */
   readonly isFree: boolean
   readonly answer: (session: Session) => Effect.Effect<{ status: number; body?: Response }, never, McpServices>
 }
@@ -22,7 +22,10 @@ export interface Exchange {
 const speaksMcp = (headers: Headers): boolean =>
   headers["mcp-protocol-version"] !== undefined || /text\/event-stream/i.test(headers.accept ?? "")
 
-/** A gateway that went by the headers must not be made to pass another request than the one that runs. */
+/**
+ * The headers must match the body, or a gateway that decides by the headers could be tricked into passing another
+ * request.
+ */
 const mismatchOf = (headers: Headers, message: Message): RpcError | undefined => {
   const named = revisionNamedBy(message)
   if (named === undefined && headers["mcp-protocol-version"] === statelessRevision) {

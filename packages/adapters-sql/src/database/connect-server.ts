@@ -7,7 +7,7 @@ import type { SqlClient, SqlError } from "effect/sql"
 import { promptly } from "./errors.ts"
 import { transportsFor } from "./tls.ts"
 
-/** A pooler gives its clients a process id of its own making, since no one process of the server's is theirs. */
+/** Detects a connection pooler: it gives clients a made-up process id, which differs from the server's real one. */
 const isPooled = Effect.fnUntraced(function* (config: PgConnection.Config) {
   const connection = yield* PgConnection.make(config)
   const { rows } = yield* connection.query("SELECT pg_backend_pid() AS pid", [], false)

@@ -21,8 +21,8 @@ export const orUnavailable = <A, E, R>(
       if (isOtherError(error)) return Effect.fail(error)
       return isOutage(error) ? unavailable(error) : Effect.die(error)
     }),
-    // The driver makes a defect of a rollback that fails, as each does on a lost connection. Any handler on the way
-    // here has then made a defect of the error that led to the rollback, too.
+    // On a lost connection the rollback fails too, and the driver turns that into a defect, along with the original
+    // error. Such a defect is an outage, not a bug.
     Effect.catchCause((cause) => {
       const outage = cause.reasons.filter(Cause.isDieReason).find(({ defect }) => isOutage(defect))
       return outage === undefined ? Effect.failCause(cause) : unavailable(outage.defect)
@@ -31,7 +31,10 @@ export const orUnavailable = <A, E, R>(
 
 const patienceSeconds = 20
 
-/** For the statements that every call waits on. A server that has vanished closes no connection, and sends no error. */
+/**
+ * A time limit for the statements that every call waits on. A server that has vanished neither closes the connection
+ * nor sends an error.
+ */
 export const promptly = <A, E, R>(effect: Effect.Effect<A, E, R>): Effect.Effect<A, E | Unavailable, R> =>
   Effect.timeoutOrElse(effect, {
     duration: patienceSeconds * 1000,

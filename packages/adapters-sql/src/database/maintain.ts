@@ -9,9 +9,9 @@ interface Due {
 }
 
 /**
- * Does autovacuum's work, which the embedded engine lacks: one table at a time, and only where a tenth has changed,
- * since a long statement holds up every other. New rows alone need a vacuum only for counts through an index, which
- * the narrow tables serve.
+ * Does the work of autovacuum, which the embedded engine lacks. It takes one table at a time, and only if a tenth of it
+ * has changed, since a long statement holds up every other. After inserts alone only narrow tables are vacuumed, since
+ * only they are counted through an index.
  */
 export const maintainer = Effect.map(SqlClient.SqlClient, (sql) => {
   const due = sql<Due>`
@@ -25,13 +25,13 @@ export const maintainer = Effect.map(SqlClient.SqlClient, (sql) => {
 
   const tidy = Effect.fnUntraced(function* ({ name, vacuum }: Due) {
     yield* sql`${sql.literal(vacuum ? "VACUUM ANALYZE" : "ANALYZE")} ${sql(name)}`
-    // Every search reads all the entries that a text index has not yet sorted in.
+    // Merges a GIN index's pending list, which every search would otherwise have to read in full.
     yield* sql`
       SELECT gin_clean_pending_list(c.oid) FROM pg_index JOIN pg_class c ON c.oid = indexrelid
       WHERE indrelid = to_regclass(${name}) AND relam = (SELECT oid FROM pg_am WHERE amname = 'gin')`
   })
 
-  // A twin that a sync is filling may be gone by its turn.
+  // Failures are ignored, because a staging table that a sync is filling may be gone by its turn.
   return Effect.flatMap(orUnavailable(due), (tables) =>
     Effect.forEach(tables, (table) => Effect.ignore(tidy(table)), { discard: true }),
   ).pipe(inBackground)

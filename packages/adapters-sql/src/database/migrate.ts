@@ -23,7 +23,10 @@ const pendingAmong = Effect.fnUntraced(function* (migrations: ReadonlyArray<Migr
   return migrations.filter((migration) => !applied.some(({ name }) => name === migration.name))
 })
 
-/** For a reader that migrates nothing. Under another release's schema it could miss what it looks for. */
+/**
+ * For a reader that does not migrate: fails when a migration is pending, since it could miss data under an older
+ * schema.
+ */
 export const requireMigrated = Effect.fnUntraced(function* (migrations: ReadonlyArray<Migration>) {
   const [missing] = yield* pendingAmong(migrations)
   if (missing === undefined) return

@@ -5,7 +5,7 @@ import { orUnavailable } from "./errors.ts"
 import { toJson } from "./json.ts"
 import { Revisions } from "./revisions.ts"
 
-/** For feeds that come as whole snapshots: fills a twin of the table in short statements, then swaps it in. */
+/** For feeds that come as whole snapshots: fills a staging copy of the table in short statements, then swaps it in. */
 export const tableReplacer = Effect.gen(function* () {
   const sql = yield* SqlClient.SqlClient
   const { changing } = yield* Revisions

@@ -5,7 +5,9 @@ import { SqlClient } from "effect/sql"
 import { LRUCache } from "lru-cache"
 import { orUnavailable, promptly } from "./errors.ts"
 
-/** Each has a counter that every write to it bumps. Polling those is how replicas learn of one another's changes. */
+/**
+ * Each topic has a counter that every write to it bumps. Replicas poll the counters to learn of one another's changes.
+ */
 export type Topic =
   | "data"
   | "sources"
@@ -54,14 +56,14 @@ const make = Effect.gen(function* () {
     return values.get(topic) ?? 0
   })
 
-  // Not by the wall clock: one that is set back would keep the process from ending.
+  // On the monotonic clock, because a wall clock that is set back would keep the process from ending.
   let seenByAllAt = 0
   const forget = Effect.sync(() => {
     localWrites++
     known = undefined
     seenByAllAt = performance.now() + trustMillis
   })
-  // By the time a command ends, a running server has seen what it wrote.
+  // Waits before exit, so that a running server has seen a command's writes by the time the command ends.
   yield* Effect.addFinalizer(() => Effect.promise(() => setTimeout(Math.max(0, seenByAllAt - performance.now()))))
 
   /** Runs a write in a transaction that also tells every cache of the topic, here at once and elsewhere within 1 s. */

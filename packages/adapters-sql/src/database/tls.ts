@@ -33,12 +33,12 @@ const modeOf = (url: URL, parameter: Parameters): string => {
   const mode =
     oneOf(parameter, "sslmode", modes) ?? (trustsSystem ? "verify-full" : inOlderWords ? "require" : "prefer")
   if (trustsSystem && mode !== "verify-full") throw new Error("sslrootcert=system needs sslmode=verify-full")
-  // The driver cannot bind a password to the channel. Only a verified certificate keeps out an impostor as well.
+  // The driver has no channel binding. A verified certificate is the only substitute that also keeps out an impostor.
   return parameter("channel_binding") === "require" ? "verify-full" : mode
 }
 
 const tlsOptions = (mode: string, parameter: Parameters, home: string): ConnectionOptions => {
-  // Unlike libpq, this refuses a named file that is missing: a slip of the pen must not turn verification off.
+  // Unlike libpq, this refuses a named file that is missing, so that a typo does not turn verification off.
   const file = (name: string, usual: string): Buffer | undefined => {
     const path = parameter(name) ?? join(home, ".postgresql", usual)
     return parameter(name) !== undefined || existsSync(path) ? readFileSync(path) : undefined
@@ -48,7 +48,7 @@ const tlsOptions = (mode: string, parameter: Parameters, home: string): Connecti
   const crlFolder = parameter("sslcrldir")
   const inCrlFolder = crlFolder ? readdirSync(crlFolder).map((name) => readFileSync(join(crlFolder, name))) : []
   if (crlFolder && inCrlFolder.length === 0) throw new Error("sslcrldir holds no revocation list")
-  // Node reads only the first list of a file, and a chain of CAs has one for each.
+  // Node reads only the first revocation list of a file, and a chain of CAs has one for each CA, so the file is split.
   const crl = [file("sslcrl", "root.crl") ?? [], inCrlFolder].flat().flatMap((lists) => String(lists).split(nextCrl))
   return {
     ca,
@@ -59,7 +59,7 @@ const tlsOptions = (mode: string, parameter: Parameters, home: string): Connecti
     minVersion: oneOf(parameter, "ssl_min_protocol_version", versions) ?? "TLSv1.2",
     maxVersion: oneOf(parameter, "ssl_max_protocol_version", versions) ?? "TLSv1.3",
     rejectUnauthorized: ca !== undefined || mode.startsWith("verify-"),
-    // A public CA vouches for anyone's host, so without a CA of one's own the name always counts.
+    // A public CA signs for anyone's host, so the host name is always checked unless the operator gave their own CA.
     ...(ca !== undefined && mode !== "verify-full" && { checkServerIdentity: () => undefined }),
     ...(parameter("sslsni") === "0" && { servername: "" }),
   }

@@ -2,13 +2,15 @@ import type { PGlite } from "@electric-sql/pglite"
 
 const lookEveryMillis = 2000
 
-/** In megabytes of log. Reopening after a kill replays all since the last checkpoint, at about 100 a second. */
+/**
+ * Megabytes of write-ahead log between checkpoints. Reopening after a kill replays that log, at about 100 MB a second.
+ */
 const limits = { atRest: 128, duringImport: 1024 }
 
-/** No traffic of calls writes this many megabytes between two looks. */
+/** More megabytes of log than this between two checks means an import, since ordinary calls never write as much. */
 const importPace = 2
 
-/** A checkpoint stops every call for half a second, and makes the next writes dearer, so an import has few of them. */
+/** A checkpoint stops every call for half a second and slows the next writes, so there are fewer during an import. */
 export const isCheckpointDue = (megabytes: number, atLastLook: number): boolean =>
   megabytes > (megabytes - atLastLook > importPace ? limits.duringImport : limits.atRest)
 

@@ -40,9 +40,9 @@ const copyFolder = async (from: string, to: string, signal: AbortSignal): Promis
 }
 
 /**
- * The files are copied while they change, and the log last. It holds a whole image of every page written since the last
- * checkpoint, so opening the copy replays it to one moment, as after a crash. A new checkpoint discards log that the
- * copy needs; it shows in the control file, and the copy starts again.
+ * Copies the data files while they change, and the write-ahead log last. The log holds a full image of every page
+ * written since the last checkpoint, so opening the copy recovers to one moment, as after a crash. A new checkpoint
+ * discards log that the copy needs, so the copy starts again when the control file shows one.
  */
 const copyCluster = async (from: string, to: string, signal: AbortSignal): Promise<void> => {
   for (let attempt = 0; attempt < attempts; attempt++) {
@@ -76,8 +76,8 @@ const folderForCopy = async (dataDir: string): Promise<string> => {
 }
 
 /**
- * Gives a second data directory with the database as it was at one moment, without holding up its engine, which has one
- * session and so cannot keep a snapshot open beside other work. The copy ends with the scope.
+ * Gives a second data directory with the database as it was at one moment. The engine has a single session, so it could
+ * not hold a snapshot open beside other work. The copy is removed when the scope closes.
  */
 export const copyDataDirectory = Effect.fnUntraced(function* (dataDir: string) {
   const failure = (cause: unknown) => new Unavailable({ detail: "Cannot copy the database", cause })

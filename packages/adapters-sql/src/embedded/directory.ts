@@ -9,11 +9,12 @@ import { dismissGuest, hostGuest, visitHolder } from "./guests.ts"
 import type { Session } from "./wire.ts"
 
 /**
- * A data directory has one holder, which runs the engine and listens on a socket inside it. That socket is the lock:
- * the kernel frees it when the holder dies and keeps it while the holder is suspended, which no timestamp can do.
+ * One process at a time holds a data directory: it runs the engine and listens on a socket inside the directory. That
+ * socket is the lock. The kernel frees it when the holder dies and keeps it while the holder is suspended, which a
+ * timestamp could not do.
  */
 export interface DataDirectory {
-  /** Goes through the holder, or becomes it. */
+  /** Connects through the process that holds the directory, or becomes the holder if there is none. */
   readonly openSession: () => Promise<Session>
   readonly close: () => Promise<void>
 }

@@ -12,7 +12,10 @@ export const fsyncPath = (path: string): void => {
   }
 }
 
-/** After a failed write PGlite may spin for good. Ending its thread is a crash like any other, which the log mends. */
+/**
+ * After a failed write PGlite may spin forever, so its thread is ended. The write-ahead log recovers that like any
+ * crash.
+ */
 const orExit =
   <Inputs extends Array<unknown>>(operation: (...inputs: Inputs) => unknown) =>
   (...inputs: Inputs): unknown => {

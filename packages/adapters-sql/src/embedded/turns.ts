@@ -1,16 +1,15 @@
-/** Somebody waits for a call, and nobody for background work. */
+/** A caller is waiting for work in the `call` lane. Nobody waits for `background` work. */
 export type Lane = "call" | "background"
 
-/** A call's statements come one after another, with about this much computing between them at most. */
+/** The longest pause that is expected between two statements of one call. */
 const pauseMillis = 15
 
 const mostOwedMillis = 400
 
 /**
- * Hands out the engine, in order of asking within a lane, as a promise of the function that ends the turn.
- *
- * Background work gives way to calls, and to their pauses, for as long as it has had the engine itself. So a call waits
- * for one batch of an import, not for one before each of its statements, and a flood of calls cannot stop a sync.
+ * Grants turns on the engine, first come first served within a lane, as a promise of the function that ends the turn.
+ * Background work yields to calls, pauses included, for as long as it last held the engine. So a call waits for one
+ * batch of an import and not one for each of its statements, and a flood of calls cannot starve a sync.
  */
 export const makeTurns = (): ((lane: Lane) => Promise<() => void>) => {
   const waiting: Record<Lane, Array<(endTurn: () => void) => void>> = { call: [], background: [] }

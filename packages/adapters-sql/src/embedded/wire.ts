@@ -1,4 +1,4 @@
-/** The little of PostgreSQL's wire protocol that carrying it to the embedded engine needs. */
+/** The small part of PostgreSQL's wire protocol that is needed to relay it to the embedded engine. */
 
 import type { Lane } from "./turns.ts"
 

@@ -13,14 +13,14 @@ interface Naming {
   /** The rows that must differ. */
   readonly among: Statement.Fragment
   readonly name: string
-  /** The row that is renamed. It may keep its name, even where an earlier release let another share that. */
+  /** The row that is being renamed. It may keep its name, even if an earlier release let another row share it. */
   readonly id?: string
   readonly refusal: string
 }
 
 /**
- * Call it in the transaction that writes the name. It is a lock and not a unique index, because databases hold names
- * that are shared, and commands that users have written go by them.
+ * Call it in the transaction that writes the name. It uses a lock and not a unique index, because existing databases
+ * may hold duplicate names, which users' scripts refer to.
  */
 export const requireFreeName = Effect.fnUntraced(function* (sql: SqlClient.SqlClient, naming: Naming) {
   const { table, among, name, id, refusal } = naming

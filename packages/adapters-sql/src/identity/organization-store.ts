@@ -46,7 +46,8 @@ export const organizationStoreLayer = Layer.effect(
           Effect.gen(function* () {
             yield* sql`SELECT 1 FROM organization WHERE id = ${id} FOR UPDATE`
             if ((yield* sql`SELECT 1 FROM app_user WHERE org_id = ${id} LIMIT 1`).length > 0) return false
-            // Its keys stay on record, and would otherwise go on as keys of no organisation.
+            // The organisation's internal keys stay on record, and would otherwise keep working without an
+            // organisation.
             yield* sql`
               UPDATE internal_key SET revoked_at = now(), epoch = epoch + 1 WHERE org_id = ${id} AND revoked_at IS NULL`
             yield* sql`DELETE FROM organization WHERE id = ${id}`

@@ -83,7 +83,8 @@ export const userStoreLayer = Layer.effect(
           changing(
             "access",
             Effect.gen(function* () {
-              // Their devices stay on record as revoked, so that whoever enrolls such an id is known to be another.
+              // Their devices stay on record as revoked, so that a later enrollment under the same id is known to be a
+              // different device.
               yield* sql`UPDATE device SET user_id = NULL, revoked_at = coalesce(revoked_at, now()) WHERE user_id = ${id}`
               yield* sql`DELETE FROM app_user WHERE id = ${id}`
             }),

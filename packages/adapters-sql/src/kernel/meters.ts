@@ -42,7 +42,7 @@ export const metersLayer = Layer.effect(
         RETURNING used, last_grant`
     }
 
-    // A batch is parsed and planned each time, and a lone statement only once.
+    // A single statement is sent alone, because it is prepared once, whereas a batch is parsed and planned each time.
     const runAll = (statements: ReadonlyArray<ReturnType<typeof upsert>>) =>
       statements.length === 1 ? Effect.all(statements) : sql.batch(statements)
 

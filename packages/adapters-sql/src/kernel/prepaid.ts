@@ -8,7 +8,7 @@ interface Credit {
   readonly used: number
 }
 
-/** Serves the charges that allow it from credit, so that only one in many waits for a commit. */
+/** Serves charges with `ahead` from credit reserved earlier, so that only one in many waits for a commit. */
 export const withCredit = (charge: Meters["Service"]["charge"]): Meters["Service"]["charge"] => {
   const credits = new LRUCache<string, Credit>({ max: 10_000 })
   const onCredit = Effect.fnUntraced(function* (wanted: Charge, ahead: number) {

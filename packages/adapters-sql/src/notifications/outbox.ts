@@ -28,7 +28,7 @@ export const outboxLayer = Layer.effect(
         Effect.gen(function* () {
           if (news.length === 0) return []
           const byHash = new Map(news.map((piece) => [hash("sha256", piece.key, "base64url"), piece]))
-          // Most calls repeat what was told, and so end with this read.
+          // Most calls only repeat what has already been notified, so they end with this read and write nothing.
           const untold = yield* sql<{ key: string }>`
               SELECT asked.key FROM json_array_elements_text(${toJson([...byHash.keys()])}) asked (key)
               WHERE NOT EXISTS (

@@ -4,7 +4,7 @@ import { SqlClient } from "effect/sql"
 /** A backup is lines of JSON: a `Header`, batches of `Rows`, and a `Trailer`. */
 export const Header = Schema.Struct({
   glacis_backup: Schema.Literal(1),
-  /** Rows are in the shape that exactly these gave their tables. */
+  /** The migrations that had been applied, which fix the shape of the rows. */
   migrations: Schema.Array(Schema.String),
   secret_digest: Schema.String,
   /** Only when it was generated into the data directory, and so has no other copy. */

@@ -15,7 +15,7 @@ export const storageCheckLayer = Layer.effect(
       yield* sql`SET LOCAL work_mem = '64kB'`
       yield* sql`SELECT count(*) FROM generate_series(1, 8000)`
     }).pipe(sql.withTransaction, orUnavailable, promptly)
-    // Anyone may ask, and as often as they like.
+    // Cached, because the check needs no credential and may be called at any rate.
     return { run: yield* Effect.cachedWithTTL(check, "500 millis") }
   }),
 )

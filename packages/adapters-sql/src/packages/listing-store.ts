@@ -21,8 +21,8 @@ export const listingStoreLayer = Layer.effect(
   ListingStore,
   Effect.gen(function* () {
     const sql = yield* SqlClient.SqlClient
-    // Listings arrive one by one all day, so a shared revision would keep this empty. A replica that lacks another's
-    // write merely asks the registry itself.
+    // Not tied to a shared revision: listings arrive all day, which would keep the cache empty. A replica that misses
+    // another's write just asks the registry itself.
     const cache = new LRUCache<string, { readonly stored: StoredListing | undefined }>({
       maxSize: cachedReleases,
       sizeCalculation: ({ stored }) => entryOverhead + (stored?.listing?.releases.length ?? 0),
@@ -39,7 +39,7 @@ export const listingStoreLayer = Layer.effect(
       const found = new Map(
         rows.map((row) => [idOf(row), { listing: row.listing, fetchedAt: row.fetchedAt.getTime() }]),
       )
-      // A save that overtook this query is newer.
+      // An entry that was saved while this query ran is newer, and is kept.
       for (const id of keys.map(idOf)) if (!cache.has(id)) cache.set(id, { stored: found.get(id) })
       return found
     }, orUnavailable)

@@ -21,7 +21,7 @@ export const syncStoreLayer = Layer.effect(
     const removeSample = Effect.gen(function* () {
       if ((yield* sql`DELETE FROM sample_data RETURNING 1`).length === 0) return
       yield* changing("data", sql.batch(tablesWithSample.map((table) => sql`DELETE FROM ${sql(table)}`)))
-      // What was computed from the sample would otherwise pass for real until the first sync has ended.
+      // Data derived from the sample is removed too, or it would look real until the first sync has ended.
       yield* changing("scores", sql`DELETE FROM cve_score`)
       yield* changing("weakness", sql`DELETE FROM weakness_document WHERE name IN ('statistics', 'exploited')`)
       yield* sql`UPDATE source SET succeeded_at = NULL, records = 0, cursor = '[]' WHERE name LIKE ${derivedSource("%")}`

@@ -34,7 +34,7 @@ export const vulnerabilityIdsOf = (examined: Examined): ReadonlyArray<string> =>
   ...examined.facts.findings.flatMap(publicIdsOf),
 ]
 
-/** A malicious release is no reference for anything. */
+/** The latest stable release, unless it is malware, which must never be offered as a reference. */
 const latestOf = (examined: Examined): string | undefined => {
   const latest = examined.registry.listing?.latestStable
   return latest && standingOf(examined, latest)?.verdict === "MALICIOUS" ? undefined : latest
@@ -82,7 +82,7 @@ const resolve = ({ purl, found }: Submission, context: EvidenceContext): Library
   const { knownEcosystem, unchecked } = found.facts
   const isNamed = found.dossier !== undefined || found.registry.listing !== undefined || isCondemnedByAdminAlone(found)
   if (knownEcosystem === undefined || !isNamed) return { purl, reason: "library_intel_record_not_found" }
-  // Without its ecosystem's advisories, an empty or short list would pass for the whole truth.
+  // While the ecosystem's advisories are not loaded, an empty or short list of vulnerabilities would look complete.
   if (unchecked !== null) return { purl, reason: "resolution_error" }
   return toComponent(purl, knownEcosystem, found, context)
 }

@@ -31,7 +31,10 @@ interface LookedUp {
 
 const nothing: LookedUp = { examined: new Map(), exploitation: new Map() }
 
-/** A store that fails leaves the purls unresolved. Having no data at all, which has no cause, fails the call. */
+/**
+ * When a store fails, the purls are reported as unresolved. When no data is loaded at all (an error without a cause),
+ * the call fails.
+ */
 const lookUp = Effect.fnUntraced(
   function* (requests: ReadonlyArray<PackageRef>, now: number, orgId: string | undefined) {
     const { examined } = yield* gatherFacts(requests, now, orgId)

@@ -13,7 +13,10 @@ export const notApplicable: Reference = {
   cra_safe_upgrade_reference_state: "not_applicable",
 }
 
-/** Holds the advice against the registry's latest stable release: a feed can name a fix that was never published. */
+/**
+ * Checks the recommended upgrade against the registry's latest stable release, because a feed can name a fix that was
+ * never published.
+ */
 export const referenceOf = (
   scheme: VersionScheme,
   versions: { readonly submitted: string; readonly safeUpgrade: string; readonly latest: string | undefined },

@@ -44,9 +44,9 @@ export type EvidenceReport = typeof EvidenceReport.Type
 export interface EvidenceSubject extends Pick<EvidenceReport, "inputs" | "notes" | "broken" | "excluded_files"> {
   readonly unchecked: ReadonlyArray<Unchecked>
   readonly purls: ReadonlyArray<string>
-  /** Those of `purls` that stand for an entry with a gap, such as a range. */
+  /** The members of `purls` that come from an entry with a gap, such as a version range. */
   readonly doubted: ReadonlySet<string>
-  /** By purl, for the packages that have a registry of their own. */
+  /** The registry of each package that does not come from the public one, by purl. */
   readonly registries: ReadonlyMap<string, string>
 }
 

@@ -15,11 +15,15 @@ import type { Gap } from "../policy/gaps/gaps.ts"
 import type { LibraryComponent, LibraryEvidence, Unresolved } from "./evidence.ts"
 import { notApplicable } from "./reference.ts"
 
-// The route answers for what its records name. A report answers for a project, and counts its packages as a scan does.
+// The evidence route reports on each purl as the records have it. A report covers a whole project, so it counts
+// packages and gaps as a scan does.
 
 /** What the feeds can say of one ecosystem. */
 export interface FeedStanding {
-  /** Why finding nothing means nothing. Stale advisories did check a package. */
+  /**
+   * Set when the ecosystem is not covered, so that finding nothing proves nothing. Stale advisories still count as
+   * coverage.
+   */
   readonly gap: Gap | undefined
   readonly dataDate: string | null
 }
@@ -71,13 +75,16 @@ const settleUnresolved = (
   return isExact(ecosystem, named.version) ? withNoAdvisory(purl, ecosystem, named, dataDate) : versionGap
 }
 
-/** Of a release that is in doubt, only what holds whichever it turns out to be. */
+/** For a release whose exact version is in doubt, keeps only the vulnerabilities that apply whichever version it is. */
 const certainPart = (component: LibraryComponent): LibraryComponent => {
   const vulnerabilities = component.vulnerabilities.filter((entry) => !entry.cra_version_match_undetermined)
   return { ...component, vulnerabilities, cra_vulnerability_total: vulnerabilities.length }
 }
 
-/** `doubted` are the purls of entries that are listed with a gap already. They appear only with what is known against them. */
+/**
+ * `doubted` are the purls of entries that are already listed with a gap. They appear as components only if something is
+ * known against them.
+ */
 export const settle = (
   replies: ReadonlyArray<LibraryEvidence>,
   doubted: ReadonlySet<string>,

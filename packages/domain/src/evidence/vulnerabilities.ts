@@ -7,7 +7,7 @@ import { severityOfScore } from "../packages/advisories/severity.ts"
 import type { Ecosystem } from "../packages/ecosystem.ts"
 import { ruleVersion, type VulnerabilityEvidence } from "./evidence.ts"
 
-/** The half of an entry that the advisories give. */
+/** The fields of an evidence entry that come from the advisories. */
 export type AdvisoryFields = Required<
   Pick<
     VulnerabilityEvidence,
@@ -68,7 +68,7 @@ export const advisedByAdmin = (version: string): AdvisoryFields => ({
   reports_malware: true,
 })
 
-/** Field by field: a spread that more fields follow took longer than all else in a request. */
+/** The fields are copied one by one, because a spread followed by more fields was the slowest step of a request. */
 export const withExploitation = (advised: AdvisoryFields, exploitation: Exploitation): VulnerabilityEvidence => ({
   cve_id: advised.cve_id,
   cvss: advised.cvss,

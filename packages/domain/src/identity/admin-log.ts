@@ -48,7 +48,10 @@ export class AdminLog extends Context.Service<
   }
 >()("glacis/identity/AdminLog") {}
 
-/** No change without its entry, and no entry without its change. `write` runs in a transaction, so it calls no host. */
+/**
+ * Runs `write` and logs it in one transaction, so that neither exists without the other. `write` must therefore make no
+ * network call.
+ */
 export const audited = <A, E, R>(
   caller: Caller,
   write: Effect.Effect<A, E, R>,

@@ -44,7 +44,7 @@ export const runNextJob = Effect.gen(function* () {
     ? workFor(job)
     : undefined
   if (job === undefined || work === undefined) return job !== undefined
-  // Once the lease is lost, the job has been declared dead, and this worker must not go on with it.
+  // A lost lease means that the job has been declared dead, so this worker must stop working on it.
   const whileLeased = jobs
     .renewLease(job.jobId)
     .pipe(Effect.delay("3 seconds"), Effect.repeat({ while: (held) => held }), Effect.andThen(Effect.interrupt))
@@ -61,7 +61,8 @@ const workerCount = 2
 export const runResearchWorkers = Effect.gen(function* () {
   const jobs = yield* JobStore
   const worker = Effect.asVoid(Effect.repeat(runNextJob, { while: (foundWork) => foundWork }))
-  // Beside the workers, or a long queue would keep a dead job RUNNING, and its duplicates waiting on it.
+  // Expiry runs beside the workers. Queued behind a long backlog, it would leave a dead job RUNNING and its duplicates
+  // waiting.
   const duties = [jobs.expireAbandoned, ...Effect.replicate(worker, workerCount)]
   yield* Effect.forEach(
     duties,

@@ -2,7 +2,7 @@ import { Duration } from "effect"
 import { Ecosystem } from "../packages/ecosystem.ts"
 import { isInFuture } from "./data-age.ts"
 
-/** What the loaded data can vouch for. */
+/** Which sources are loaded, and how current they are. */
 export interface Coverage {
   readonly sample: boolean
   /** When each source was last fetched whole, or the date of its files. A half-loaded source is not here. */
@@ -33,7 +33,7 @@ export const coversEcosystem = ({ syncedAt }: Coverage, ecosystem: Ecosystem): b
 
 const staleAfterDays = 7
 
-/** A week can pass without a new record in these, so that their files look older than they are. */
+/** These sources can go a week without a new record, so their files look older than they are. */
 const quietSources = new Set([
   "kev",
   ...Ecosystem.literals.filter((name) => !["npm", "PyPI", "Maven", "Go"].includes(name)).map(advisorySource),
@@ -49,7 +49,7 @@ export const staleAfterDaysOf = (source: string, fromFiles: boolean, override: n
   return override ?? (fromFiles && quietSources.has(source) ? quietFilesStaleAfterDays : staleAfterDays)
 }
 
-/** `asOf` is the moment up to which the data can vouch, in epoch milliseconds. */
+/** `asOf` is the moment up to which the data is known to be current, in epoch milliseconds. */
 export type Freshness = { readonly state: "missing" } | { readonly state: "fresh" | "stale"; readonly asOf: number }
 
 export const freshnessOf = ({ syncedAt, ageing }: Coverage, source: string, now: number): Freshness => {
@@ -60,7 +60,9 @@ export const freshnessOf = ({ syncedAt, ageing }: Coverage, source: string, now:
   return { state: now - asOf > Duration.toMillis(Duration.days(limitDays)) ? "stale" : "fresh", asOf }
 }
 
-/** One that was never synced is stale too. Sample data is reported as such instead. */
+/**
+ * An ecosystem that was never synced counts as stale. With sample data none does, since that is reported separately.
+ */
 export const staleEcosystems = (coverage: Coverage, now: number): ReadonlyArray<Ecosystem> =>
   coverage.sample
     ? []

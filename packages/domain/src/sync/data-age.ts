@@ -15,5 +15,7 @@ export const StaleAfterDays = Context.Reference<number | undefined>("glacis/sync
 /** Replicas and upstreams disagree a little about the time. */
 export const clockSkewMillis = Duration.toMillis(Duration.minutes(5))
 
-/** Such a time was written under a wrong clock, or is read under one, so it says nothing about age. */
+/**
+ * A time in the future means that a clock was wrong when it was written or is wrong now, so it says nothing about age.
+ */
 export const isInFuture = (time: number, now: number): boolean => time > now + clockSkewMillis

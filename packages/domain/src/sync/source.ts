@@ -15,8 +15,8 @@ export interface SyncRun {
   /** The date of the data that was there when the run began, or that it has loaded since. */
   readonly dataDate: () => string | null
   /**
-   * Says that the source is now loaded whole. A run that never says so vouches for nothing.
-   * Without an `age`, the data is current.
+   * Marks the source as loaded whole. A run that never calls this adds no coverage. Without an `age`, the data is
+   * current.
    */
   readonly complete: (dataDate?: string, age?: DataAge) => void
   /** The age of the data that was there when the run began, if it is known. */

@@ -18,7 +18,7 @@ export const SourceStatus = OpenStruct({
   data_date: Schema.NullOr(Instant),
   last_success: Schema.NullOr(Instant),
   age_seconds: Schema.NullOr(Schema.Int),
-  /** Says what `state` hides while a sync runs or after one has failed. */
+  /** The age of the data, which `state` does not show while a sync runs or after one has failed. */
   freshness: Schema.Literals(["missing", "fresh", "stale"]),
   stale_after_days: Schema.NullOr(Schema.Int),
   from_files: Schema.Boolean,

@@ -43,7 +43,7 @@ export const slackHandler = Effect.fnUntraced(
     const { user, response_url, actions } = yield* decodeInput(Interaction, new URLSearchParams(body).get("payload"))
     const [{ action_id, value, block_id = "" }] = actions
     const inDigest = block_id.startsWith(digestBlockPrefix)
-    // Slack hangs up after three seconds, and a press that it has shown must still count.
+    // Slack hangs up after three seconds, and the press must still take effect.
     yield* Effect.uninterruptible(
       pressButton({ button: action_id, approvalId: value, inDigest, slackUserId: user.id, responseUrl: response_url }),
     )

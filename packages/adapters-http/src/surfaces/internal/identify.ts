@@ -9,7 +9,9 @@ type Request = HttpServerRequest.HttpServerRequest
 
 const hostnameOf = (url: string): string | undefined => (URL.canParse(url) ? new URL(url).hostname : undefined)
 
-/** The forwarded host counts only behind a proxy of the operator's, and then as the last one wrote it. */
+/**
+ * `X-Forwarded-Host` counts only behind the operator's own proxies, and then only the value that the last proxy wrote.
+ */
 const hostsOf = ({ headers }: Request, hops: number): ReadonlyArray<string> => {
   const forwarded = hops === 0 ? undefined : headers["x-forwarded-host"]?.split(",").at(-1)?.trim()
   const asUrls = [forwarded, headers.host].filter(Predicate.isString).map((host) => `http://${host}`)

@@ -13,7 +13,7 @@ const bySlug = { product_slug: "A product's slug or name, such as nodejs. list_e
 
 const byCategory = { category: "Such as os, lang, framework or database. get_eol_statistics names them all" }
 
-/** A misspelt category finds nothing, as one without news does. */
+/** A misspelt category gives the same empty result as a quiet one, so the reply suggests checking the spelling. */
 const categoryDoubt = ({ total }: { readonly total: number }, category: string | undefined): Optional =>
   total === 0 && category && md`Check that ${category} is one of the categories that get_eol_statistics names.`
 

@@ -72,7 +72,7 @@ const makeRaise = Effect.gen(function* () {
 
     const now = yield* Clock.currentTimeMillis
     let found = yield* pending.getMany(keys, store)
-    // Nothing is written when an approval runs out, so the caches have yet to hear of it.
+    // An approval expires without a write, so the caches have to be invalidated here.
     if (found.some((approval) => approval !== undefined && approval.expiresAt <= now)) {
       yield* changing("approvals", Effect.void)
       found = yield* pending.getMany(keys, store)

@@ -18,7 +18,7 @@ const requestColumns = `
   ${instant("decided_at")} AS decided_at, decision_reason, entry_id, revoked_by,
   ${instant("revoked_at")} AS revoked_at, revocation_reason`
 
-/** Of the user or device that the request is for, or else of whoever asked. */
+/** The teams of the user or device that the request is for, or else of whoever asked. */
 const teams = `CASE scope
   WHEN 'endpoint' THEN ARRAY(SELECT team_id FROM device WHERE device_id = scope_ref::uuid AND team_id IS NOT NULL)
   ELSE ARRAY(SELECT team_id FROM team_member m

@@ -8,7 +8,7 @@ export const cveDetailCacheLayer = Layer.effect(
   CveDetailCache,
   Effect.gen(function* () {
     const revisions = yield* Revisions
-    // Any write empties it, so a block that is added to the detail cannot be forgotten here.
+    // Every write empties this cache, so a block added to the detail later needs no invalidation of its own.
     const details = revisions.cache<{ readonly flags: Flags; readonly detail: CveDetail }>("any", 2000)
     return (id, flags, assemble) =>
       details

@@ -53,7 +53,7 @@ export const filterClause = (sql: Sql, filters: CveFilters): Statement.Fragment 
 
 const literally = (text: string): string => text.replace(/[\\%_]/g, "\\$&")
 
-/** The condition on `cve_text t`. The index serves only LIKE, which is the slower test of a row. */
+/** The condition on `cve_text t`. Only LIKE can use the index, but it is the slower test when rows are scanned. */
 export const textClause = (
   sql: Sql,
   { text, wholeWord, idPrefix }: TextQuery,

@@ -1,13 +1,13 @@
 import type { TextQuery } from "@glacis/domain/intel/cve/search/cve-search"
 
-/** What a text search can expect, as shares of all CVEs. It chooses the way to an answer, never the answer. */
+/** Estimates for a text search, as shares of all CVEs. They choose the query plan, and never change the result. */
 export interface TextOdds {
   readonly matching: number
   /** Those that the trigram index cannot rule out, and which are then read one by one. */
   readonly candidates: number
 }
 
-/** Each further trigram costs a pass over its index entries, and soon narrows nothing. */
+/** Only this much of the text is looked up in the index: each further trigram costs a pass and narrows little. */
 export const indexedLength = 32
 
 const wordsOf = (text: string): string => text.replace(/[^\p{L}\p{N}]+/gu, " ")

@@ -61,7 +61,7 @@ export const textSearcher = Effect.gen(function* () {
       totalCapped: counted > cap,
     })
 
-    // Common text is found soonest by reading in order, unless it all lies at the far end.
+    // Common text is found fastest by reading rows in the requested order, unless all its matches lie at the far end.
     const wholeId = text.idPrefix !== undefined && isCveId(text.idPrefix) && order === "year:desc"
     const rowsToTry = Math.ceil((4 * end) / odds.matching)
     if (!wholeId && odds.matching > 0.02 && rowsToTry <= mostRowsToTry) {
@@ -73,7 +73,7 @@ export const textSearcher = Effect.gen(function* () {
     }
     // The CVE that was asked for comes before those that mention it.
     const ranking = wholeId ? sql`f.id = ${text.idPrefix} DESC, ${ordering}` : ordering
-    // Many matches are sooner picked out of an order than sorted into it.
+    // With many matches, walking the order's index and testing each row is quicker than sorting the matches.
     const isHashed = odds.matching > 0.03 && !wholeId && !leavesFew(filters)
     const rows = isHashed
       ? sql`cve_facet f WHERE ${filtered} AND ${isAmong(matches, odds.matching)}`

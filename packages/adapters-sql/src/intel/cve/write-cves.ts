@@ -45,7 +45,7 @@ export const cveWriter = Effect.gen(function* () {
   const sql = yield* SqlClient.SqlClient
   const { changing } = yield* Revisions
   return {
-    /** The two sources may sync at once, and each reads what the other wrote. */
+    /** Takes a lock, because NVD and the CVE List may sync at once and each reads what the other wrote. */
     merging: <A, E>(work: Effect.Effect<A, E>) =>
       changing("data", Effect.andThen(sql`SELECT 1 FROM pg_advisory_xact_lock(${mergeLock})`, work)),
     write: (cves: ReadonlyArray<StoredCve>) => {

@@ -27,7 +27,7 @@ const toDescribed = ({ id, description, cweIds }: DescribedRow): DescribedCve =>
   cwes: cwesOf(cweIds),
 })
 
-/** Requests are answered between turns. */
+/** Few enough that requests are answered between two batches. */
 const judgedInOneTurn = 100
 
 export const techniqueStoreLayer = Layer.effect(

@@ -18,7 +18,7 @@ export const tenancyStoreLayer = Layer.effect(
     const sql = yield* SqlClient.SqlClient
     const { changing } = yield* Revisions
 
-    // A personal organisation bears the address of its only user.
+    // A personal organisation is named after the e-mail address of its only user.
     const unlinkedUsers = sql`
       SELECT u.id, u.org_id, u.role, regexp_replace(email, '^.*@', '') AS org_key,
         o.global_intel_tier IS NOT NULL
@@ -27,7 +27,10 @@ export const tenancyStoreLayer = Layer.effect(
         AND NOT o.is_default
       WHERE NOT EXISTS (SELECT 1 FROM app_user other WHERE other.org_id = u.org_id AND other.id <> u.id)`
 
-    /** Removing the source would cascade into a table that the merge forgot, and lose its rows. */
+    /**
+     * Fails if the merge does not handle some tenant table, whose rows would be lost when the source organisation is
+     * deleted.
+     */
     const requireAllOf = Effect.fnUntraced(function* (known: ReadonlyArray<string>) {
       const forgotten = yield* sql<{ name: string }>`
         SELECT relname::text AS name FROM pg_class c

@@ -92,7 +92,7 @@ export const tenantTables = (
     scan_report: { rows: "scan_reports" },
     outbox: { rows: "notifications" },
     told_news: { rows: "told_news", first: [targetWins("told_news", "key")] },
-    // The target's receivers must go on trusting its signatures.
+    // The target keeps its own salt, so that its webhook receivers can still verify signatures.
     signing_salt: { rows: "signing_secrets", first: [sql`DELETE FROM signing_salt WHERE org_id = ${source}`] },
 
     research_job: {
@@ -106,7 +106,7 @@ export const tenantTables = (
     },
     release_scan: {
       rows: "private_scans",
-      // Of two scans of one release, a confirmation stays, or else a suspicion.
+      // When both tenants scanned a release, a scan confirmed as malicious is kept first, and then a suspect one.
       first: [
         sql`DELETE FROM release_scan WHERE org_id = ${target} AND review->>'verdict' IS DISTINCT FROM 'MALICIOUS'
             AND (ecosystem, name, version) IN (

@@ -40,7 +40,10 @@ const addUser = Effect.fnUntraced(function* (
 const creationOf = ({ id, org_id, email, role, tier, teams }: UserView) =>
   ({ action: "user.create", orgId: org_id, target: id, detail: { email, role, tier, teams } }) as const
 
-/** It bears the address. An earlier holder of the address can have left an organisation of that name behind. */
+/**
+ * A personal organisation is named after its user's e-mail address. An earlier holder of the address may have left one
+ * of that name behind, hence the suffix.
+ */
 const createPersonalOrganization = Effect.fnUntraced(function* (email: string, tier: Tier) {
   const [organizations, secrets] = [yield* OrganizationStore, yield* Secrets]
   const suffix = secrets.digest(yield* secrets.randomToken).slice(0, 8)

@@ -24,7 +24,7 @@ export const getOwnAccount = useCase({
   input: Schema.Struct({}),
   output: Schema.Struct({
     ...UserView.fields,
-    /** Their own Global Intel licence, their team's or their organisation's. */
+    /** Whether the user holds a Global Intel licence: their own, their team's or their organisation's. */
     ...open({ holds_global_intel: Schema.Boolean }),
   }),
   run: (_, { caller }) =>

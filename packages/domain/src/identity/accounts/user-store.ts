@@ -24,7 +24,7 @@ export const UserView = OpenStruct({
 export type UserView = typeof UserView.Type
 
 export interface UserFields extends Pick<UserView, "email" | "org_id" | "role" | "teams"> {
-  /** Null follows the organisation's. */
+  /** Null means that the user has the organisation's tier. */
   readonly tier: Tier | null
   /** Null makes a service account. */
   readonly password_hash: string | null
@@ -49,7 +49,7 @@ export class UserStore extends Context.Service<
     create(user: UserFields): Effect.Effect<string, Conflict | Unavailable>
     find(id: string): Effect.Effect<UserView | undefined, Unavailable>
     list(filter: UserFilter, page: PageRequest): Effect.Effect<Page<UserView>, Unavailable>
-    /** Disabling ends the user's keys and sessions, and a new password the sessions but `keptSession`. */
+    /** Disabling a user ends their keys and sessions. A new password ends every session except `keptSession`. */
     update(id: string, change: UserChange, keptSession?: string): Effect.Effect<void, Conflict | Unavailable>
     remove(id: string): Effect.Effect<void, Unavailable>
   }

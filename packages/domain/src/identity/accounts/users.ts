@@ -22,7 +22,7 @@ import { Secrets } from "../secrets.ts"
 import { Email, Memberships, NewPassword, requireTeamsOf } from "./user-input.ts"
 import { type UserChange, UserStore, UserView } from "./user-store.ts"
 
-/** Another tenant's user does not exist. */
+/** A user of another tenant is reported as not found. */
 export const managedUser = Effect.fnUntraced(function* (caller: Caller, id: string) {
   const userStore = yield* UserStore
   const user = yield* userStore.find(id)

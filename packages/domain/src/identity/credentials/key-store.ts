@@ -16,7 +16,7 @@ export interface NewKey {
   readonly expiresAt: number
   /** A bundle key's stamp. */
   readonly bundleTier: BundleTier | null
-  /** It is the one key that the registered tier grants. */
+  /** The key uses up the single issuance that the registered tier grants. */
   readonly usesIssuance: boolean
 }
 
@@ -24,7 +24,7 @@ export interface KeyCounts {
   /** Bundle keys and platform keys are capped apart: this counts those of the new key's kind. */
   readonly activeKeys: number
   readonly issuedOnce: boolean
-  /** Seats of the organisation's bundle that other users' keys leave over. Null without a cap. */
+  /** The seats of the organisation's bundle that are not taken by other users' keys. Null without a cap. */
   readonly freeBundleSeats: number | null
 }
 

@@ -11,13 +11,13 @@ const sessionSeconds = 12 * 3600
 
 export const normaliseEmail = (email: string): string => email.trim().toLowerCase()
 
-/** The account, if the password is its own. */
+/** The account, if the password is correct. */
 export const checkPassword = Effect.fnUntraced(function* (email: string, password: string, address: string) {
   const secrets = yield* Secrets
   const accountStore = yield* AccountStore
   const account = yield* accountStore.findLogin(email)
   const verify = secrets.verifyPassword(password, account?.passwordHash ?? null)
-  // Digested, because people type their password into the wrong field.
+  // The address is stored as a digest, because people sometimes type their password into the e-mail field.
   return (yield* throttled(secrets.digest(email), address, verify)) ? account : undefined
 })
 

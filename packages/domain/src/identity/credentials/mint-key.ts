@@ -102,7 +102,7 @@ export const mintKeyFor = useCase({
   run: Effect.fnUntraced(function* ({ id, ...request }, call) {
     const accountStore = yield* AccountStore
     const user = yield* editableUser(call.caller, id)
-    // The operator holds the database, so refusing them would protect nothing.
+    // The operator is exempt: they control the database, so refusing them would protect nothing.
     yield* forbidIf(!user.service_account && call.caller.kind !== "operator" && "People mint their own keys")
     yield* forbidIf(grantRefusal(yield* memberOf(call.caller), user))
     if (request.scope === "api_global_intel") yield* requireHeldOfAccount(call, user)

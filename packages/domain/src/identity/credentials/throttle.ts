@@ -5,7 +5,9 @@ import { Meters } from "../../kernel/metering/meters.ts"
 
 const windowMillis = 15 * 60_000
 
-/** The first cap is the tight one, so that a stranger's guesses do not lock the owner out. */
+/**
+ * The tightest cap is for one network and one account together, so that a stranger's guesses do not lock the owner out.
+ */
 const capsFor = (account: string, network: string): ReadonlyArray<readonly [subject: string, cap: number]> => [
   [`${network} ${account}`, 10],
   [network, 100],

@@ -16,7 +16,10 @@ export const toolCallerRefusal = ({ kind }: Caller): Unauthenticated | Forbidden
   return kind === "anonymous" || kind === "session" ? keyRequired() : new Forbidden({ detail: "scope not permitted" })
 }
 
-/** A public key has a minute and an hour for tools, apart from its rate on REST. They go by its owner's tier. */
+/**
+ * Tool calls have their own limits per minute and per hour, apart from the key's REST rate. They follow the tier of the
+ * key's owner.
+ */
 export const chargeToolRate = Effect.fnUntraced(function* (
   caller: Caller,
   amount: number,

@@ -14,7 +14,7 @@ export type NewDevice = Pick<Device, "org_id" | "user_id" | "team_id" | "hostnam
 export interface AgentKey {
   readonly keyId: string
   readonly device: DeviceRef
-  /** The enroller. A device that has none stands for itself, as a plain member. */
+  /** The user who enrolled the device. A device without one acts as a plain member itself. */
   readonly member: Member
 }
 

@@ -20,7 +20,7 @@ const Strings = Schema.Array(Schema.String)
 
 const forBrowsers: Policy = { accepts: ["session"], minTier: "registered" }
 
-/** The ecosystems of which an empty answer says nothing. */
+/** The ecosystems that are not synced, for which an empty answer proves nothing. */
 const notSynced = Effect.gen(function* () {
   const advisoryLookup = yield* AdvisoryLookup
   if (yield* advisoryLookup.isEmpty) {

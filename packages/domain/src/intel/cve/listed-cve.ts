@@ -17,7 +17,7 @@ export interface ListedCve {
   readonly discoveredOn: string | null
 }
 
-/** Fields that stand or fall together: a vector from one source must not meet a score from another. */
+/** Fields that are taken from one source together, so that a vector is never paired with another source's score. */
 const blanks = {
   description: { description: "" },
   published: { published: null },
@@ -49,7 +49,10 @@ export interface MergedCve {
   readonly filled: ReadonlyArray<FieldGroup> | null
 }
 
-/** NVD's word stands, and the list fills its gaps. NVD empties a rejected record on purpose. */
+/**
+ * NVD's values take precedence, and the CVE List fills the gaps. A rejected record is not filled: NVD empties it on
+ * purpose.
+ */
 export const mergeCve = (nvd: CveFacts | undefined, listed: CveFacts): MergedCve => {
   if (nvd === undefined) return { facts: listed, filled: null }
   const filled = nvd.status === "Rejected" ? [] : gaps.filter(([, partOf]) => !partOf(nvd) && partOf(listed))

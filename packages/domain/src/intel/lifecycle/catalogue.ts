@@ -40,7 +40,7 @@ export const loadProduct = Effect.fnUntraced(function* (name: string) {
   return yield* new NotFound({ detail: `No end-of-life data is known for ${name}` })
 })
 
-/** Which of the things that CVE figures rest on are there. */
+/** Which of the sources behind the CVE figures are loaded. */
 export const loadCveCoverage = Effect.fnUntraced(function* (today: string) {
   const coverageLookup = yield* CoverageLookup
   const lifecycleStore = yield* LifecycleStore

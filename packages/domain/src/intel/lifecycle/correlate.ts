@@ -105,7 +105,8 @@ const correlate = Effect.gen(function* () {
 export const eolCorrelation: Derivation<LifecycleStore | CveStore> = {
   name: "eol-correlation",
   version: 2,
-  // OSV changes every few minutes, too often to read every CVE again. Its news comes with the next run.
+  // OSV is not a dependency: it changes every few minutes, too often to read every CVE again. The next run picks up its
+  // changes.
   dependsOn: ["eol", "nvd", "cvelist"],
   atLeastEvery: Duration.days(1),
   run: correlate,

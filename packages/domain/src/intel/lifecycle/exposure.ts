@@ -14,8 +14,8 @@ export interface Exposure {
 }
 
 /**
- * Strongest first. "Swept" is unfixed by a range that has no start. A range that ends in a release shows a fix;
- * "outgrown" is weaker, since a list of versions only fails to name the last.
+ * Strongest first. "swept" means unfixed according to a range with no start. "fixed" means that a range ends within the
+ * release. "outgrown" is weaker: a list of affected versions merely omits the release's last version.
  */
 const verdicts = ["unfixed", "swept", "fixed", "undetermined", "outgrown"] as const
 type Verdict = (typeof verdicts)[number]
@@ -89,7 +89,8 @@ const judgeOf = (span: AffectedSpan): Judge => {
 
 const conclude = (found: ReadonlyArray<Verdict | undefined>): keyof Exposure | undefined => {
   const verdict = verdicts.find((candidate) => found.includes(candidate))
-  // "Before 131" beside "before 128.3" is mostly a backport, but it may be two editions.
+  // "Before 131" beside "before 128.3" usually means a backport but may mean two editions, so the result is
+  // undetermined.
   if (verdict === "swept") return found.includes("fixed") ? "undetermined" : "unfixed"
   return verdict === "outgrown" ? "fixed" : verdict
 }

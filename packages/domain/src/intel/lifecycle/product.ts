@@ -44,7 +44,7 @@ export const releaseStatus = (release: ReleaseCycle, today: string): SupportStat
   return release.endsOn !== null && release.endsOn <= addDays(today, approachingDays) ? "approaching_eol" : "active"
 }
 
-/** A product is as well off as its best release. */
+/** A product has the support status of its best supported release. */
 export const productStatus = ({ releases }: EolProduct, today: string): SupportStatus =>
   SupportStatus.literals.find((status) => releases.some((release) => releaseStatus(release, today) === status)) ?? "eol"
 

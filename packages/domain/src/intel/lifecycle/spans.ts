@@ -58,7 +58,7 @@ const spansOfAffected = ({ defaultStatus, versions }: AffectedProduct): Readonly
   const listed = (versions ?? []).filter(({ status, versionType }) => status !== "unaffected" && versionType !== "git")
   const spans = listed.map(({ version, lessThan, lessThanOrEqual }) => {
     const end = lessThan ?? lessThanOrEqual
-    // For "from the beginning", CNAs repeat the end or write a word.
+    // To mean "from the beginning", CNAs repeat the end version or write a word as the start.
     if (end) return range(version === end || !/\d/.test(version ?? "") ? null : version, lessThan, lessThanOrEqual)
     const [, start, orEqual, bound] = /^(?:>=?\s*([^\s,]+),\s*)?<(=?)\s*(\S+)$/.exec(version ?? "") ?? []
     return bound === undefined ? single(version ?? "") : range(start, orEqual ? null : bound, bound)
@@ -66,7 +66,10 @@ const spansOfAffected = ({ defaultStatus, versions }: AffectedProduct): Readonly
   return defaultStatus === "affected" || spans.length === 0 ? [...spans, unknown] : spans
 }
 
-/** By `productKey`. Of NVD's analysis, NVD's copy of the CNA's word and the CVE List, the first to name it counts. */
+/**
+ * The spans by `productKey`, from the first source that names the product: NVD's analysis, NVD's copy of the CNA's
+ * data, then the CVE List.
+ */
 export const spansByProduct = (
   nvd: NvdScope,
   listed: ReadonlyArray<AffectedProduct>,

@@ -3,8 +3,8 @@ import { inCpeSpelling, productWord } from "../cve/cpe.ts"
 import { type ProductFilter, ProductStore } from "./product-store.ts"
 
 /**
- * "Red Hat" is `red_hat` in the CVEs that NVD has not analysed yet, and `redhat` in all. So a name in prose takes the
- * spelling that finds more. One that is typed as an id is taken at its word.
+ * "Red Hat" is `red_hat` in CVEs that NVD has not analysed yet, and `redhat` in the others. So a name typed as prose
+ * takes whichever spelling finds more, and a name typed as an id is used as it is.
  */
 export const spellProduct = Effect.fnUntraced(function* ({ vendor, product }: ProductFilter) {
   const literal: ProductFilter = { vendor: vendor && productWord(vendor), product: product && productWord(product) }

@@ -67,7 +67,10 @@ const levelOf = (component: ComponentValue): typeof Level.Type | null => {
   return component >= 0.4 ? "M" : "L"
 }
 
-/** The projector drops whole fields. The reasons and the rationale are seen by several tiers, each in its own depth. */
+/**
+ * The projector can only drop whole fields, so the reasons and the rationale, whose detail differs by tier, are built
+ * for the audience here.
+ */
 export const toScoreView = (
   { rated, watched }: Pick<Rating, "rated" | "watched">,
   audience: Audience,

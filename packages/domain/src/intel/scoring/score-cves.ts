@@ -14,7 +14,7 @@ import { type Watchlist, type WatchlistEntry, WatchlistStore, watchlistSource } 
 
 export interface Rating {
   readonly rated: PsHp
-  /** The heaviest entry that it meets. */
+  /** The heaviest watchlist entry that the CVE matches. */
   readonly watched: WatchlistEntry | undefined
   /** A flaw in a library is in every category that embeds it. */
   readonly categories: ReadonlyArray<string>
@@ -33,7 +33,7 @@ const rateCve = (
 ): Rating | undefined => {
   const { kev, honeypot, exploits, epss } = evidence
   if (cve.status === "Rejected" && kev === null) return undefined
-  /** What was found always counts. That nothing was found counts once a source that could tell is loaded. */
+  /** A positive finding always counts. A negative one counts only once a source that could report it is loaded. */
   const known = <Input>(input: Input, isFound: boolean, ...sources: ReadonlyArray<string>): Input | undefined =>
     isFound || hasAny(coverage, sources) ? input : undefined
   const listedAs = kev === null ? [] : [{ vendor: productWord(kev.vendor), product: productWord(kev.product) }]

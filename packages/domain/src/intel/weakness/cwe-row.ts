@@ -79,7 +79,7 @@ export const toCweRow = ({ index, statistics }: Analysis, cwe: string, mode: Acc
   const fields = catalogueFields(index, cwe)
   const { nvd, kev } = figuresOf(statistics, cwe)
   const share = percentage(nvd, statistics.classified.nvd)
-  // The first two would say whether a count is zero.
+  // `cwe_analysis` and `kev_cwe` are set in full mode only, since they reveal whether a count is zero.
   const contributed = {
     cwe_analysis: mode === "FULL" && nvd > 0,
     kev_cwe: mode === "FULL" && kev > 0,

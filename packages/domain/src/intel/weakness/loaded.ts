@@ -12,7 +12,7 @@ export const notLoaded = ({ audience }: Caller, data: string, sources: string): 
   return audience === "internal" ? new NotFound({ detail }) : new Unavailable({ detail })
 }
 
-/** Fails unless they were counted with these sources whole. */
+/** The statistics. Fails unless these sources were fully loaded when they were computed. */
 export const statisticsOver = Effect.fnUntraced(function* (caller: Caller, sources: ReadonlyArray<string>) {
   const weaknessStore = yield* WeaknessStore
   const statistics = yield* weaknessStore.read("statistics")

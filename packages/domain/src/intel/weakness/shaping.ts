@@ -25,7 +25,10 @@ const accessModes: Readonly<Record<Audience, AccessMode>> = {
 
 export const accessModeOf = (audience: Audience): AccessMode => accessModes[audience] ?? "NONE"
 
-/** Percentages take the place of bands, which an annotation cannot say: it gives a field a lowest tier, not a highest. */
+/**
+ * Decided in code, because higher tiers get percentages in place of bands, and an annotation can give a field only a
+ * lowest tier.
+ */
 export const showsBands = (mode: AccessMode): boolean => mode === "BANDS" || mode === "FULL"
 
 export const rounded = (value: number, decimals: number): number => Number(value.toFixed(decimals))

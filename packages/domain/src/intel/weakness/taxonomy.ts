@@ -14,7 +14,10 @@ const impacts = {
   DEGRADATION: /^(Reduce |Quality Degradation|Unexpected State|Increase Analytical)/,
 }
 
-/** The catalogue lists what can follow at worst. For these, that misses what does: it gives CWE-502 no code execution. */
+/**
+ * Overrides for classes where the catalogue omits the usual impact. For example, it lists no code execution for
+ * CWE-502.
+ */
 const usualImpacts: Readonly<Record<string, keyof typeof impacts>> = {
   DESERIALIZATION: "CODE_EXECUTION",
   INFORMATION_DISCLOSURE: "INFORMATION_DISCLOSURE",

@@ -51,7 +51,7 @@ const toDataset = ({ classified, groups }: ThreatCounts, dataset: AnalysisDatase
     }
   }
   return {
-    // By name: an order by size would tell more than the bands do.
+    // Sorted by name, because an order by size would reveal more than the bands do.
     distributions: Records.map(groups, (named) =>
       named
         .filter((group) => group[dataset] > 0)

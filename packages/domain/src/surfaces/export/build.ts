@@ -55,7 +55,10 @@ export const wantedBuilds = Effect.gen(function* () {
 const restPerWork = 20
 const retryAfter = Duration.minutes(5)
 
-/** Advisories change every few minutes. Resting in proportion keeps each dataset to a twentieth of a server's time. */
+/**
+ * Advisories change every few minutes. The pause is proportional to the last build, so that each dataset takes at most
+ * a twentieth of a server's time.
+ */
 export const nextBuildAt = (state: SourceState | undefined): number => {
   if (!state?.attemptedAt) return 0
   if (state.error !== null) return state.attemptedAt + Duration.toMillis(retryAfter)

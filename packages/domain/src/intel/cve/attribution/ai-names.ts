@@ -12,7 +12,7 @@ export interface AiName {
   /** A system can find a flaw. A firm, or a programme of one, only employs or equips the finder. */
   readonly kind: "system" | "firm"
   readonly pattern: RegExp
-  /** For a name that people and other things bear too: the credit must also show this. */
+  /** For a name that people and other things have too: the credit must also match this pattern. */
   readonly needs?: RegExp
 }
 
@@ -59,7 +59,7 @@ export const aiNames: ReadonlyArray<AiName> = [
   { provider: "microsoft", kind: "system", pattern: /\b(?:microsoft|security|github) copilot\b/i },
   { provider: "microsoft", kind: "firm", pattern: /\bmicrosoft ai\b/i },
 
-  // Firm and system share the name. After a person's, it is an employer.
+  // The firm and its system share the name. After a person's name it means the employer, and does not match.
   {
     provider: "xbow",
     kind: "system",

@@ -51,7 +51,7 @@ export const filtersOf = (input: FilterInput): CveFilters => ({
 export const orderOf = ({ sort }: FilterInput): CveOrder =>
   sort === "published" || sort === "cvss" ? `${sort}:desc` : (sort ?? "year:desc")
 
-/** A blank one asks for nothing. */
+/** A blank query means no text filter. */
 export const textQueryOf = (q = ""): TextQuery | undefined => {
   const text = q.replace(/[\s\p{Cc}]+/gu, " ").trim()
   if (text === "") return undefined

@@ -6,7 +6,7 @@ export interface EolRiskInputs {
   /** Negative while the release is supported. */
   readonly daysPastEol: number | null
   readonly unfixedCves: number | null
-  /** Of the unfixed CVEs, as is the next. */
+  /** This and `kevCves` are about the unfixed CVEs only. */
   readonly worstCvss: number | null
   readonly kevCves: number | null
   readonly hasReplacement: boolean | null

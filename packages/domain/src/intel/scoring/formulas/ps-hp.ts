@@ -34,7 +34,7 @@ export const tierNames: Readonly<Record<PsHpTier, string>> = { 1: "Urgent", 2: "
 
 const tierOneFrom = 70
 const tierTwoFrom = 45
-/** Above what severity and a watchlist entry reach together, so that it takes some sign of a threat. */
+/** Higher than severity and a watchlist entry can reach together, so that some sign of a threat is needed. */
 const highProfileFrom = 30
 const honeypotWithoutKev = 0.75
 
@@ -49,7 +49,7 @@ const exploitLevels: Readonly<Record<ExploitStatus, number>> = {
 export const isUnderAttack = ({ inKev, seenByHoneypots }: PsHpInputs): boolean =>
   inKev === true || seenByHoneypots === true
 
-/** What is attacked is never left to be merely watched, however little else is known of it. */
+/** A CVE that is under attack is at least in tier 2, however low its score. */
 const tierOf = (score: number, inputs: PsHpInputs): PsHpTier => {
   if (score >= tierOneFrom) return 1
   return score >= tierTwoFrom || isUnderAttack(inputs) || inputs.ransomware ? 2 : 3

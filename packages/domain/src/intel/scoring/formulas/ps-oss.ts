@@ -82,7 +82,7 @@ const risksOf = (facts: TrustFacts): ComponentValues<Risk> => {
   return trustRisks(worst(facts.findings, severityOf), facts.exploitationKnown || threat > 0 ? threat : null, facts)
 }
 
-/** Trust in a release, from 0 to 100: higher is safer. A release that no data covers has earned none, and has no score. */
+/** Trust in a release, from 0 to 100: higher is safer. A release that no data covers has no score. */
 export const psOssScore = (facts: TrustFacts): number | undefined => {
   if (facts.malware?.verdict === "MALICIOUS") return 0
   if (facts.unchecked !== null) return undefined

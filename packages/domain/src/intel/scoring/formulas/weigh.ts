@@ -13,8 +13,8 @@ export interface Weighed<Name extends string> {
 }
 
 /**
- * An absent component adds nothing, and the others are not scaled up in its place. Were they, a source that arrives
- * with mild news would lower the sum.
+ * An absent component adds nothing, and the other weights are not scaled up. If they were, loading a new source with a
+ * low value would lower the sum.
  */
 export const weightedSum = <Name extends string>(
   table: Readonly<Record<Name, number>>,

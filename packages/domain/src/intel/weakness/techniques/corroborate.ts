@@ -42,7 +42,10 @@ export interface Methods {
 
 const leastWords = 8
 
-/** The threshold guards against a wrong inference. An analyst's own mapping needs only a place among the likeliest. */
+/**
+ * The threshold guards against a wrong inference. An analyst's own mapping is exempt, and need only be among this many
+ * likeliest techniques.
+ */
 const shortlist = 3
 
 /** A technique is usual for a weakness when a fifth of its mapped CVEs have it, and no fewer than two. */

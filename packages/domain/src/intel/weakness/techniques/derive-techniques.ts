@@ -39,7 +39,7 @@ const run = Effect.gen(function* () {
   const training = yield* loadTrainingSet
   if (training === undefined) return 0
   const { labels, judge } = yield* trainTechniqueModel(training.mapped, training.patterns)
-  // A classifier that has learnt no technique would call every CVE silent.
+  // A classifier that has learnt no technique would report none for every CVE, so nothing is stored.
   if (labels.length === 0) return 0
   const techniqueStore = yield* TechniqueStore
   const weaknessStore = yield* WeaknessStore

@@ -27,7 +27,7 @@ export const foldsOf = (mapped: ReadonlyArray<MappedCve>) => {
   }))
 }
 
-/** The lowest at which the claims are right often enough. */
+/** The lowest threshold at which the claims are right often enough. */
 const chooseThreshold = (claims: ReadonlyArray<{ readonly score: number; readonly right: boolean }>): number =>
   thresholds.find((threshold) => {
     const made = claims.filter(({ score }) => score >= threshold)
