@@ -4,8 +4,8 @@ import { Effect } from "effect"
 const heapMebibytes = 1024
 
 /**
- * Gives the one message that a worker makes of its input, or else why there is none. A file made to hang or swell a
- * parser then costs one call, and not the server.
+ * Runs a worker on the input, and gives its one reply or the reason why there is none. A file crafted to hang a parser
+ * or exhaust its memory then costs one call, not the server.
  */
 export const inThread = <Result>(workerFile: URL, input: unknown, seconds: number): Effect.Effect<Result, string> =>
   Effect.callback<Result, string>((resume) => {

@@ -44,8 +44,8 @@ export const isPublicAddress = (address: string): boolean =>
   publicRegistries.some((registry) => address.toLowerCase().startsWith(registry))
 
 /**
- * For an address that a manifest asks for. One that looks like a registry's download is judged as that release, but
- * only a public registry's is known to be it.
+ * The entries for an address that a manifest asks for. An address that looks like a registry download is judged as that
+ * release, but only on a public registry is it certain to be that release.
  */
 export const askedByAddress = (
   name: string,

@@ -34,7 +34,7 @@ const nameTheSource =
   "Lock the package again from a registry. If a dependency does need this source, name it in your package.json, " +
   "under `overrides` or `resolutions`."
 
-/** `isWanted` tells whether the project asks for an address. Without it, the file is believed. */
+/** `isWanted` tells whether the project asks for an address. Without it, the lockfile's own claim is trusted. */
 export const npmEntries = (pin: NpmPin, isWanted?: (address: string) => boolean): ReadonlyArray<Entry> => {
   const [name, version] = unaliased(pin.name, pin.version)
   const address = pin.address || (isAddress(version) ? version : undefined)

@@ -2,7 +2,7 @@ import { pathOf, pythonReleaseAt, releaseOfFile } from "@glacis/domain/packages/
 import { askedByAddress } from "./addresses.ts"
 import type { Entry } from "./reader.ts"
 
-/** An archive in the project's tree is somebody's release, and not the project's own code. */
+/** An archive in the project's tree is a third party's release, not the project's own code, so it does not count. */
 export const isLocalFolder = (address: string): boolean =>
   !/^(?!file:)[a-z+]{2,}:/i.test(address) && !/\.(whl|tar\.(gz|bz2|xz)|tgz|zip)($|[#[])/i.test(address)
 

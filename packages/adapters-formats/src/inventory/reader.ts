@@ -38,8 +38,8 @@ export type Entry =
   | { readonly kind: "include"; readonly path: string }
 
 /**
- * The files near the one that is read. Ask only when the answer matters: the first reading gives nothing, and makes the
- * caller fetch it for another one.
+ * The files near the one being read. Ask only when the answer matters: on the first pass the answer is empty, and the
+ * caller then fetches the file and reads again.
  */
 export interface Neighbours {
   /** The text of a file, if it is at hand. Its path starts at this one's folder. */

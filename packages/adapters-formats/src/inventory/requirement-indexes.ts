@@ -6,7 +6,10 @@ import type { Lockfile } from "./read-lockfile.ts"
 import { fromRegistry } from "./reader.ts"
 import { sourceOf, toSourceUrl } from "./sources.ts"
 
-/** pip asks every index for every name, so a list keeps its names secret only if none of its indexes is public. */
+/**
+ * pip asks every index for every name, so a requirements file keeps its names private only if none of its indexes is
+ * public.
+ */
 const ownIndexIn = (text: string): string | undefined => {
   const { main, extra } = indexOptionsIn(text)
   return extra.every((url) => toSourceUrl(url) !== undefined) ? main : undefined

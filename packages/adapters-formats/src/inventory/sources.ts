@@ -4,10 +4,10 @@ import type { PackageEntry } from "./reader.ts"
 
 const longestUrl = 512
 
-/** A folder, or an address with a variable in place of its host, still keeps the names secret. */
+/** Stands for a registry that is a folder or has a variable for its host. Its packages' names must stay private too. */
 export const unreadableSetting = "https://unreadable-setting.invalid"
 
-/** These hold no private name. A Glacis server's registry stands for that server's upstream. */
+/** Public registries, which hold no private packages. A Glacis server's registry stands for that server's upstream. */
 const publicHosts = /^((test\.)?pypi\.org|pypi\.python\.org|registry\.(npmjs\.com|npmmirror\.com|npm\.taobao\.org))$/
 const glacisRegistry = /\/registry\/(npm|pypi(\/simple)?)$/
 

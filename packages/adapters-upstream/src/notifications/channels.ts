@@ -32,7 +32,8 @@ const postSigned = Effect.fnUntraced(function* (
     "webhook-timestamp": String(seconds),
     "webhook-signature": new Webhook(secret).sign(message.id, new Date(seconds * 1000), body),
   }
-  // The operator named this target, so it may be an internal one. That opens its address to no tenant's rule.
+  // The operator chose this target, so it may be an internal address. The allowance is for this message only, not for
+  // tenants' rules.
   const named = message.notice.type === "feeds.alert" ? parseAllowance(new URL(url).origin) : undefined
   yield* guardedPost(named ? { ...settings, allowances: [named] } : settings, url, headers, body)
 })

@@ -115,7 +115,10 @@ const callSlack = Effect.fnUntraced(function* (
 export const postToSlack = (settings: NotificationSettings, channel: string, message: object) =>
   Effect.asVoid(callSlack(settings, "chat.postMessage", { ...message, channel }))
 
-/** The admins of another workspace, met in a shared channel, can give their users any address. */
+/**
+ * Only users of the app's own workspace count: another workspace's admins, met in a shared channel, can give their
+ * users any address.
+ */
 export const slackEmailOf = (settings: NotificationSettings, userId: string) =>
   Effect.all([callSlack(settings, "auth.test", {}), callSlack(settings, "users.info", { user: userId })], {
     concurrency: 2,

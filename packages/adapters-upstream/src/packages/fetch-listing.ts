@@ -10,7 +10,7 @@ import type { Catalogue } from "./catalogue.ts"
 import { persistently } from "./persistently.ts"
 import { readReleaseDetails } from "./pypi.registry.ts"
 
-/** Files without a date were there by now, which in time proves them old enough. */
+/** Records that undated files existed by now. Later, that proves them old enough for a rule on age. */
 const seenAt = ({ listing, offers }: PackageIndex, now: number): Listing => {
   const undated = Arrays.groupBy(
     offers.filter(({ published_at }) => published_at === undefined),

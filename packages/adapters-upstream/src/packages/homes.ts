@@ -60,7 +60,7 @@ export const homesOf = (settings: HomeSettings, mayContact: (url: string) => boo
   const routeTo = (upstream: Upstream, chosenBy: HomeRegistry["chosenBy"]): Route => {
     const url = registryUrl(upstream.url)
     const isOpen = mayContact(upstream.url) || (chosenBy !== "default" && !isOffline)
-    // Another Glacis leaves out of its npm listings the very releases that are too young.
+    // Another Glacis omits releases that are too young from its npm listings, so absence there proves nothing.
     const hasLastWord = chosenBy !== "caller" && !url.endsWith("/registry/npm")
     return { home: { url, chosenBy, access: isOpen ? "open" : "offline", hasLastWord }, upstream }
   }

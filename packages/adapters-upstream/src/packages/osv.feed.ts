@@ -25,7 +25,7 @@ const isExport = (path: string): boolean =>
 const load = Effect.fnUntraced(function* (run: SyncRun, file: string, path: string, ecosystem: Ecosystem) {
   const advisoryStore = yield* AdvisoryStore
   const isInOwnFolder = folderEcosystem(path) === ecosystem
-  // One ecosystem's archive names a few packages of the others, and vouches for none of those.
+  // One ecosystem's archive also names a few packages of other ecosystems, but adds no coverage for those.
   let isOfEcosystem = isInOwnFolder
   const unclaimed: Array<string> = []
   const mayAdopt = !isExport(path) && run.cursor.has(unknownOriginsKey)

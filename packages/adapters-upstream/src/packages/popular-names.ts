@@ -39,7 +39,7 @@ const pypiCommon = words(`
   jax jaxlib prometheus-client opentelemetry-api defusedxml distro keyring shellingham marshmallow whitenoise
 `)
 
-/** A typo pays only on the most installed names, and each further target adds false alarms. */
+/** Typosquatting pays only for the most installed names, and each further target adds false alarms. */
 const npmTargetCount = 2000
 
 const lookalikes = new Map([

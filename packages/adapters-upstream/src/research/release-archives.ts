@@ -12,7 +12,10 @@ import { describeUrl, webFailure } from "../web/web.ts"
 
 const maxArchiveBytes = 64 * 2 ** 20
 
-/** Of PyPI's files the source, whose set-up runs at install, and one wheel, which is what most installs take. */
+/**
+ * The files to scan. For PyPI these are the source archive, whose set-up runs at install, and one wheel, which most
+ * installs take.
+ */
 const worthReading = ({ ecosystem }: ProxiedPackage, files: ReadonlyArray<Located>): ReadonlyArray<Located> => {
   if (ecosystem === "npm") return files
   const named = (pattern: RegExp) => files.find(({ releaseFile }) => pattern.test(releaseFile.file))

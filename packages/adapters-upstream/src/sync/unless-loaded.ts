@@ -60,8 +60,8 @@ const loadAndRemember = Effect.fnUntraced(function* (run: SyncRun, digest: strin
 })
 
 /**
- * Spares a source the very files that it last loaded without a fault, and reports what that run did.
- * Files are as old as their newest date, whenever they are loaded, and never make younger data older.
+ * Skips the load when these are the files that the source last loaded without a fault, and reports what that run did.
+ * Files count as old as their newest date, and never make newer data look older.
  */
 export const unlessLoaded = Effect.fnUntraced(function* (run: SyncRun, files: Files, load: Load) {
   const digest = yield* Effect.tryPromise({ try: () => digestOf(files), catch: unreadable(files.folder) })

@@ -53,7 +53,7 @@ export const isListed = (allowances: ReadonlyArray<Allowance>, { host, port }: D
 
 const globalUnicast = ipaddr.parseCIDR("2000::/3")
 
-/** Whatever is not plainly on the internet is not public: IPv6 forms that wrap an IPv4 address, for one. */
+/** Anything not plainly on the internet counts as private, such as an IPv6 form that wraps an IPv4 address. */
 export const isPublicAddress = (text: string): boolean => {
   if (!isAddress(text)) return false
   const address = ipaddr.process(text)

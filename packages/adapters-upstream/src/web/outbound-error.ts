@@ -12,7 +12,7 @@ export class OutboundError extends Error {
   }
 }
 
-/** Not by its address: a feed's last error is shown to anyone who opens the status. */
+/** Names the proxy by its variable and not its address, since anyone who opens the status sees a feed's last error. */
 const nameOf = ({ variable }: OutboundProxy): string => `the proxy (${variable})`
 
 export const refusedByProxy = (proxy: OutboundProxy, status: number): OutboundError => {

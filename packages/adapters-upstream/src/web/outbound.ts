@@ -40,7 +40,7 @@ const routeTo = async (
   // Loaded on first use: most commands meet no proxy.
   const { newAgent, sharedAgent } = await import("./proxy-agents.ts")
   if (addresses === undefined) return { agent: sharedAgent(proxy.url, url) }
-  // Only a tunnel lets the proxy be told an address while the target is told its name.
+  // Only through a tunnel can the proxy be given the vetted address while the target still gets its host name.
   const { host } = destinationOf(url)
   const hostname = (addresses.find(({ family }) => family === 4) ?? addresses[0])?.address
   return { agent: newAgent(proxy.url, true, false), hostname, ...(!isAddress(host) && { servername: host }) }

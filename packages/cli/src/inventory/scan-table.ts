@@ -9,7 +9,7 @@ import { reasonOf, verdicts } from "../firewall/verdict.ts"
 import { printable } from "../terminal/output.ts"
 import { type Cell, heading, styled, table } from "../terminal/table.ts"
 
-/** A rule that only restates a gap is said once, with the gap. */
+/** A rule that matched only because data was missing is not shown on the result, since the gap is listed separately. */
 const asCounted = (result: ScanResult): ScanResult => ({ ...result, ...knownVerdict(result) })
 
 const isNotable = ({ action, findings = [], notes = [] }: ScanResult): boolean =>

@@ -25,7 +25,7 @@ const serveWith = <R>(answer: Answerer<R>) =>
 const serveLocal = (settings: Settings, options: BackendOptions) =>
   Effect.gen(function* () {
     const caller = yield* operatorCaller(chosenOperator(options))
-    // No server may be running to take the research jobs that the client starts.
+    // The command runs research jobs itself, since there may be no server to take those that the client starts.
     yield* Effect.forkScoped(runResearchWorkers)
     yield* serveWith(answerHere({ caller, version }))
   }).pipe(Effect.scoped, Effect.provide(appLayer(settings)))

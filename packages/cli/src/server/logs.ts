@@ -11,7 +11,7 @@ const levelSetting = setting("debug, info, warn or error", (text) =>
 
 const formatSetting = setting("json or text", (text) => ["json", "text"].find((name) => name === text.toLowerCase()))
 
-/** A driver says "Query failed", and only its cause that the disk is full. */
+/** Includes the causes: a driver says "Query failed", and only its cause says that the disk is full. */
 const messagesOf = ({ message, cause }: Error): ReadonlyArray<string> => [
   message,
   ...(cause instanceof Error ? messagesOf(cause) : []),

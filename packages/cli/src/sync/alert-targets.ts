@@ -11,7 +11,7 @@ const targetsSetting = setting("a list of URLs, slack:#channel or mailto:address
 
 const neededSettings = { email: "GLACIS_SMTP_URL", slack: "GLACIS_SLACK_BOT_TOKEN", webhook: undefined }
 
-/** An alert that cannot be sent would only show when it is needed, so such a target stops the start. */
+/** A target that cannot be sent to stops the start, or the fault would show only when an alert is needed. */
 export const readAlertTargets = Effect.fnUntraced(function* (environment: Environment) {
   const targets = (yield* targetsSetting(environment, "GLACIS_FEED_ALERTS")) ?? []
   for (const target of targets) {

@@ -9,7 +9,7 @@ import type { Check } from "../firewall/doctor-check.ts"
 export const checkFileHost = Effect.fnUntraced(function* (key: ProxiedPackage, setting: string) {
   const indexes = yield* PackageIndexes
   const finding = (state: Check["state"], detail: string): Check => ({ check: `${key.ecosystem} files`, state, detail })
-  // What keeps the listing away is the registry's own finding.
+  // A failure to get the listing is reported by the registry's own check.
   const index = yield* Effect.orElseSucceed(indexes.open(key), () => undefined)
   const releaseFile =
     index?.offers.findLast(({ version }) => version === index.listing.latestStable) ?? index?.offers.at(-1)

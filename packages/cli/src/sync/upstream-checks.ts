@@ -64,7 +64,7 @@ const upstreamProbe = (ecosystem: "npm" | "PyPI", name: string, prefix: string):
   },
 })
 
-/** No package of a scope is known beforehand, so a "not found" is answer enough. */
+/** No package of a scope is known beforehand, so even a "not found" proves that the registry answers. */
 const scopeProbe = (scope: string): RegistryProbe => ({
   check: `${scope} registry`,
   key: { ecosystem: "npm", name: `${scope}/glacis-doctor` },

@@ -14,7 +14,7 @@ export interface Session {
 
 const listOperations = (): Promise<ReplyOf<"listOperations">> => api("listOperations", {})
 
-/** The server drops the cookie of an ended session as it refuses it, so a second try is a visitor's. */
+/** The server clears an ended session's cookie when it refuses it, so the retry is anonymous. */
 const asVisitor = (error: unknown): Promise<ReplyOf<"listOperations">> =>
   endedSession(error) ? listOperations() : Promise.reject(error)
 

@@ -120,8 +120,8 @@ interface LoadedProps<Data> {
 }
 
 /**
- * A failure hides older data, which could pass for the present state. What was built on that data stays mounted, since
- * it can hold a draft or a key that is shown once. An ended session is left to the shell, which hides the whole page.
+ * A failure hides older data, which could be mistaken for current. The content stays mounted, since it can hold a draft
+ * or a key that is shown once. An ended session is left to the shell, which hides the whole page.
  */
 export const Loaded = <Data,>({ query, children }: LoadedProps<Data>): ReactNode => {
   if (query.isPending) return <Loading />

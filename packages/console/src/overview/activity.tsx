@@ -84,7 +84,7 @@ const Quiet = (): ReactNode => (
   </Empty>
 )
 
-/** Warnings outnumber the rest many times over, and would flatten it. */
+/** Warnings are left out: they far outnumber the rest, and would flatten the chart. */
 const stopping = kinds.filter(({ name }) => name !== "warned")
 
 export const Activity = (): ReactNode => {

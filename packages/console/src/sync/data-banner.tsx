@@ -46,7 +46,10 @@ const firstLoadNotice = ({ sample_data, sources }: Status): ReactNode => {
 
 const hasFailed = ({ last_error }: Source): boolean => last_error !== null
 
-/** Everyone is told of the feeds that verdicts rest on, and whoever runs the server of the others too. */
+/**
+ * Everyone is told of trouble with the feeds that verdicts rest on. Whoever runs the server is told of the other feeds
+ * too.
+ */
 const troubleNotice = ({ sources }: Status, runsServer: boolean): ReactNode => {
   const watched = sources.filter(({ essential, turned_off }) => essential || (runsServer && turned_off === null))
   const failed = watched.filter(hasFailed)

@@ -20,9 +20,15 @@ export class Directory extends Context.Service<
   {
     /** Without `orgId`, in every tenant. Users and teams that have left it keep their last name. */
     named(ids: ReadonlyArray<string>, orgId: string | undefined): Effect.Effect<ReadonlyArray<Named>, Unavailable>
-    /** The tenant's own that have one of these ids or names, in any letter case, without revoked devices. */
+    /**
+     * The tenant's users, teams and devices that have one of these ids or names, in any letter case. Revoked devices
+     * are left out.
+     */
     known(orgId: string, idsOrNames: ReadonlyArray<string>): Effect.Effect<ReadonlyArray<Named>, Unavailable>
-    /** Those whose name holds the text, in order of name, without revoked devices. No reach is every tenant. */
+    /**
+     * Those whose name contains the text, by name, without revoked devices. Without a `viewScope`, every tenant is
+     * searched.
+     */
     search(
       query: { readonly kind: Named["kind"]; readonly text: string; readonly limit: number },
       viewScope: ViewScope | undefined,
@@ -30,7 +36,9 @@ export class Directory extends Context.Service<
   }
 >()("glacis/identity/Directory") {}
 
-/** What a log keeps of a user, a team or a device. A service account is not known by its made-up domain. */
+/**
+ * The name under which a log records a user, a team or a device. A service account's made-up mail domain is dropped.
+ */
 export const nameOf = Effect.fnUntraced(function* (orgId: string, id: string) {
   if (id === operatorId) return "operator"
   const directory = yield* Directory

@@ -30,13 +30,13 @@ const audienceOf = ({ flags }: CallContext, { decision }: Judged): ReadonlyArray
 const getsDigests = ({ flags }: CallContext, target: string): boolean =>
   flags.has("enable_firewall_alert_digests") && isReadByPeople(target)
 
-/** The gaps behind a warning that only says that the data is stale, as it then does for every package. */
+/** The gaps behind a warning that is only about stale data. Every package would get the same warning. */
 const staleGapsBehind = ({ decision: { action, onKnownFacts, gaps } }: Judged): ReadonlyArray<Gap> =>
   action === "warn" && onKnownFacts !== undefined && gaps.every((gap) => kindOfGap(gap) !== "unchecked")
     ? gaps.filter((gap) => kindOfGap(gap) === "stale")
     : []
 
-/** Those that get a message of their own for the result. */
+/** The targets that get a separate message for this result. */
 const directTargets = (callContext: CallContext, item: Judged): ReadonlyArray<string> =>
   staleGapsBehind(item).length > 0
     ? []
@@ -63,7 +63,7 @@ const noticeOf = (callContext: CallContext, item: Judged, approvalId: string | u
     : { type: "firewall.approval_requested", data: { ...data, approval_id: approvalId } }
 }
 
-/** One for each target that takes no digests: an alert, or with an approval's id a request to decide it. */
+/** One message for each target that takes no digests: an alert or, given an approval's id, a request to decide it. */
 export const messagesFor = (callContext: CallContext, item: Judged, approvalId?: string): ReadonlyArray<Message> =>
   directTargets(callContext, item).map((target) => ({
     orgId: callContext.member.orgId,
@@ -123,7 +123,7 @@ export const sendAlerts = Effect.fnUntraced(
     const due = results.filter((item) => audienceOf(callContext, item).length > 0)
     if (due.length === 0) return nobody
     const outbox = yield* Outbox
-    // An approval had a message of its own when it was raised, so that no result gives two.
+    // A held result already got a message when its approval was raised, so it gets no second one.
     yield* outbox.enqueue(due.flatMap((item) => (approvals.has(item) ? [] : messagesFor(callContext, item))))
     const fresh = yield* outbox.enqueueUntold(
       callContext.member.orgId,

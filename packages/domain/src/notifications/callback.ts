@@ -9,7 +9,7 @@ export const CallbackUrl = Text(2048).check(
   Schema.makeFilter((text: string) => isWebUrl(text) || "Expected an http or https URL"),
 )
 
-/** Tells the caller now of a URL that will never be called. One that merely does not resolve yet passes. */
+/** Refuses at once a URL that could never be called. A host that merely does not resolve yet is accepted. */
 export const vetCallback = (url: string): Effect.Effect<void, Refused, Notifier> =>
   Notifier.use((notifier) => notifier.vet(url)).pipe(
     Effect.catch(({ final, detail }) =>

@@ -55,7 +55,10 @@ export class DeliveryStore extends Context.Service<
     /** Takes due messages, which no other worker gets before `until`. Unless settled by then, they fall due again. */
     claim(limit: number, until: number): Effect.Effect<ReadonlyArray<ClaimedMessage>, Unavailable>
     settle(message: ClaimedMessage, outcome: Outcome): Effect.Effect<void, Unavailable>
-    /** Removes the delivered and failed messages that were queued before then, and forgets what was told before. */
+    /**
+     * Removes the delivered and failed messages queued before that time, and the records of what was notified before
+     * it.
+     */
     purge(before: number): Effect.Effect<void, Unavailable>
     /** `failed` includes the messages that are failing. */
     list(

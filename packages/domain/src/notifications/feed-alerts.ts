@@ -9,7 +9,7 @@ import { Outbox } from "./outbox.ts"
 /** Upstreams have short outages all the time. */
 const failingAfter = Duration.toMillis(Duration.hours(1))
 
-/** Undefined while the fetch that will settle it is still to come, as when a server starts after a long stop. */
+/** Undefined while a fetch that will decide the state is still to come, as when a server starts after a long stop. */
 const troubleOf = (source: SourceStatus, isFetched: boolean, now: number): FeedNews["state"] | undefined => {
   const { freshness, failing_since, turned_off, essential } = source
   if (turned_off !== null && !essential) return undefined

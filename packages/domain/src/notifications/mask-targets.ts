@@ -2,7 +2,10 @@ import type { Caller } from "../kernel/access/caller.ts"
 import { administers } from "../kernel/access/role-authority.ts"
 import { parseTarget } from "./target.ts"
 
-/** A webhook's address is its secret. What cannot be read as a target may be one that lacks its scheme. */
+/**
+ * A webhook's address is its secret. Text that is no valid target is hidden too, since it may be a URL without its
+ * scheme.
+ */
 const maskTarget = (written: string): string => {
   const target = parseTarget(written)
   if (target === undefined) return "(hidden)"

@@ -30,7 +30,7 @@ export interface DigestNotice {
   }
 }
 
-/** In the place of a warning on each package that stale data left unchecked. */
+/** Sent once, in place of a warning for each package that was checked against stale data. */
 export interface StaleDataNotice {
   readonly type: "firewall.stale_data"
   readonly data: { readonly org_id: string; readonly gaps: ReadonlyArray<AdvisedGap> }

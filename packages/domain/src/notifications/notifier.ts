@@ -20,7 +20,7 @@ export class Notifier extends Context.Service<
     readonly slackGrants: ReadonlyArray<SlackGrant>
     /** Sends one e-mail now. Gives false when no SMTP server is set. */
     mail(address: string, messageId: string, wording: Wording): Effect.Effect<boolean, DeliveryFailed>
-    /** Fails as a delivery to the URL would before it connects. */
+    /** Checks the URL as a delivery would, without connecting. */
     vet(url: string): Effect.Effect<void, DeliveryFailed>
   }
 >()("glacis/notifications/Notifier") {}

@@ -15,8 +15,8 @@ export class Outbox extends Context.Service<
     /** Returns once the messages are on disk. Inside a transaction they share its fate. */
     enqueue(messages: ReadonlyArray<Message>): Effect.Effect<void, Unavailable>
     /**
-     * Queues `compose`'s messages for the news whose keys the tenant has not been told since then, and gives that news.
-     * Of racing calls, one gets each key.
+     * Queues `compose`'s messages for the news whose keys the tenant has not been notified of since `since`, and gives
+     * that news. When calls race, each key goes to exactly one of them.
      */
     enqueueUntold<News extends { readonly key: string }>(
       orgId: string,

@@ -8,7 +8,7 @@ const maxTargets = 20
 
 export const TargetLines = Schema.Array(FilledText(2048)).check(Schema.isMaxLength(maxTargets))
 
-/** The targets in what a user wrote, one to an item. Refuses what the tenant could never be notified at. */
+/** Splits what a user wrote into single targets. Refuses a target that the tenant could never be notified at. */
 export const resolveTargets = Effect.fnUntraced(function* (orgId: string, lines: ReadonlyArray<string>) {
   const refusal = (message: string) => invalidField("notifications", message)
   const targets = new Set<string>()

@@ -16,7 +16,9 @@ export const parseSlackGrants = (text: string): ReadonlyArray<SlackGrant> | unde
 
 const plain = (channel: string): string => channel.replace(/^#/, "").toLowerCase()
 
-/** The app lives in the operator's workspace. So it serves the default organisation, and others only by a grant. */
+/**
+ * The Slack app is in the operator's workspace, so it serves the default organisation, and others only with a grant.
+ */
 export const slackRefusal = Effect.fnUntraced(function* (orgId: string, channel: string) {
   const { canSlack, slackGrants } = yield* Notifier
   if (!canSlack) return undefined

@@ -48,7 +48,7 @@ export const whyNoTarget = (line: string): string => {
   return `"${piece.slice(0, 100)}" is not a target. ${advice}`
 }
 
-/** The operator's leave for one organisation to post through the instance's Slack app. */
+/** The operator's permission for one organisation to post through the instance's Slack app. */
 export interface SlackGrant {
   /** Its id or name. */
   readonly organization: string

@@ -33,7 +33,7 @@ const tierWords = {
 const fixesOf = ({ ranges }: PackageAdvisory): ReadonlyArray<string> =>
   ranges.flatMap((events) => events.filter(([kind]) => kind === "fixed").map(([, version]) => version))
 
-/** Says only what the evidence does, and where there is none, says that. */
+/** The analysis states only what the evidence supports, and says so where there is no evidence. */
 export const analyse = (cve: Cve, exploitation: Exploitation, packages: ReadonlyArray<AffectedPackage>): JobResult => {
   const { tier, predicted, ransomware, ransomwareFamilies, firstVerifiedExploited, inputs } = exploitation
   const affected = packages.map(({ ecosystem, name, advisory }) => ({

@@ -8,7 +8,7 @@ export interface NewJob {
   readonly orgId: string
   readonly kind: JobKind
   readonly target: string
-  /** The job rests on the organisation's tier, as one from the internal plane does not. */
+  /** Whether the job depends on the organisation's tier. A job from the internal plane does not. */
   readonly bySubscription: boolean
 }
 

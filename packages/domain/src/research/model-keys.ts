@@ -20,7 +20,7 @@ const noIds = { orgId: NoId, customerId: NoId, userId: NoId }
 const NewKey = Schema.Struct({
   platform: Platform,
   vendor: Vendor,
-  // It goes into a header. The message must not repeat it.
+  // The key goes into a header, so it must be printable ASCII. The error message must not repeat it.
   apiKey: Schema.String.check(
     Schema.makeFilter(
       (text: string) => /^[!-~]{8,1024}$/.test(text.trim()) || "Expected 8 to 1024 visible ASCII characters",
@@ -57,7 +57,7 @@ const nameOf = ({ platform, vendor }: KeySlot): string => `${platform}/${vendor}
 const mayChange = (member: Member, { addedBy }: ModelKey): boolean =>
   addedBy === member.userId || administers(member, member.orgId)
 
-/** The last characters tell two keys apart, but only a long key can spare them. */
+/** The last characters tell two keys apart, but are shown only for a key long enough to stay secret without them. */
 const mask = (secret: Redacted.Redacted): string => {
   const text = Redacted.value(secret)
   return `****${text.length >= 20 ? text.slice(-4) : ""}`

@@ -16,7 +16,7 @@ const Opinion = Schema.Struct({
 })
 type Opinion = typeof Opinion.Type
 
-/** Advisory: they never change a verdict. */
+/** Models' opinions on a release. They are advisory, and never change a verdict. */
 export interface Opinions {
   readonly analyst: Opinion
   readonly judge: Opinion
@@ -36,9 +36,9 @@ export class OpinionStore extends Context.Service<
   {
     save(orgId: string, release: ReleaseKey, opinions: Opinions): Effect.Effect<void, Unavailable>
     find(orgId: string, release: ReleaseKey): Effect.Effect<Opinions | undefined, Unavailable>
-    /** Keeps why a use of the key failed, or with no detail forgets it. */
+    /** Records why a use of the key failed, or clears that record when `failure` is undefined. */
     noteUse(orgId: string, key: ModelKey, failure: string | undefined): Effect.Effect<void, Unavailable>
-    /** Of this very key and model, and not of what its slot held before. */
+    /** The last failure of this very key and model, and not of an earlier key in its slot. */
     failureOf(orgId: string, key: ModelKey): Effect.Effect<ModelFailure | undefined, Unavailable>
   }
 >()("glacis/research/OpinionStore") {}

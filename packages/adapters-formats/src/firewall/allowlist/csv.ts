@@ -90,7 +90,7 @@ const split = (text: string, delimiter: string, most: number): Result.Result<Rea
 const isHeader = ({ cells }: Line): boolean =>
   cells.length > 1 && cells.some((cell) => columnOf(cell) === "package_name")
 
-/** A misspelt `verdict` would turn every block into an allow, so no column is passed over unless it is known. */
+/** An unknown column is refused, because ignoring a misspelt `verdict` would turn every block into an allow. */
 const headerFault = (titles: ReadonlyArray<string>): string | undefined => {
   const named = titles.filter((title) => title !== "")
   const unknown = named.find((title) => columnOf(title) === undefined)

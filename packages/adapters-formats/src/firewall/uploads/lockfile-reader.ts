@@ -7,7 +7,7 @@ import type { readUploads } from "./read-uploads.ts"
 
 type Reading = Effect.Success<ReturnType<typeof readUploads>>
 
-/** Even made to be slow, this much is read in less time than a thread takes to start. */
+/** Even a file crafted to be slow is parsed faster than a thread starts, if it is no longer than this. */
 const smallLength = 32 * 1024
 const mostSeconds = 30
 const threadsAtOnce = 2
@@ -27,7 +27,8 @@ export const lockfileReaderLayer = (workerFile: URL): Layer.Layer<LockfileReader
       read: Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
         const isSmall = uploads.reduce((sum, { content }) => sum + content.length, 0) < smallLength
         const { readUploads, screenUpload } = yield* parsers
-        // Refusing the largest file here saves a thread. Screening all of them would hold up other calls.
+        // Only the largest file is checked against the limits here: that can save a thread, and checking all would hold
+        // up other calls.
         const [largest] = uploads.toSorted((a, b) => b.content.length - a.content.length)
         const refusal = isSmall || largest === undefined ? undefined : screenUpload(largest)
         const reading = refusal ?? (yield* isSmall ? readUploads(uploads) : readAside(uploads))

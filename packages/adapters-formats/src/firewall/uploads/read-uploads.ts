@@ -23,7 +23,7 @@ export const screenUpload = (upload: Upload): Refusal | undefined => {
     const detail = `${path} is larger than the limit of ${maxNpmrcBytes / 1024} KiB`
     return bytes.length > maxNpmrcBytes ? { detail, hasTooManyEntries: false } : undefined
   }
-  // A manifest is only named, and bun.lockb is not even text.
+  // Manifests are skipped: they are only listed in the report, and bun.lockb is not even text.
   if (manifestKindOf(path) !== undefined) return undefined
   const screened = screenLockfile(path, bytes, maxUploadedPackages)
   return Result.isFailure(screened) ? toRefusal(screened.failure) : undefined

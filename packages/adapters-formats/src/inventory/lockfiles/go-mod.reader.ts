@@ -36,7 +36,7 @@ const directivesOf = (text: string): ReadonlyArray<Directive> => {
 
 const goModule = (path: string, version: string): Entry => release("Go", path, version.replace(/^v/, ""))
 
-/** The `go` line is the oldest Go that may build the module, and says nothing of the one that does. */
+/** The `go` line is only the oldest Go that may build the module, so the version comes from `toolchain`. */
 const standardLibrary = (toolchain: string | undefined): Entry => {
   const version = /^go(\d[^-]*)/.exec(toolchain ?? "")?.[1]
   if (version !== undefined) return goModule("stdlib", version)

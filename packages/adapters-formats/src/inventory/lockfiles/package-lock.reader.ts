@@ -90,7 +90,10 @@ const isAskedInTree = (name: string, node: Node): boolean => {
   return isAddress(node.version ?? "") || (isAddress(from) && npmReleaseAt(addressOf(node) ?? from) === undefined)
 }
 
-/** The tree has no copy of package.json, but what lies at its top and no package requires can only be the project's. */
+/**
+ * The tree has no copy of package.json, so a top-level entry that no package requires is taken as the project's own
+ * dependency.
+ */
 const addressesAtTop = (top: ReadonlyArray<readonly [string, Node]>, all: typeof top): ReadonlyArray<string> => {
   const required = new Set(
     all.flatMap(([, { requires }]) => (Predicate.isObject(requires) ? Object.keys(requires) : [])),

@@ -6,7 +6,7 @@ const lengthToRecogniseBy = 32 * 1024
 const isUnreadable = (line: string): boolean =>
   readLine(line).some((entry) => entry.kind === "unchecked" && entry.gap === "unreadable_entry")
 
-/** Also as conda and `pip list` write it, which cannot be read but is no prose. */
+/** Also matches the forms that conda and `pip list` write. They cannot be read, but show that the file is not prose. */
 const namesAVersion = /^[\w.,[\]-]+(\s*[=<>~!]=?\s*[\d$]|\s+\d\S*$|\s*@\s*\S+:)|^(-[rce]\b|--\w|\w+\+\w+:)/
 
 const isSentence = (line: string): boolean => line.split(/\s+/).length > 2 && isUnreadable(line)
@@ -24,7 +24,7 @@ export const requirements: Reader = {
       readable.length * 2 >= lines.length && readable.some((line) => /^-[rc]|^[^=]*[\w\]]\s*[=<>~]=\s*\d/.test(line))
     )
   },
-  // A word on a line of its own is a requirement to pip, and a heading to people.
+  // pip would read any lone word as a requirement, but in a text document it is a heading.
   isForeign: ({ text }) => {
     const lines = logicalLines(text)
     const words = lines.filter((line) => !isUnreadable(line))

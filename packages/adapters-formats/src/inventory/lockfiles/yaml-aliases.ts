@@ -1,6 +1,9 @@
 import { Predicate } from "effect"
 
-/** Without aliases, a document has fewer values than its text has characters. With them it can have billions. */
+/**
+ * Refuses an alias bomb. Without aliases a document has fewer values than its text has characters; with them it can
+ * have billions.
+ */
 export const refuseSwollen = <Document>(document: Document, text: string): Document => {
   const pending: Array<unknown> = [document]
   for (const value of pending) {

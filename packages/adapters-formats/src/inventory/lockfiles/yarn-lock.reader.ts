@@ -20,7 +20,7 @@ const Fields = Schema.Struct({
 type Descriptor = readonly [name: string, range: string]
 
 interface Block {
-  /** All that was asked for and got this one release. */
+  /** Every request, such as `name@^1.0.0`, that resolved to this release. */
   readonly descriptors: Array<Descriptor>
   readonly fields: typeof Fields.Type
 }
@@ -41,7 +41,10 @@ const blocksOf = (parsed: Readonly<Record<string, unknown>>): ReadonlyArray<Bloc
 const askedAddress = ({ descriptors }: Block): string | undefined =>
   descriptors.find(([, range]) => isAddress(range))?.[1]
 
-/** The file has no copy of package.json, but what none of its packages asks for can only be the project's wish. */
+/**
+ * The file has no copy of package.json, so an address that none of its packages asks for is taken as the project's own
+ * dependency.
+ */
 const addressesOfProject = (blocks: ReadonlyArray<Block>): ReadonlyArray<string> => {
   const packages = blocks.filter(({ fields }) => !fields.resolution?.includes("@workspace:"))
   const theirs = new Set(
@@ -100,7 +103,7 @@ const tellWorkspaces = (missing: ReturnType<typeof dangling>, blocks: ReadonlyAr
   const namedByReleases = new Set(dependenciesOf(blocks.filter((block) => askedAddress(block) === undefined)))
   return missing.map((entry): Entry => {
     const { name } = entry
-    // The file is sorted, so a cut loses only the names after its last.
+    // The file is sorted, so truncation can only lose names that sort after its last entry.
     const canBeCutOff = name > lastName
     const mayBeWorkspace = namedByReleases.has(name)
       ? hasUnknownMembers && !canBeCutOff

@@ -86,7 +86,7 @@ export class Projects {
     }
   }
 
-  /** It leaves a version to a catalog or a variable that is in none of these files. */
+  /** Whether the manifest takes a version from a catalog or a variable that is in none of these files. */
   lacksCatalog(manifest: ManifestFile): boolean {
     return manifest.dependencies.some((dependency) => this.#inheritanceOf(manifest).lacks(dependency))
   }
@@ -124,7 +124,7 @@ export class Projects {
   #breaks(locks: ReadonlyArray<Lock>, pin: Dependency, manifest: ManifestFile, ecosystem: Ecosystem): boolean {
     const name = normaliseName(ecosystem, pin.name)
     const holders = locks.filter((lock) => this.#holdingsOf(lock, ecosystem).versions.has(name))
-    // One SBOM describes many modules, and the only one that uses the package may ask for another version.
+    // One SBOM describes many modules, and its version of the package may be the one that another module asks for.
     const excuses = (lock: Lock) => (manifest.kind.inheritsByName ? this.#askedOf(lock, manifest, name) : [])
     return (
       holders.length > 0 &&
@@ -173,7 +173,7 @@ export class Projects {
     const [folder, top] = [this.folderOf(manifest), this.folderOf(lock)]
     const roots = this.manifestsIn(top).filter(({ kind }) => kind === manifest.kind)
     if (isSbom(lock)) {
-      // An SBOM does not say which folders it describes, so it has to show that by what it holds.
+      // An SBOM does not say which folders it describes, so that is inferred from the packages that it holds.
       const { versions } = this.#holdingsOf(lock, ecosystem)
       const required = manifest.dependencies
         .filter(({ isConditional }) => !isConditional)

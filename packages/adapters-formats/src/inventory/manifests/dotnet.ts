@@ -72,7 +72,7 @@ export const dotnetKinds: ReadonlyArray<ManifestKind> = [
   },
   {
     ...nuget,
-    // In a build's folders it repeats what the project declares.
+    // A copy in a build's output folders only repeats what the project declares, and is skipped.
     paths: /^(?!(.*\/)?(bin\/(Debug|Release)|obj)\/).*\.deps\.json$/i,
     isUnknownFormat: true,
     remedy: writeSbom,

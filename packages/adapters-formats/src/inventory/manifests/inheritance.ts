@@ -12,7 +12,7 @@ const mostMeanings = 64
 
 const indexes = new WeakMap<ManifestFile, Index>()
 
-/** Keys open with a colon, so that none is a property of every object. */
+/** Keys start with a colon, so that none can collide with a property of `Object.prototype`. */
 const indexOf = (manifest: ManifestFile): Index => {
   const index = indexes.get(manifest) ?? {
     catalog: Arrays.groupBy(manifest.catalog ?? [], ({ catalogKey }) => `:${catalogKey}`),
@@ -33,7 +33,7 @@ export class Inheritance {
     this.#generations = generations
   }
 
-  /** What the catalogs make of a dependency: more than one thing, where their entries have conditions. */
+  /** The dependency as the catalogs resolve it. There are several results when catalog entries are conditional. */
   meaningsOf(dependency: Dependency): ReadonlyArray<Dependency> {
     const entries = this.#entriesFor(dependency.catalogKey)
     // A version that is forced on a package outranks that of its alias.
@@ -42,7 +42,7 @@ export class Inheritance {
     return meanings.map((meant) => withVariables(meant, (variable) => this.#valuesOf(variable)))
   }
 
-  /** Its version is in a file that is not at hand. */
+  /** Whether the dependency's version is set in a file that is not available. */
   lacks(dependency: Dependency): boolean {
     return this.meaningsOf(dependency).some(({ wanted, accepts, catalogKey }) =>
       wanted ? accepts === undefined : catalogKey !== undefined && this.#entriesFor(catalogKey).length === 0,

@@ -13,7 +13,9 @@ export interface Dependency {
   readonly wanted?: { readonly written: string; readonly read: (expanded: string) => Accepts | undefined }
   /** For some platforms or settings only, so that a whole lockfile may lack it. */
   readonly isConditional?: boolean
-  /** From git or a URL, so a lockfile may list it by the name that it turned out to have, and only mention this one. */
+  /**
+   * The dependency comes from git or a URL, so a lockfile may list it under its real name and only mention this one.
+   */
   readonly mayBeRenamed?: boolean
   /** Its version is set centrally, by the nearest catalog entry with this key. */
   readonly catalogKey?: string | undefined
@@ -41,7 +43,7 @@ export interface Manifest {
   readonly overridden?: ReadonlyArray<string>
   /** The versions that it sets for the projects in and below its folder. */
   readonly catalog?: ReadonlyArray<CatalogEntry>
-  /** Versions that it demands of packages, should the project use them at all. */
+  /** Versions that the manifest requires of packages, if the project uses them at all. */
   readonly pins?: ReadonlyArray<Dependency>
   /** A name that comes twice may have either value. */
   readonly variables?: ReadonlyArray<readonly [name: string, value: string]>
@@ -58,7 +60,7 @@ export interface ManifestKind {
   readonly lockedBy: ReadonlyArray<string>
   /** The path of the same content in a format that Glacis reads. Nothing else covers such a file. */
   readonly twin?: (path: string) => string
-  /** Set if no lockfile is missing, and the trouble is the format. */
+  /** Set when the file is itself a lockfile, in a format that Glacis cannot read. */
   readonly isUnknownFormat?: true
   /** Its catalog, pins and variables pass to those that name it as their parent, and not to the folders below. */
   readonly inheritsByName?: true

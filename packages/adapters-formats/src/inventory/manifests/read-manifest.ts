@@ -3,7 +3,7 @@ import { Result } from "effect"
 import { excessOf, maxLockfileEntries, opensAsJson } from "../lockfile-limits.ts"
 import type { Manifest, ManifestKind } from "./manifest.ts"
 
-/** Only an SBOM or a lockfile is larger, and then it plainly declares something. */
+/** A larger file can only be an SBOM or a lockfile, so it is assumed to declare dependencies. */
 const maxManifestBytes = 4 * 2 ** 20
 
 export interface ManifestFile extends Manifest {

@@ -74,7 +74,7 @@ const projectTypes = new Set([
   "generic",
 ])
 
-/** A root may be a published release. Otherwise it is just the sum of its parts. */
+/** The root may be a published release, and is then judged. Otherwise it only stands for its parts. */
 const entriesOfRoot = (root: Component, hasParts: boolean): ReadonlyArray<Entry> =>
   entriesOfPart(root).map((entry) =>
     !hasParts || (entry.kind === "package" && !projectTypes.has(entry.ecosystem))
@@ -83,7 +83,7 @@ const entriesOfRoot = (root: Component, hasParts: boolean): ReadonlyArray<Entry>
   )
 
 export const componentEntries = (components: ReadonlyArray<Component>): ReadonlyArray<Entry> => {
-  // Some generators call every package described. Then none of them is the whole.
+  // Some SPDX generators mark every package as described by the document. Then none of them is the root.
   const hasOneRoot = components.filter(({ isRoot }) => isRoot).length === 1
   return components.flatMap((component) =>
     component.isRoot && hasOneRoot ? entriesOfRoot(component, components.length > 1) : entriesOfPart(component),

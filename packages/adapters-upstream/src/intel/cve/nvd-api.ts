@@ -75,8 +75,10 @@ const pullWindow = Effect.fnUntraced(function* (run: SyncRun, api: Session, star
   return { end, empty: total === 0 }
 })
 
-/** Fetches what changed since the cursor, in windows. An empty window is believed only the second time.
- * Stops at a window that has more than `mostUpdates` records. */
+/**
+ * Fetches what changed since the cursor, in time windows. An empty window is asked for twice before it is trusted.
+ * Stops at a window that has more than `mostUpdates` records.
+ */
 export const pullUpdates = Effect.fnUntraced(function* (
   run: SyncRun,
   nvd: NvdApi,

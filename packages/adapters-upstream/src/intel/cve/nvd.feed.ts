@@ -69,10 +69,12 @@ const apiOf = ({ isMirror, setting }: Upstream): NvdApi | undefined => {
 /** `modified` reaches back about eight days. */
 const modifiedReach = Duration.toMillis(Duration.days(7))
 
-/** NVD writes `modified` every two hours. One much older than that would only hide the API's failure. */
+/** NVD rewrites `modified` every two hours. Falling back to a much older copy would only hide the API's failure. */
 const oldestStandIn = Duration.toMillis(Duration.days(1))
 
-/** Ten full pages. NVD has touched nearly all records in a day, which takes the API hours if it lasts at all. */
+/**
+ * Ten full pages. NVD has been known to touch nearly all records in one day, which would take hours through the API.
+ */
 const massUpdate = 20_000
 
 const standInForApi = Effect.fnUntraced(function* (run: SyncRun, base: string, since: number) {

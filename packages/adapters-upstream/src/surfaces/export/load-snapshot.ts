@@ -16,7 +16,7 @@ export interface SnapshotFile {
   readonly watermark: string
 }
 
-/** Unlike a feed's, no record may be skipped: the exporter could read it, and it may be the one that matters. */
+/** Unlike with a feed, no record may be skipped: the exporter could read it, and it may be the one that matters. */
 const recordsIn =
   (run: SyncRun, { path, isGzipped }: SnapshotFile, source: string, expected: number): Records =>
   (read) => {

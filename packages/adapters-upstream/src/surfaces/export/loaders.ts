@@ -41,7 +41,10 @@ interface Mirrored<Item> {
   readonly remove: (ids: ReadonlyArray<string>) => Effect.Effect<unknown, Unavailable>
 }
 
-/** A snapshot is the whole source, so what it lacks goes. One that lacks most of it is a fault. */
+/**
+ * A snapshot is the whole source, so records that it lacks are removed. A snapshot that lacks most of the source is a
+ * fault.
+ */
 const mirror = Effect.fnUntraced(function* <Item extends { readonly id: string }>(
   run: SyncRun,
   items: Stream.Stream<Item, FeedFailed>,

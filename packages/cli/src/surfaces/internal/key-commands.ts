@@ -92,7 +92,7 @@ const describeReport = (report: typeof getAllowlistReport.output.Type): string =
     : `${settings}\n\n${observations.page({ items: report.observations })}`
 }
 
-/** The misses are in the server's memory, and the settings in its environment. */
+/** A server keeps the misses in its memory and the settings in its environment, so a local command cannot see them. */
 const onServer = ({ server }: Backend) =>
   server === undefined
     ? notify("This is the command's own process. For a server's, run `glacis login` first.")

@@ -14,7 +14,10 @@ const textOf = (value: unknown): string => {
   return value === null || value === "" ? "-" : String(value)
 }
 
-/** By the names that the JSON has, so that the text needs no key of its own and shows a newer server's fields too. */
+/**
+ * Rows are labelled with the JSON's field names, so that the text needs no legend and shows a newer server's fields
+ * too.
+ */
 const rowsOf = (value: unknown, label = ""): ReadonlyArray<Row> => {
   if (Predicate.isObject(value)) {
     return Object.entries(value).flatMap(([name, field]) => rowsOf(field, label === "" ? name : `${label}.${name}`))

@@ -8,7 +8,10 @@ import { useSession } from "../session.ts"
 
 export const capped = (cap: number | null): string => (cap === null ? "No cap" : count(cap))
 
-/** Only a holder may read the licence. A user's own grant that has lapsed leaves no holder, but is worth a word. */
+/**
+ * Only a holder may read the licence, so this is asked first. A user whose own grant has lapsed is no holder, but is
+ * told so.
+ */
 const useHoldsBundle = (): boolean | undefined => useSession().user?.holds_global_intel
 
 export const BundleNotice = (): ReactNode => {

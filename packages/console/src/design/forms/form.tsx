@@ -18,7 +18,7 @@ export interface FormProps<Reply> {
   readonly children: ReactNode
 }
 
-/** It can hold a secret that is shown once, so neither a second Enter nor the second click of two may dismiss it. */
+/** The result can hold a secret that is shown once, so neither a repeated Enter nor a double click may dismiss it. */
 const Result = ({ onDone, children }: { readonly onDone: () => void; readonly children: ReactNode }): ReactNode => {
   const focused = useRef<HTMLDivElement>(null)
   useEffect(() => focused.current?.focus(), [])

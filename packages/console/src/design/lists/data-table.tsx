@@ -108,7 +108,9 @@ interface PagerProps {
   readonly capped?: boolean
 }
 
-/** Leaves a page that was emptied for the last one that has rows, since it would say that the list is empty. */
+/**
+ * When the present page has become empty, moves to the last page with rows, so that the whole list does not look empty.
+ */
 export const Pager = ({ paging, total, capped }: PagerProps): ReactNode => {
   const { limit, offset, goTo } = paging
   const pages = Math.max(1, Math.ceil(total / limit))

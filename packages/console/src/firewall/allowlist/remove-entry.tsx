@@ -5,7 +5,10 @@ import { api } from "../../api/client.ts"
 import type { ItemOf } from "../../api/operations.ts"
 import { Confirm } from "../../design/forms/form.tsx"
 
-/** What a decision granted is revoked, which every tier may do and which the request then shows. */
+/**
+ * An entry that a decision granted is removed by revoking that decision. Every tier may do that, and the request then
+ * shows it.
+ */
 export const RemoveEntry = ({ entry }: { readonly entry: ItemOf<"listAllowlistEntries"> }): ReactNode => {
   const { entry_id, package_name, verdict, overridable, origin, matches_nothing } = entry
   const guarded = !overridable && !matches_nothing

@@ -29,7 +29,7 @@ type KindOf<Value> = Value extends number ? NumberKind : Value extends boolean ?
 
 export type ConditionKind = ListKind | NumberKind | SwitchKind
 
-/** The type makes a condition that the server learns a compile error here. */
+/** The mapped type makes it a compile error when the server gains a condition that is missing here. */
 export const conditionKinds: { readonly [Name in ConditionName]-?: KindOf<NonNullable<Conditions[Name]>> } = {
   ecosystems: { kind: "list", label: "Ecosystem is", options: ecosystems },
   name_patterns: { kind: "list", label: "Name matches", hint: "* is any text, and ? one character." },

@@ -134,7 +134,7 @@ export const Verdicts = ({ results, unchecked, gaps = [], description }: Props):
   }
   const wanted = typed.trim().toLowerCase()
   const rows = results
-    // A rule that only restates a gap is said once, with the gap.
+    // A rule that matched only because data was missing is not shown on the result, since the gap is listed separately.
     .map((one) => (one.findings === undefined ? withGaps(one) : { ...one, ...one.on_known_facts }))
     .filter((one) =>
       wanted === "" ? views[view].shows(one) : `${one.package}@${one.version}`.toLowerCase().includes(wanted),

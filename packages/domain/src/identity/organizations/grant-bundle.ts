@@ -13,7 +13,7 @@ import { changeOrganization } from "./organizations.ts"
 import { TeamView } from "./team-store.ts"
 import { changeTeam } from "./teams.ts"
 
-/** A licence that ends on a day still holds on it. */
+/** A licence is valid through the whole of its last day. */
 const toEndOfDay = (text: string): string => (/[T ]/.test(text) ? text : `${text}T23:59:59.999Z`)
 
 /** Without a zone it is in UTC. */

@@ -6,7 +6,7 @@ import type { Call } from "../../kernel/access/use-case.ts"
 import type { UserView } from "../accounts/user-store.ts"
 import { TeamStore } from "./team-store.ts"
 
-/** A manager passes on no licence that they do not hold. */
+/** A manager cannot grant a licence that they do not hold. */
 export const requireHeld = Effect.fnUntraced(function* (
   { caller, flags }: Call,
   wanted: Omit<BundleGrant, "source">,
@@ -18,7 +18,7 @@ export const requireHeld = Effect.fnUntraced(function* (
   yield* forbidIf(!allowed && `${whose} bundle is above your own, or would outlast it`)
 })
 
-/** To put someone on a team is to give them its licence. */
+/** Adding someone to a team gives them the team's licence, so the manager must hold that too. */
 export const requireHeldOfTeams = Effect.fnUntraced(function* (call: Call, memberships: UserView["teams"]) {
   const teamStore = yield* TeamStore
   for (const { team_id } of memberships) {
@@ -27,7 +27,7 @@ export const requireHeldOfTeams = Effect.fnUntraced(function* (call: Call, membe
   }
 })
 
-/** For a manager who would get an account's password or key, and with it the account's licences. */
+/** A manager who gets an account's password or key also gets its licences, and so must hold those already. */
 export const requireHeldOfAccount = Effect.fnUntraced(function* (call: Call, user: UserView) {
   const { global_intel_tier: tier, global_intel_expires_at: expiry } = user
   const expiresAt = expiry === null ? null : Date.parse(expiry)

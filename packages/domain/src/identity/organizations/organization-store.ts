@@ -25,7 +25,7 @@ export type OrganizationChange = Partial<
 export class OrganizationStore extends Context.Service<
   OrganizationStore,
   {
-    /** With the starter rules, under a name that no other has. Gives its id. */
+    /** Creates an organisation with the starter rules, and gives its id. The name must be unique. */
     create(name: string, tier: Tier): Effect.Effect<string, Conflict | Unavailable>
     find(id: string): Effect.Effect<OrganizationView | undefined, Unavailable>
     list(onlyId: string | undefined, page: PageRequest): Effect.Effect<Page<OrganizationView>, Unavailable>

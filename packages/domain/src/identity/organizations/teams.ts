@@ -13,7 +13,7 @@ import { type TeamChange, TeamStore, TeamView } from "./team-store.ts"
 
 const Name = FilledText(128)
 
-/** Another tenant's team does not exist. */
+/** A team of another tenant is reported as not found. */
 export const managedTeam = Effect.fnUntraced(function* (caller: Caller, id: string) {
   const teamStore = yield* TeamStore
   const team = yield* teamStore.find(id)

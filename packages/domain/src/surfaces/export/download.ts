@@ -40,7 +40,7 @@ export const leaseStream = Effect.fnUntraced(function* (keyId: string, snapshot:
         (cause) => new Unavailable({ detail: "Export concurrency control unavailable; retry shortly", cause }),
       ),
     ),
-    // One that cannot be released lapses.
+    // A lease that cannot be released expires by itself.
     (lease) => Effect.ignore(lease?.release ?? Effect.void),
   )
   if (acquired === undefined) {

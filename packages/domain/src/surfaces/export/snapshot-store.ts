@@ -5,7 +5,7 @@ import { Instant } from "../../kernel/text.ts"
 import type { Dataset } from "./dataset.ts"
 
 export const SnapshotFreshness = OpenStruct({
-  /** Null for a source that was never loaded to its end. Its records then vouch for nothing. */
+  /** Null for a source that was never loaded whole. Its records then add no coverage. */
   synced_at: Schema.NullOr(Instant),
   data_date: Schema.NullOr(Instant),
   /** The lines of the snapshot that name the source. */

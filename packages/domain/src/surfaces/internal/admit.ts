@@ -79,7 +79,7 @@ const tokenCaller = Effect.fnUntraced(function* (token: string, origin: CallOrig
   return { ...callerOf(key, origin), byToken: true } satisfies Caller
 })
 
-/** Here a bundle key is shaped by its stamp, and not by its owner's platform tier. */
+/** On this plane a bundle key's replies follow the tier at which it was minted, not its owner's platform tier. */
 const bundleCaller = Effect.fnUntraced(function* (secret: string, presented: PresentedCall, flags: Flags) {
   if (!flags.has("enable_global_intel_license")) return yield* signInRequired()
   const caller: Caller = yield* authenticate(secret, presented.address)

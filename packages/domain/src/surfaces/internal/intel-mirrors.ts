@@ -4,7 +4,9 @@ import { listEntities } from "../unified/listings.ts"
 import { intelSearchInput, searchIntel } from "../unified/search-intel.ts"
 import { mirror } from "./mirror.ts"
 
-/** The one part of the plane that admits bundle keys. The gate shapes their replies by their stamp. */
+/**
+ * The only part of the internal plane that admits bundle keys. Their replies follow the tier at which they were minted.
+ */
 const withBundleKeys = <Input extends InputSchema, Output extends OutputSchema, R>(
   mirrored: UseCase<Input, Output, R>,
 ): UseCase<Input, Output, R> => ({ ...mirrored, policy: { ...mirrored.policy, accepts: ["internal", "bundle"] } })

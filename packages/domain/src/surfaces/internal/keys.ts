@@ -30,7 +30,7 @@ const KeyRequest = Schema.Struct({
   export_tier: ExportTier.pipe(Schema.withDecodingDefaultKey(Effect.succeed("premium" as const))),
 })
 
-/** Each entry goes by what it is, in whichever list it came. */
+/** Each entry is sorted into addresses or domains by its form, whichever list it was given in. */
 const allowlistsOf = Effect.fnUntraced(function* (
   request: typeof KeyRequest.Type,
 ): Effect.fn.Return<Allowlists, InvalidInput> {
@@ -55,7 +55,9 @@ const findKey = Effect.fnUntraced(function* (id: string) {
   return (yield* internalKeyStore.find(id)) ?? (yield* new NotFound({ detail: "No such key" }))
 })
 
-/** Not through the outbox, which would store the token. The key is never mailed, so the mail alone opens nothing. */
+/**
+ * Sent directly, because the outbox would store the token. The key is never mailed, so the mail alone gives no access.
+ */
 const mailCompanion = Effect.fnUntraced(
   function* ({ id, prefix, created_by }: InternalKeyView, token: string) {
     const userStore = yield* UserStore

@@ -8,13 +8,16 @@ import { type Observation, Observations } from "./observations.ts"
 /** Where a call to the internal plane came from. */
 export interface CallOrigin {
   readonly address: string
-  /** The host names that the request carries. A client can choose them, so they only add to the check of the address. */
+  /**
+   * The host names in the request. A client can forge them, so they are checked in addition to the address, never in
+   * its place.
+   */
   readonly hosts: ReadonlyArray<string>
   readonly method: string
   readonly path: string
 }
 
-/** Monitor mode lets a wrong address through, and nothing else. */
+/** Monitor mode lets a wrong address through, but not a wrong host name. */
 export const checkNetwork = Effect.fnUntraced(function* (
   layer: Observation["layer"],
   { ips, domains }: Allowlists,

@@ -36,7 +36,10 @@ const make = Effect.sync(() => {
   }
 })
 
-/** The last misses that this process saw: an aid while a list is rolled out, and no audit log. */
+/**
+ * The latest calls to this process from unlisted addresses. They help while an allowlist is rolled out, and are no
+ * audit log.
+ */
 export class Observations extends Context.Service<Observations, Effect.Success<typeof make>>()(
   "glacis/surfaces/Observations",
 ) {}

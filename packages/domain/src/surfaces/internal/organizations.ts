@@ -55,7 +55,10 @@ export const surveyOrganizations = useCase({
   }),
 })
 
-/** Both take users from one tenant into another, and whoever manages a user can take over the account. */
+/**
+ * Adopting and merging move users between tenants, and whoever manages a user can take over the account, so both need a
+ * global admin.
+ */
 const forMovers: Policy = { ...internalPolicy(scoping, "enable_org_adopt_and_merge"), ...forGlobalAdmins }
 
 export const adoptUsers = useCase({

@@ -8,7 +8,7 @@ export const SessionClaims = Schema.Struct({
 })
 export type SessionClaims = typeof SessionClaims.Type
 
-/** Signed apart from users' sessions, so that neither passes for the other. */
+/** Signed differently from users' sessions, so that neither kind of token is accepted as the other. */
 export class SessionTokens extends Context.Service<
   SessionTokens,
   {

@@ -20,7 +20,7 @@ export const licenceOf = ({ caller, flags }: Call): Licence | undefined => {
   return { tier: reaches(caller.audience, "enterprise") ? "enterprise" : "pro", source: caller.kind }
 }
 
-/** One expanded call, against a user's day on all their keys and sessions. */
+/** Charges one expanded call to the user's daily quota, which all their keys and sessions share. */
 export const chargeExpansion = Effect.fnUntraced(function* (caller: Caller, { tier }: Licence) {
   const owner = meteredAs(caller)
   if (owner === undefined) return
@@ -28,7 +28,8 @@ export const chargeExpansion = Effect.fnUntraced(function* (caller: Caller, { ti
   const cap = caller.kind === "internal" ? null : currentLimits.tiers[tier].expandedPerDay
   const subject = caller.internalKey?.id ?? owner.userId
   const reading = yield* chargeWindow("day", { subject, meter: "intel_expanded", amount: 1, cap }).pipe(
-    // An outage passes, so the call is let through. A meter that the database rejects would let every call through.
+    // A database outage is temporary, so the call is let through. A rejected statement is not, or every call would be
+    // free.
     Effect.catch((outage) => Effect.as(Effect.logWarning("An expanded call went unmetered", outage), undefined)),
     Effect.catchDefect((cause) => new Unavailable({ detail: "Usage metering is not migrated", cause })),
   )

@@ -70,7 +70,10 @@ export interface Expansion {
   readonly audience: Audience
 }
 
-/** The licence decides what is composed and the audience what is seen. A block that is not seen leaves no trace. */
+/**
+ * The licence decides which blocks are composed, and the audience which are visible. A hidden block leaves no trace in
+ * the reply.
+ */
 export const expand = Effect.fnUntraced(function* (base: Envelope, subject: PackageSubject, expansion: Expansion) {
   const { blocks, licence, audience } = expansion
   const seen = blocks.filter((name) => reaches(audience, visibilityOf(Expanded.fields[name].ast)?.from ?? "internal"))

@@ -56,7 +56,7 @@ const Classification = Schema.Struct({
     abstraction: Words,
     owasp_category: Words,
     cwe_top25_rank: Count,
-    /** Null is no verdict, which is not CLEAN. */
+    /** Null means that there is no verdict, which is not the same as CLEAN. */
     verdict: Schema.NullOr(MalwareVerdict),
     verdict_source: Schema.Literals(["admin", "feed", "scan"]),
     any_version_compromised: Schema.Boolean,

@@ -16,7 +16,7 @@ export const EntityName = Schema.Literals([
 ])
 export type EntityName = typeof EntityName.Type
 
-/** What an entity says of one of its kind, before it is wrapped and shaped. */
+/** The description of one item of an entity, before it is wrapped in an envelope and shaped. */
 export interface Description {
   readonly id: string
   readonly deterministic: Deterministic

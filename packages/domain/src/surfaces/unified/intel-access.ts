@@ -19,7 +19,10 @@ export const queryPolicy = {
 /** Plain text, so that an unknown entity is not found instead of invalid. */
 export const EntityInput: Schema.String = Text(100).annotate({ description: EntityName.literals.join(", ") })
 
-/** Fails closed: for any spelling of the entity but its own, on the internal plane, and for `--tier` below enterprise. */
+/**
+ * Fails closed: SUSPECT verdicts stay hidden unless the entity is spelt exactly, on the internal plane, and for
+ * `--tier` below enterprise.
+ */
 export const viewerOf = (caller: Caller, typedEntity: string): Viewer => ({
   caller,
   seesSuspects:

@@ -30,7 +30,7 @@ const search = Effect.fnUntraced(function* (input: ReturnType<typeof intelSearch
   const { advisory } = yield* readInclude(input.include)
   const entity = entities[name]
   const given = termNames.filter((term) => input[term]?.trim())
-  // Ignoring a filter would answer another question than the one asked.
+  // An unsupported filter is refused, since ignoring it would answer a different question.
   const foreign = given.find((term) => !entity.terms.includes(term))
   if (foreign !== undefined) return yield* invalidField(foreign, `A ${name} search takes ${entity.terms.join(", ")}`)
 

@@ -95,7 +95,7 @@ export const readGradle = (text: string): Manifest => {
     ),
     variables: [...code.matchAll(assignment)]
       .map(([, name = "", value = ""]) => [gradleVariable(name), value] as const)
-      // That word is also a key of a dependency's long form.
+      // `version` is left out, since it is also a key in a dependency's long form.
       .filter(([name]) => name !== "version"),
     hasUnnamed: declared.length > 0,
     isShared,

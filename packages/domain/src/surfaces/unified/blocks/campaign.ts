@@ -9,7 +9,10 @@ import { ascending } from "../malware-details.ts"
 import { compromisedIn, type PackageSubject } from "../subject.ts"
 import { BlockUnavailable, type Composed } from "./block.ts"
 
-/** One attack is reported version by version, and feed by feed. */
+/**
+ * Reports this many days apart or less count as one incident, since an attack is reported version by version and feed
+ * by feed.
+ */
 const sameIncidentDays = 30
 
 /** The day on which each incident began, given the ascending days of the reports. */

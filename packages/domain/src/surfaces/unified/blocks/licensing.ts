@@ -25,7 +25,7 @@ const releaseOf = Effect.fnUntraced(function* ({ isLibrary, identity, examined: 
 })
 
 export const licensingBlock = Effect.fnUntraced(function* (subject: PackageSubject) {
-  // The registry has had its time already, and gets no second turn.
+  // The registry has already timed out for this request, so the block fails at once.
   if (subject.registryTimedOut) return yield* Effect.timeout(Effect.never, 0)
   const release = yield* releaseOf(subject)
   if (release?.license === undefined) return yield* new BlockUnavailable()

@@ -9,7 +9,7 @@ import type { Description, SearchTerms } from "../entity.ts"
 import { ascending } from "../malware-details.ts"
 import { cveCoverage, factsOfTally, productNamed, tallyFeeds } from "./tallies.ts"
 
-/** Leaves out the names of products that no CVE knows: those may be typing errors, and are not thereby without flaws. */
+/** Leaves out the CPE names of products that no CVE mentions: those may be typos, and must not look free of flaws. */
 const describe = Effect.fnUntraced(function* (cpes: ReadonlyArray<string>) {
   const productStore = yield* ProductStore
   const coverage = yield* cveCoverage
