@@ -50,7 +50,7 @@ const uncovered = (manifests: ReadonlyArray<ManifestFile>, { lockfiles }: Readin
   manifests.filter((manifest) => {
     if (lockfiles.has(manifest.path)) return false
     if (declaresAny(manifest)) return !isCovered(manifest, projects.coverageOf(manifest))
-    // Pins alone need no lockfile, but one that is there has to keep to them.
+    // A manifest that only pins versions needs no lockfile, but an existing lockfile must respect the pins.
     return (manifest.pins ?? []).length > 0 && projects.coverageOf(manifest).missing.length > 0
   })
 

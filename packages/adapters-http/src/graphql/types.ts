@@ -28,7 +28,7 @@ const isNothing = (ast: AST): boolean => SchemaAST.isNull(ast) || SchemaAST.isUn
 const isRequired = (ast: AST): boolean =>
   !SchemaAST.isOptional(ast) && !alternativesOf(ast).some((one) => isNothing(one) || !hasShape(one))
 
-/** A schema that allows anything allows null. */
+/** False for a schema that allows any value, null included. */
 const hasShape = (ast: AST): boolean => !SchemaAST.isUnknown(ast) && !SchemaAST.isDeclaration(ast)
 
 const scalarOf = (ast: AST): GraphQLScalarType => {

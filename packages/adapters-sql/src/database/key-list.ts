@@ -1,8 +1,8 @@
 import type { SqlClient, Statement } from "effect/sql"
 
 /**
- * A list of keys whose length the planner cannot see. It then plans a prepared lookup once, instead of for each call,
- * where planning costs more than the lookup.
+ * Passes keys as a list whose length the planner cannot see, so that it plans a prepared lookup once and not for each
+ * call. Planning would cost more than the lookup.
  */
 export const keyList = (sql: SqlClient.SqlClient, keys: ReadonlyArray<string>): Statement.Fragment =>
   sql`(SELECT ${keys}::text[])::text[]`

@@ -36,7 +36,7 @@ export const messageSplitter = (onMessage: (type: string, whole: Buffer) => void
   }
 }
 
-/** One client's line to the engine. Between transactions it has no state, so it can move to another holder. */
+/** One client's connection to the engine. Between transactions it has no state, so it can move to another holder. */
 export interface Session {
   /** Takes messages up to a Sync or a Query. Gives nothing when the holder has left and ran none of them. */
   readonly exchange: (request: Uint8Array, lane: Lane) => Promise<Uint8Array | undefined>

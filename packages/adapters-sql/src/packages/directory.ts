@@ -11,7 +11,10 @@ import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
 import { countOf } from "../database/rows.ts"
 
-/** Of each ecosystem. A short prefix fits tens of thousands of malware names, and the exact name sorts before them. */
+/**
+ * The most names considered for each ecosystem. A short prefix matches tens of thousands of malware names, but the
+ * exact name sorts first.
+ */
 const candidates = 500
 
 export const packageDirectoryLayer = Layer.effect(

@@ -89,6 +89,6 @@ export const pullEcosystem = Effect.fnUntraced(function* (run: SyncRun, base: st
   const needsArchive = anyGone || newer.length > mostSingleFetches
   if (needsArchive) yield* pullArchive(run, base, ecosystem, index)
   yield* pullRecords(run, base, ecosystem, needsArchive ? (yield* compare).newer : newer)
-  // The archive lags behind the index, so a record that has left is looked for again until both agree.
+  // The archive lags behind the index, so the cursor stays until a removed record is gone from both.
   if (!needsArchive || !(yield* compare).anyGone) yield* run.setCursor("index", got.etag)
 }, Effect.scoped)

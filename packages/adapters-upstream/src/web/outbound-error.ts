@@ -26,7 +26,7 @@ export const refusedByProxy = (proxy: OutboundProxy, status: number): OutboundEr
 const unknownIssuer = /SELF_SIGNED|UNABLE_TO_(GET_ISSUER|VERIFY_LEAF)/
 const noRoute = /^(ENOTFOUND|EAI_AGAIN|E\w+UNREACH|ETIMEDOUT)$/
 
-/** `awaited` is the proxy, as long as it has not opened the way to the target. */
+/** `awaited` is the proxy while it has not yet connected to the target, so that a failure is blamed on the proxy. */
 export const explain = (error: Error, awaited: OutboundProxy | undefined): OutboundError => {
   if (error instanceof OutboundError) return error
   const code = Predicate.hasProperty(error, "code") ? String(error.code) : ""

@@ -6,7 +6,7 @@ import { knownVerdict, type ScanReport, type ScanResult } from "./scan.ts"
 
 interface EarlierVerdict {
   readonly action: Action
-  /** The ids and aliases of its findings, and of those among them that were being exploited. */
+  /** The ids and aliases of the release's findings, and of those among them that were being exploited. */
   readonly advisories: ReadonlyArray<string>
   readonly exploited: ReadonlyArray<string>
 }

@@ -25,7 +25,7 @@ export const isReadByPeople = (written: string): boolean => {
   return target !== undefined && (target.kind !== "webhook" || isSlackWebhook(target.url))
 }
 
-/** A URL may hold a comma or a semicolon, so after one only a space or another target's scheme ends it. */
+/** A URL may contain a comma or a semicolon, so those end a URL only when a space or another target follows. */
 const piecesOf = (line: string): ReadonlyArray<string> =>
   line
     .replace(/(?<=^|[\s,;])(webhook|slack|mailto|e-?mail):\s+/gi, "$1:")

@@ -25,7 +25,9 @@ const segmentsOf = (path: string): Array<string> =>
     .filter((segment) => segment !== "")
     .map(decodeURIComponent)
 
-/** The purl test suite folds a capital inside a key, but refuses one that opens it. */
+/**
+ * As the purl test suite requires, a capital inside a key is lower-cased, but a leading capital is left to be refused.
+ */
 const qualifiersOf = (query: string): Purl["qualifiers"] => {
   const pairs = query.split("&").flatMap((pair) => {
     const [, key = "", value = ""] = /^([^=]*)=(.*)$/.exec(pair) ?? []

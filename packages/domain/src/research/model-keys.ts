@@ -89,7 +89,9 @@ const toModelKey = (
   addedBy: userId,
 })
 
-/** An admin's change does not read the keys, so it can also replace one that no longer opens. */
+/**
+ * An admin's change does not read the stored keys, so an admin can also replace a key that can no longer be decrypted.
+ */
 const checkMayChange = Effect.fnUntraced(function* (member: Member, slots: ReadonlyArray<KeySlot>) {
   if (administers(member, member.orgId)) return
   const keyBroker = yield* KeyBroker

@@ -64,7 +64,8 @@ const split = (text: string, delimiter: string, most: number): Result.Result<Rea
     try: () => {
       const lines: Array<Line> = []
       let blanks = 0
-      // The parser is a hundred times slower on a row of another width, and a sheet may end in a million empty ones.
+      // Empty rows are removed first: the parser is a hundred times slower on a row of another width, and a sheet may
+      // end in a million of them.
       parse(text.replace(/^[,;|\t ]+$/gm, ""), {
         delimiter,
         bom: true,

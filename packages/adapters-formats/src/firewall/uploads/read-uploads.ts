@@ -29,7 +29,7 @@ export const screenUpload = (upload: Upload): Refusal | undefined => {
   return Result.isFailure(screened) ? toRefusal(screened.failure) : undefined
 }
 
-/** The reader of go.mod asks for its go.sum only if that tells more. */
+/** A go.sum beside its go.mod counts as recognised, even if the reader of go.mod did not need it. */
 const isBesideItsModule = (path: string, files: ReadonlyArray<InputFile>): boolean =>
   posix.basename(path) === "go.sum" && files.some((file) => file.path === posix.join(path, "../go.mod"))
 

@@ -57,7 +57,7 @@ const readFolders = (folders: ReadonlyArray<[string, Node]>, isWanted: IsWanted)
   )
 }
 
-/** `npm install` would resolve these anew, to versions that nobody has judged. */
+/** The dependencies that have no entry. `npm install` would resolve these anew, to versions that nobody has judged. */
 const lackingEntries = (folders: ReadonlyArray<[string, Node]>): ReadonlyArray<Entry> => {
   const byPath = new Map(folders)
   const root = byPath.get("")
@@ -84,7 +84,10 @@ const flatten = (pending: Array<[string, unknown]>): ReadonlyArray<readonly [str
   return nodes
 }
 
-/** What was asked for stands in `version`, or in the oldest files in `from`, as does a registry's own tarball there. */
+/**
+ * Whether the entry was requested by address. That shows in `version` or, in the oldest files, in `from`, where a
+ * registry's own tarball must not count.
+ */
 const isAskedInTree = (name: string, node: Node): boolean => {
   const from = node.from?.startsWith(`${name}@`) ? splitSpecifier(node.from)[1] : (node.from ?? "")
   return isAddress(node.version ?? "") || (isAddress(from) && npmReleaseAt(addressOf(node) ?? from) === undefined)

@@ -59,7 +59,7 @@ const addressesOfProject = (blocks: ReadonlyArray<Block>): ReadonlyArray<string>
 
 const classicEntries = (block: Block, isWanted: IsWanted): ReadonlyArray<Entry> => {
   const { descriptors, fields } = block
-  // `resolutions` puts its own descriptor beside those that it overrules.
+  // Yarn's `resolutions` adds its own descriptor beside those that it overrides, so an `npm:` one is preferred.
   const [written = "", range = ""] = descriptors.find(([, range]) => range.startsWith("npm:")) ?? descriptors[0] ?? []
   const [name] = unaliased(written, range)
   const asked = askedAddress(block)

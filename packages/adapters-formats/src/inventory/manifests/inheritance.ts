@@ -49,7 +49,7 @@ export class Inheritance {
     )
   }
 
-  /** One for each pin, which accepts any of the versions that the pin can mean. */
+  /** One dependency for each pin, which accepts any of the versions that the pin can resolve to. */
   pins(): ReadonlyArray<Dependency> {
     const owners = this.#manifest.kind.inheritsByName ? this.#generations.flat() : [this.#manifest]
     return owners

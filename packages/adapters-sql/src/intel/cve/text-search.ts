@@ -35,7 +35,7 @@ export const textSearcher = Effect.gen(function* () {
     orUnavailable,
   )
 
-  /** Short of memory for a hash, the planner would go through all the matches again for every row. */
+  /** Raises `work_mem`: without room for a hash, the planner would go through all the matches again for every row. */
   const withRoomToHash = <A, E>(query: Effect.Effect<A, E>) =>
     sql.withTransaction(Effect.andThen(sql`SET LOCAL work_mem = '256MB'`, query))
 

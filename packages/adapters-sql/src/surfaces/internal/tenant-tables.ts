@@ -45,7 +45,7 @@ export const tenantTables = (
             WHERE org_id = ${source} AND lower(name) IN (SELECT lower(name) FROM team WHERE org_id = ${target})`,
       ],
     },
-    // After the users and teams, whose move has just left their names here.
+    // Comes after the users and teams, because moving them has just recorded their names in this table.
     former_name: {
       rows: "former_names",
       first: [

@@ -63,7 +63,7 @@ export const loadSnapshot = Effect.fnUntraced(function* (
   if (run.cursor.get(digestKey) !== file.digest) {
     const knownDate = run.dataDate()
     const isSameAge = data_date === null || knownDate === null || data_date === knownDate
-    // The exporter's own records change a snapshot without making its source any younger.
+    // The exporter's own records change a snapshot without changing its sync time, so the build time breaks a tie.
     const isEarlier = syncedAt === knownSyncedAt ? builtAt < knownTime(builtKey) : syncedAt < knownSyncedAt
     if (isSameAge ? isEarlier : data_date < knownDate) {
       return yield* new FeedFailed({ detail: `${basename(file.path)} is older than what is loaded, which was kept` })

@@ -12,7 +12,7 @@ type Asked = Pick<Approval, "org_id" | "user_id" | "device_id" | "team_ids">
 export const ownScope = ({ user_id, device_id }: Asked): ScopeKey =>
   device_id === null ? { scope: "user", scope_ref: user_id } : { scope: "endpoint", scope_ref: device_id }
 
-/** Only a scope in the requester's cascade: an allow anywhere else would leave the package held. */
+/** The scope must be in the requester's cascade, since an allow anywhere else would leave the package held. */
 export const grantedScope = (
   asked: Asked,
   scope: Scope | undefined,

@@ -15,7 +15,7 @@ import { ExceptionStore } from "./exception-store.ts"
 
 const defaultExpiryDays = 90
 
-/** A scope is the requester's own: themselves, their team or everyone. */
+/** A requester can ask only for a scope that includes them: themselves, their team or the organisation. */
 const ownScopeRef = Effect.fnUntraced(function* ({ userId, teams }: Member, scope: Scope, named: string | null) {
   if (scope === "endpoint") return yield* new Forbidden({ detail: "Endpoint scope cannot be requested" })
   if (scope !== "team") return scope === "user" ? userId : null

@@ -21,7 +21,7 @@ export const inCpeSpelling = (named: Product): Product => {
   const product = named.product.replace(/_\([^()]*\)$/, "")
   if (vendor === "linux" && product === "linux") return { vendor, product: "linux_kernel" }
   const own = product.startsWith(`${vendor}_`) ? product.slice(vendor.length + 1) : product
-  // "Ubuntu 24.04" is no product called 24.04.
+  // The vendor's prefix stays when no word follows it: "Ubuntu 24.04" is not a product called 24.04.
   return { vendor: cpeVendors.get(vendor) ?? vendor, product: /^[a-z]/.test(own) ? own : product }
 }
 

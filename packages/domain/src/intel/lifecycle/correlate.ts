@@ -10,7 +10,9 @@ import { type Correlation, type CveScope, LifecycleStore } from "./lifecycle-sto
 import type { EolProduct } from "./product.ts"
 import { type AffectedSpan, spansOfAdvisory, spansOfRecords } from "./spans.ts"
 
-/** CVEs name an extended support release as a product of its own, and endoflife.date as a release. */
+/**
+ * Adds an `_esr` key, since CVEs name an extended support release as a separate product and endoflife.date does not.
+ */
 const cpeKeysOf = ({ cpes }: EolProduct): ReadonlyArray<string> =>
   cpes.flatMap((cpe) => productOfCpe(cpe) ?? []).flatMap((named) => [productKey(named), `${productKey(named)}_esr`])
 

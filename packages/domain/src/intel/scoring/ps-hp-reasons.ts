@@ -47,7 +47,7 @@ export const reasonsFor = ({ inputs }: PsHp, category: string | undefined): Read
 
 export const summaryOf = ({ tier, absent }: PsHp, reasons: ReadonlyArray<Reason>): string => {
   const leading = reasons.slice(0, 2).map(({ generic }) => generic.toLowerCase())
-  // Without KEV even Log4Shell is in tier 3.
+  // Says so when KEV is missing, since without it even Log4Shell is in tier 3.
   const doubt = absent.includes("kev") ? "; whether it is exploited is unknown" : ""
   return `${tierNames[tier]}: ${leading.join(", ") || "the known inputs show no strong sign of a threat"}${doubt}`
 }

@@ -4,11 +4,11 @@ import type { Audience } from "../../kernel/shaping/tier.ts"
 
 export const tieredAnalysis = "enable_cwe_owasp_threat_tiered_api"
 
-/** A signed-in global admin reads as enterprise does, whatever the account's tier. A key keeps its own. */
+/** A signed-in global admin gets the enterprise view, whatever the account's tier. A key keeps its own tier. */
 export const analysisAudience = ({ caller }: Call): Audience =>
   caller.kind === "session" && caller.member?.role === "global_admin" ? "enterprise" : caller.audience
 
-/** Until tiering is switched on, the whole public plane reads as enterprise does. */
+/** Until tiering is switched on, every public caller gets the enterprise view. */
 export const tieredAudience = (call: Call): Audience =>
   call.flags.has(tieredAnalysis) || call.caller.audience === "internal" ? analysisAudience(call) : "enterprise"
 

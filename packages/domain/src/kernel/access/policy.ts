@@ -20,7 +20,7 @@ export interface Policy {
   /** Anonymous callers are refused while this is on. */
   readonly signInWhile?: FlagName
   readonly minTier?: Tier
-  /** The tier of the user and of the organisation, whatever the scope of their key. */
+  /** The lowest tier that both the user and the organisation must have, whatever the scope of their key. */
   readonly minSubscription?: Tier
   readonly minRole?: Role
   /** Counts against this hourly rate instead of the key's own. */

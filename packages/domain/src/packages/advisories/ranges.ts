@@ -9,7 +9,7 @@ export type VersionMatch =
 interface Bound {
   readonly kind: RangeEvent[0]
   readonly at: Version
-  /** The bound is no valid version, so only its leading numbers place it. */
+  /** The bound is not a valid version, so it is compared by its leading numbers only. */
   readonly approximate: boolean
 }
 

@@ -21,7 +21,7 @@ export interface PresentedCall extends CallOrigin {
 
 const sharedKeyId = "ffffffff-ffff-ffff-ffff-ffffffffffff"
 
-/** Its epoch comes from its digest, so that replacing it ends its session tokens. */
+/** The shared key's epoch comes from its digest, so that replacing the key ends its session tokens. */
 const sharedKeyOf = (digest: string): InternalKey => ({
   id: sharedKeyId,
   orgId: null,

@@ -9,7 +9,7 @@ import { SessionTokens } from "./session-tokens.ts"
 export const mintSessionToken = useCase({
   name: "mintSessionToken",
   summary: "Trade a key and its companion token for a short-lived token",
-  // The flag is not in the policy, because here the access check answers first.
+  // The flag is checked in `run` and not in the policy, because a caller without access must be refused first.
   policy: internalPolicy(),
   input: Schema.Struct({}),
   output: OpenStruct({ access_token: Schema.String, token_type: Schema.Literal("Bearer"), expires_in: Schema.Int }),

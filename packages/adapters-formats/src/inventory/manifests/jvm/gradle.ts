@@ -78,7 +78,7 @@ export const readGradle = (text: string): Manifest => {
       .split(/,\s*(?=["']|libs\.)/)
       .flatMap((each) => declaredIn(each.trimStart(), strictly) ?? []),
   )
-  // These can lower a version, by rules that only Gradle can follow.
+  // These Gradle features can lower a version in ways that only Gradle can follow, so no minimum is assumed.
   const least = /\b(useVersion|useTarget|enforcedPlatform)\b/.test(code) ? () => undefined : atLeast
   const found = declared.flatMap((match) => {
     const dependency = declaredIn(after(match.index + match[0].length), least)

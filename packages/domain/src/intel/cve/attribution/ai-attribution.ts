@@ -33,7 +33,7 @@ const scoreOf = (tier: ConfidenceTier, program: Program | null, { role }: Credit
 
 const partners = /,?\s+(?:in collaboration with|with (?:the )?(?:assistance|help) (?:from|of)|assisted by|using)\s+/i
 
-/** "A (Firm using Claude)" is split inside its brackets, which leaves each side half a pair. */
+/** The parties in a credit. Splitting "A (Firm using Claude)" leaves unbalanced brackets, which are repaired. */
 const partiesIn = ({ text }: Credit): ReadonlyArray<string> =>
   text.split(partners).map((party) => party.replace(/\([^)]*$/, "$&)").replace(/^([^(]*)\)/, "$1"))
 
