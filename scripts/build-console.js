@@ -3,6 +3,7 @@ import { join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { gzipSync } from "node:zlib"
 import { build } from "vite"
+import { thirdPartyNotices } from "./notices/plugin.js"
 
 const root = fileURLToPath(new URL("../packages/console", import.meta.url))
 const outDir = fileURLToPath(new URL("../dist/console", import.meta.url))
@@ -19,7 +20,7 @@ const typesOnly = {
 }
 
 await build({
-  plugins: [typesOnly],
+  plugins: [typesOnly, thirdPartyNotices({ root })],
   root,
   configFile: false,
   logLevel: "warn",
@@ -31,7 +32,6 @@ await build({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 700,
-    license: { fileName: "licenses.md" },
     rolldownOptions: { checks: { pluginTimings: false, moduleLevelDirective: false } },
   },
 })

@@ -1,26 +1,27 @@
-// The entries for embedding, with their types. They share the host's Effect, and the command's workers and PGlite.
-import { execFileSync } from "node:child_process"
-import { readdir, readFile, writeFile } from "node:fs/promises"
-import { dirname, join, relative } from "node:path"
+// The entries for embedding, with their types. They share the host's libraries, and the command's workers and PGlite.
+import { readdirSync, readFileSync } from "node:fs"
+import { join } from "node:path"
+import { dts } from "rolldown-plugin-dts"
 import { bundle, dist, root } from "./bundle.js"
+import { thirdPartyNotices } from "./notices/plugin.js"
+
+const entries = join(root, "packages/library/src/entries")
+const input = readdirSync(entries).map((name) => join(entries, name))
+
+const { peerDependencies } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"))
+const external = Object.keys(peerDependencies).map((name) => new RegExp(`^${name}($|/)`))
 
 await bundle({
-  entryPoints: ["packages/library/src/entries/*.ts"],
-  entryNames: "library-[name]",
-  chunkNames: "library-[hash]",
-  external: ["effect"],
+  input,
+  external,
+  plugins: [thirdPartyNotices({ fileName: "library-THIRD-PARTY-NOTICES.txt" })],
+  output: { entryFileNames: "library-[name].js", chunkFileNames: "library-[hash].js" },
 })
 
-execFileSync(join(root, "node_modules/.bin/tsc"), ["-p", "tsconfig.library.json"], {
-  cwd: root,
-  stdio: ["ignore", 2, 2],
+await bundle({
+  input,
+  external,
+  // Unless it is checked, a type that cannot be written out silently becomes `any`.
+  plugins: [dts({ cwd: root, tsconfig: "tsconfig.library.json", dtsOnly: true, typecheck: true })],
+  output: { dir: join(dist, "types"), cleanDir: true },
 })
-
-// The workspaces are on no registry, so the declarations name one another by path.
-const types = join(dist, "types/packages")
-for (const name of await readdir(types, { recursive: true })) {
-  if (!name.endsWith(".d.ts")) continue
-  const file = join(types, name)
-  const byPath = (_, workspace, module) => `"./${relative(dirname(file), join(types, workspace, "src", module))}.js"`
-  await writeFile(file, (await readFile(file, "utf8")).replace(/"@glacis\/([\w-]+)\/([^"]+)"/g, byPath))
-}

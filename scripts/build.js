@@ -1,21 +1,25 @@
 import { chmod, cp, mkdir, readdir, rm } from "node:fs/promises"
 import { join } from "node:path"
 import { bundle, dist, pglite } from "./bundle.js"
+import { thirdPartyNotices } from "./notices/plugin.js"
 
 // The console has a build of its own, which a change to the server does not repeat.
 await mkdir(dist, { recursive: true })
 for (const name of await readdir(dist)) if (name !== "console") await rm(join(dist, name), { recursive: true })
 await bundle({
-  entryPoints: {
+  input: {
     glacis: "packages/cli/src/main.ts",
     "index-worker": "packages/adapters-upstream/src/firewall/proxy/index-worker.ts",
     "inspect-worker": "packages/adapters-formats/src/research/inspect-worker.ts",
     "upload-worker": "packages/adapters-formats/src/firewall/uploads/upload-worker.ts",
     "engine-worker": "packages/adapters-sql/src/embedded/engine-worker.ts",
   },
-  shebang: "#!/usr/bin/env node\n",
-  minifyWhitespace: true,
-  minifySyntax: true,
+  plugins: [thirdPartyNotices({ copied: [pglite] })],
+  output: {
+    postBanner: ({ name, isEntry }) => (isEntry && name === "glacis" ? "#!/usr/bin/env node" : ""),
+    // Names are kept, so that a stack trace in a user's report can be read.
+    minify: { mangle: false },
+  },
 })
 await cp(pglite, join(dist, "pglite"), {
   recursive: true,
@@ -24,5 +28,4 @@ await cp(pglite, join(dist, "pglite"), {
       path.slice(pglite.length),
     ),
 })
-await cp(join(pglite, "..", "LICENSE"), join(dist, "pglite", "LICENSE"))
 await chmod(join(dist, "glacis.js"), 0o755)

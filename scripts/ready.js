@@ -10,7 +10,7 @@ const run = (command, ...args) => execFileSync(command, args, { cwd: root, stdio
 
 if (
   changedAt("node_modules/.package-lock.json") < changedAt("package-lock.json") ||
-  changedAt("node_modules/esbuild") === 0
+  changedAt("node_modules/rolldown") === 0
 ) {
   run(
     "npm",
@@ -28,18 +28,15 @@ const sources = readdirSync(join(root, "packages"), { recursive: true })
   .filter((path) => !/node_modules|\.test\.ts$/.test(path))
   .map((path) => join("packages", path))
 
+const scripts = readdirSync(join(root, "scripts"), { recursive: true }).map((path) => join("scripts", path))
+
 const buildIfStale = (script, output, inputs) => {
   const builtAt = changedAt(output)
-  if ([...inputs, script].some((path) => changedAt(path) > builtAt)) run(process.execPath, script)
+  if ([...inputs, ...scripts].some((path) => changedAt(path) > builtAt)) run(process.execPath, script)
 }
 
 // The console takes only types from the server, so neither build depends on the other's sources.
 const isConsole = (path) => path.startsWith(join("packages", "console"))
 const serverSources = sources.filter((path) => !isConsole(path))
-buildIfStale("scripts/build.js", "dist/glacis.js", [
-  ...serverSources,
-  "scripts/bundle.js",
-  "package.json",
-  "package-lock.json",
-])
+buildIfStale("scripts/build.js", "dist/glacis.js", [...serverSources, "package.json", "package-lock.json"])
 buildIfStale("scripts/build-console.js", "dist/console/index.html", [...sources.filter(isConsole), "package-lock.json"])
