@@ -9,10 +9,10 @@ import { redirectUv, uvObstacles } from "@glacis/adapters-installers/python/redi
 import { listSource, withListCopies } from "@glacis/adapters-installers/python/requirement-lists"
 import { isRemote } from "@glacis/adapters-installers/settings/sources"
 import type { Tool } from "@glacis/adapters-installers/tools"
+import type { MountsFor } from "@glacis/domain/firewall/installs/homes"
 import { Effect } from "effect"
 import { readBytes } from "../../inventory/read-files.ts"
 import type { Settings } from "../../settings/settings.ts"
-import type { MountsFor } from "../homes.ts"
 import { localProxy } from "../local-proxy.ts"
 
 /** Every registry that a command would ask, with a proxy before each, and what none can stand before. */

@@ -1,3 +1,4 @@
+import { manifestDependencies } from "@glacis/adapters-formats/inventory/npm-dependencies"
 import { readInstalls } from "@glacis/adapters-installers/command-lines/read-installs"
 import type { Project } from "@glacis/adapters-installers/project/project"
 import { ownWords, programOf } from "@glacis/adapters-installers/tools"
@@ -6,7 +7,6 @@ import { addressedRelease } from "@glacis/domain/packages/download-address"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Effect } from "effect"
 import { quote } from "shell-quote"
-import { manifestDependencies } from "../manifest-dependencies.ts"
 
 /** What the command and the project's manifests ask for. */
 export const readRequested = Effect.fnUntraced(function* (project: Project, command: ReadonlyArray<string>) {

@@ -1,10 +1,10 @@
-import { clearFile } from "@glacis/domain/firewall/proxy/apply-verdicts"
-import type { Enforcement } from "@glacis/domain/firewall/proxy/enforcement"
-import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
-import type { Incident } from "@glacis/domain/firewall/proxy/wording"
-import type { ScanResult } from "@glacis/domain/inventory/scan"
 import { Effect } from "effect"
-import { findHome, type MountsFor } from "../homes.ts"
+import type { ScanResult } from "../../inventory/scan.ts"
+import { clearFile } from "../proxy/apply-verdicts.ts"
+import type { Enforcement } from "../proxy/enforcement.ts"
+import { PackageIndexes } from "../proxy/package-index.ts"
+import type { Incident } from "../proxy/wording.ts"
+import { findHome, type MountsFor } from "./homes.ts"
 
 /**
  * A server never asks a registry that a client names, so it may lack a date that this machine can get. Such a release

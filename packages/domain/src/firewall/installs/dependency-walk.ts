@@ -1,9 +1,9 @@
 import { type Dependency, dependenciesOf } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
 import { resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
-import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
-import { findRelease } from "@glacis/domain/packages/registry/listing"
-import type { Listing } from "@glacis/domain/packages/registry/registry"
 import { Effect, Result } from "effect"
+import { findRelease } from "../../packages/registry/listing.ts"
+import type { Listing } from "../../packages/registry/registry.ts"
+import { PackageIndexes } from "../proxy/package-index.ts"
 
 /** The version that an installer would take from a listing. */
 export const pickFrom = (listing: Listing, { ecosystem, range }: Dependency): string | undefined => {

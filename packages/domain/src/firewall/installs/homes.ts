@@ -1,8 +1,8 @@
-import { PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
-import { normaliseName } from "@glacis/domain/packages/ecosystem"
-import type { PackageRequest } from "@glacis/domain/policy/facts/facts"
+import type { Mount } from "@glacis/library/firewall/local-proxy"
 import { Context, Effect } from "effect"
-import type { Mount } from "./local-proxy.ts"
+import { normaliseName } from "../../packages/ecosystem.ts"
+import type { PackageRequest } from "../../policy/facts/facts.ts"
+import { PackageIndexes, type ProxiedPackage } from "../proxy/package-index.ts"
 
 /** The registries that a tool would ask for a package, in its order. */
 export type MountsFor = (key: ProxiedPackage) => ReadonlyArray<Mount>

@@ -1,13 +1,13 @@
 import { createHash } from "node:crypto"
 import type { TalliedInventory } from "@glacis/adapters-formats/inventory/tally"
 import { isPublicRegistry } from "@glacis/adapters-upstream/packages/homes"
-import { type Located, PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
-import { BadUpstream } from "@glacis/domain/kernel/errors"
-import { conventions, normaliseName } from "@glacis/domain/packages/ecosystem"
-import { sameVersion } from "@glacis/domain/packages/versions/version"
+import type { Mount } from "@glacis/library/firewall/local-proxy"
 import { Effect, Stream } from "effect"
+import { BadUpstream } from "../../kernel/errors.ts"
+import { conventions, normaliseName } from "../../packages/ecosystem.ts"
+import { sameVersion } from "../../packages/versions/version.ts"
+import { type Located, PackageIndexes, type ProxiedPackage } from "../proxy/package-index.ts"
 import type { MountsFor } from "./homes.ts"
-import type { Mount } from "./local-proxy.ts"
 
 /**
  * A tool takes a locked package from its cache by the hash, and from the network by the address. So the name and

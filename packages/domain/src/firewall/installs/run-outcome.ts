@@ -1,11 +1,11 @@
 import type { Dependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
-import { bestFirst } from "@glacis/domain/firewall/proxy/select"
-import type { FileVerdict, VerdictQuery } from "@glacis/domain/firewall/proxy/verdicts"
-import type { Incident } from "@glacis/domain/firewall/proxy/wording"
-import type { PackageKey } from "@glacis/domain/packages/ecosystem"
-import type { Listing } from "@glacis/domain/packages/registry/registry"
 import { Effect } from "effect"
-import { pickFrom, walkDependencies } from "../dependency-walk.ts"
+import type { PackageKey } from "../../packages/ecosystem.ts"
+import type { Listing } from "../../packages/registry/registry.ts"
+import { bestFirst } from "../proxy/select.ts"
+import type { FileVerdict, VerdictQuery } from "../proxy/verdicts.ts"
+import type { Incident } from "../proxy/wording.ts"
+import { pickFrom, walkDependencies } from "./dependency-walk.ts"
 
 /** A listing leaves out every refused version that a package ever had. Only one that the tool would have taken is news. */
 

@@ -12,10 +12,10 @@ import { openScratch } from "@glacis/adapters-installers/launch/scratch"
 import { leaveNoAddress } from "@glacis/adapters-installers/lockfiles/leave-no-address"
 import type { Project } from "@glacis/adapters-installers/project/project"
 import { keepIndexTables } from "@glacis/adapters-installers/python/redirect-uv"
-import type { Plan } from "@glacis/library/firewall/run/plan-launch"
-import { upstreamAddress } from "@glacis/library/firewall/upstream-address"
+import type { RunOptions } from "@glacis/cli/firewall/run/flags"
 import { Effect, Option } from "effect"
-import type { RunOptions } from "./flags.ts"
+import { upstreamAddress } from "../upstream-address.ts"
+import type { Plan } from "./plan-launch.ts"
 
 /** The flags with which a nested run does as this one does. */
 const flagsOf = ({ failOpen, skipLockfile, dataDir, preset, org }: RunOptions): ReadonlyArray<string> => [

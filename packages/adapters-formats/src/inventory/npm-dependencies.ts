@@ -1,15 +1,15 @@
 import { existsSync } from "node:fs"
 import { dirname, join, relative } from "node:path"
-import { UnreadableFile } from "@glacis/adapters-formats/inventory/read-lockfile"
 import { filesNear } from "@glacis/adapters-installers/project/files-near"
 import { listAt, settingIn, textAt, valueAt } from "@glacis/adapters-installers/settings/sources"
 import { readUserFile } from "@glacis/adapters-installers/settings/user-files"
 import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { matchesGlob } from "@glacis/domain/policy/rules/glob"
+import { readBytes } from "@glacis/library/inventory/read-files"
 import { Effect, Predicate, Schema } from "effect"
 import { load } from "js-yaml"
-import { readBytes } from "../inventory/read-files.ts"
+import { UnreadableFile } from "./read-lockfile.ts"
 
 const Ranges = maybeMap(Schema.String)
 
