@@ -1,9 +1,10 @@
 import { basename } from "node:path"
-import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
+import { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
+import type { NonEmptyReadonlyArray } from "effect/Array"
 
 export interface Tool {
   readonly name: "npm" | "pnpm" | "yarn" | "bun" | "pip" | "uv" | "poetry" | "other"
-  readonly ecosystems: ReadonlyArray<ProxiedEcosystem>
+  readonly ecosystems: NonEmptyReadonlyArray<ProxiedEcosystem>
   /** Those that it installs from, or writes. */
   readonly lockfiles: ReadonlyArray<string>
 }
@@ -27,7 +28,7 @@ const tools: ReadonlyArray<readonly [RegExp, Tool]> = [
 /** A script or a build tool may start any of them. */
 const anyTool: Tool = {
   name: "other",
-  ecosystems: ["npm", "PyPI"],
+  ecosystems: ProxiedEcosystem.literals,
   lockfiles: [...new Set(tools.flatMap(([, { lockfiles }]) => lockfiles)), "Pipfile.lock"],
 }
 

@@ -1,14 +1,11 @@
-import { existsSync } from "node:fs"
 import { dirname, join, relative } from "node:path"
-import { filesNear } from "@glacis/adapters-installers/project/files-near"
-import { listAt, settingIn, textAt, valueAt } from "@glacis/adapters-installers/settings/sources"
-import { readUserFile } from "@glacis/adapters-installers/settings/user-files"
-import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
-import { matchesGlob } from "@glacis/domain/policy/rules/glob"
-import { readBytes } from "@glacis/library/inventory/read-files"
 import { Effect, Predicate, Schema } from "effect"
-import { load } from "js-yaml"
+import { decode } from "whatwg-encoding"
+import type { OpenFile } from "./inventory.ts"
+import { textAt, textsAt } from "./manifests/document.ts"
+import { isInWorkspace } from "./manifests/workspace-patterns.ts"
+import { documentIn, parseYaml } from "./npm-manifest.ts"
 import { UnreadableFile } from "./read-lockfile.ts"
 
 const Ranges = maybeMap(Schema.String)
@@ -22,36 +19,44 @@ const Manifest = Schema.Struct({
   workspaces: Schema.optional(Schema.Unknown),
 })
 
-const readManifest = Effect.fnUntraced(function* (path: string) {
+export interface WorkspaceFiles {
+  readonly open: OpenFile
+  /** Each package.json in or below a folder. */
+  readonly manifestsBelow: (root: string) => ReadonlyArray<string>
+}
+
+const readManifest = Effect.fnUntraced(function* (open: OpenFile, path: string) {
+  const bytes = yield* open(path)
+  if (bytes === undefined) return undefined
   return yield* Effect.mapError(
-    Schema.decodeEffect(Schema.fromJsonString(Manifest))(decodeText(yield* readBytes(path))),
+    Schema.decodeEffect(Schema.fromJsonString(Manifest))(decode(bytes, "UTF-8")),
     () => new UnreadableFile({ detail: `${path} is no valid package.json` }),
   )
 })
 
-const membersOf = (root: string, globs: ReadonlyArray<string>): ReadonlyArray<string> => {
-  const fits = (glob: string, path: string): boolean =>
-    matchesGlob(glob.replace(/^!?(\.\/)?|\/$/g, "").replace(/\*+/g, "*"), relative(root, dirname(path)))
-  return (globs.length === 0 ? [] : filesNear(root, /^package\.json$/)).filter(
-    (path) => dirname(path) !== root && globs.findLast((glob) => fits(glob, path))?.startsWith("!") === false,
-  )
-}
-
 /** What the package.json of a folder and those of its workspaces ask for, as names and specifiers. */
-export const manifestDependencies = Effect.fnUntraced(function* (root: string) {
-  const path = join(root, "package.json")
-  if (!existsSync(path)) return []
-  const own = yield* readManifest(path)
-  const pnpm = settingIn(load, readUserFile(process.env, join(root, "pnpm-workspace.yaml")))
-  const globs = [own.workspaces, valueAt(own.workspaces, "packages"), valueAt(pnpm, "packages")]
-    .flatMap((list) => listAt(list))
-    .filter(Predicate.isString)
-  const members = yield* Effect.forEach(membersOf(root, globs), readManifest)
+export const manifestDependencies = Effect.fnUntraced(function* (
+  { open, manifestsBelow }: WorkspaceFiles,
+  root: string,
+) {
+  const own = yield* readManifest(open, join(root, "package.json"))
+  if (own === undefined) return []
+  const pnpmFile = yield* open(join(root, "pnpm-workspace.yaml"))
+  const pnpm = documentIn(pnpmFile && decode(pnpmFile, "UTF-8"), parseYaml)
+  const patterns = [
+    ...textsAt(own, "workspaces"),
+    ...textsAt(own, "workspaces", "packages"),
+    ...textsAt(pnpm, "packages"),
+  ]
+  const paths = (patterns.length === 0 ? [] : manifestsBelow(root)).filter(
+    (path) => dirname(path) !== root && isInWorkspace(patterns, relative(root, dirname(path))),
+  )
+  const members = (yield* Effect.forEach(paths, (path) => readManifest(open, path))).filter(Predicate.isNotUndefined)
   const local = new Set(members.map(({ name }) => name))
   const fromCatalog = (name: string, specifier: string): string => {
     const [, catalog] = /^catalog:(.*)/.exec(specifier) ?? []
     if (catalog === undefined) return specifier
-    return textAt(pnpm, ...(catalog ? ["catalogs", catalog] : ["catalog"]), name) ?? specifier
+    return textAt(pnpm, ...(catalog ? ["catalogs", catalog] : ["catalog"]), name) || specifier
   }
   return [own, ...members]
     .flatMap((each) => [each.dependencies, each.devDependencies, each.optionalDependencies, each.peerDependencies])

@@ -9,12 +9,12 @@ import type { Content } from "./reader.ts"
 
 type Document = Readonly<Record<string, unknown>>
 
-const documentIn = (text: string | undefined, parse: (text: string) => unknown): Document | undefined => {
+export const documentIn = (text: string | undefined, parse: (text: string) => unknown): Document | undefined => {
   const document = text && Result.getOrUndefined(Result.try(() => parse(text)))
   return Predicate.isObject(document) ? document : undefined
 }
 
-const parseYaml = (text: string): unknown => refuseSwollen(load(text, { schema: FAILSAFE_SCHEMA }), text)
+export const parseYaml = (text: string): unknown => refuseSwollen(load(text, { schema: FAILSAFE_SCHEMA }), text)
 
 /** The package.json beside a lockfile, if it is at hand and can be read. */
 export const manifestBeside = ({ companion }: Content): Document | undefined =>

@@ -1,5 +1,6 @@
+import type { Install } from "@glacis/domain/firewall/installs/install"
 import { addressedRelease } from "@glacis/domain/packages/download-address"
-import { type Arguments, doubt, elsewhere, type Install, readArguments, type ToolReader, valuesOf } from "./install.ts"
+import { type Arguments, doubt, elsewhere, readArguments, type ToolReader, valuesOf } from "./install.ts"
 
 const specifier = /^((?:@[\w.~-]+\/)?\w[\w.~-]*)(?:@([\w\s.*^~<>=|+-]*))?$/
 

@@ -1,5 +1,6 @@
+import type { Install } from "@glacis/domain/firewall/installs/install"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
-import { type Arguments, byVerb, doubt, type Install, readArguments, type ToolReader, valuesOf } from "./install.ts"
+import { type Arguments, byVerb, doubt, readArguments, type ToolReader, valuesOf } from "./install.ts"
 
 /** The package managers of Go, Rust, .NET, Ruby and PHP. A `range` that is a plain version pins that version. */
 

@@ -1,14 +1,6 @@
+import type { Install } from "@glacis/domain/firewall/installs/install"
 import { addressedRelease } from "@glacis/domain/packages/download-address"
-import {
-  type Arguments,
-  byVerb,
-  doubt,
-  elsewhere,
-  type Install,
-  readArguments,
-  type ToolReader,
-  valuesOf,
-} from "./install.ts"
+import { type Arguments, byVerb, doubt, elsewhere, readArguments, type ToolReader, valuesOf } from "./install.ts"
 
 const requirement = /^([a-z\d][\w.-]*)\s*(?:\[([^\]]*)\]\s*)?([<>=!~][\w\s.*+!<>=~,-]*)?(?:;.*)?$/i
 

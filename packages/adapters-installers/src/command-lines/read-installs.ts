@@ -1,5 +1,6 @@
 import { posix } from "node:path"
-import { doubt, elsewhere, type Install } from "./install.ts"
+import type { Install } from "@glacis/domain/firewall/installs/install"
+import { doubt, elsewhere } from "./install.ts"
 import { npmTools } from "./npm-tools.ts"
 import { otherTools } from "./other-tools.ts"
 import { pythonTools } from "./python-tools.ts"

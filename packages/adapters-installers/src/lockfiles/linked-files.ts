@@ -48,3 +48,7 @@ export const unlink = Effect.fnUntraced(function* (findUpstream: FindUpstream, {
     catch: (error) => new InstallerFailed({ detail: `Cannot take the proxy's address out of ${path}: ${error}` }),
   })
 })
+
+/** Yarn 1, bun and uv fetch a locked package from the address beside it, whatever their registry is. */
+export const leadsPastProxy = (path: string): boolean =>
+  /\/(yarn|bun|uv)\.lock$/.test(path) && /(?:resolved|url =|",) "https?:\/\/(?![^"]*\/registry\/)/.test(contentOf(path))

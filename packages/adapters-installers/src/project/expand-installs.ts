@@ -1,36 +1,39 @@
 import { existsSync } from "node:fs"
 import { dirname, join, resolve } from "node:path"
-import { requirements } from "@glacis/adapters-formats/inventory/lockfiles/requirements.reader"
-import { manifestDependencies } from "@glacis/adapters-formats/inventory/npm-dependencies"
-import type { UnreadableFile } from "@glacis/adapters-formats/inventory/read-lockfile"
-import type { TalliedInventory } from "@glacis/adapters-formats/inventory/tally"
-import { fitsNpmRange } from "@glacis/adapters-upstream/packages/resolve-range"
+import {
+  doubting,
+  type Expansion,
+  joinExpansions,
+  nothing,
+  withoutReplaced,
+} from "@glacis/domain/firewall/installs/expansion"
+import type { Install } from "@glacis/domain/firewall/installs/install"
+import type { LockedInventory } from "@glacis/domain/firewall/installs/locked-downloads"
+import { Resolver } from "@glacis/domain/firewall/installs/resolver"
 import type { Inventory } from "@glacis/domain/inventory/inventory"
-import { inventoryOf, readBytes } from "@glacis/library/inventory/read-files"
 import { Effect } from "effect"
-import type { Install } from "../command-lines/install.ts"
 import { npmPackage } from "../command-lines/npm-tools.ts"
 import { listSource } from "../python/requirement-lists.ts"
 import { fieldsAt, settingIn } from "../settings/sources.ts"
 import { readUserFile } from "../settings/user-files.ts"
 import { projectFoldersOf } from "./project-folders.ts"
 
-/** What a command's installs come to, once the files that they name are open. */
-export interface Expansion extends Pick<TalliedInventory, "packages" | "unchecked" | "downloads"> {
-  /** Packages whose dependencies no lockfile gives, and doubts. */
-  readonly open: ReadonlyArray<Extract<Install, { kind: "package" | "doubt" }>>
-  /** More may happen than is judged, as when the project's own install scripts run. */
-  readonly needsPrompt: boolean
+type Reading<Content> = Effect.Effect<Content, { readonly detail: string }>
+
+/** Parses the files that a command names. */
+export interface ProjectReader {
+  readonly bytes: (path: string) => Reading<Uint8Array>
+  readonly lockfile: (path: string) => Reading<LockedInventory>
+  /** Whatever the file is called. */
+  readonly requirements: (path: string) => Reading<LockedInventory>
+  /** The names and specifiers in a folder's package.json, and in those of its workspaces. */
+  readonly declared: (folder: string) => Reading<ReadonlyArray<readonly [string, string]>>
 }
 
-const nothing: Expansion = { packages: [], unchecked: [], downloads: [], open: [], needsPrompt: false }
-
-const doubting = (reason: string): Expansion => ({ ...nothing, open: [{ kind: "doubt", reason }] })
-
 /** A list of requirements need not hold what those depend on. */
-const expandList = Effect.fnUntraced(function* (path: string) {
-  const { packages, unchecked } = yield* inventoryOf([path], requirements)
-  const { further, unguardable } = yield* listSource(process.env, [path], readBytes)
+const expandList = Effect.fnUntraced(function* (path: string, read: ProjectReader) {
+  const { packages, unchecked } = yield* read.requirements(path)
+  const { further, unguardable } = yield* listSource(process.env, [path], read.bytes)
   const pins = packages.map(
     ({ name, version }) => ({ kind: "package", ecosystem: "PyPI", name, range: `==${version}` }) as const,
   )
@@ -45,33 +48,48 @@ const hasInstallScripts = (folder: string): boolean =>
     installScripts.test(name),
   )
 
-const isLockedIn = ({ packages }: Pick<Inventory, "packages">, install: Install): boolean =>
+const isLockedIn = (
+  resolver: Resolver["Service"],
+  { packages }: Pick<Inventory, "packages">,
+  install: Install,
+): boolean =>
   install.kind === "package" &&
-  packages.some(({ name, version }) => name === install.name && fitsNpmRange(version, install.range))
+  packages.some(
+    ({ name, version }) => name === install.name && resolver.fits(version, { ecosystem: "npm", range: install.range }),
+  )
 
 const isNpmLock = /^(package-lock|npm-shrinkwrap|pnpm-lock|yarn|bun)\./
 
-const expandProject = Effect.fnUntraced(function* (install: Extract<Install, { kind: "project" }>, folder: string) {
+const expandProject = Effect.fnUntraced(function* (
+  install: Extract<Install, { kind: "project" }>,
+  folder: string,
+  read: ProjectReader,
+) {
+  const resolver = yield* Resolver
   const folders = projectFoldersOf(folder)
   const lockfile = folders.flatMap((each) => install.lockfiles.map((name) => join(each, name))).find(existsSync)
   if (lockfile === undefined && install.frozen)
     return install.implied ? nothing : doubting(`there is no ${install.lockfiles.at(-1)} in ${folder}`)
-  const locked = lockfile === undefined ? nothing : yield* inventoryOf([lockfile])
+  const locked = lockfile === undefined ? nothing : yield* read.lockfile(lockfile)
   if (!isNpmLock.test(install.lockfiles[0] ?? "")) return { ...nothing, ...locked }
   // Agents often edit package.json and then run a bare install, so the lockfile alone would miss just what is new.
   const nearest = folders.find((each) => existsSync(join(each, "package.json"))) ?? folder
   const roots = [...new Set([nearest, lockfile === undefined ? nearest : dirname(lockfile)])]
-  const declared = install.frozen ? [] : (yield* Effect.forEach(roots, manifestDependencies)).flat()
+  const declared = install.frozen ? [] : (yield* Effect.forEach(roots, read.declared)).flat()
   const open = declared
     .map(([name, specifier]) => npmPackage(`${name}@${specifier}`))
     .filter((each) => each.kind === "package" || each.kind === "doubt")
-    .filter((each) => !isLockedIn(locked, each))
+    .filter((each) => !isLockedIn(resolver, locked, each))
   return { ...locked, open, needsPrompt: roots.some(hasInstallScripts) }
 })
 
-const expand = (install: Install, folder: string): Effect.Effect<Expansion, UnreadableFile> => {
-  if (install.kind === "requirements") return expandList(resolve(folder, install.path))
-  if (install.kind === "project") return expandProject(install, folder)
+const expand = (
+  install: Install,
+  folder: string,
+  read: ProjectReader,
+): Effect.Effect<Expansion, { readonly detail: string }, Resolver> => {
+  if (install.kind === "requirements") return expandList(resolve(folder, install.path), read)
+  if (install.kind === "project") return expandProject(install, folder, read)
   const isInstalled =
     install.kind === "package" &&
     install.binary &&
@@ -80,36 +98,17 @@ const expand = (install: Install, folder: string): Effect.Effect<Expansion, Unre
   return Effect.succeed(isInstalled ? nothing : { ...nothing, open: [install] })
 }
 
-/** A version that the command names takes the place of the one locked version: that is how a refused package is mended. */
-const withoutReplaced = (project: Expansion, installs: ReadonlyArray<Install>): Expansion => {
-  const isReplaced = (name: string): boolean =>
-    installs.some((each) => each.kind === "package" && each.name === name && each.range !== "") &&
-    project.packages.filter((each) => each.name === name).length <= 1
-  const packages = project.packages.filter(({ name }) => !isReplaced(name))
-  return {
-    ...project,
-    packages,
-    downloads: project.downloads.filter(({ name }) => !isReplaced(name)),
-    open: project.open.filter((each) => each.kind === "doubt" || !isReplaced(each.name)),
-    // Another package may still need the old version.
-    needsPrompt: project.needsPrompt || packages.length < project.packages.length,
-  }
-}
-
 /** A file that cannot be read is a doubt, so that the rest is still judged. */
-export const expandInstalls = Effect.fnUntraced(function* (installs: ReadonlyArray<Install>, folder: string) {
+export const expandInstalls = Effect.fnUntraced(function* (
+  installs: ReadonlyArray<Install>,
+  folder: string,
+  read: ProjectReader,
+) {
   const parts = yield* Effect.forEach(installs, (install) =>
-    expand(install, folder).pipe(
+    expand(install, folder, read).pipe(
       Effect.catch(({ detail }) => Effect.succeed(doubting(detail))),
       Effect.map((part) => (install.kind === "project" && install.implied ? withoutReplaced(part, installs) : part)),
     ),
   )
-  const expansion: Expansion = {
-    packages: parts.flatMap(({ packages }) => packages),
-    unchecked: parts.flatMap(({ unchecked }) => unchecked),
-    downloads: parts.flatMap(({ downloads }) => downloads),
-    open: parts.flatMap(({ open }) => open),
-    needsPrompt: parts.some(({ needsPrompt }) => needsPrompt),
-  }
-  return expansion
+  return joinExpansions(parts)
 })

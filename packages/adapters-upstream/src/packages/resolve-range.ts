@@ -1,3 +1,4 @@
+import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { Listing } from "@glacis/domain/packages/registry/registry"
 import * as pep440 from "@renovatebot/pep440"
 import { clean, maxSatisfying, satisfies, validRange } from "semver"
@@ -21,10 +22,14 @@ const pickFromPypi = (listing: Listing, range: string): string | undefined => {
   return pep440.maxSatisfying(offered, range || ">=0") ?? undefined
 }
 
-/** How each ecosystem's installer turns what the user typed into one version. */
-export const resolvers = {
-  npm: { pinned: (range: string): string | undefined => clean(range) ?? undefined, pick: pickFromNpm },
-  PyPI: { pinned: (range: string): string | undefined => /^===?([^,*]+)$/.exec(range)?.[1], pick: pickFromPypi },
+interface RangeSyntax {
+  readonly pinned: (range: string) => string | undefined
+  readonly fits: (version: string, range: string) => boolean
+  readonly pick: (listing: Listing, range: string) => string | undefined
 }
 
-export const fitsNpmRange = (version: string, range: string): boolean => satisfies(version, range)
+/** How each ecosystem's installer turns what the user typed into one version. */
+export const resolvers: Readonly<Record<ProxiedEcosystem, RangeSyntax>> = {
+  npm: { pinned: (range) => clean(range) ?? undefined, fits: satisfies, pick: pickFromNpm },
+  PyPI: { pinned: (range) => /^===?([^,*]+)$/.exec(range)?.[1], fits: pep440.satisfies, pick: pickFromPypi },
+}

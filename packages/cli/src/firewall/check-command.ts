@@ -4,6 +4,7 @@ import { refuses } from "@glacis/domain/policy/action"
 import { adviceOn } from "@glacis/domain/policy/advice"
 import type { FindingView } from "@glacis/domain/policy/evaluation-result"
 import { kindOfGap } from "@glacis/domain/policy/gaps/gaps"
+import { reasonOf } from "@glacis/domain/policy/reason"
 import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect, Option } from "effect"
 import { Argument, Command, Flag } from "effect/cli"
@@ -12,7 +13,7 @@ import { print, printable, printJson } from "../terminal/output.ts"
 import { styled } from "../terminal/table.ts"
 import { conclude, judge, strictnessFlags } from "./judge.ts"
 import { kindFlag, readPurl } from "./policy-input.ts"
-import { reasonOf, verdicts } from "./verdict.ts"
+import { verdicts } from "./verdict.ts"
 
 const toPackage = Effect.fnUntraced(function* (purl: string) {
   const named = yield* readPurl(purl)

@@ -1,14 +1,14 @@
 import { relative, resolve } from "node:path"
 import {
-  contentOf,
   type LinkedFile,
+  leadsPastProxy,
   linkedFiles,
   mayHoldAddresses,
   unlink,
 } from "@glacis/adapters-installers/lockfiles/linked-files"
 import { readInstallation } from "@glacis/adapters-installers/settings/user-files"
 import { plural } from "@glacis/domain/kernel/text"
-import { localProxy } from "@glacis/library/firewall/local-proxy"
+import { proxyForAnyTool } from "@glacis/library/firewall/local-proxy"
 import { upstreamAddress } from "@glacis/library/firewall/upstream-address"
 import { type Overrides, readSettings } from "@glacis/library/settings/settings"
 import { Effect } from "effect"
@@ -21,10 +21,6 @@ const describe = ({ path, links }: LinkedFile): string => {
   )
 }
 
-/** Yarn 1, bun and uv fetch a locked package from the address beside it, whatever their registry is. */
-const leadsPastProxy = (path: string): boolean =>
-  /\/(yarn|bun|uv)\.lock$/.test(path) && /(?:resolved|url =|",) "https?:\/\/(?![^"]*\/registry\/)/.test(contentOf(path))
-
 const describeBypass = (path: string): string =>
   `${relative(".", path)} holds addresses that its tool fetches past \`glacis system\`. Install it with \`glacis run\``
 
@@ -36,8 +32,7 @@ export const checkLockfiles = Effect.fnUntraced(function* (
   const paths = files.filter(mayHoldAddresses).map((path) => resolve(path))
   if (options.fix) {
     const settings = yield* readSettings(process.env, options)
-    const surroundings = { environment: process.env, tool: "other", projectFolders: [process.cwd()] } as const
-    const { mounts } = yield* localProxy(settings, surroundings, ["npm", "PyPI"])
+    const { mounts } = yield* proxyForAnyTool(settings, [process.cwd()])
     yield* Effect.forEach(linkedFiles(paths), (file) => unlink((link) => upstreamAddress(mounts, link), file))
   }
   const advice = options.fix

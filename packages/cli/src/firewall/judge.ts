@@ -1,3 +1,4 @@
+import { admitsException } from "@glacis/domain/firewall/exceptions/admits-exception"
 import type { Inventory } from "@glacis/domain/inventory/inventory"
 import { exitCodeOf, exitCodes, requestsOf, type Strictness, toScanReport } from "@glacis/domain/inventory/scan"
 import { plural } from "@glacis/domain/kernel/text"
@@ -11,7 +12,7 @@ import { type BackendError, type BackendOptions, openBackend } from "../backend/
 import { gapWarnings, inconclusiveText } from "../inventory/gap-text.ts"
 import { exitWith, notify } from "../terminal/output.ts"
 import { evaluateAll } from "./evaluate-all.ts"
-import { admitsException, exceptionCommand, type Judgement } from "./verdict.ts"
+import { exceptionCommand, type Judgement } from "./verdict.ts"
 
 export const strictnessFlags = {
   failOn: Flag.Literals("fail-on", ["block", "warn", "unchecked"]).pipe(

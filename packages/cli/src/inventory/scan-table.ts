@@ -4,8 +4,9 @@ import { knownVerdict, type ScanReport, type ScanResult } from "@glacis/domain/i
 import { plural } from "@glacis/domain/kernel/text"
 import { isBlockedMalware } from "@glacis/domain/policy/advice"
 import { kindOfGap } from "@glacis/domain/policy/gaps/gaps"
+import { reasonOf } from "@glacis/domain/policy/reason"
 import { Array as Arrays } from "effect"
-import { reasonOf, verdicts } from "../firewall/verdict.ts"
+import { verdicts } from "../firewall/verdict.ts"
 import { printable } from "../terminal/output.ts"
 import { type Cell, heading, styled, table } from "../terminal/table.ts"
 

@@ -10,8 +10,10 @@ import { toolSources } from "@glacis/adapters-installers/settings/tool-sources"
 import type { Upstream } from "@glacis/adapters-upstream/firewall/proxy/upstream"
 import type { Upstreams } from "@glacis/adapters-upstream/packages/homes"
 import { webLayer } from "@glacis/adapters-upstream/web/web"
+import type { IndexesFor } from "@glacis/domain/firewall/installs/homes"
+import { installerHabits } from "@glacis/domain/firewall/installs/installer-habits"
 import { byEcosystem, ProxiedEcosystem, proxiedEcosystems } from "@glacis/domain/firewall/proxy/ecosystems"
-import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
+import { PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
 import { NotFound } from "@glacis/domain/kernel/errors"
 import type { Registries } from "@glacis/domain/packages/registry/registry"
 import { Context, Effect, Layer } from "effect"
@@ -26,6 +28,11 @@ export interface Mount {
   readonly upstreams: Upstreams
   readonly services: Context.Context<PackageIndexes | Registries>
 }
+
+export const indexesOf = ({ services }: Mount): PackageIndexes["Service"] => Context.get(services, PackageIndexes)
+
+/** Whoever judges reads the user's own npm settings, and must be told of a default that a project or another tool names. */
+const judgeReadsOnlyUsersDefault: Readonly<Record<ProxiedEcosystem, boolean>> = { npm: true, PyPI: false }
 
 /** uv asks an explicit index only about the packages that are pinned to it. */
 const limitedTo = (names: ReadonlyArray<string>, indexes: PackageIndexes["Service"]): PackageIndexes["Service"] => ({
@@ -58,8 +65,8 @@ export const localProxy = Effect.fnUntraced(function* (
     const usual = upstreamsOf(settings)[ecosystem]
     if (own === undefined) return usual
     const upstream = toUpstream(own.replace(/\/+$/, ""), main?.token)
-    // Whoever judges knows the user's npm registry at most, and not the one that a project or another tool names.
-    const isExtra = ecosystem === "npm" && !upstream.isPublic && plainAddress(own) !== plainAddress(usual.url)
+    const isExtra =
+      judgeReadsOnlyUsersDefault[ecosystem] && !upstream.isPublic && plainAddress(own) !== plainAddress(usual.url)
     return { ...upstream, isExtra }
   })
   const upstreams: Upstreams = yield* Effect.all(byEcosystem(chooseDefault))
@@ -95,16 +102,22 @@ export const localProxy = Effect.fnUntraced(function* (
   // The main mount knows every scope's registry, and asks it about nothing else.
   for (const prefix of further.map(prefixOf)) mounts.set(prefix, mounts.get(prefix) ?? { ...main, prefix })
   const mountOf = (registry: NamedRegistry): Mount => mounts.get(prefixOf(registry)) ?? main
+  // In the order in which uv asks them, so that a private name reaches no index that it would not have.
+  const mountsFor = ({ ecosystem, name }: ProxiedPackage, last: Mount): ReadonlyArray<Mount> => {
+    if (!installerHabits[ecosystem].hasExtraIndexes) return [last]
+    const extras = further.filter((each) => each.ecosystem === ecosystem && (each.only?.includes(name) ?? true))
+    const pinnedTo = extras.filter(({ only }) => only !== undefined)
+    return pinnedTo.length > 0 ? pinnedTo.map(mountOf) : [...extras.map(mountOf), last]
+  }
   return {
     main,
     mounts: [...mounts.values()],
     mountOf,
-    /** In the order in which uv asks them, so that a private name reaches no index that it would not have. */
-    indexesFor: (name: string): ReadonlyArray<Mount> => {
-      const indexes = further.filter(({ ecosystem, only }) => ecosystem === "PyPI" && (only?.includes(name) ?? true))
-      const pinnedTo = indexes.filter(({ only }) => only !== undefined)
-      return pinnedTo.length > 0 ? pinnedTo.map(mountOf) : [...indexes.map(mountOf), main]
-    },
+    /** The registries that a tool asks for a package, with `last` as its default one. */
+    indexesBefore:
+      (last: Mount): IndexesFor =>
+      (key) =>
+        mountsFor(key, last).map(indexesOf),
     upstreams,
     isDefault: ({ ecosystem, url }: NamedRegistry): boolean =>
       plainAddress(url) === plainAddress(upstreams[ecosystem].url),
@@ -118,5 +131,3 @@ export const localProxy = Effect.fnUntraced(function* (
 /** Stands before every registry in the settings of the user and of these projects, whichever tool asks. */
 export const proxyForAnyTool = (settings: Settings, projectFolders: ReadonlyArray<string>) =>
   localProxy(settings, { environment: settings.environment, tool: "other", projectFolders }, ProxiedEcosystem.literals)
-
-export type LocalProxy = Effect.Success<ReturnType<typeof localProxy>>

@@ -2,9 +2,11 @@ import { createReadStream, existsSync } from "node:fs"
 import { stat } from "node:fs/promises"
 import { posix } from "node:path"
 import { buffer } from "node:stream/consumers"
-import { takeInventory } from "@glacis/adapters-formats/inventory/inventory"
+import { type OpenFile, takeInventory } from "@glacis/adapters-formats/inventory/inventory"
+import { manifestDependencies } from "@glacis/adapters-formats/inventory/npm-dependencies"
 import { type ListFiles, tooLarge, UnreadableFile } from "@glacis/adapters-formats/inventory/read-lockfile"
 import type { Reader } from "@glacis/adapters-formats/inventory/reader"
+import { filesNear } from "@glacis/adapters-installers/project/files-near"
 import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
 import { Effect } from "effect"
 import { searchFolder } from "./finder/search.ts"
@@ -28,6 +30,8 @@ export const readBytes = Effect.fnUntraced(function* (path: string) {
   return yield* attempt(path, () => buffer(createReadStream(path, { end: maxLockfileBytes })))
 })
 
+const openIfThere: OpenFile = (path) => (existsSync(path) ? readBytes(path) : Effect.undefined)
+
 export const listFiles: ListFiles = (folder) =>
   attempt(folder, async () => searchFolder(folder, []).files.map((path) => posix.relative(folder, path)))
 
@@ -35,10 +39,9 @@ export const inventoryOf = Effect.fnUntraced(function* (paths: ReadonlyArray<str
   const files = yield* Effect.forEach(paths, (path) =>
     Effect.map(readBytes(path), (bytes) => ({ path, bytes, fallback })),
   )
-  return yield* takeInventory(
-    files,
-    (path) => (existsSync(path) ? readBytes(path) : Effect.undefined),
-    undefined,
-    listFiles,
-  )
+  return yield* takeInventory(files, openIfThere, undefined, listFiles)
 })
+
+/** What an npm project's manifests ask for. */
+export const declaredIn = (folder: string) =>
+  manifestDependencies({ open: openIfThere, manifestsBelow: (root) => filesNear(root, /^package\.json$/) }, folder)

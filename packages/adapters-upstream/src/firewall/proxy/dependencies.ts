@@ -1,16 +1,10 @@
+import type { Dependencies, Dependency, Resolver } from "@glacis/domain/firewall/installs/resolver"
+import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import { type PackageIndex, PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
 import { BadUpstream } from "@glacis/domain/kernel/errors"
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Effect, Schema, Stream } from "effect"
-
-/** A package that a command or another package asks for. */
-export interface Dependency extends ProxiedPackage {
-  readonly range: string
-  readonly extras?: ReadonlyArray<string> | undefined
-  /** The install goes on without it, or needs it only on some systems. */
-  readonly optional?: boolean
-}
 
 const Ranges = maybeMap(Schema.String)
 
@@ -23,12 +17,6 @@ const Manifest = Schema.Struct({
   bundledDependencies: Schema.optional(Schema.Unknown),
   _hasShrinkwrap: maybe(Schema.Boolean),
 })
-
-export interface Dependencies {
-  readonly listed: ReadonlyArray<Dependency>
-  /** The archive brings or pins versions of its own, which the listing does not tell. */
-  readonly hasOwnVersions: boolean
-}
 
 export const npmDependency = (name: string, range: string, optional = false): Dependency => {
   const [, real = name, wanted = ""] = /^npm:(@?[^@]+)@?(.*)$/s.exec(range) ?? [undefined, name, range]
@@ -93,10 +81,10 @@ const ofWheel = Effect.fnUntraced(function* (wanted: Dependency, index: PackageI
   return { listed, hasOwnVersions: false } satisfies Dependencies
 }, Effect.scoped)
 
+type ReadDependencies = Resolver["Service"]["dependenciesOf"]
+
+const readers: Readonly<Record<ProxiedEcosystem, ReadDependencies>> = { npm: ofNpmRelease, PyPI: ofWheel }
+
 /** What a release depends on, by its registry's metadata. A source archive tells that only when it is built. */
-export const dependenciesOf = (
-  wanted: Dependency,
-  index: PackageIndex,
-  version: string,
-): Effect.Effect<Dependencies, BadUpstream, PackageIndexes> =>
-  wanted.ecosystem === "npm" ? ofNpmRelease(wanted, index, version) : ofWheel(wanted, index, version)
+export const dependenciesOf: ReadDependencies = (wanted, index, version) =>
+  readers[wanted.ecosystem](wanted, index, version)

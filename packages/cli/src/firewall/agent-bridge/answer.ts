@@ -1,10 +1,13 @@
+import { admitsException } from "@glacis/domain/firewall/exceptions/admits-exception"
 import { type AgentDecision, agentVerdict } from "@glacis/domain/firewall/installs/agent-decision"
+import type { Forecast } from "@glacis/domain/firewall/installs/forecast"
 import { knownVerdict, type ScanResult } from "@glacis/domain/inventory/scan"
 import { plural } from "@glacis/domain/kernel/text"
 import { isBlockedMalware, moveAdvice } from "@glacis/domain/policy/advice"
+import { reasonOf } from "@glacis/domain/policy/reason"
 import { printable } from "../../terminal/output.ts"
 import { describeGap } from "../describe-gap.ts"
-import { admitsException, exceptionCommand, type Judgement, reasonOf } from "../verdict.ts"
+import { exceptionCommand, type Judgement } from "../verdict.ts"
 
 export interface Answer {
   readonly decision: AgentDecision
@@ -35,7 +38,7 @@ const verdictOf = (result: ScanResult): string => {
 /** An agent does what it is told to do next, so for malware it is told the version to use and no way around. */
 const refusalOf = (result: ScanResult, { exceptionScope }: Judgement): string => {
   const isMalware = isBlockedMalware(result)
-  const mayAsk = !isMalware && result.version !== "" && admitsException(result)
+  const mayAsk = result.version !== "" && admitsException(result)
   return [
     `${verdictOf(result)}.`,
     moveAdvice(result) ?? (isMalware && "No other version is known to be safe."),
@@ -52,20 +55,9 @@ const concernOf = (result: ScanResult, report: Judgement): string => {
     : verdictOf(result)
 }
 
-interface Reading {
-  readonly doubts: ReadonlyArray<string>
-  /** Locked entries whose hash is not the registry's. */
-  readonly tampered: ReadonlyArray<string>
-  readonly isForecast: boolean
-  readonly doesMore: boolean
-}
-
-export const answerFor = (report: Judgement, { doubts, tampered, ...coverage }: Reading): Answer => {
-  const { decision, blocked, suspect, gaps } = agentVerdict(report, {
-    ...coverage,
-    hasDoubts: doubts.length > 0,
-    isTampered: tampered.length > 0,
-  })
+export const answerFor = (report: Judgement, forecast: Forecast): Answer => {
+  const { doubts, tampered, isEstimate } = forecast
+  const { decision, blocked, suspect, gaps } = agentVerdict(report, forecast)
   if (decision === "deny") {
     const refusals = [...blocked.map((result) => refusalOf(result, report)), ...tampered]
     return { decision, reason: listed("Glacis blocks this install:", refusals) }
@@ -75,6 +67,6 @@ export const answerFor = (report: Judgement, { doubts, tampered, ...coverage }: 
 
   const warnings = report.results.filter(({ action }) => action === "warn").map(verdictOf)
   const count = plural(report.results.length, "package")
-  const title = `Glacis allows the ${count} that this ${coverage.isForecast ? "should install" : "installs"}`
+  const title = `Glacis allows the ${count} that this ${isEstimate ? "should install" : "installs"}`
   return { decision, reason: listed(title + (warnings[0] ? ", with warnings:" : "."), warnings) }
 }

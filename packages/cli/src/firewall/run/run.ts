@@ -1,39 +1,44 @@
-import type { Registry } from "@glacis/adapters-http/firewall/proxy/registry"
+import { resolve } from "node:path"
 import { leaveOuterRun } from "@glacis/adapters-installers/launch/nested"
 import { readProject } from "@glacis/adapters-installers/project/project"
 import { checkUvLock } from "@glacis/adapters-installers/python/redirect-uv"
 import { toolOf } from "@glacis/adapters-installers/tools"
-import { mayDownload, refusesBypasses } from "@glacis/domain/firewall/installs/guard"
-import { changedOutcomes, Hearing } from "@glacis/domain/firewall/installs/run-outcome"
-import { judgeLockfiles } from "@glacis/domain/firewall/installs/vet-lockfiles"
-import { consult } from "@glacis/domain/firewall/proxy/enforcement"
-import { probeOf } from "@glacis/domain/firewall/proxy/probe"
-import { requestScopeOf } from "@glacis/domain/firewall/proxy/verdicts"
+import { refusesBypasses } from "@glacis/domain/firewall/installs/guard"
 import { exitCodes } from "@glacis/domain/inventory/scan"
 import { CommandFailed } from "@glacis/library/command-failed"
-import { verdictsFrom } from "@glacis/library/firewall/backend-registry"
-import { runBehindProxy, runUnproxied } from "@glacis/library/firewall/run/guarded-child"
+import { openGuard } from "@glacis/library/firewall/run/guard"
+import { runUnproxied } from "@glacis/library/firewall/run/guarded-child"
 import { planLaunch } from "@glacis/library/firewall/run/plan-launch"
-import { readRequested } from "@glacis/library/firewall/run/requested"
 import { readSettings } from "@glacis/library/settings/settings"
-import { Effect } from "effect"
+import { Effect, Option } from "effect"
 import { openBackend } from "../../backend/open-backend.ts"
 import { refreshFor } from "../../sync/refresh.ts"
 import { exitWith, notify } from "../../terminal/output.ts"
+import { evaluateAll } from "../evaluate-all.ts"
 import type { RunOptions } from "./flags.ts"
+import { refusalLines, warningLines } from "./lockfile-text.ts"
 import { summarise } from "./summary.ts"
 
 const say = (lines: Iterable<string>, prefix = ""): Effect.Effect<void> =>
   Effect.forEach(lines, (line) => notify(prefix + line), { discard: true })
 
+const nestedFlagsOf = ({ failOpen, skipLockfile, dataDir, preset, org }: RunOptions): ReadonlyArray<string> => [
+  ...(failOpen ? ["--fail-open"] : []),
+  ...(skipLockfile ? ["--skip-lockfile"] : []),
+  ...Option.toArray(dataDir).map((folder) => `--data-dir=${resolve(folder)}`),
+  ...Option.toArray(preset).map((name) => `--preset=${name}`),
+  ...Option.toArray(org).map((name) => `--org=${name}`),
+]
+
 export const run = Effect.fnUntraced(function* (options: RunOptions) {
   leaveOuterRun(process.env)
   const { command } = options
+  const invocation = { command, nestedFlags: nestedFlagsOf(options) }
   const settings = yield* readSettings(process.env, options)
   const failOpen = options.failOpen || settings.proxyFailOpen
   const tool = toolOf(command)
   const project = readProject(tool, command)
-  if (project.intent === "account") return yield* exitWith(yield* runUnproxied(options))
+  if (project.intent === "account") return yield* exitWith(yield* runUnproxied(invocation))
 
   const plan = yield* planLaunch(settings, tool, project, command)
   if (refusesBypasses(plan.unguardable, failOpen)) {
@@ -45,44 +50,18 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
 
   const backend = yield* openBackend({ ...options, extended: true })
   yield* backend.ifLocal(refreshFor(tool.ecosystems.map((ecosystem) => ({ ecosystem, name: "", version: "" }))))
-  const [hearing, caveats] = [new Hearing(), new Set<string>()]
-  const { verdictSource, audit } = verdictsFrom(backend)
-  const registry: Registry = {
-    verdictSource: {
-      ...verdictSource,
-      screen: (query) => Effect.tap(verdictSource.screen(query), () => Effect.sync(() => hearing.noteListing(query))),
-    },
-    audit,
-    failOpen,
-    onIncident: (incident) => hearing.incidents.push(incident),
-    onCaveat: (caveat) => caveats.add(caveat),
-  }
-  // Said once and now, instead of by the tool after its retries.
-  const probed = yield* consult(
-    registry,
-    verdictSource.screen({ ...probeOf(tool.ecosystems[0] ?? "npm"), fail_open: failOpen }),
-  )
-
-  const requested = yield* readRequested(project, command)
-  const installs = mayDownload(project.intent)
-  const check = {
-    backend,
-    enforcement: { verdictSource, failOpen },
-    scope: requestScopeOf(probed),
-    installs,
-    mountsFor: plan.mountsFor,
-  }
-  const locked = yield* judgeLockfiles(check, options.skipLockfile ? [] : project.lockfiles, requested.addressed).pipe(
-    Effect.catchIf(
-      (error) => failOpen && error._tag === "Unavailable",
-      () => Effect.undefined,
-    ),
-    Effect.catchTag("UnreadableFile", ({ detail }) =>
-      Effect.fail(new CommandFailed({ detail: `${detail}. With --skip-lockfile, only downloads are judged.` })),
-    ),
-  )
-  if (locked?.exitCode !== undefined) {
-    yield* say(locked.refusals)
+  const guard = yield* openGuard(backend, plan, invocation, failOpen)
+  const locked = yield* guard
+    .vet(options.skipLockfile ? [] : project.lockfiles, (inventory, purpose) =>
+      Effect.map(evaluateAll(backend, inventory, failOpen, purpose), ({ report }) => report),
+    )
+    .pipe(
+      Effect.catchTag("UnreadableFile", ({ detail }) =>
+        Effect.fail(new CommandFailed({ detail: `${detail}. With --skip-lockfile, only downloads are judged.` })),
+      ),
+    )
+  if (locked.kind === "refused") {
+    yield* say(refusalLines(locked))
     yield* notify(
       `${command[0]} was not started. To remove or update what is locked, use \`glacis run --skip-lockfile\`.`,
     )
@@ -90,14 +69,11 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
   }
   if (tool.name === "uv" && !(yield* checkUvLock(project, command, plan.flags))) return
 
+  // A signal goes to the tool, and what it leaves is still cleaned up and reported.
   yield* Effect.gen(function* () {
-    const { code, leftovers } = yield* runBehindProxy(options, project, plan, registry)
+    const { code, caveats, leftovers, incidents } = yield* guard.start(locked)
     yield* exitWith(code)
-    yield* say([...caveats, ...(locked?.warnings ?? []), ...leftovers], "glacis: warning: ")
-    const pins = (locked?.packages ?? []).flatMap(({ ecosystem, name, version }) =>
-      ecosystem === "PyPI" ? [{ ecosystem, name, range: `==${version}` } as const] : [],
-    )
-    const changed = changedOutcomes(hearing, [...requested.dependencies, ...pins], code !== 0)
-    yield* say(summarise(yield* Effect.provideContext(changed, plan.defaultMount.services), code !== 0))
+    yield* say([...caveats, ...warningLines(locked), ...leftovers], "glacis: warning: ")
+    yield* say(summarise(yield* incidents, code !== 0))
   }).pipe(Effect.uninterruptible)
 }, Effect.scoped)

@@ -1,3 +1,4 @@
+import { fileAdmitsException } from "@glacis/domain/firewall/exceptions/admits-exception"
 import { commandToRequest } from "@glacis/domain/firewall/exceptions/exception-command"
 import { type Incident, reasonAndWait } from "@glacis/domain/firewall/proxy/wording"
 import { plural } from "@glacis/domain/kernel/text"
@@ -31,7 +32,7 @@ export const summarise = (all: ReadonlyArray<Incident>, failed = true): Readonly
   const limit = failed ? 50 : 10
   const wanted = byKind.refused ?? (failed ? (byKind.withheld ?? []) : [])
   const commands = wanted
-    .filter(({ gap, floor, malware }) => gap === undefined && !floor && !malware)
+    .filter(fileAdmitsException)
     .map((incident) => `  ${commandToRequest({ ...incident, ...incident.needs }, incident.scope)}`)
   return [
     ...headings.flatMap(([kind, heading]) => {

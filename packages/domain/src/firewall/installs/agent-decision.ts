@@ -1,20 +1,10 @@
+import { Cause, Effect } from "effect"
 import type { ReportGap } from "../../inventory/report-gaps.ts"
 import { knownVerdict, type ScanReport, type ScanResult } from "../../inventory/scan.ts"
+import type { Forecast } from "./forecast.ts"
 
 /** Undefined leaves the call to the agent's own permission rules. */
 export type AgentDecision = "allow" | "ask" | "deny" | undefined
-
-/** How much of a command the verdicts cover. */
-export interface CommandCoverage {
-  /** Some of what it installs was not judged. */
-  readonly hasDoubts: boolean
-  /** A lockfile gives a release another hash than its registry does. */
-  readonly isTampered: boolean
-  /** Glacis worked out which versions the tool will pick, and the tool may pick others. */
-  readonly isForecast: boolean
-  /** It also runs something that is no install. */
-  readonly doesMore: boolean
-}
 
 export interface AgentVerdict {
   readonly decision: AgentDecision
@@ -36,14 +26,14 @@ const needsPerson = (result: ScanResult): boolean => {
 /** An `allow` skips the user's own prompt, so it is only for a command of which every effect was judged. */
 export const agentVerdict = (
   { results, gaps }: Pick<ScanReport, "results" | "gaps">,
-  { hasDoubts, isTampered, isForecast, doesMore }: CommandCoverage,
+  { doubts, tampered, isEstimate, doesMore }: Omit<Forecast, "packages" | "unchecked">,
 ): AgentVerdict => {
   const blocked = results.filter((result) => knownVerdict(result).action === "block")
   const suspect = results.filter(needsPerson)
   const decision = (): AgentDecision => {
-    if (blocked.length > 0 || isTampered) return "deny"
-    if (hasDoubts || suspect.length + gaps.length > 0) return "ask"
-    return isForecast || doesMore ? undefined : "allow"
+    if (blocked.length > 0 || tampered.length > 0) return "deny"
+    if (doubts.length + suspect.length + gaps.length > 0) return "ask"
+    return isEstimate || doesMore ? undefined : "allow"
   }
   return { decision: decision(), blocked, suspect, gaps }
 }
@@ -51,3 +41,17 @@ export const agentVerdict = (
 /** A host that cannot put a question to its user runs the command instead, so there a question is a refusal. */
 export const decisionOn = (host: { readonly canAsk: boolean }, decision: AgentDecision): AgentDecision =>
   decision === "ask" && !host.canAsk ? "deny" : decision
+
+/** A host runs the command when its hook times out, so the answer must come first. */
+const patience = "150 seconds"
+
+/** A host also runs the command when its hook fails. So whatever keeps Glacis from deciding is put to the user. */
+export const orAsk = <A>(
+  deciding: Effect.Effect<A, { readonly detail: string }>,
+  ask: (cause: string) => A,
+): Effect.Effect<A> =>
+  deciding.pipe(
+    Effect.timeoutOrElse({ duration: patience, orElse: () => Effect.succeed(ask(`no verdict in ${patience}`)) }),
+    Effect.catch(({ detail }) => Effect.succeed(ask(detail))),
+    Effect.catchDefect((defect) => Effect.succeed(ask(Cause.pretty(Cause.die(defect))))),
+  )

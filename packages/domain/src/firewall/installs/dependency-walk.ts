@@ -1,16 +1,7 @@
-import { type Dependency, dependenciesOf } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
-import { resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
 import { Effect, Result } from "effect"
-import { findRelease } from "../../packages/registry/listing.ts"
 import type { Listing } from "../../packages/registry/registry.ts"
 import { PackageIndexes } from "../proxy/package-index.ts"
-
-/** The version that an installer would take from a listing. */
-export const pickFrom = (listing: Listing, { ecosystem, range }: Dependency): string | undefined => {
-  const { pinned, pick } = resolvers[ecosystem]
-  const exact = pinned(range)
-  return exact === undefined ? pick(listing, range) : findRelease(ecosystem, listing, exact)?.version
-}
+import { type Dependency, Resolver } from "./resolver.ts"
 
 export interface Step {
   readonly wanted: Dependency
@@ -25,14 +16,16 @@ export interface Step {
 export interface Walk {
   /** Whether a dependency needs a look, as one that is not locked does. */
   readonly follows: (dependency: Dependency) => boolean
-  readonly pick: typeof pickFrom
+  /** The part of a listing that the installer gets to see. By default, all of it. */
+  readonly shown?: (listing: Listing, wanted: Dependency) => Listing
 }
 
 const mostSteps = 10_000
 
 type Pending = Pick<Step, "wanted" | "parent">
 
-const visit = Effect.fnUntraced(function* ({ pick }: Walk, pending: Pending) {
+const visit = Effect.fnUntraced(function* ({ shown = (listing) => listing }: Walk, pending: Pending) {
+  const resolver = yield* Resolver
   const packageIndexes = yield* PackageIndexes
   const { wanted } = pending
   const end = (step: Omit<Step, keyof Pending>) => ({ step: { ...pending, ...step }, next: [] })
@@ -43,13 +36,13 @@ const visit = Effect.fnUntraced(function* ({ pick }: Walk, pending: Pending) {
     return end(wanted.optional ? {} : { doubt: `${wanted.name} is not in the registry` })
   }
   const { listing } = index.success
-  const version = pick(listing, wanted)
+  const version = resolver.pick(shown(listing, wanted), wanted)
   if (version === undefined)
     return end({
       listing,
       ...(!wanted.optional && { doubt: `the registry has no ${wanted.name} that fits ${wanted.range}` }),
     })
-  const found = yield* Effect.result(dependenciesOf(wanted, index.success, version))
+  const found = yield* Effect.result(resolver.dependenciesOf(wanted, index.success, version))
   if (Result.isFailure(found)) return end({ listing, version, doubt: found.failure.detail })
   const parent = `${wanted.name}@${version}`
   const doubt = found.success.hasOwnVersions && { doubt: `${parent} brings packages that the registry does not list` }

@@ -1,26 +1,46 @@
-import type { Expansion } from "@glacis/adapters-installers/project/expand-installs"
-import { projectFoldersOf } from "@glacis/adapters-installers/project/project-folders"
-import type { Dependency } from "@glacis/adapters-upstream/firewall/proxy/dependencies"
-import { fitsNpmRange, resolvers } from "@glacis/adapters-upstream/packages/resolve-range"
-import { localProxy } from "@glacis/library/firewall/local-proxy"
-import type { Settings } from "@glacis/library/settings/settings"
 import { Array as Arrays, Effect } from "effect"
 import type { Inventory } from "../../inventory/inventory.ts"
 import { conventions, normaliseName } from "../../packages/ecosystem.ts"
 import { isExactVersion } from "../../packages/versions/version.ts"
-import { pickFrom, walkDependencies } from "./dependency-walk.ts"
-import { type MountsFor, withHomes } from "./homes.ts"
-import { findDiscrepancies } from "./locked-downloads.ts"
+import { isProxied } from "../proxy/ecosystems.ts"
+import { PackageIndexes } from "../proxy/package-index.ts"
+import { walkDependencies } from "./dependency-walk.ts"
+import type { Expansion } from "./expansion.ts"
+import { type IndexesFor, withHomes } from "./homes.ts"
+import type { Install } from "./install.ts"
+import { installerHabits } from "./installer-habits.ts"
+import { type DownloadVerifier, findDiscrepancies } from "./locked-downloads.ts"
+import { type Dependency, Resolver } from "./resolver.ts"
 
-type Named = Pick<Extract<Expansion["open"][number], { kind: "package" }>, "ecosystem" | "name" | "range" | "extras">
+/** The registries that the settings around a project name. */
+export interface ProjectRegistries {
+  /** Each ecosystem's default registry, and those of npm's scopes. */
+  readonly main: PackageIndexes["Service"]
+  readonly indexesFor: IndexesFor
+  /** Whether any name of this ecosystem may come from another registry than the default one. */
+  readonly hasSeveral: (ecosystem: string) => boolean
+}
 
-const pinOf = ({ ecosystem, range }: Named): string | undefined => {
-  if (ecosystem === "npm" || ecosystem === "PyPI") return resolvers[ecosystem].pinned(range)
+/** What a command is expected to install, and how far that can be relied on. */
+export interface Forecast extends Pick<Inventory, "packages" | "unchecked"> {
+  /** Why it may install what is not listed. */
+  readonly doubts: ReadonlyArray<string>
+  /** Locked entries whose hash is not the registry's. */
+  readonly tampered: ReadonlyArray<string>
+  /** Glacis worked out which versions the tool will pick, and the tool may pick others. */
+  readonly isEstimate: boolean
+  readonly doesMore: boolean
+}
+
+type Named = Pick<Extract<Install, { kind: "package" }>, "ecosystem" | "name" | "range" | "extras">
+
+const pinOf = (resolver: Resolver["Service"], { ecosystem, range }: Named): string | undefined => {
+  if (isProxied(ecosystem)) return resolver.pinned({ ecosystem, range })
   return /^v?\d+\.\d[\w.+-]*$/.test(range) && isExactVersion(conventions[ecosystem].versions, range) ? range : undefined
 }
 
 /** Without a version it is judged all the same: a report may cover every version. */
-const toRequest = (named: Named, version = pinOf(named), parent?: string): Inventory["packages"][number] => ({
+const toRequest = (named: Named, version: string | undefined, parent?: string): Inventory["packages"][number] => ({
   ecosystem: named.ecosystem,
   name: named.name,
   version: version ?? "",
@@ -29,53 +49,56 @@ const toRequest = (named: Named, version = pinOf(named), parent?: string): Inven
   ...(parent !== undefined && { notes: [`needed by ${parent}`] }),
 })
 
+const mayBuildFromSource = ({ ecosystem }: { readonly ecosystem: string }): boolean =>
+  !isProxied(ecosystem) || installerHabits[ecosystem].buildsFromSource
+
 /** Stands for a registry that only the command knows, so that whoever judges its packages asks no other about them. */
 const unknownRegistry = "https://registry.invalid"
 
 /** Works out what the named packages bring with them, from the registries that the installer is about to ask. */
-export const resolveAll = Effect.fnUntraced(function* (expansion: Expansion, folder: string, settings: Settings) {
-  const surroundings = { environment: process.env, tool: "other", projectFolders: projectFoldersOf(folder) } as const
-  const proxy = yield* localProxy(settings, surroundings, ["npm", "PyPI"])
+export const forecastInstalls = Effect.fnUntraced(function* (
+  expansion: Expansion,
+  { main, indexesFor, hasSeveral }: ProjectRegistries,
+): Effect.fn.Return<Forecast, never, Resolver | DownloadVerifier> {
+  const resolver = yield* Resolver
   const doubts = expansion.open.filter((each) => each.kind === "doubt")
   const named = expansion.open.filter((each) => each.kind === "package")
   const namesRegistry = doubts.some(({ elsewhere }) => elsewhere)
-  const mountsFor: MountsFor = ({ ecosystem, name }) =>
-    ecosystem === "npm" || namesRegistry ? [proxy.main] : proxy.indexesFor(name)
   // A name that may be another registry's is not asked of this one.
-  const isElsewhere = (ecosystem: string): boolean =>
-    namesRegistry ||
-    proxy.further.some((each) => each.ecosystem === ecosystem && each.scope === undefined && !proxy.isDefault(each))
+  const isElsewhere = (ecosystem: string): boolean => namesRegistry || hasSeveral(ecosystem)
   const toRoot = ({ ecosystem, name, range, extras }: Named): ReadonlyArray<Dependency> =>
-    (ecosystem === "npm" || ecosystem === "PyPI") && !isElsewhere(ecosystem)
+    isProxied(ecosystem) && !isElsewhere(ecosystem)
       ? [{ ecosystem, name: normaliseName(ecosystem, name), range, extras }]
       : []
   const [roots, unwalked] = [named.flatMap(toRoot), named.filter((each) => toRoot(each).length === 0)]
 
-  // Python installs one version of each package, and npm reuses one that fits.
-  const follows = ({ ecosystem, name, range, extras }: Dependency): boolean =>
-    ecosystem === "npm"
-      ? !expansion.packages.some((locked) => locked.name === name && fitsNpmRange(locked.version, range))
-      : extras !== undefined || !roots.some((root) => root.name === name && pinOf(root) !== undefined)
-  const steps = yield* Effect.provideContext(walkDependencies(roots, { follows, pick: pickFrom }), proxy.main.services)
+  // Where there is one version of each package, a pin settles it. Elsewhere a locked version that fits is reused.
+  const follows = (wanted: Dependency): boolean =>
+    installerHabits[wanted.ecosystem].oneVersionPerPackage
+      ? wanted.extras !== undefined ||
+        !roots.some((root) => root.name === wanted.name && resolver.pinned(root) !== undefined)
+      : !expansion.packages.some(({ name, version }) => name === wanted.name && resolver.fits(version, wanted))
+  const steps = yield* Effect.provideService(walkDependencies(roots, { follows }), PackageIndexes, main)
   const downloads = expansion.downloads.filter(({ ecosystem }) => !isElsewhere(ecosystem))
-  const discrepancies = yield* findDiscrepancies(downloads, () => [proxy.main])
+  const discrepancies = yield* findDiscrepancies(downloads, () => [main])
 
   const requests = [
     ...expansion.packages,
     ...doubts.flatMap(({ release }) => (release ? [{ ...release, files: [] }] : [])),
-    ...unwalked.map((each) => toRequest(each)),
+    ...unwalked.map((each) => toRequest(each, pinOf(resolver, each))),
     ...steps.flatMap(({ wanted, version, parent, doubt }) =>
-      version === undefined && doubt === undefined ? [] : [toRequest(wanted, version, parent)],
+      version === undefined && doubt === undefined
+        ? []
+        : [toRequest(wanted, version ?? resolver.pinned(wanted), parent)],
     ),
   ]
+  const groups = Object.values(Arrays.groupBy(requests, (each) => `${each.ecosystem} ${each.name} ${each.version}`))
+  const distinct = groups.map(([first]) => first)
   const unverified = [...new Set(expansion.downloads.map(({ ecosystem }) => ecosystem))].filter(isElsewhere)
-  const distinct = Object.values(Arrays.groupBy(requests, (each) => `${each.ecosystem} ${each.name} ${each.version}`))
-  const housed = yield* withHomes(
-    distinct.map(([first]) => first),
-    mountsFor,
-  )
   return {
-    packages: housed.map((each) => (namesRegistry ? { ...each, registry: unknownRegistry } : each)),
+    packages: namesRegistry
+      ? distinct.map((each) => ({ ...each, registry: unknownRegistry }))
+      : yield* withHomes(distinct, indexesFor),
     unchecked: expansion.unchecked,
     doubts: [
       ...doubts.map(({ reason }) => reason),
@@ -87,10 +110,22 @@ export const resolveAll = Effect.fnUntraced(function* (expansion: Expansion, fol
       ...discrepancies.flatMap(({ differs, reason }) => (differs ? [] : [reason])),
     ],
     tampered: discrepancies.flatMap(({ differs, reason }) => (differs ? [reason] : [])),
-    // Any other ecosystem may build from source, with tools that no lockfile names.
-    isForecast:
-      requests.some(({ ecosystem }) => ecosystem !== "npm") ||
-      steps.some(({ wanted, parent }) => parent !== undefined || pinOf(wanted) === undefined),
-    needsPrompt: expansion.needsPrompt,
+    isEstimate:
+      requests.some(mayBuildFromSource) ||
+      steps.some(({ wanted, parent }) => parent !== undefined || resolver.pinned(wanted) === undefined),
+    doesMore: expansion.needsPrompt,
   }
-}, Effect.scoped)
+})
+
+/** The forecast of a whole command line. Undefined when it installs nothing, and so is not Glacis's to answer. */
+export const joinForecasts = (parts: ReadonlyArray<Forecast>, doesMore: boolean): Forecast | undefined => {
+  const whole: Forecast = {
+    packages: parts.flatMap(({ packages }) => packages),
+    unchecked: parts.flatMap(({ unchecked }) => unchecked),
+    doubts: parts.flatMap(({ doubts }) => doubts),
+    tampered: parts.flatMap(({ tampered }) => tampered),
+    isEstimate: parts.some(({ isEstimate }) => isEstimate),
+    doesMore: doesMore || parts.some((part) => part.doesMore),
+  }
+  return whole.packages.length + whole.unchecked.length + whole.doubts.length === 0 ? undefined : whole
+}

@@ -3,7 +3,7 @@ import { GapCode } from "../../policy/gaps/gaps.ts"
 import { agentVerdict } from "./agent-decision.ts"
 import { lockfileVerdict } from "./locked-install.ts"
 
-const whole = { hasDoubts: false, isTampered: false, isForecast: false, doesMore: false }
+const whole = { doubts: [], tampered: [], isEstimate: false, doesMore: false }
 
 it.each(GapCode.literals)("the agent hook asks for the gap %s", (code) => {
   expect(agentVerdict({ results: [], gaps: [{ code }] }, whole).decision).toBe("ask")

@@ -1,20 +1,41 @@
-import { createHash } from "node:crypto"
-import type { TalliedInventory } from "@glacis/adapters-formats/inventory/tally"
-import { isPublicRegistry } from "@glacis/adapters-upstream/packages/homes"
-import type { Mount } from "@glacis/library/firewall/local-proxy"
-import { Effect, Stream } from "effect"
-import { BadUpstream } from "../../kernel/errors.ts"
-import { conventions, normaliseName } from "../../packages/ecosystem.ts"
+import { Context, Effect } from "effect"
+import type { Inventory } from "../../inventory/inventory.ts"
+import type { BadUpstream, NotFound } from "../../kernel/errors.ts"
+import { conventions, normaliseName, type PackageRef } from "../../packages/ecosystem.ts"
 import { sameVersion } from "../../packages/versions/version.ts"
+import { isProxied } from "../proxy/ecosystems.ts"
 import { type Located, PackageIndexes, type ProxiedPackage } from "../proxy/package-index.ts"
-import type { MountsFor } from "./homes.ts"
+import type { IndexesFor } from "./homes.ts"
+import { installerHabits } from "./installer-habits.ts"
 
 /**
  * A tool takes a locked package from its cache by the hash, and from the network by the address. So the name and
  * version that were judged say what is installed only if those two are the registry's for that release.
  */
 
-type LockedDownload = TalliedInventory["downloads"][number]
+export interface LockedDownload extends PackageRef {
+  /** The lockfile. */
+  readonly file: string
+  readonly address?: string | undefined
+  readonly integrity?: string | undefined
+}
+
+export interface LockedInventory extends Inventory {
+  readonly downloads: ReadonlyArray<LockedDownload>
+}
+
+export class DownloadVerifier extends Context.Service<
+  DownloadVerifier,
+  {
+    /** Whether every digest in `integrity` is that of the registry's file. */
+    matches(
+      key: ProxiedPackage,
+      file: Located,
+      integrity: string,
+    ): Effect.Effect<boolean, BadUpstream | NotFound, PackageIndexes>
+    isPublicRegistry(origin: string): boolean
+  }
+>()("glacis/firewall/DownloadVerifier") {}
 
 export interface Discrepancy {
   /** Otherwise the registry could not confirm the entry. */
@@ -22,78 +43,43 @@ export interface Discrepancy {
   readonly reason: string
 }
 
-interface Digest {
-  readonly algorithm: string
-  readonly hex: string
-}
-
-/** Lockfiles and registries write a digest in base64 or in hex, after a dash or a colon. */
-const digestsIn = (text = ""): ReadonlyArray<Digest> =>
-  text
-    .split(/\s+/)
-    .filter(Boolean)
-    .map((word) => {
-      const [, name = "sha1", value = ""] = /^(?:(sha\d+|md5)[-:=])?([^?]*)/i.exec(word) ?? []
-      const isHex = /^([\da-f]{32}|[\da-f]{40}|[\da-f]{64}|[\da-f]{96}|[\da-f]{128})$/i.test(value)
-      return { algorithm: name.toLowerCase(), hex: Buffer.from(value, isHex ? "hex" : "base64").toString("hex") }
-    })
-
-const knownAlgorithm = /^(sha(1|256|384|512)|md5)$/
-
-/** Old releases are listed with SHA-1 alone, while the lockfile has the stronger hash that the tool worked out. */
-const digestOf = Effect.fnUntraced(function* (key: ProxiedPackage, file: Located, algorithm: string) {
-  const listed = digestsIn(file.integrity).find((digest) => digest.algorithm === algorithm)
-  if (listed !== undefined || !knownAlgorithm.test(algorithm)) return listed?.hex
-  const packageIndexes = yield* PackageIndexes
-  const { body } = yield* packageIndexes.download(key, file.url)
-  const hash = createHash(algorithm)
-  yield* Stream.runForEach(
-    Stream.fromAsyncIterable(body, (error) => new BadUpstream({ detail: `its download broke off: ${error}` })),
-    (chunk) => Effect.sync(() => hash.update(chunk)),
-  )
-  return hash.digest("hex")
-}, Effect.scoped)
-
 const unlisted: Discrepancy = { differs: false, reason: "the registry does not list it" }
 
 const compare = Effect.fnUntraced(function* (key: ProxiedPackage, { version, address, integrity }: LockedDownload) {
   const packageIndexes = yield* PackageIndexes
+  const verifier = yield* DownloadVerifier
+  const { severalFilesPerRelease, redirectsPublicAddresses } = installerHabits[key.ecosystem]
   const index = yield* packageIndexes.open(key)
   const { pathname = "", origin } = URL.parse(address ?? "") ?? {}
   const ofRelease = index.offers.filter((releaseFile) =>
     sameVersion(conventions[key.ecosystem].versions, releaseFile.version, version),
   )
-  const releaseFile =
-    key.ecosystem === "npm"
-      ? (ofRelease.find((each) => each.version === version) ?? ofRelease[0])
-      : ofRelease.find(({ file }) => [file, encodeURIComponent(file)].some((name) => pathname.endsWith(`/${name}`)))
+  const releaseFile = severalFilesPerRelease
+    ? ofRelease.find(({ file }) => [file, encodeURIComponent(file)].some((name) => pathname.endsWith(`/${name}`)))
+    : (ofRelease.find((each) => each.version === version) ?? ofRelease[0])
   const file = releaseFile && index.locate(releaseFile.file)
   if (file === undefined) return unlisted
-  const digests = digestsIn(integrity)
-  if (digests.length === 0) {
-    const isRegistrys =
-      origin === new URL(file.url).origin ||
-      (key.ecosystem === "npm" && origin !== undefined && isPublicRegistry(origin))
-    return isRegistrys ? undefined : { differs: false, reason: `it has no hash, and ${origin} is not its registry` }
+  if (integrity?.trim()) {
+    const matches = yield* verifier.matches(key, file, integrity)
+    return matches ? undefined : { differs: true, reason: "its integrity differs from the registry's" }
   }
-  for (const { algorithm, hex } of digests) {
-    if ((yield* digestOf(key, file, algorithm)) !== hex)
-      return { differs: true, reason: "its integrity differs from the registry's" }
-  }
-  return undefined
+  const isRegistrys =
+    origin === new URL(file.url).origin ||
+    (redirectsPublicAddresses && origin !== undefined && verifier.isPublicRegistry(origin))
+  return isRegistrys ? undefined : { differs: false, reason: `it has no hash, and ${origin} is not its registry` }
 })
 
 /** The first registry that lists the file decides. */
 const compareAt = Effect.fnUntraced(function* (
-  mounts: ReadonlyArray<Mount>,
+  candidates: ReturnType<IndexesFor>,
   key: ProxiedPackage,
   entry: LockedDownload,
 ) {
-  for (const { services } of mounts) {
+  for (const indexes of candidates) {
     const found = yield* compare(key, entry).pipe(
       Effect.catchTag("NotFound", () => Effect.succeed(unlisted)),
       Effect.catch(({ detail }) => Effect.succeed({ differs: false, reason: detail })),
-      Effect.provideContext(services),
+      Effect.provideService(PackageIndexes, indexes),
     )
     if (found !== unlisted) return found
   }
@@ -102,15 +88,15 @@ const compareAt = Effect.fnUntraced(function* (
 
 export const findDiscrepancies = (
   downloads: ReadonlyArray<LockedDownload>,
-  mountsFor: MountsFor,
-): Effect.Effect<ReadonlyArray<Discrepancy>> => {
+  indexesFor: IndexesFor,
+): Effect.Effect<ReadonlyArray<Discrepancy>, never, DownloadVerifier> => {
   const check = Effect.fnUntraced(function* (entry: LockedDownload) {
     const { ecosystem, name, version, file, address, integrity } = entry
-    if (ecosystem !== "npm" && ecosystem !== "PyPI") return []
-    // Without an address, a Python tool only chooses among the index's files by their hashes.
-    if (!address && (ecosystem === "PyPI" || !integrity)) return []
+    if (!isProxied(ecosystem)) return []
+    // Without an address, a tool that has several files to choose from takes one of the index's by its hash.
+    if (!address && (installerHabits[ecosystem].severalFilesPerRelease || !integrity)) return []
     const key: ProxiedPackage = { ecosystem, name: normaliseName(ecosystem, name) }
-    const found = yield* compareAt(mountsFor(key), key, entry)
+    const found = yield* compareAt(indexesFor(key), key, entry)
     return found === undefined ? [] : [{ ...found, reason: `${name}@${version} in ${file}: ${found.reason}` }]
   })
   return Effect.map(Effect.forEach(downloads, check, { concurrency: 16 }), (found) => found.flat())

@@ -4,7 +4,7 @@ import { clearFile } from "../proxy/apply-verdicts.ts"
 import type { Enforcement } from "../proxy/enforcement.ts"
 import { PackageIndexes } from "../proxy/package-index.ts"
 import type { Incident } from "../proxy/wording.ts"
-import { findHome, type MountsFor } from "./homes.ts"
+import { findHome, type IndexesFor } from "./homes.ts"
 
 /**
  * A server never asks a registry that a client names, so it may lack a date that this machine can get. Such a release
@@ -13,21 +13,20 @@ import { findHome, type MountsFor } from "./homes.ts"
 export const judgeWithOwnFacts = Effect.fnUntraced(function* (
   enforcement: Enforcement,
   results: ReadonlyArray<ScanResult>,
-  mountsFor: MountsFor,
+  indexesFor: IndexesFor,
 ) {
   const incidents: Array<Incident> = []
   const listening: Enforcement = { ...enforcement, onIncident: (incident) => incidents.push(incident) }
   const judgeOne = Effect.fnUntraced(function* ({ ecosystem, package: name, version }: ScanResult) {
-    const home = yield* findHome({ ecosystem, name }, mountsFor)
+    const home = yield* findHome({ ecosystem, name }, indexesFor)
     if (home === undefined) return false
     return yield* Effect.gen(function* () {
-      const packageIndexes = yield* PackageIndexes
-      const { offers } = yield* packageIndexes.open(home.key)
+      const { offers } = yield* home.indexes.open(home.key)
       const releaseFile = offers.find((each) => each.version === version)
       if (releaseFile !== undefined) yield* clearFile(listening, home.key, releaseFile.file, "look")
       return releaseFile !== undefined
     }).pipe(
-      Effect.provideContext(home.mount.services),
+      Effect.provideService(PackageIndexes, home.indexes),
       Effect.orElseSucceed(() => false),
     )
   })

@@ -1,40 +1,55 @@
-import { relative } from "node:path"
-import { requirements } from "@glacis/adapters-formats/inventory/lockfiles/requirements.reader"
-import { describeGap } from "@glacis/cli/firewall/describe-gap"
-import { evaluateAll } from "@glacis/cli/firewall/evaluate-all"
-import { atMost, summarise } from "@glacis/cli/firewall/run/summary"
-import { reasonOf } from "@glacis/cli/firewall/verdict"
-import type { Backend } from "@glacis/library/backend/backend"
-import { inventoryOf } from "@glacis/library/inventory/read-files"
 import { Effect } from "effect"
-import { liesOutsideFiles, type ReportGap } from "../../inventory/report-gaps.ts"
-import { exitCodes, knownVerdict, type ScanResult } from "../../inventory/scan.ts"
-import { plural } from "../../kernel/text.ts"
+import type { Inventory } from "../../inventory/inventory.ts"
+import type { ReportGap } from "../../inventory/report-gaps.ts"
+import { exitCodes, knownVerdict, type ScanReport, type ScanResult } from "../../inventory/scan.ts"
 import { findEcosystem, type PackageRef } from "../../packages/ecosystem.ts"
 import { isBlockedMalware } from "../../policy/advice.ts"
+import { reasonOf } from "../../policy/reason.ts"
 import type { RequestScope } from "../exceptions/exception-command.ts"
-import type { Enforcement } from "../proxy/enforcement.ts"
+import { isProxied } from "../proxy/ecosystems.ts"
+import type { VerdictSource } from "../proxy/verdicts.ts"
 import type { Incident } from "../proxy/wording.ts"
-import { type MountsFor, withHomes } from "./homes.ts"
-import { findDiscrepancies } from "./locked-downloads.ts"
+import { type IndexesFor, withHomes } from "./homes.ts"
+import { type Discrepancy, type DownloadVerifier, findDiscrepancies, type LockedInventory } from "./locked-downloads.ts"
 import { judgeWithOwnFacts } from "./locked-facts.ts"
-import { lockfileVerdict } from "./locked-install.ts"
+import { type LockedInstall, lockfileVerdict } from "./locked-install.ts"
 
-export interface LockfileCheck {
-  readonly backend: Backend
-  readonly enforcement: Enforcement
+export interface LockfileCheck<E> extends LockedInstall {
+  readonly judge: (inventory: Inventory, purpose: "enforce" | "look") => Effect.Effect<ScanReport, E>
+  readonly verdictSource: VerdictSource
+  /** Whom an exception would have to be for. */
   readonly scope: RequestScope
-  readonly installs: boolean
-  readonly mountsFor: MountsFor
+  readonly indexesFor: IndexesFor
 }
 
-const toIncident = Effect.fnUntraced(function* (
-  { enforcement: { verdictSource }, scope }: LockfileCheck,
-  result: ScanResult,
-) {
+/** Why the command must not start. */
+export interface LockfileRefusal {
+  readonly kind: "refused"
+  readonly exitCode: number
+  readonly incidents: ReadonlyArray<Incident>
+  /** The locked entries behind those incidents, with what their readers noticed. */
+  readonly entries: ReadonlyArray<ScanResult>
+  readonly gaps: ReadonlyArray<ReportGap>
+  readonly discrepancies: ReadonlyArray<Discrepancy>
+}
+
+/** What the command starts in spite of. */
+export interface LockfilePass {
+  readonly kind: "passed"
+  readonly packages: Inventory["packages"]
+  /** How many the policy refuses that are installed already, and no malware. */
+  readonly tolerated: number
+  readonly warned: number
+  readonly gaps: ReadonlyArray<ReportGap>
+  /** Entries that no registry could confirm, which pass only when failing open. */
+  readonly unconfirmed: ReadonlyArray<Discrepancy>
+}
+
+const toIncidents = Effect.fnUntraced(function* <E>({ verdictSource, scope }: LockfileCheck<E>, result: ScanResult) {
   const { package: name, version, trust_context: facts } = result
   const { action, decided_by } = knownVerdict(result)
-  const ecosystem = findEcosystem(result.ecosystem) === "PyPI" ? "PyPI" : "npm"
+  const ecosystem = findEcosystem(result.ecosystem)
+  if (ecosystem === undefined) return []
   const releaseFile = {
     file: name,
     version,
@@ -43,24 +58,25 @@ const toIncident = Effect.fnUntraced(function* (
     has_install_script: facts.has_install_script,
   }
   // An evaluation does not say when a release will be old enough.
-  const verdicts = yield* Effect.orElseSucceed(
-    verdictSource.screen({ ecosystem, name, offers: [releaseFile] }),
-    () => undefined,
-  )
-  const verdict = { ...releaseFile, passes_at: verdicts?.rulings[0]?.passes_at ?? null }
-  const advice = { malware: isBlockedMalware(result), recommended_version: result.recommended_version, gap: undefined }
-  return {
-    ...verdict,
-    ...advice,
-    action,
-    floor: decided_by?.kind === "floor",
-    reason: reasonOf(result),
+  const screened = isProxied(ecosystem)
+    ? yield* Effect.orElseSucceed(verdictSource.screen({ ecosystem, name, offers: [releaseFile] }), () => undefined)
+    : undefined
+  const incident: Incident = {
+    kind: "refused",
     ecosystem,
     name,
-    kind: "refused",
+    file: name,
+    version,
+    action,
+    reason: reasonOf(result),
+    passes_at: screened?.rulings[0]?.passes_at ?? null,
+    floor: decided_by?.kind === "floor",
+    malware: isBlockedMalware(result),
+    recommended_version: result.recommended_version,
     others: [],
     scope,
-  } satisfies Incident
+  }
+  return [incident]
 })
 
 /** The proxy judges what a range or an unread manifest resolves to. */
@@ -68,68 +84,57 @@ const isLeftToProxy = ({ code }: ReportGap): boolean => code === "no_exact_versi
 
 const isUnknownFact = ({ code }: Pick<ReportGap, "code">): boolean => code === "unknown_fact"
 
-const shownLines = 20
-
-/** A package in a warm cache, or one that a lockfile gives an address for, never comes past the proxy. */
-export const judgeLockfiles = Effect.fnUntraced(function* (
-  check: LockfileCheck,
-  paths: ReadonlyArray<string>,
-  addressed: ReadonlyArray<PackageRef>,
-) {
-  const { backend, enforcement, installs, mountsFor } = check
-  const { failOpen } = enforcement
-  // pip takes a list of any name.
-  const read = yield* inventoryOf(
-    paths.map((path) => relative(".", path)),
-    requirements,
-  )
-  const isLocked = ({ name, version }: PackageRef) =>
-    read.packages.some((each) => each.name === name && each.version === version)
-  const unlocked = addressed.filter((release) => !isLocked(release)).map((release) => ({ ...release, files: [] }))
-  const packages = yield* withHomes([...read.packages, ...unlocked], mountsFor)
-  const { report } = yield* evaluateAll(backend, { ...read, packages }, failOpen, installs ? "enforce" : "look")
+/** Closes the gaps of dates that the server lacked, where this machine can get them. Gives what that holds back. */
+const withOwnFacts = Effect.fnUntraced(function* <E>(check: LockfileCheck<E>, report: ScanReport) {
+  const { verdictSource, failOpen, installs, indexesFor } = check
   const undated = installs ? report.results.filter(({ gaps = [] }) => gaps.some(isUnknownFact)) : []
-  const held = yield* judgeWithOwnFacts(enforcement, undated, mountsFor)
-  const isSettled = held?.every(({ gap }) => gap === undefined) ?? false
-  const open = { ...report, gaps: report.gaps.filter((gap) => !(isSettled && isUnknownFact(gap))) }
-  const heldHere = held?.filter(({ gap }) => gap === undefined) ?? []
-  const verdict = lockfileVerdict(open, { installs, failOpen }, heldHere)
-  const discrepancies =
-    installs && verdict.exitCode === undefined ? yield* findDiscrepancies(read.downloads, mountsFor) : []
-  const stopping = discrepancies.filter(({ differs }) => differs || !failOpen)
-
-  const causes = [...verdict.stoppingGaps.map(describeGap), ...stopping.map(({ reason }) => reason)]
-  const notes = verdict.refused.flatMap(({ files, notes = [] }) => notes.map((note) => `In ${files[0]}, ${note}.`))
-  const byDiscrepancy = stopping.some(({ differs }) => differs) ? exitCodes.blocked : exitCodes.notConclusive
-  const count = (amount: number, what: string) =>
-    amount === 0 ? [] : [`${plural(amount, "locked package")} ${what}; \`glacis scan\` lists them`]
-  const gaps = verdict.otherGaps.filter((gap) => installs && !isLeftToProxy(gap))
-  const isSaidWhole = (gap: ReportGap): boolean => liesOutsideFiles(gap) || gap.code === "no_verdict"
+  const refusals = yield* judgeWithOwnFacts({ verdictSource, failOpen }, undated, indexesFor)
+  const isSettled = refusals?.every(({ gap }) => gap === undefined) ?? false
   return {
-    packages: read.packages,
-    exitCode: verdict.exitCode ?? (stopping.length > 0 ? byDiscrepancy : undefined),
-    refusals: [
-      ...summarise([...(yield* Effect.forEach(verdict.refused, (result) => toIncident(check, result))), ...heldHere]),
-      ...notes,
-      ...(causes.length === 0 ? [] : ["glacis: what is locked cannot be vouched for"]),
-      ...atMost(
-        shownLines,
-        [...new Set(causes)].map((cause) => `  ${cause}`),
-      ),
-    ],
-    warnings: [
-      ...gaps.filter(isSaidWhole).map((gap) => (gap.code === "no_verdict" ? "failing open: " : "") + describeGap(gap)),
-      ...count(verdict.tolerated.length, "that the policy refuses"),
-      ...count(installs ? report.summary.warned : 0, "with a warning"),
-      ...count(
-        gaps.reduce((sum, gap) => sum + (isSaidWhole(gap) ? 0 : gap.count), 0),
-        "not checked",
-      ),
-      ...(discrepancies.length === 0
-        ? []
-        : [
-            `failing open: ${discrepancies[0]?.reason}${discrepancies.length > 1 ? `, and ${discrepancies.length - 1} more` : ""}`,
-          ]),
-    ],
+    gaps: report.gaps.filter((gap) => !(isSettled && isUnknownFact(gap))),
+    held: refusals?.filter(({ gap }) => gap === undefined) ?? [],
+  }
+})
+
+/**
+ * Decides whether a command may start on what is locked. A package in a warm cache, or one that a lockfile gives an
+ * address for, never comes past the proxy. Nor does one that is `addressed` by the command or a manifest.
+ */
+export const vetLockfiles = Effect.fnUntraced(function* <E extends { readonly _tag: string }>(
+  check: LockfileCheck<E>,
+  locked: LockedInventory,
+  addressed: ReadonlyArray<PackageRef>,
+): Effect.fn.Return<LockfileRefusal | LockfilePass, E, DownloadVerifier> {
+  const { installs, failOpen, indexesFor } = check
+  const isLocked = ({ name, version }: PackageRef) =>
+    locked.packages.some((each) => each.name === name && each.version === version)
+  const unlocked = addressed.filter((release) => !isLocked(release)).map((release) => ({ ...release, files: [] }))
+  const packages = yield* withHomes([...locked.packages, ...unlocked], indexesFor)
+  const report = yield* Effect.catch(check.judge({ ...locked, packages }, installs ? "enforce" : "look"), (error) =>
+    failOpen && error._tag === "Unavailable" ? Effect.undefined : Effect.fail(error),
+  )
+  // The proxy fails open for the same cause, and says so.
+  if (report === undefined) return { kind: "passed", packages: [], tolerated: 0, warned: 0, gaps: [], unconfirmed: [] }
+
+  const { gaps, held } = yield* withOwnFacts(check, report)
+  const { exitCode, refused, tolerated, stoppingGaps, otherGaps } = lockfileVerdict({ ...report, gaps }, check, held)
+  if (exitCode !== undefined) {
+    const incidents = [...(yield* Effect.forEach(refused, (result) => toIncidents(check, result))).flat(), ...held]
+    return { kind: "refused", exitCode, incidents, entries: refused, gaps: stoppingGaps, discrepancies: [] }
+  }
+
+  const discrepancies = installs ? yield* findDiscrepancies(locked.downloads, indexesFor) : []
+  const stopping = discrepancies.filter(({ differs }) => differs || !failOpen)
+  if (stopping.length > 0) {
+    const exitCode = stopping.some(({ differs }) => differs) ? exitCodes.blocked : exitCodes.notConclusive
+    return { kind: "refused", exitCode, incidents: [], entries: [], gaps: [], discrepancies: stopping }
+  }
+  return {
+    kind: "passed",
+    packages: locked.packages,
+    tolerated: tolerated.length,
+    warned: installs ? report.summary.warned : 0,
+    gaps: otherGaps.filter((gap) => installs && !isLeftToProxy(gap)),
+    unconfirmed: discrepancies,
   }
 })

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs"
-import { join, resolve } from "node:path"
+import { join } from "node:path"
 import { listenOnLoopback } from "@glacis/adapters-http/firewall/proxy/loopback"
 import type { Registry } from "@glacis/adapters-http/firewall/proxy/registry"
 import { forgetListings } from "@glacis/adapters-installers/caches/forget-listings"
@@ -10,40 +10,31 @@ import { addressesAt } from "@glacis/adapters-installers/launch/proxy-addresses"
 import type { Pointing } from "@glacis/adapters-installers/launch/redirect"
 import { openScratch } from "@glacis/adapters-installers/launch/scratch"
 import { leaveNoAddress } from "@glacis/adapters-installers/lockfiles/leave-no-address"
-import type { Project } from "@glacis/adapters-installers/project/project"
 import { keepIndexTables } from "@glacis/adapters-installers/python/redirect-uv"
-import type { RunOptions } from "@glacis/cli/firewall/run/flags"
-import { Effect, Option } from "effect"
+import { Effect } from "effect"
 import { upstreamAddress } from "../upstream-address.ts"
 import type { Plan } from "./plan-launch.ts"
 
-/** The flags with which a nested run does as this one does. */
-const flagsOf = ({ failOpen, skipLockfile, dataDir, preset, org }: RunOptions): ReadonlyArray<string> => [
-  ...(failOpen ? ["--fail-open"] : []),
-  ...(skipLockfile ? ["--skip-lockfile"] : []),
-  ...Option.toArray(dataDir).map((folder) => `--data-dir=${resolve(folder)}`),
-  ...Option.toArray(preset).map((name) => `--preset=${name}`),
-  ...Option.toArray(org).map((name) => `--org=${name}`),
-]
+export interface Invocation {
+  readonly command: ReadonlyArray<string>
+  /** The flags with which a nested `glacis run` does as this one does. */
+  readonly nestedFlags: ReadonlyArray<string>
+}
 
 /** For a command that talks to the registry itself. What its scripts install is guarded all the same. */
-export const runUnproxied = Effect.fnUntraced(function* (options: RunOptions) {
-  const outer = { scratch: yield* openScratch, marks: [], flags: flagsOf(options), replaced: {} }
-  return yield* runChild({ command: options.command, variables: shimVariables(process.env, outer) })
+export const runUnproxied = Effect.fnUntraced(function* (invocation: Invocation) {
+  const outer = { scratch: yield* openScratch, marks: [], flags: invocation.nestedFlags, replaced: {} }
+  return yield* runChild({ command: invocation.command, variables: shimVariables(process.env, outer) })
 }, Effect.uninterruptible)
 
 /** Gives the tool's exit code, and warnings about the files that it leaves. */
-export const runBehindProxy = Effect.fnUntraced(function* (
-  options: RunOptions,
-  project: Project,
-  plan: Plan,
-  registry: Registry,
-) {
+export const runBehindProxy = Effect.fnUntraced(function* (invocation: Invocation, plan: Plan, registry: Registry) {
+  const { project } = plan
   const { surroundings } = project
   const { mounts } = plan.proxy
   const scratch = yield* openScratch
   const listen = (port: number) => listenOnLoopback(registry, mounts, port)
-  const origin = yield* Effect.catch(listen(portFor(surroundings, options.command)), () => listen(0))
+  const origin = yield* Effect.catch(listen(portFor(surroundings, invocation.command)), () => listen(0))
   const pointing: Pointing = {
     surroundings,
     scratch,
@@ -55,7 +46,7 @@ export const runBehindProxy = Effect.fnUntraced(function* (
     // npm hands its flags down to its scripts.
     ...(plan.ownDefault && { npm_config_registry: plan.ownDefault.written }),
   }
-  const shims = shimVariables(process.env, { scratch, marks: [`${origin}/`], flags: flagsOf(options), replaced })
+  const shims = shimVariables(process.env, { scratch, marks: [`${origin}/`], flags: invocation.nestedFlags, replaced })
   const pyproject = surroundings.projectFolders.map((folder) => join(folder, "pyproject.toml")).find(existsSync)
   const mendManifest =
     surroundings.tool === "uv" && pyproject ? keepIndexTables(pyproject, pointing, project) : Effect.void
@@ -67,6 +58,6 @@ export const runBehindProxy = Effect.fnUntraced(function* (
   yield* Effect.ignore(mendManifest)
   return {
     code,
-    leftovers: yield* leaveNoAddress((link) => upstreamAddress(mounts, link), origin, project, options.command),
+    leftovers: yield* leaveNoAddress((link) => upstreamAddress(mounts, link), origin, project, invocation.command),
   }
 })

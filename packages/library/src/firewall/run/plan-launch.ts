@@ -9,7 +9,7 @@ import { redirectUv, uvObstacles } from "@glacis/adapters-installers/python/redi
 import { listSource, withListCopies } from "@glacis/adapters-installers/python/requirement-lists"
 import { isRemote } from "@glacis/adapters-installers/settings/sources"
 import type { Tool } from "@glacis/adapters-installers/tools"
-import type { MountsFor } from "@glacis/domain/firewall/installs/homes"
+import { mayDownload } from "@glacis/domain/firewall/installs/guard"
 import { Effect } from "effect"
 import { readBytes } from "../../inventory/read-files.ts"
 import type { Settings } from "../../settings/settings.ts"
@@ -50,15 +50,16 @@ export const planLaunch = Effect.fnUntraced(function* (
   }
   const ownDefault = flags.further.findLast(({ ecosystem, scope }) => ecosystem === "npm" && scope === undefined)
   const defaultMount = ownDefault ? proxy.mountOf(ownDefault) : proxy.main
-  const mountsFor: MountsFor = ({ ecosystem, name }) => (ecosystem === "npm" ? [defaultMount] : proxy.indexesFor(name))
   return {
+    tool,
+    project,
     proxy,
     flags,
     defaultMount,
-    mountsFor,
+    indexesFor: proxy.indexesBefore(defaultMount),
     /** The registry of the command's own `--registry`. */
     ownDefault,
-    unguardable: [...project.unguardable, ...(project.intent === "use" ? [] : fetching)],
+    unguardable: [...project.unguardable, ...(mayDownload(project.intent) ? fetching : [])],
     launch: (pointing: Pointing): Launch => {
       const launch = redirected(pointing)
       return { ...launch, variables: { ...defaultVariables(pointing), ...launch.variables } }

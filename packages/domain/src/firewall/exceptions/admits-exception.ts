@@ -1,0 +1,15 @@
+import { knownVerdict } from "../../inventory/scan.ts"
+import { refuses } from "../../policy/action.ts"
+import { isBlockedMalware } from "../../policy/advice.ts"
+import type { EvaluationResult } from "../../policy/evaluation-result.ts"
+import type { FileVerdict } from "../proxy/verdicts.ts"
+
+/** No exception outranks a floor, malware is to be removed, and a hold for want of a fact needs the fact. */
+export const admitsException = (result: EvaluationResult): boolean => {
+  const { action, decided_by } = knownVerdict(result)
+  return refuses(action) && decided_by?.kind !== "floor" && !isBlockedMalware(result)
+}
+
+/** The same, for the proxy's verdict on a file that it refuses. */
+export const fileAdmitsException = ({ gap, floor, malware }: FileVerdict): boolean =>
+  gap === undefined && !floor && !malware
