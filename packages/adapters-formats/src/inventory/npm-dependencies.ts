@@ -1,7 +1,7 @@
 import { dirname, join, relative } from "node:path"
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { Effect, Predicate, Schema } from "effect"
-import { decode } from "whatwg-encoding"
 import type { OpenFile } from "./inventory.ts"
 import { textAt, textsAt } from "./manifests/document.ts"
 import { isInWorkspace } from "./manifests/workspace-patterns.ts"
@@ -29,7 +29,7 @@ const readManifest = Effect.fnUntraced(function* (open: OpenFile, path: string) 
   const bytes = yield* open(path)
   if (bytes === undefined) return undefined
   return yield* Effect.mapError(
-    Schema.decodeEffect(Schema.fromJsonString(Manifest))(decode(bytes, "UTF-8")),
+    Schema.decodeEffect(Schema.fromJsonString(Manifest))(decodeText(bytes)),
     () => new UnreadableFile({ detail: `${path} is no valid package.json` }),
   )
 })
@@ -42,7 +42,7 @@ export const manifestDependencies = Effect.fnUntraced(function* (
   const own = yield* readManifest(open, join(root, "package.json"))
   if (own === undefined) return []
   const pnpmFile = yield* open(join(root, "pnpm-workspace.yaml"))
-  const pnpm = documentIn(pnpmFile && decode(pnpmFile, "UTF-8"), parseYaml)
+  const pnpm = documentIn(pnpmFile && decodeText(pnpmFile), parseYaml)
   const patterns = [
     ...textsAt(own, "workspaces"),
     ...textsAt(own, "workspaces", "packages"),
