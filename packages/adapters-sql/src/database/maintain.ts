@@ -10,7 +10,7 @@ interface Due {
 
 /**
  * Does the work of autovacuum, which the embedded engine lacks. It takes one table at a time, and only if a tenth of it
- * has changed, since a long statement holds up every other. After inserts alone only narrow tables are vacuumed, since
+ * has changed, since a long statement holds up every other. After inserts alone only small tables are vacuumed, since
  * only they are counted through an index.
  */
 export const maintainer = Effect.map(SqlClient.SqlClient, (sql) => {

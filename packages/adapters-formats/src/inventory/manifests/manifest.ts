@@ -60,7 +60,7 @@ export interface ManifestKind {
   readonly lockedBy: ReadonlyArray<string>
   /** The path of the same content in a format that Glacis reads. Nothing else covers such a file. */
   readonly twin?: (path: string) => string
-  /** Set when the file is itself a lockfile, in a format that Glacis cannot read. */
+  /** The report blames the file's format, which Glacis does not read, and not a missing lockfile. */
   readonly isUnknownFormat?: true
   /** Its catalog, pins and variables pass to those that name it as their parent, and not to the folders below. */
   readonly inheritsByName?: true

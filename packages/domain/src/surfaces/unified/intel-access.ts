@@ -20,7 +20,7 @@ export const queryPolicy = {
 export const EntityInput: Schema.String = Text(100).annotate({ description: EntityName.literals.join(", ") })
 
 /**
- * Fails closed: SUSPECT verdicts stay hidden unless the entity is spelt exactly, on the internal plane, and for
+ * Fails closed: SUSPECT verdicts are hidden when the entity is not spelt exactly, on the internal plane, and for
  * `--tier` below enterprise.
  */
 export const viewerOf = (caller: Caller, typedEntity: string): Viewer => ({
