@@ -1,7 +1,7 @@
 import type { PackageAdvisory } from "@glacis/domain/packages/advisories/advisory"
 import { AdvisoryLookup } from "@glacis/domain/packages/advisories/advisory-lookup"
 import { compileDossier, type PackageDossier } from "@glacis/domain/packages/advisories/assess"
-import { type CveFacts, signalsOf } from "@glacis/domain/packages/advisories/cve-signals"
+import { type CveSignalInputs, signalsOf } from "@glacis/domain/packages/advisories/cve-signals"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
@@ -40,7 +40,7 @@ export const advisoryLookupLayer = Layer.effect(
       if (rows.length === 0) return new Map<string, PackageDossier>()
       const ids = new Set(rows.flatMap((row) => row.advisories.flatMap(({ id, aliases }) => [id, ...aliases])))
       const cveIds = [...ids].filter((id) => id.startsWith("CVE-"))
-      const cves = yield* sql<CveFacts & { id: string }>`
+      const cves = yield* sql<CveSignalInputs & { id: string }>`
         SELECT wanted AS id, (SELECT cvss FROM cve WHERE id = wanted),
           (SELECT score FROM epss WHERE cve_id = wanted) AS epss,
           (SELECT to_char(added_on, 'YYYY-MM-DD') FROM kev WHERE cve_id = wanted) AS kev_added_on,

@@ -24,7 +24,7 @@ export interface Unchecked {
   readonly inBaseline?: boolean
 }
 
-export interface Located {
+export interface FoundInFiles {
   readonly files: ReadonlyArray<string>
   /** What a reader noticed about the entry, such as an address that names another package. */
   readonly notes?: ReadonlyArray<string>
@@ -45,7 +45,7 @@ export interface SourcedRelease extends PackageKey {
 
 /** What a set of lockfiles holds. */
 export interface Inventory {
-  readonly packages: ReadonlyArray<PackageRequest & Located>
+  readonly packages: ReadonlyArray<PackageRequest & FoundInFiles>
   readonly unchecked: ReadonlyArray<Unchecked>
   readonly sources?: ReadonlyArray<SourcedRelease>
   readonly broken?: ReadonlyArray<BrokenFile>

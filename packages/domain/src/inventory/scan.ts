@@ -5,11 +5,11 @@ import { isExactVersion } from "../packages/versions/version.ts"
 import { type Action, strengthOf } from "../policy/action.ts"
 import type { EvaluationResult } from "../policy/evaluation-result.ts"
 import { kindOfGap } from "../policy/gaps/gaps.ts"
-import type { BrokenFile, Inventory, Located, Unchecked } from "./inventory.ts"
+import type { BrokenFile, FoundInFiles, Inventory, Unchecked } from "./inventory.ts"
 import { type ReportGap, reportGaps } from "./report-gaps.ts"
 
 export type ScanResult = EvaluationResult &
-  Located & {
+  FoundInFiles & {
     /** Accepted earlier, so it is reported but fails nothing. */
     readonly in_baseline?: boolean
   }

@@ -37,7 +37,7 @@ export type Delivery = typeof Delivery.Type
 /** A callback's notice is left out, since it can be a whole report. */
 export type StoredDelivery = Omit<Delivery, "subject"> & { readonly notice: WordedNotice | null }
 
-export type Outcome =
+export type DeliveryOutcome =
   | { readonly status: "delivered" }
   | { readonly status: "failed"; readonly error: string }
   | {
@@ -54,7 +54,7 @@ export class DeliveryStore extends Context.Service<
   {
     /** Takes due messages, which no other worker gets before `until`. Unless settled by then, they fall due again. */
     claim(limit: number, until: number): Effect.Effect<ReadonlyArray<ClaimedMessage>, Unavailable>
-    settle(message: ClaimedMessage, outcome: Outcome): Effect.Effect<void, Unavailable>
+    settle(message: ClaimedMessage, outcome: DeliveryOutcome): Effect.Effect<void, Unavailable>
     /**
      * Removes the delivered and failed messages queued before that time, and the records of what was notified before
      * it.

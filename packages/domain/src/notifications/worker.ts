@@ -1,5 +1,5 @@
 import { Clock, Duration, Effect } from "effect"
-import { type ClaimedMessage, DeliveryStore, type Outcome } from "./delivery-store.ts"
+import { type ClaimedMessage, type DeliveryOutcome, DeliveryStore } from "./delivery-store.ts"
 import { DeliveryFailed, Notifier } from "./notifier.ts"
 import { slackRefusal } from "./slack-channels.ts"
 import { parseTarget } from "./target.ts"
@@ -17,7 +17,7 @@ export const afterFailure = (
   { attempts, createdAt }: Pick<ClaimedMessage, "attempts" | "createdAt">,
   { detail: error, final }: Pick<DeliveryFailed, "detail" | "final">,
   now: number,
-): Outcome => {
+): DeliveryOutcome => {
   if (final || now - Date.parse(createdAt) >= patienceMillis) return { status: "failed", error }
   const pause = Math.min(1000 * 2 ** attempts, longestPauseMillis)
   return { status: "pending", error, retryAt: now + pause, targetRestsUntil: now + Math.min(pause, longestRestMillis) }
@@ -46,7 +46,7 @@ export const send = Effect.fnUntraced(function* (message: ClaimedMessage) {
 const attempt = Effect.fnUntraced(function* (message: ClaimedMessage) {
   const deliveryStore = yield* DeliveryStore
   const outcome = yield* send(message).pipe(
-    Effect.as<Outcome>({ status: "delivered" }),
+    Effect.as<DeliveryOutcome>({ status: "delivered" }),
     Effect.catchTag("DeliveryFailed", (failure) =>
       Effect.map(Clock.currentTimeMillis, (now) => afterFailure(message, failure, now)),
     ),

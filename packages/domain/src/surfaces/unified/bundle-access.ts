@@ -7,21 +7,21 @@ import { CurrentLimits } from "../../kernel/metering/limits.ts"
 import { chargeWindow, Meters } from "../../kernel/metering/meters.ts"
 import { reaches } from "../../kernel/shaping/tier.ts"
 
-export interface Licence {
+export interface BundleLicence {
   readonly tier: BundleTier
   /** Who holds it. */
   readonly source: string
 }
 
 /** An internal key and the operator run the instance, and so need no grant. */
-export const licenceOf = ({ caller, flags }: Call): Licence | undefined => {
+export const bundleLicenceOf = ({ caller, flags }: Call): BundleLicence | undefined => {
   if (!flags.has("enable_global_intel_license")) return undefined
   if (caller.kind !== "internal" && caller.kind !== "operator") return caller.bundle
   return { tier: reaches(caller.audience, "enterprise") ? "enterprise" : "pro", source: caller.kind }
 }
 
 /** Charges one expanded call to the user's daily quota, which all their keys and sessions share. */
-export const chargeExpansion = Effect.fnUntraced(function* (caller: Caller, { tier }: Licence) {
+export const chargeExpansion = Effect.fnUntraced(function* (caller: Caller, { tier }: BundleLicence) {
   const owner = meteredAs(caller)
   if (owner === undefined) return
   const currentLimits = yield* CurrentLimits

@@ -11,7 +11,7 @@ import { exploitationBlock } from "./blocks/exploitation.ts"
 import { licensingBlock } from "./blocks/licensing.ts"
 import { malwareBlock } from "./blocks/malware.ts"
 import { vulnerabilitiesBlock } from "./blocks/vulnerabilities.ts"
-import type { Licence } from "./bundle-access.ts"
+import type { BundleLicence } from "./bundle-access.ts"
 import { type Envelope, loadedOf } from "./envelope.ts"
 import { type BlockName, type Blocks, Expanded } from "./expanded.ts"
 import type { PackageSubject } from "./subject.ts"
@@ -66,7 +66,7 @@ const disclose = ({ feeds, findings = new Map(), notes = [] }: Composed<unknown>
 
 export interface Expansion {
   readonly blocks: ReadonlyArray<BlockName>
-  readonly licence: Licence
+  readonly licence: BundleLicence
   readonly audience: Audience
 }
 

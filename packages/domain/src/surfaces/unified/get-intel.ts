@@ -5,7 +5,7 @@ import { project } from "../../kernel/shaping/projector.ts"
 import { FilledText } from "../../kernel/text.ts"
 import { maxPurlLength } from "../../packages/purl.ts"
 import { advisoryOn } from "./advisory.ts"
-import { chargeExpansion, licenceOf } from "./bundle-access.ts"
+import { bundleLicenceOf, chargeExpansion } from "./bundle-access.ts"
 import { expand } from "./compose.ts"
 import { entities } from "./entities/entities.ts"
 import { entityNamed } from "./entity.ts"
@@ -31,7 +31,7 @@ export const getIntel = useCase({
     }
     if (blocks.length === 0 || found.subject === undefined || entity === "malware") return base
 
-    const licence = licenceOf(call)
+    const licence = bundleLicenceOf(call)
     if (licence === undefined) {
       const beside = project(Envelope, { audience: caller.audience, flags }, base)
       return yield* new Forbidden({ detail: "Global Intel license required for expanded intelligence", beside })
