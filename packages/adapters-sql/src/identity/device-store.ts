@@ -9,7 +9,7 @@ import { Revisions } from "../database/revisions.ts"
 import { countOf, firstRow } from "../database/rows.ts"
 import { lastUseMarker } from "./last-use.ts"
 import { memberJson } from "./member-query.ts"
-import { inViewScope } from "./within-reach.ts"
+import { inViewScope } from "./view-scope.ts"
 
 const presentStatus = "CASE WHEN revoked_at IS NULL THEN 'active' ELSE 'revoked' END"
 

@@ -4,7 +4,7 @@ import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../database/errors.ts"
 import { toJson } from "../database/json.ts"
 import { equalIfGiven } from "../database/listing.ts"
-import { inViewScope } from "./within-reach.ts"
+import { inViewScope } from "./view-scope.ts"
 
 const everyone = `(
   SELECT 'user' AS kind, id, email AS name, org_id, id AS user_id, true AS present,

@@ -7,7 +7,7 @@ import { equalIfGiven, instantColumn, listing } from "../../database/listing.ts"
 import { Revisions } from "../../database/revisions.ts"
 import { firstRow } from "../../database/rows.ts"
 import { memberJson } from "../../identity/member-query.ts"
-import { inViewScope } from "../../identity/within-reach.ts"
+import { inViewScope } from "../../identity/view-scope.ts"
 
 const presentStatus = "CASE WHEN status = 'pending' AND expires_at <= now() THEN 'expired' ELSE status END"
 

@@ -6,7 +6,7 @@ import { orUnavailable } from "../../database/errors.ts"
 import { instantColumn, listing } from "../../database/listing.ts"
 import { firstRow, onlyRow } from "../../database/rows.ts"
 import { memberJson } from "../../identity/member-query.ts"
-import { inViewScope } from "../../identity/within-reach.ts"
+import { inViewScope } from "../../identity/view-scope.ts"
 
 const columns = `token_id, org_id, name, team_id, issued_by, ${instantColumn("created_at", "t")}, ${instantColumn("expires_at", "t")},
   CASE WHEN redeemed_at IS NOT NULL THEN 'redeemed' WHEN expires_at <= now() THEN 'expired' ELSE 'issued' END AS status`
