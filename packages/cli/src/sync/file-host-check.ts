@@ -1,6 +1,6 @@
 import { PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
+import type { Check } from "@glacis/domain/sync/doctor-check"
 import { Effect } from "effect"
-import type { Check } from "../firewall/doctor-check.ts"
 
 /**
  * Tries one file of a package as an install would, up to the start of its answer. A registry may keep its files on another host,

@@ -2,11 +2,11 @@ import type { PackageIndexes, ProxiedPackage } from "@glacis/domain/firewall/pro
 import { plural } from "@glacis/domain/kernel/text"
 import { type Listing, Registries } from "@glacis/domain/packages/registry/registry"
 import { verdictSources } from "@glacis/domain/sync/coverage"
+import type { Check } from "@glacis/domain/sync/doctor-check"
 import { type Source, Sources } from "@glacis/domain/sync/source"
 import type { Settings } from "@glacis/library/settings/settings"
 import { scopesOf } from "@glacis/library/wiring/registries"
 import { Effect } from "effect"
-import type { Check } from "../firewall/doctor-check.ts"
 import { checkFileHost } from "./file-host-check.ts"
 
 /** Gives a check for each of its addresses that fails. */

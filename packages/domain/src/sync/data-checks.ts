@@ -1,5 +1,5 @@
-import { describeStaleness, type SourceStatus } from "@glacis/domain/sync/status"
-import type { Check } from "../firewall/doctor-check.ts"
+import type { Check } from "./doctor-check.ts"
+import { describeStaleness, type SourceStatus } from "./status.ts"
 
 const remedy = "Run `glacis sync`."
 
