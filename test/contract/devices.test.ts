@@ -1,8 +1,14 @@
 import { randomUUID } from "node:crypto"
+import { once } from "node:events"
 import { readFileSync, statSync } from "node:fs"
+import { createServer } from "node:http"
 import { join } from "node:path"
+import { remoteBackend } from "@glacis/cli/backend/remote-backend"
 import { writeEntry } from "@glacis/domain/firewall/allowlist/write-entries"
-import { afterAll, beforeAll, describe, expect, it } from "vitest"
+import { probeOf } from "@glacis/domain/firewall/proxy/probe"
+import { verdictsFrom } from "@glacis/library/firewall/backend-registry"
+import { Effect } from "effect"
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { tenant } from "../support/accounts.ts"
 import { startApp } from "../support/app.ts"
 import { glacis } from "../support/cli.ts"
@@ -260,6 +266,57 @@ describe("seats", () => {
     await ok("POST license/seat-request", users[0].session, { requested_seats: 2 })
     const seen = await Promise.all(users.map(({ session }) => ok("GET license/seat-requests", session)))
     expect(seen.map(({ total }) => total)).toEqual([1, 0, 1])
+  })
+})
+
+describe("a device that is refused", () => {
+  const switchOff = async (flag) => {
+    onTestFinished(() => ok(`PUT /api/v1/admin/flags/${flag}`, app.admin, { enabled: true }))
+    await ok(`PUT /api/v1/admin/flags/${flag}`, app.admin, { enabled: false })
+  }
+  const revokedKey = async () => {
+    const { api_key, device_id } = await enroll(key)
+    await ok(`DELETE devices/${device_id}`, (await acme.user({ role: "tenant_admin" })).session)
+    return api_key
+  }
+  const codeAt = async (url, secret) => {
+    const { verdictSource } = verdictsFrom(remoteBackend(url, [{ kind: "agent", secret }]))
+    return (await Effect.runPromise(Effect.flip(verdictSource.screen(probeOf("npm"))))).code
+  }
+
+  it("is told so by a header, whatever the flags", async () => {
+    const [revoked, { api_key }] = [await revokedKey(), await enroll(key)]
+    await switchOff("enable_extended_fields")
+    await switchOff("enable_firewall_registry_proxy")
+    const { headers } = await call("GET agent/status", revoked)
+    expect(headers.get("x-glacis-error")).toBe("unauthenticated")
+    expect(await codeAt(app.url, api_key)).toBe("proxy_off")
+    await ok("PUT /api/v1/admin/flags/enable_firewall_registry_proxy", app.admin, { enabled: true })
+    expect(await codeAt(app.url, revoked)).toBe("key_refused")
+  })
+
+  // Devices of 0.1.0 compare these two sentences. With other words they would take the refusal for an outage, and
+  // with --fail-open go on installing by their cached policy.
+  it("still gets the sentences that released devices go by", async () => {
+    const revoked = await revokedKey()
+    await switchOff("enable_extended_fields")
+    expect((await call("GET agent/status", revoked)).text).toBe('{"detail":"Invalid or expired API key"}')
+    expect((await call("GET no-such-path", revoked)).text).toBe('{"detail":"Not Found"}')
+  })
+
+  const older = { "x-content-type-options": "nosniff" }
+
+  it.each([
+    ["a server that rewords it", 401, { "x-glacis-error": "unauthenticated" }, '{"detail":"No"}', "key_refused"],
+    ["a server without codes", 401, older, '{"detail":"Invalid or expired API key"}', "key_refused"],
+    ["a server without codes or proxy", 404, older, '{"detail":"Not Found"}', "proxy_off"],
+    ["a gateway", 401, {}, '{"detail":"Sign in first"}', "forbidden"],
+    ["a captive portal", 401, older, "<html>Sign in first</html>", "forbidden"],
+  ])("by %s, with %i, knows whose word that is", async (_, status, headers, body, code) => {
+    const server = createServer((_, response) => response.writeHead(status, headers).end(body)).listen(0, "127.0.0.1")
+    onTestFinished(() => server.close().closeAllConnections())
+    await once(server, "listening")
+    expect(await codeAt(`http://127.0.0.1:${server.address().port}`, "svc_fwagent_any")).toBe(code)
   })
 })
 

@@ -97,7 +97,7 @@ describe("with data", () => {
     await app.sql("ALTER TABLE firewall_audit RENAME TO out_of_reach")
     const reply = await app.request("POST", "/api/v1/firewall/evaluate", { as: key, body })
     await app.sql("ALTER TABLE out_of_reach RENAME TO firewall_audit")
-    expect([reply.status, Object.keys(reply.body)]).toEqual([500, ["detail"]])
+    expect([reply.status, reply.body]).toEqual([500, { detail: expect.any(String), code: "internal_error" }])
   })
 
   it("has exactly the fixed fields without the extended flag", () =>

@@ -85,7 +85,7 @@ describe("platform keys", () => {
       (await app.request("DELETE", `/api/v1/${plane}/api-keys/${id}`, { as: session })).status
     expect([await revoke("user/me", colleague), await revoke("admin", foreignManager)]).toEqual([404, 404])
     expect(await revoke("user/me", owner)).toBe(200)
-    expect((await me(key, "tier")).body).toEqual({ detail: "Invalid or expired API key" })
+    expect((await me(key, "tier")).body).toEqual({ detail: "Invalid or expired API key", code: "unauthenticated" })
     await expect.poll(async () => (await me(key, "tier", replica)).status, { timeout: 30_000 }).toBe(401)
   })
 

@@ -2,13 +2,13 @@ import { describe, expect, it } from "vitest"
 import { rpcAt } from "../../support/mcp.ts"
 import { hostileText } from "./world.ts"
 
-const errorOf = ({ status, body }) => {
+const errorOf = ({ status, body }, errorCode) => {
   expect([status, Object.keys(body), Object.keys(body.error)]).toEqual([
     200,
     ["jsonrpc", "id", "error"],
     ["code", "message", "data"],
   ])
-  expect(body.error.data).toEqual({ details: expect.any(String) })
+  expect(body.error.data).toEqual({ details: expect.any(String), code: errorCode })
   return [body.id, body.error.code]
 }
 
@@ -111,28 +111,28 @@ export default (world) =>
     })
 
     it.each([
-      ["no_such_tool", {}, -32601, /^Tool not found/],
-      ["get_cve_intelligence", {}, -32602, /cve_id/],
-      ["get_cve_intelligence", { cve_id: "log4shell" }, -32602, /cve_id/],
-      ["search_cves", { limit: 201 }, -32602, /limit/],
-      ["search_cves", { query: "a\0" }, -32602, /query/],
-      ["get_cve_intelligence", { cve_id: "CVE-2020-9999" }, -32000, /CVE-2020-9999 was not found/],
-      ["list_eol_products", {}, -32000, /glacis sync/],
-    ])("that calls %s with %j gets %i", async (name, given, code, message) => {
+      ["no_such_tool", {}, -32601, /^Tool not found/, undefined],
+      ["get_cve_intelligence", {}, -32602, /cve_id/, "invalid_input"],
+      ["get_cve_intelligence", { cve_id: "log4shell" }, -32602, /cve_id/, "invalid_input"],
+      ["search_cves", { limit: 201 }, -32602, /limit/, "invalid_input"],
+      ["search_cves", { query: "a\0" }, -32602, /query/, "invalid_input"],
+      ["get_cve_intelligence", { cve_id: "CVE-2020-9999" }, -32000, /CVE-2020-9999 was not found/, "not_found"],
+      ["list_eol_products", {}, -32000, /glacis sync/, "unavailable"],
+    ])("that calls %s with %j gets %i", async (name, given, code, message, errorCode) => {
       const reply = await world.as.mcp.call(name, given)
-      expect([errorOf(reply)[1], reply.body.error.message]).toEqual([code, expect.stringMatching(message)])
+      expect([errorOf(reply, errorCode)[1], reply.body.error.message]).toEqual([code, expect.stringMatching(message)])
     })
 
     it.each([
-      ["svc://nothing", -32602],
-      ["svc://cve/", -32602],
-      ["svc://cve/%E0%A4%A", -32602],
-      ["svc://kev/catalogue", -32602],
-      ["svc://high-profile/tier/4", -32602],
-      ["svc://cve/CVE-2020-9999", -32000],
-      ["svc://enterprise-cpe/none", -32000],
-    ])("that reads %s gets %i", async (uri, code) => {
-      expect(errorOf(await world.as.mcp.ask("resources/read", { uri }))[1]).toBe(code)
+      ["svc://nothing", -32602, undefined],
+      ["svc://cve/", -32602, undefined],
+      ["svc://cve/%E0%A4%A", -32602, undefined],
+      ["svc://kev/catalogue", -32602, undefined],
+      ["svc://high-profile/tier/4", -32602, "invalid_input"],
+      ["svc://cve/CVE-2020-9999", -32000, "not_found"],
+      ["svc://enterprise-cpe/none", -32000, "not_found"],
+    ])("that reads %s gets %i", async (uri, code, errorCode) => {
+      expect(errorOf(await world.as.mcp.ask("resources/read", { uri }), errorCode)[1]).toBe(code)
     })
 
     it("is refused a body over a mebibyte", async () => {

@@ -16,8 +16,10 @@ export default (world) => {
         content: [{ type: "text", text: expect.stringContaining("PS-HP 85.3 of 100") }],
         structuredContent: { ps_hp_score: 85.3 },
       })
-      for (const id of ["CVE-2020-9999", "log4shell"]) expect((await call("get_service_score", id)).isError).toBe(true)
-      await expect(call("explain_score_components", "CVE-2024-0001")).rejects.toMatchObject({ code: -32001 })
+      for (const [id, code] of Object.entries({ "CVE-2020-9999": "not_found", log4shell: "invalid_input" })) {
+        expect(await call("get_service_score", id)).toMatchObject({ isError: true, _meta: { "glacis/code": code } })
+      }
+      await expect(call("explain_score_components", "CVE-2024-0001")).rejects.toMatchObject({ code: -32001, data: { code: "forbidden" } })
       await expect(call("no_such_tool")).rejects.toMatchObject({ code: -32602 })
 
       expect((await mcp.listResources()).resources).toHaveLength(8)

@@ -14,7 +14,11 @@ export const maxLineLength = 20_000
 /** In SPDX these are no packages, and a container image has very many. */
 const mayBeLonger = /(files|relationships)"\s*:\s*$/i
 
-export const tooManyEntries = (most: number): string => `has more than the limit of ${plural(most, "entry", "entries")}`
+/** Why a file is refused: a sentence, or the limit on entries, which an upload answers with a status of its own. */
+export type Cause = string | { readonly mostEntries: number }
+
+export const describeCause = (cause: Cause): string =>
+  typeof cause === "string" ? cause : `has more than the limit of ${plural(cause.mostEntries, "entry", "entries")}`
 
 export const opensAsJson = (text: string): boolean => /^\s*(\{|\[\s*[{\]"])/.test(text)
 
@@ -38,8 +42,8 @@ const lineExcess = (text: string, longest: number): string | undefined => {
 }
 
 /** Says which limit a file passes, as far as that shows without parsing it. No parser can be stopped halfway. */
-export const excessOf = (text: string, mostEntries: number, named: Reader | undefined): string | undefined => {
-  const cause = (): string => tooManyEntries(mostEntries)
+export const excessOf = (text: string, mostEntries: number, named: Reader | undefined): Cause | undefined => {
+  const cause = (): Cause => ({ mostEntries })
   if (!opensAsJson(text)) return hasMoreEntries(text, mostEntries, named) ? cause() : lineExcess(text, maxLineLength)
   const members = { most: mostEntries, except: mayBeLonger, cause }
   return jsonExcess(text, { ...fileJsonLimits, members }) ?? lineExcess(text, maxLockfileBytes)

@@ -2,7 +2,7 @@ import { posix } from "node:path"
 import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
 import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { Data, Effect, Iterable, Result } from "effect"
-import { excessOf, hasMoreEntries, maxLockfileEntries, opensAsJson, tooManyEntries } from "./lockfile-limits.ts"
+import { type Cause, describeCause, excessOf, hasMoreEntries, maxLockfileEntries, opensAsJson } from "./lockfile-limits.ts"
 import type { Content, Entry, Neighbours, Reader } from "./reader.ts"
 import { jsonReaders, readers } from "./readers.ts"
 import { checkJsonSyntax, messageOf } from "./syntax-errors.ts"
@@ -41,8 +41,8 @@ const chooseReader = (path: string, content: Content, fallback: Reader | undefin
 const withPlainLineEnds = (text: string): string =>
   text.replace(/\r\n?/g, "\n").replace(/(?<![^\S\n])[^\S\n]+(?=\n|$)/g, "")
 
-const refusal = (path: string, cause: string, mostEntries: number, kind: UnreadableFile["kind"] = "broken") =>
-  new UnreadableFile({ detail: `${path} ${cause}`, hasTooManyEntries: cause === tooManyEntries(mostEntries), kind })
+const refusal = (path: string, cause: Cause, kind: UnreadableFile["kind"] = "broken") =>
+  new UnreadableFile({ detail: `${path} ${describeCause(cause)}`, hasTooManyEntries: typeof cause !== "string", kind })
 
 /** Gives a file's text, unless it is plainly past a limit. Quick, whatever the file holds. */
 export const screenLockfile = (
@@ -59,7 +59,7 @@ export const screenLockfile = (
         mostEntries,
         readers.find(({ paths }) => paths.test(path)),
       )
-  return cause === undefined ? Result.succeed(text) : Result.fail(refusal(path, cause, mostEntries))
+  return cause === undefined ? Result.succeed(text) : Result.fail(refusal(path, cause))
 }
 
 /** Package URLs, or the marks of the SBOM standards and of the scanners' own formats. */
@@ -101,7 +101,7 @@ export const readLockfile = (
   mostEntries = maxLockfileEntries,
   neighbours: Neighbours = { companion: () => undefined, filesBelow: () => [] },
 ): Result.Result<Lockfile, UnreadableFile> => {
-  const refuse = (cause: string, kind?: UnreadableFile["kind"]) => Result.fail(refusal(path, cause, mostEntries, kind))
+  const refuse = (cause: Cause, kind?: UnreadableFile["kind"]) => Result.fail(refusal(path, cause, kind))
   const screened = screenLockfile(path, bytes, mostEntries)
   if (Result.isFailure(screened)) return Result.fail(screened.failure)
   const text = withPlainLineEnds(screened.success)
@@ -115,12 +115,12 @@ export const readLockfile = (
   const identified = identify(path, content, fallback)
   if (Result.isFailure(identified)) return refuse(...identified.failure)
   const reader = identified.success
-  if (hasMoreEntries(text, mostEntries, reader)) return refuse(tooManyEntries(mostEntries))
+  if (hasMoreEntries(text, mostEntries, reader)) return refuse({ mostEntries })
 
   const entries = Result.try(() => [...Iterable.take(reader.read(content), mostEntries + 1)])
   if (Result.isFailure(entries))
     return refuse(`is cut short or is no valid ${reader.format}: ${messageOf(entries.failure)}`)
-  if (entries.success.length > mostEntries) return refuse(tooManyEntries(mostEntries))
+  if (entries.success.length > mostEntries) return refuse({ mostEntries })
   const gaps = entries.success.filter((entry) => entry.kind === "dangling")
   if (gaps.length >= danglingWhenCutShort || (gaps.length > 0 && !text.endsWith("\n"))) {
     const otherCause =

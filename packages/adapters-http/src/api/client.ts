@@ -1,12 +1,16 @@
 import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/kernel/access/use-case"
-import { Data, Duration, Effect, Option, Predicate, Result, Schema } from "effect"
+import type { DomainError } from "@glacis/domain/kernel/errors"
+import { Data, Duration, Effect, Predicate, Result, Schema } from "effect"
 import { verdictRoutes } from "../firewall/verdict-routes.ts"
+import { readProblem, refusalOf } from "./read-refusal.ts"
 import { hasBody, pathParameters, type Route } from "./route.ts"
 
 /** The server refused, or gave no answer that can be trusted. */
 export class ApiFailed extends Data.TaggedError("ApiFailed")<{
   readonly detail: string
   readonly status?: number | undefined
+  /** Set when Glacis itself refused the call. */
+  readonly refusal?: DomainError | undefined
   /** No verdict on the call itself: the server is out of reach, broken, or not Glacis. A limit on the caller is none of these. */
   readonly down: boolean
   /** The server did not run the call, and asks for it again after this long. */
@@ -52,15 +56,6 @@ const toRequest = (route: Route<unknown>, input: object, { baseUrl, credential }
   return { url: baseUrl.replace(/\/+$/, "") + path + query, init }
 }
 
-const Problem = Schema.Struct({ detail: Schema.String })
-
-/** The malicious gate calls its text `message`. */
-const GateProblem = Schema.Struct({ detail: Schema.String, linkage: Schema.Unknown }).pipe(
-  Schema.encodeKeys({ detail: "message" }),
-)
-
-const decodeProblem = Schema.decodeUnknownOption(Schema.fromJsonString(Schema.Union([Problem, GateProblem])))
-
 const rootCause = (error: unknown): string =>
   Predicate.hasProperty(error, "cause") && error.cause
     ? rootCause(error.cause)
@@ -94,10 +89,11 @@ const sendOnce = Effect.fnUntraced(function* (settings: ClientSettings, url: str
   })
   const { status, headers } = response
   if (status < 300) return text
-  const problem = Option.getOrUndefined(decodeProblem(text))
+  const problem = readProblem(text)
   return yield* new ApiFailed({
     status,
     detail: problem?.detail ?? `${settings.baseUrl} answered ${status} with ${describeBody(text)}`,
+    refusal: problem && refusalOf(status, headers, problem),
     down: status >= 500,
     retryAfterSeconds: status === 429 || status === 503 ? secondsOf(headers.get("retry-after")) : undefined,
     lost: problem === undefined && [429, 502, 503, 504].includes(status),

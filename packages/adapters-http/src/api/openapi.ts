@@ -3,12 +3,22 @@ import { Record as Records, Schema } from "effect"
 import { HttpApi, HttpApiEndpoint, HttpApiGroup, HttpApiSchema, OpenApi } from "effect/http-api"
 import { graphqlRoute } from "../graphql/route.ts"
 import { exportRoutes, snapshotRoute } from "../surfaces/export/routes.ts"
+import { errorCodeHeader, errorMeanings } from "./error-codes.ts"
 import { isInternalPath, isPublicPath } from "./public-paths.ts"
 import { hasBody, pathParameters, type Route } from "./route.ts"
 import { routeGroups } from "./routes.ts"
 
+const meanings = Object.entries(errorMeanings)
+  .map(([code, meaning]) => `${code}: ${meaning}`)
+  .join("; ")
+
 const Problem = Schema.Struct({
   detail: Schema.String,
+  code: Schema.optionalKey(
+    Schema.Literals(Records.keys(errorMeanings)).annotate({
+      description: `With enable_extended_fields. The header ${errorCodeHeader} always has it. ${meanings}.`,
+    }),
+  ),
   errors: Schema.optionalKey(Schema.Array(Schema.Struct({ path: Schema.String, message: Schema.String }))),
 }).annotate({ identifier: "Problem" })
 

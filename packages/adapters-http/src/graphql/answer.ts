@@ -6,6 +6,7 @@ import { invoke } from "@glacis/domain/kernel/access/gate"
 import { decodeInput } from "@glacis/domain/kernel/access/input"
 import type { DomainError, LimitReached } from "@glacis/domain/kernel/errors"
 import type { RateState } from "@glacis/domain/kernel/metering/rate-limit"
+import { extendedErrorFields } from "@glacis/domain/kernel/shaping/extended-errors"
 import { project } from "@glacis/domain/kernel/shaping/projector"
 import DataLoader from "dataloader"
 import { Cause, Effect, FiberSet } from "effect"
@@ -16,14 +17,16 @@ import { withBatchedLookups } from "./batched-lookups.ts"
 import { execute } from "./execute.ts"
 import type { Query } from "./queries.ts"
 
-const toFieldError = (error: DomainError): GraphQLError =>
-  new GraphQLError(error.detail, {
+const toFieldError = Effect.fnUntraced(function* (error: DomainError) {
+  return new GraphQLError(error.detail, {
     extensions: {
       code: pascalToSnake(error._tag).toUpperCase(),
       status: statusOf(error),
       ...(error._tag === "LimitReached" && { retry_after: error.retryAfterSeconds }),
+      ...(yield* extendedErrorFields({ error_code: error.code })),
     },
   })
+})
 
 const callOf = (caller: Caller, onRate: (rate: RateState) => void, { useCase }: Query, input: object) =>
   invoke(useCase, {
@@ -59,7 +62,7 @@ export const answerRequest = Effect.fnUntraced(function* (
       Effect.tapErrorTag("LimitReached", (error) => Effect.sync(() => limitsMet.push(error))),
       Effect.tapErrorTag("Unavailable", ({ cause }) => (cause ? logFailure(cause) : Effect.void)),
       // An error that a resolver returns counts as thrown.
-      Effect.catch((error) => Effect.succeed(query.orNull && error._tag === "NotFound" ? null : toFieldError(error))),
+      Effect.catch((error) => (query.orNull && error._tag === "NotFound" ? Effect.succeed(null) : toFieldError(error))),
       Effect.catchDefect((defect) =>
         Effect.as(logFailure(Cause.die(defect)), new GraphQLError("Internal server error")),
       ),
@@ -69,7 +72,7 @@ export const answerRequest = Effect.fnUntraced(function* (
 
   const techniques = new DataLoader((cveIds: ReadonlyArray<string>) =>
     techniqueBlocks(caller, cveIds).pipe(
-      Effect.catch((error) => Effect.succeed(cveIds.map(() => toFieldError(error)))),
+      Effect.catch((error) => Effect.map(toFieldError(error), (failure) => cveIds.map(() => failure))),
       run,
     ),
   )

@@ -10,7 +10,7 @@ import { kibibytes } from "../api/route.ts"
 import { identify } from "../identity/identify.ts"
 import { timing } from "../server/metrics.ts"
 import { readTextBody } from "../server/read-input.ts"
-import { errorResponse, jsonResponse, rateHeaders } from "../server/responses.ts"
+import { errorResponse, httpErrorResponse, jsonResponse, rateHeaders } from "../server/responses.ts"
 import { identifyInternal } from "../surfaces/internal/identify.ts"
 import { ToolEndpoint } from "./endpoint.ts"
 
@@ -43,9 +43,6 @@ const openExchange = Effect.fnUntraced(function* (request: Request) {
   return yield* toolEndpoint.open({ headers: request.headers, text })
 })
 
-/** MCP clients ask for a stream with GET, and take this answer to mean that there is none. */
-const onlyPost = { detail: "Use POST" }
-
 const answerCaller = Effect.fnUntraced(function* (request: Request, caller: Caller) {
   const refusal = toolCallerRefusal(caller)
   const opened =
@@ -56,7 +53,8 @@ const answerCaller = Effect.fnUntraced(function* (request: Request, caller: Call
   const refuse = (error: DomainError) => errorResponse(error, headers)
 
   if (refusal !== undefined) return refuse(refusal)
-  if (opened === undefined) return jsonResponse(405, onlyPost, { ...headers, allow: "POST" })
+  // MCP clients ask for a stream with GET, and take this answer to mean that there is none.
+  if (opened === undefined) return httpErrorResponse("method_not_allowed", "Use POST", { ...headers, allow: "POST" })
   if (!isFree && rate?.granted === false) {
     return refuse(new LimitReached({ detail: "Rate limit exceeded", retryAfterSeconds: rate.retryAfterSeconds }))
   }

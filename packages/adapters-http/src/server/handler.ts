@@ -9,7 +9,7 @@ import { clearSessionCookie } from "../identity/session-cookie.ts"
 import { identifyInternal } from "../surfaces/internal/identify.ts"
 import { timing } from "./metrics.ts"
 import { inputReader } from "./read-input.ts"
-import { errorResponse, jsonResponse, rateHeaders } from "./responses.ts"
+import { errorResponse, httpErrorResponse, jsonResponse, rateHeaders } from "./responses.ts"
 
 export const handlerOf = <R>(route: Route<R>) => {
   const { useCase, status, failure, finish } = route
@@ -44,7 +44,7 @@ export const handlerOf = <R>(route: Route<R>) => {
       }),
       Effect.catchDefect((defect) =>
         Effect.logError(`${useCase.name} failed`, Cause.die(defect)).pipe(
-          Effect.as(jsonResponse(500, { detail: failure }, rateHeaders(rate))),
+          Effect.as(httpErrorResponse("internal_error", failure, rateHeaders(rate))),
         ),
       ),
       timed,

@@ -2,6 +2,7 @@ import type { DomainError } from "@glacis/domain/kernel/errors"
 import type { RateState } from "@glacis/domain/kernel/metering/rate-limit"
 import { Predicate } from "effect"
 import { HttpServerResponse } from "effect/http"
+import { errorCodeHeader } from "../api/error-codes.ts"
 
 type Headers = Readonly<Record<string, string>>
 
@@ -44,8 +45,22 @@ export const errorResponse = (error: DomainError, headers: Headers = {}): HttpSe
           ...(error._tag === "Refused" && error.linkage && { linkage: error.linkage }),
           ...(error._tag === "Forbidden" && Predicate.isObject(error.beside) && error.beside),
         },
-    { ...headers, ...("retryAfterSeconds" in error && { "retry-after": String(error.retryAfterSeconds) }) },
+    {
+      ...headers,
+      [errorCodeHeader]: error.code,
+      ...("retryAfterSeconds" in error && { "retry-after": String(error.retryAfterSeconds) }),
+    },
   )
+
+const httpStatuses = { method_not_allowed: 405, range_not_satisfiable: 416, internal_error: 500 } as const
+
+/** An error that the domain does not know of. */
+export const httpErrorResponse = (
+  code: keyof typeof httpStatuses,
+  detail: string,
+  headers: Headers,
+): HttpServerResponse.HttpServerResponse =>
+  jsonResponse(httpStatuses[code], { detail }, { ...headers, [errorCodeHeader]: code })
 
 export const rateHeaders = (rate: RateState | undefined): Headers =>
   rate === undefined

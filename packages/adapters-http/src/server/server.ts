@@ -18,6 +18,7 @@ import { type Plane, routerOf } from "../surfaces/internal/listeners.ts"
 import { plainPurlHandler, plainPurlPath } from "../surfaces/packages/plain-purls.ts"
 import { apiDocsLayer } from "./api-docs.ts"
 import { createListener, hangUpOnceClosed } from "./connections.ts"
+import { addErrorCodeField } from "./error-code-field.ts"
 import { fallbackMethods } from "./fallback.ts"
 import { handlerOf } from "./handler.ts"
 import { metricsHandler } from "./metrics.ts"
@@ -50,6 +51,7 @@ const routesLayer = ({
   HttpRouter.use(
     Effect.fnUntraced(function* (router) {
       yield* router.addGlobalMiddleware(logRequests)
+      yield* router.addGlobalMiddleware(addErrorCodeField)
       for (const route of routes) yield* router.add(route.method, patternOf(route), handlerOf(route))
       yield* router.add("GET", plainPurlPath, plainPurlHandler)
       yield* router.add(graphqlRoute.method, graphqlRoute.path, graphqlHandler)

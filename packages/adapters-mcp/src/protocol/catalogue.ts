@@ -2,6 +2,7 @@ import type { Caller } from "@glacis/domain/kernel/access/caller"
 import { FlagStore } from "@glacis/domain/kernel/access/flags"
 import { decodeInput } from "@glacis/domain/kernel/access/input"
 import { flagRefusal, type Policy } from "@glacis/domain/kernel/access/policy"
+import { Forbidden } from "@glacis/domain/kernel/errors"
 import { reaches } from "@glacis/domain/kernel/shaping/tier"
 import { Data, Effect, Schema } from "effect"
 import { capitalize } from "effect/String"
@@ -40,7 +41,7 @@ export const callTool = Effect.fnUntraced(function* (caller: Caller, params: unk
   const { minTier = "free" } = tool.policy
   return yield* Effect.catchTag(tool.call(caller, given ?? {}), "Forbidden", (refusal) =>
     Effect.fail(
-      reaches(caller.audience, minTier) ? refusal : rpcError("denied", `${name} requires ${capitalize(minTier)} tier`),
+      reaches(caller.audience, minTier) ? refusal : new Forbidden({ detail: `${name} requires ${capitalize(minTier)} tier` }),
     ),
   )
 })

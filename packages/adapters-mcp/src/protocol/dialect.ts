@@ -4,7 +4,7 @@ import type { DomainError } from "@glacis/domain/kernel/errors"
 import type { Meters } from "@glacis/domain/kernel/metering/meters"
 import { Cause, Effect } from "effect"
 import type { ToolServices } from "../tools.ts"
-import { RpcError, rpcError, toRpcError } from "./errors.ts"
+import { failAsRpc, RpcError, rpcError } from "./errors.ts"
 import type { Message } from "./message.ts"
 
 export type McpServices = ToolServices | FlagStore | Meters
@@ -37,7 +37,7 @@ export const dispatch = (
     () => dialect.get(method)?.(session, params ?? {}) ?? rpcError("methodNotFound", method.slice(0, 100)),
   ).pipe(
     Effect.tapError(logOutage),
-    Effect.mapError((error) => (error instanceof RpcError ? error : toRpcError(error))),
+    Effect.catch((error) => (error instanceof RpcError ? Effect.fail(error) : failAsRpc(error))),
     Effect.catchDefect((defect) =>
       Effect.andThen(
         Effect.logError(`${method} failed`, Cause.die(defect)),

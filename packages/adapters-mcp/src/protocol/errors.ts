@@ -1,5 +1,7 @@
+import type { FlagStore } from "@glacis/domain/kernel/access/flags"
 import type { DomainError } from "@glacis/domain/kernel/errors"
-import { Data } from "effect"
+import { extendedErrorFields } from "@glacis/domain/kernel/shaping/extended-errors"
+import { Data, Effect } from "effect"
 
 export const faults = {
   invalidRequest: { code: -32600, title: "Invalid request" },
@@ -45,4 +47,7 @@ export const isDenial = (error: DomainError): boolean => faultByTag[error._tag] 
 export const detailsOf = (error: DomainError): string =>
   error._tag === "LimitReached" ? `${error.detail}. Try again in ${error.retryAfterSeconds} s` : error.detail
 
-export const toRpcError = (error: DomainError): RpcError => rpcError(faultByTag[error._tag], detailsOf(error))
+export const failAsRpc = (error: DomainError): Effect.Effect<never, RpcError, FlagStore> =>
+  Effect.flatMap(extendedErrorFields({ code: error.code }), (fields) =>
+    rpcError(faultByTag[error._tag], detailsOf(error), fields),
+  )

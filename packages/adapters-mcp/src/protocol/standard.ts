@@ -1,4 +1,6 @@
-import { Effect, Record as Records } from "effect"
+import type { DomainError } from "@glacis/domain/kernel/errors"
+import { extendedErrorFields } from "@glacis/domain/kernel/shaping/extended-errors"
+import { Effect, Predicate, Record as Records } from "effect"
 import { callTool, listResources, listTools, mimeType, readResource } from "./catalogue.ts"
 import { type Dialect, dispatch, logOutage, type Method, type Session, serverInfo } from "./dialect.ts"
 import { detailsOf, type Fault, isDenial, RpcError, rpcError } from "./errors.ts"
@@ -16,6 +18,12 @@ const introduction = {
 const listed = ({ caller }: Session, templates: boolean) =>
   Effect.map(listResources(caller), (all) => all.filter(({ isTemplate }) => isTemplate === templates))
 
+const failedResult = Effect.fnUntraced(function* (error: DomainError) {
+  yield* logOutage(error)
+  const fields = yield* extendedErrorFields({ _meta: { "glacis/code": error.code } })
+  return { content: [{ type: "text", text: detailsOf(error) }], isError: true, ...fields }
+})
+
 const tableMethods = (missingResource: Fault): Readonly<Record<string, Method>> => ({
   "tools/list": ({ caller }) =>
     Effect.map(listTools(caller), (tools) => ({
@@ -32,9 +40,7 @@ const tableMethods = (missingResource: Fault): Readonly<Record<string, Method>> 
       Effect.catchTag("NotOffered", ({ name }) => rpcError("invalidParams", `Tool not found: ${name}`)),
       // A client shows a result to its model, which can correct the call. An error of the protocol may never reach it.
       Effect.catch((error) =>
-        error instanceof RpcError || isDenial(error)
-          ? Effect.fail(error)
-          : Effect.as(logOutage(error), { content: [{ type: "text", text: detailsOf(error) }], isError: true }),
+        error instanceof RpcError || isDenial(error) ? Effect.fail(error) : failedResult(error),
       ),
     ),
   "resources/list": (session) =>
@@ -68,6 +74,9 @@ const discover: Method = () => Effect.succeed({ supportedVersions: revisions, ..
 const cacheHints = (method: string): object =>
   method === "tools/call" ? {} : { ttlMs: method === "resources/read" ? 0 : 60_000, cacheScope: "private" }
 
+const metaOf = (result: object): object =>
+  Predicate.hasProperty(result, "_meta") && Predicate.isObject(result._meta) ? result._meta : {}
+
 const completed =
   (answer: Method, method: string): Method =>
   (session, params) =>
@@ -75,7 +84,7 @@ const completed =
       ...result,
       ...cacheHints(method),
       resultType: "complete",
-      _meta: { "io.modelcontextprotocol/serverInfo": serverInfo(session.version) },
+      _meta: { ...metaOf(result), "io.modelcontextprotocol/serverInfo": serverInfo(session.version) },
     }))
 
 const stateless: Dialect = new Map(

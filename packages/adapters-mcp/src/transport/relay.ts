@@ -21,7 +21,7 @@ const decodeAnswer = Schema.decodeUnknownOption(
     Schema.Union([
       Schema.Struct({ result: Params }),
       Schema.Struct({ error: Schema.Struct({ code: Schema.Int, message: Schema.String, data: Details }) }),
-      Schema.Struct({ detail: Schema.String }),
+      Schema.Struct({ detail: Schema.String, code: Schema.optionalKey(Schema.String) }),
     ]),
   ),
 )
@@ -48,5 +48,6 @@ export const answerThrough = ({ url, key, fetch }: Remote): Answerer<never> =>
     if ("error" in answer) return yield* new RpcError(answer.error)
     const wait = response.headers.get("retry-after")
     const details = `${url} answered ${response.status}: ${answer.detail}${wait ? `. Try again in ${wait} s` : ""}`
-    return yield* rpcError([401, 403].includes(response.status) ? "denied" : "failed", details)
+    const fault = [401, 403].includes(response.status) ? "denied" : "failed"
+    return yield* rpcError(fault, details, "code" in answer ? { code: answer.code } : {})
   })

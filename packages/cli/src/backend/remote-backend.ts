@@ -31,12 +31,13 @@ export const remoteBackend = (url: string, held: ReadonlyArray<Credential>, long
       const credential = chooseCredential(useCase.policy, held)?.secret
       return Effect.mapError(
         callApi({ ...client, ...options, credential }, useCase, input),
-        ({ detail, status, down, retryAfterSeconds = 1 }) => {
+        ({ detail, status, refusal, down, retryAfterSeconds = 1 }) => {
           if (status === 429) return new LimitReached({ detail, retryAfterSeconds })
           if (down) return new ServerDown({ detail })
           const lacksCredential =
             status === 401 && credential === undefined && !acceptsKind(useCase.policy, "anonymous")
-          return new CommandFailed({ detail: lacksCredential ? whatIsMissing(useCase.policy, url) : detail })
+          if (lacksCredential) return new CommandFailed({ detail: whatIsMissing(useCase.policy, url) })
+          return refusal ?? new CommandFailed({ detail })
         },
       )
     },

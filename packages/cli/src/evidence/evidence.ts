@@ -8,7 +8,6 @@ import {
   toEvidenceReport,
 } from "@glacis/domain/evidence/report"
 import { exitCodeOf, exitCodes } from "@glacis/domain/inventory/scan"
-import { noSuchFeature } from "@glacis/domain/kernel/errors"
 import { getStatus } from "@glacis/domain/surfaces/sync/get-status"
 import { type Backend, ServerDown } from "@glacis/library/backend/backend"
 import { CommandFailed } from "@glacis/library/command-failed"
@@ -28,10 +27,10 @@ const answersAll = ({ components, unresolved }: LibraryEvidence, purls: Readonly
 
 const askFor = (backend: Backend, subject: EvidenceSubject, purls: ReadonlyArray<string>) =>
   backend.call(getLibraryEvidence, requestFor(subject, purls), { repeatable: true }).pipe(
-    Effect.mapError((error) =>
-      error.detail === noSuchFeature().detail
-        ? new CommandFailed({ detail: "CRA evidence is off: an admin can turn on the flag enable_cra_intel_surface" })
-        : error,
+    // Unknown packages are part of the reply, so only the route itself can be missing.
+    Effect.catchTag(
+      "NotFound",
+      () => new CommandFailed({ detail: "CRA evidence is off: an admin can turn on the flag enable_cra_intel_surface" }),
     ),
     Effect.filterOrFail(
       (reply) => answersAll(reply, purls),

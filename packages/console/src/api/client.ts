@@ -1,3 +1,4 @@
+import { errorCodeHeader } from "@glacis/adapters-http/api/error-codes"
 import type { Given, InputOf, ItemOf, OperationName, ReplyOf } from "./operations.ts"
 import { describeProblem, type Problem } from "./problem.ts"
 
@@ -53,7 +54,8 @@ export const send = async <Name extends OperationName>(
     throw new ApiError(0, { detail: "Glacis cannot be reached" })
   })
   if (response.ok) return response
-  throw new ApiError(response.status, await response.json().catch(() => ({})))
+  const problem: Problem = await response.json().catch(() => ({}))
+  throw new ApiError(response.status, { ...problem, code: response.headers.get(errorCodeHeader) })
 }
 
 /** Calls a use case by its name. The server that sent this code shapes each reply by the schema that types it. */

@@ -7,8 +7,9 @@ interface FieldError {
   readonly message: string
 }
 
-/** The body of a refusal. */
+/** The body of a refusal, and its code. */
 export interface Problem {
+  readonly code?: string | null
   readonly detail?: string
   /** The malicious gate's word for `detail`. */
   readonly message?: string
@@ -71,8 +72,8 @@ export const withRoleWords = (refusal: string): string =>
   refusal.replace(/\b(team|tenant|platform|global)_admin\b/g, "$1 admin")
 
 /** A refusal in the console's words. */
-export const describeProblem = ({ message, detail = message, errors = [] }: Problem): string | undefined => {
+export const describeProblem = ({ code, message, detail = message, errors = [] }: Problem): string | undefined => {
   if (errors.length > 0) return errors.map(describeField).join("; ")
-  if (detail === "Not Found") return "This feature is switched off"
+  if (code === "no_such_feature") return "This feature is switched off"
   return detail && withRoleWords(withoutCode(detail))
 }

@@ -1,10 +1,10 @@
 import { plural } from "./text.ts"
 
-export interface JsonLimits {
+export interface JsonLimits<Cause = string> {
   readonly depth: number
   readonly values: number
   /** Of one array or object, unless the text before it fits `except`. */
-  readonly members?: { readonly most: number; readonly except: RegExp; readonly cause: () => string }
+  readonly members?: { readonly most: number; readonly except: RegExp; readonly cause: () => Cause }
 }
 
 /** The largest request, for verdicts on a listing of 100,000 files, has 600,000 values. */
@@ -35,7 +35,7 @@ const textBefore = (text: string, { start }: Container): string => text.slice(Ma
  * Says which limit a JSON text passes, if any, without building it. `JSON.parse` cannot be interrupted, and turns
  * each two bytes of `[[[…]]]` into fifty.
  */
-export const jsonExcess = (text: string, limits: JsonLimits): string | undefined => {
+export const jsonExcess = <Cause = string>(text: string, limits: JsonLimits<Cause>): string | Cause | undefined => {
   const { members } = limits
   const outer: Array<Container> = []
   let [inner, values] = [{ start: 0, commas: 0 }, 0]

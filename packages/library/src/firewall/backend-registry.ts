@@ -1,21 +1,23 @@
 import type { Registry } from "@glacis/adapters-http/firewall/proxy/registry"
 import { admitDownload } from "@glacis/domain/firewall/proxy/admit-download"
 import { auditReleases } from "@glacis/domain/firewall/proxy/audit-releases"
-import { proxyIsOff } from "@glacis/domain/firewall/proxy/probe"
 import { screenListing } from "@glacis/domain/firewall/proxy/screen-listing"
-import { type DomainError, Forbidden, noSuchFeature, Unavailable } from "@glacis/domain/kernel/errors"
+import { type DomainError, Forbidden, Unavailable } from "@glacis/domain/kernel/errors"
 import { Effect } from "effect"
 import type { Backend, BackendError } from "../backend/backend.ts"
 
 /** For the domain, a server that is down is `Unavailable`, and any other failure of a call is the server's refusal. */
 export const toDomainError = (error: BackendError): DomainError => {
   if (error._tag === "ServerDown") return new Unavailable(error)
-  return error._tag === "CommandFailed" ? new Forbidden(error) : error
+  // The key is this process's. A 401 passed on would make the package manager ask its user for a password.
+  if (error._tag === "Unauthenticated") return new Forbidden({ code: "key_refused", detail: error.detail })
+  return error._tag === "CommandFailed" ? new Forbidden({ detail: error.detail }) : error
 }
 
+/** These calls look up no record, so only their route can be missing. */
 const toProxyError = (error: BackendError): DomainError =>
-  error._tag !== "ServerDown" && error.detail === noSuchFeature().detail
-    ? new Forbidden({ detail: proxyIsOff })
+  error._tag === "NotFound"
+    ? new Forbidden({ code: "proxy_off", detail: "The flag enable_firewall_registry_proxy is off" })
     : toDomainError(error)
 
 const repeatable = { repeatable: true } as const

@@ -18,11 +18,11 @@ interface Mount {
 
 const answer = (registry: Registry, mounts: ReadonlyArray<Mount>, request: HttpServerRequest.HttpServerRequest) => {
   if (!isFromThisMachine(request.headers))
-    return Effect.succeed(refusal(403, "This proxy serves this machine's package managers alone"))
+    return Effect.succeed(refusal(403, "forbidden", "This proxy serves this machine's package managers alone"))
   const [prefix = ""] = /^\/via\/\w+/.exec(request.url) ?? []
   const mount = mounts.find((each) => each.prefix === prefix)
   if (mount === undefined)
-    return Effect.succeed(refusal(403, "Glacis does not know this registry. Start `glacis system` again"))
+    return Effect.succeed(refusal(403, "forbidden", "Glacis does not know this registry. Start `glacis system` again"))
   const below = request.modify({ url: request.url.slice(prefix.length) })
   return Effect.provideContext(
     answerRegistry(registry, `http://${request.headers.host}${prefix}`, below),

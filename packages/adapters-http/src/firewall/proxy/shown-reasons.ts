@@ -22,14 +22,14 @@ export const refuseListing = (request: Request, reason: string) =>
         { name: oneLine(reason), "dist-tags": {}, versions: {} },
         { headers: cachingWith(reason) },
       )
-    : refusal(403, reason)
+    : refusal(403, "package_refused", reason)
 
 /**
  * Of a download, Yarn 1 prints the status alone, or a redirect that leads nowhere. It would escape plain spaces there,
  * so they are no-break ones, with which a command could not be pasted.
  */
 export const refuseDownload = (request: Request, reason: string) => {
-  if (!isYarn1(request)) return refusal(403, reason)
+  if (!isYarn1(request)) return refusal(403, "package_refused", reason)
   const nowhere = `refused:/ 403 ${oneLine(withoutWayOut(reason))}`.replaceAll(" ", "\u00a0")
   return HttpServerResponse.redirect(nowhere, { headers: cachingWith(reason) })
 }

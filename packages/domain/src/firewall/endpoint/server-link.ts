@@ -1,8 +1,7 @@
 import { Effect, Result } from "effect"
-import { signInRequired } from "../../kernel/access/caller.ts"
-import { type DomainError, Forbidden, Unavailable } from "../../kernel/errors.ts"
+import { type DomainError, type ErrorCode, Forbidden, Unavailable } from "../../kernel/errors.ts"
 import type { Registries } from "../../packages/registry/registry.ts"
-import { probeOf, proxyIsOff } from "../proxy/probe.ts"
+import { probeOf } from "../proxy/probe.ts"
 import type { PackageVerdicts, VerdictQuery, VerdictSource } from "../proxy/verdicts.ts"
 import type { Device, NotKept } from "./device.ts"
 import { loadKeptVerdicts } from "./load-kept.ts"
@@ -19,17 +18,19 @@ type LinkState =
 const patience = "10 seconds"
 const mostUnreported = 1000
 
-/** A captive portal answers 401 and 403 too, so only the server's own words count. */
-const isRevoked = ({ detail }: Failure): boolean => detail === signInRequired().detail
+const codeOf = (failure: Failure): ErrorCode | undefined => ("code" in failure ? failure.code : undefined)
+
+/** A captive portal answers 401 and 403 too. Those come without this code, and count as an outage. */
+const isRevoked = (failure: Failure): boolean => codeOf(failure) === "key_refused"
 
 /** The server is there, and has said no. */
-const isRefusal = ({ _tag, detail }: Failure): boolean => detail === proxyIsOff || _tag === "LimitReached"
+const isRefusal = (failure: Failure): boolean => codeOf(failure) === "proxy_off" || failure._tag === "LimitReached"
 
 /** Such as a full disk, or a feature that is switched off. Verdicts may still work. */
 const mayConcernHeartbeatAlone = (failure: Failure): boolean =>
   failure._tag !== "Unavailable" && failure._tag !== "LimitReached" && !isRevoked(failure)
 
-const revoked = new Forbidden({ detail: "This device's key is revoked. Run `glacis enroll --force`" })
+const revoked = new Forbidden({ code: "key_refused", detail: "This device's key is revoked. Run `glacis enroll --force`" })
 
 const inTime = <A, E>(call: Effect.Effect<A, E>) =>
   Effect.timeoutOrElse(call, {
