@@ -48,7 +48,10 @@ it("refuses a field as REST would, and answers the others", async () => {
   }`)
   expect(reply.body.data).toEqual({ cves: null, searchCves: null, cveStats: { total: 2 } })
   expect(codesOf(reply).sort()).toEqual(["INVALID_INPUT", "TOO_LARGE"])
-  expect(reply.body.errors.map(({ extensions }) => extensions.error_code).sort()).toEqual(["invalid_input", "too_large"])
+  expect(reply.body.errors.map(({ extensions }) => extensions.error_code).sort()).toEqual([
+    "invalid_input",
+    "too_large",
+  ])
 })
 
 it("refuses a wrong credential, a key of another category, and a list of requests", async () => {

@@ -19,7 +19,10 @@ export default (world) => {
       for (const [id, code] of Object.entries({ "CVE-2020-9999": "not_found", log4shell: "invalid_input" })) {
         expect(await call("get_service_score", id)).toMatchObject({ isError: true, _meta: { "glacis/code": code } })
       }
-      await expect(call("explain_score_components", "CVE-2024-0001")).rejects.toMatchObject({ code: -32001, data: { code: "forbidden" } })
+      await expect(call("explain_score_components", "CVE-2024-0001")).rejects.toMatchObject({
+        code: -32001,
+        data: { code: "forbidden" },
+      })
       await expect(call("no_such_tool")).rejects.toMatchObject({ code: -32602 })
 
       expect((await mcp.listResources()).resources).toHaveLength(8)

@@ -2,7 +2,14 @@ import { posix } from "node:path"
 import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
 import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { Data, Effect, Iterable, Result } from "effect"
-import { type Cause, describeCause, excessOf, hasMoreEntries, maxLockfileEntries, opensAsJson } from "./lockfile-limits.ts"
+import {
+  type Cause,
+  describeCause,
+  excessOf,
+  hasMoreEntries,
+  maxLockfileEntries,
+  opensAsJson,
+} from "./lockfile-limits.ts"
 import type { Content, Entry, Neighbours, Reader } from "./reader.ts"
 import { jsonReaders, readers } from "./readers.ts"
 import { checkJsonSyntax, messageOf } from "./syntax-errors.ts"

@@ -5,11 +5,7 @@ export const errorCodeHeader = "x-glacis-error"
 
 /** The domain's codes, and those of what goes wrong in HTTP alone. */
 export type HttpErrorCode =
-  | ErrorCode
-  | "package_refused"
-  | "method_not_allowed"
-  | "range_not_satisfiable"
-  | "internal_error"
+  ErrorCode | "package_refused" | "method_not_allowed" | "range_not_satisfiable" | "internal_error"
 
 /** For OpenAPI, and for a test that each is documented. */
 export const errorMeanings: Readonly<Record<HttpErrorCode, string>> = {

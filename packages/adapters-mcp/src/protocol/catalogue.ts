@@ -41,7 +41,9 @@ export const callTool = Effect.fnUntraced(function* (caller: Caller, params: unk
   const { minTier = "free" } = tool.policy
   return yield* Effect.catchTag(tool.call(caller, given ?? {}), "Forbidden", (refusal) =>
     Effect.fail(
-      reaches(caller.audience, minTier) ? refusal : new Forbidden({ detail: `${name} requires ${capitalize(minTier)} tier` }),
+      reaches(caller.audience, minTier)
+        ? refusal
+        : new Forbidden({ detail: `${name} requires ${capitalize(minTier)} tier` }),
     ),
   )
 })

@@ -30,7 +30,8 @@ const askFor = (backend: Backend, subject: EvidenceSubject, purls: ReadonlyArray
     // Unknown packages are part of the reply, so only the route itself can be missing.
     Effect.catchTag(
       "NotFound",
-      () => new CommandFailed({ detail: "CRA evidence is off: an admin can turn on the flag enable_cra_intel_surface" }),
+      () =>
+        new CommandFailed({ detail: "CRA evidence is off: an admin can turn on the flag enable_cra_intel_surface" }),
     ),
     Effect.filterOrFail(
       (reply) => answersAll(reply, purls),

@@ -74,7 +74,9 @@ export const answerListing = Effect.fnUntraced(function* <R>(
   const rendered = yield* index.render(withReasons(request, view, outcome), encoding)
   if (rendered === undefined) {
     const verdict = rulings.find(({ version }) => version === view.spec)
-    return verdict ? refusal(403, "package_refused", explain(verdict)) : yield* new NotFound({ detail: `${key.name} has no ${view.spec}` })
+    return verdict
+      ? refusal(403, "package_refused", explain(verdict))
+      : yield* new NotFound({ detail: `${key.name} has no ${view.spec}` })
   }
   if (target.kind === "listing") yield* readAhead(enforcement, key, index.needs, { origin, view, encoding })
   const headers = { ...cachingWith(notice), etag: rendered.etag, vary: "accept, accept-encoding" }

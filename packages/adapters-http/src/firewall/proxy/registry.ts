@@ -42,7 +42,9 @@ const answerTarget = Effect.fnUntraced(function* <R>(registry: Registry<R>, orig
   if (target?.kind === "audit" && request.method === "POST")
     return yield* answerAudit(registry.audit, request, target.protocol)
   if ((request.method !== "GET" && request.method !== "HEAD") || target?.kind === "account")
-    return refusal(405, "method_not_allowed", "Glacis only installs. To publish or sign in, name the registry itself", { allow: "GET, HEAD" })
+    return refusal(405, "method_not_allowed", "Glacis only installs. To publish or sign in, name the registry itself", {
+      allow: "GET, HEAD",
+    })
   const packageIndexes = yield* PackageIndexes
   switch (target?.kind) {
     case "listing":

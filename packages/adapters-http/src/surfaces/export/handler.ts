@@ -7,7 +7,7 @@ import { Effect } from "effect"
 import { HttpRouter, type HttpServerRequest, HttpServerResponse } from "effect/http"
 import { cachingHeaders, holdsTag } from "../../server/conditional.ts"
 import { timing } from "../../server/metrics.ts"
-import { errorResponse, jsonResponse, rateHeaders } from "../../server/responses.ts"
+import { errorResponse, httpErrorResponse, rateHeaders } from "../../server/responses.ts"
 import { identifyInternal } from "../internal/identify.ts"
 import { rangeOf } from "./range.ts"
 import { snapshotRoute, snapshotType } from "./routes.ts"
@@ -37,7 +37,9 @@ const responseTo = (request: Request, download: SnapshotDownload): HttpServerRes
   const isSameFile = (request.headers["if-range"] ?? headers.etag) === headers.etag
   const range = isSameFile ? rangeOf(request.headers.range, size) : "whole"
   if (range === "unsatisfiable") {
-    return jsonResponse(416, { detail: `The snapshot has ${size} bytes` }, { "content-range": `bytes */${size}` })
+    return httpErrorResponse("range_not_satisfiable", `The snapshot has ${size} bytes`, {
+      "content-range": `bytes */${size}`,
+    })
   }
   const { start, end } = range === "whole" ? { start: 0, end: size } : range
   return HttpServerResponse.stream(download.bytes({ start, end }), {

@@ -30,7 +30,10 @@ const isRefusal = (failure: Failure): boolean => codeOf(failure) === "proxy_off"
 const mayConcernHeartbeatAlone = (failure: Failure): boolean =>
   failure._tag !== "Unavailable" && failure._tag !== "LimitReached" && !isRevoked(failure)
 
-const revoked = new Forbidden({ code: "key_refused", detail: "This device's key is revoked. Run `glacis enroll --force`" })
+const revoked = new Forbidden({
+  code: "key_refused",
+  detail: "This device's key is revoked. Run `glacis enroll --force`",
+})
 
 const inTime = <A, E>(call: Effect.Effect<A, E>) =>
   Effect.timeoutOrElse(call, {
