@@ -84,8 +84,8 @@ export const readFiles = Effect.fnUntraced(function* (
     }
   }
   // pip takes the version of a bare requirement from a constraints file, where it has been counted.
-  const pinsOf = memoised(maxIncludes, (path) => new Set(namesPinnedIn(lockfiles.get(path)?.text ?? "")))
-  const includesOf = memoised(maxIncludes, (path) =>
+  const pinsOf = memoised(maxIncludes, (path: string) => new Set(namesPinnedIn(lockfiles.get(path)?.text ?? "")))
+  const includesOf = memoised(maxIncludes, (path: string) =>
     (lockfiles.get(path)?.entries ?? []).flatMap((entry) =>
       entry.kind === "include" ? includedPath(path, entry.path) : [],
     ),

@@ -50,7 +50,7 @@ const toComponent = (
   const condemned = isCondemnedByAdminAlone(examined)
   const advised = [
     ...(condemned ? [advisedByAdmin(facts.version)] : []),
-    ...(dossier ? facts.findings.flatMap((finding) => advisedBy(ecosystem, dossier, finding)) : []),
+    ...(dossier ? facts.findings.flatMap((finding) => advisedBy(dossier, finding)) : []),
   ]
   const truncated = advised.length > maxVulnerabilities
   const safeUpgrade = truncated || condemned ? "" : examined.safeUpgrade

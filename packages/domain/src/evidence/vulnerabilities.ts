@@ -1,10 +1,8 @@
 import type { Exploitation } from "../intel/exploitation/exploitation.ts"
-import { affectedVersionsOf, recordsOf } from "../packages/advisories/affected-versions.ts"
 import type { PackageDossier } from "../packages/advisories/assess.ts"
 import type { Finding } from "../packages/advisories/finding.ts"
 import { publicIdsOf, publicSummaryOf } from "../packages/advisories/finding-text.ts"
 import { severityOfScore } from "../packages/advisories/severity.ts"
-import type { Ecosystem } from "../packages/ecosystem.ts"
 import { ruleVersion, type VulnerabilityEvidence } from "./evidence.ts"
 
 /** The fields of an evidence entry that come from the advisories. */
@@ -23,25 +21,19 @@ export type AdvisoryFields = Required<
   >
 >
 
-const remembered = new WeakMap<Finding, ReadonlyArray<AdvisoryFields>>()
-
 /** One entry for each of the finding's CVEs, with that CVE's own score where it has one. */
 export const advisedBy = (
-  ecosystem: Ecosystem,
   dossier: PackageDossier,
   finding: Finding,
 ): ReadonlyArray<AdvisoryFields> => {
-  const known = remembered.get(finding)
-  if (known !== undefined) return known
-  const records = recordsOf(dossier, finding)
-  const affected = affectedVersionsOf(ecosystem, records)
-  const entries = publicIdsOf(finding).map((id): AdvisoryFields => {
+  const { records, affectedVersions } = dossier.sourcesOf(finding)
+  return publicIdsOf(finding).map((id): AdvisoryFields => {
     const ownScore = dossier.signals.get(id)?.cvss ?? null
     return {
       cve_id: id,
       cvss: ownScore ?? finding.cvss,
       fixed_version: finding.fixedVersion,
-      affected_versions: affected,
+      affected_versions: affectedVersions,
       cra_version_match_undetermined: finding.undetermined,
       advisory_ids: records.map((record) => record.id),
       summary: publicSummaryOf(finding),
@@ -49,8 +41,6 @@ export const advisedBy = (
       reports_malware: finding.malware,
     }
   })
-  remembered.set(finding, entries)
-  return entries
 }
 
 export const adminDecisionId = "GLACIS-MALICIOUS"

@@ -5,7 +5,6 @@ import { Refused, Unavailable } from "../../kernel/errors.ts"
 import { PublicUrl } from "../../kernel/public-url.ts"
 import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { FilledText, Text } from "../../kernel/text.ts"
-import { affectedVersionsOf, recordsOf } from "../../packages/advisories/affected-versions.ts"
 import { publicSummaryOf } from "../../packages/advisories/finding-text.ts"
 import { conventions } from "../../packages/ecosystem.ts"
 import { RegistryFacts } from "../../packages/registry/registry-facts.ts"
@@ -47,7 +46,7 @@ interface Report extends Pick<NpmAdvisory, "name" | "url" | "title" | "severity"
 /** npm matches the ranges itself, and by rules of its own, so a version that only may be affected is spelt out. */
 const reportsOn = ({ facts: { name, version, findings }, dossier, malware }: Examined, publicUrl: string) => {
   const reports = findings.map((finding): Report => {
-    const spans = dossier === undefined ? [] : affectedVersionsOf("npm", recordsOf(dossier, finding))
+    const spans = dossier === undefined ? [] : dossier.sourcesOf(finding).affectedVersions
     return {
       name,
       url: `https://osv.dev/vulnerability/${encodeURIComponent(finding.id)}`,

@@ -1,4 +1,3 @@
-import { Function as Functions } from "effect"
 import { mavenVersion } from "../../packages/versions/maven.ts"
 import type { ReleaseCycle } from "./product.ts"
 import type { AffectedSpan, SpanRange } from "./spans.ts"
@@ -42,11 +41,11 @@ interface Line {
   readonly last: string | undefined
 }
 
-const lineOf = Functions.memoize(({ name, latest }: ReleaseCycle): Line => {
+const lineOf = ({ name, latest }: ReleaseCycle): Line => {
   const [numbers, last] = [numbersOf(name), latest?.split(" ")[0]]
   const isPrefix = /^\d+(\.\d+)*$/.test(name) && (last === undefined || sideOf(numbersOf(last), numbers) === 0)
   return { name, numbers: isPrefix ? numbers : undefined, last }
-})
+}
 
 type Judge = (line: Line) => Verdict | undefined
 

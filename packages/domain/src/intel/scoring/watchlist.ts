@@ -27,7 +27,7 @@ export interface Watchlist {
 export const watchlistSource = "enterprise-watchlist"
 
 /** NVD writes `paloaltonetworks` where KEV and people write "Palo Alto Networks". */
-const letters = memoised(50_000, (name) => name.toLowerCase().replace(/[\s_.-]/g, ""))
+const letters = memoised(50_000, (name: string) => name.toLowerCase().replace(/[\s_.-]/g, ""))
 
 const strongestFirst = (a: WatchlistEntry, b: WatchlistEntry): number =>
   b.risk_weight - a.risk_weight || b.product.length - a.product.length || compareText(a.category, b.category)

@@ -1,8 +1,6 @@
 import { conventions, type Ecosystem } from "../ecosystem.ts"
 import { readVersion } from "../versions/version.ts"
 import type { PackageAdvisory } from "./advisory.ts"
-import type { PackageDossier } from "./assess.ts"
-import type { Finding } from "./finding.ts"
 import { compileMatcher, type Range, readRange } from "./ranges.ts"
 
 /** Versions that follow one another. */
@@ -33,22 +31,16 @@ const spansOfRange = ({ startsAtZero, bounds, unreadable, description }: Range):
   return open === undefined ? spans : [...spans, spanOf(open.first, limit && `<${limit.at.text}`)]
 }
 
-const described = new WeakMap<PackageAdvisory, ReadonlyArray<VersionSpan>>()
-
 /** Feeds spell each range out as hundreds of versions, so a listed version appears only if no range holds it. */
 export const spansOf = (ecosystem: Ecosystem, advisory: PackageAdvisory): ReadonlyArray<VersionSpan> => {
-  const known = described.get(advisory)
-  if (known !== undefined) return known
   const scheme = conventions[ecosystem].versions
   const { match } = compileMatcher(scheme, { versions: [], ranges: advisory.ranges })
-  const spans = [
+  return [
     ...advisory.ranges.flatMap((events) => spansOfRange(readRange(scheme, events))),
     ...advisory.versions
       .filter((text) => match(text, readVersion(scheme, text)).outcome !== "affected")
       .map((text) => ({ text, first: text })),
   ]
-  described.set(advisory, spans)
-  return spans
 }
 
 export const affectedVersionsOf = (
@@ -57,7 +49,3 @@ export const affectedVersionsOf = (
 ): ReadonlyArray<string> => [
   ...new Set(advisories.flatMap((advisory) => spansOf(ecosystem, advisory).map(({ text }) => text))),
 ]
-
-/** The records that a finding rests on. */
-export const recordsOf = ({ advisories }: PackageDossier, { evidence }: Finding): ReadonlyArray<PackageAdvisory> =>
-  advisories.filter(({ id }) => evidence.some(({ advisory }) => advisory === id))

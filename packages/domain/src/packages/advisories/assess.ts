@@ -4,6 +4,7 @@ import { conventions, type Ecosystem } from "../ecosystem.ts"
 import type { VersionScheme } from "../versions/scheme.ts"
 import { readVersion, type Version } from "../versions/version.ts"
 import type { PackageAdvisory } from "./advisory.ts"
+import { affectedVersionsOf } from "./affected-versions.ts"
 import { groupByAlias } from "./aliases.ts"
 import type { CveSignals } from "./cve-signals.ts"
 import type { Finding } from "./finding.ts"
@@ -18,6 +19,12 @@ export interface Assessment {
   readonly safeUpgrade: string
 }
 
+export interface FindingSources {
+  /** The records that the finding rests on. */
+  readonly records: ReadonlyArray<PackageAdvisory>
+  readonly affectedVersions: ReadonlyArray<string>
+}
+
 /** All that is known about one package, compiled once and asked about many versions. */
 export interface PackageDossier {
   readonly advisories: ReadonlyArray<PackageAdvisory>
@@ -28,6 +35,7 @@ export interface PackageDossier {
    * recommended.
    */
   readonly assess: (version: string, condemned?: ReadonlyArray<string>) => Assessment
+  readonly sourcesOf: (finding: Finding) => FindingSources
   readonly upgrades: Upgrades
 }
 
@@ -103,6 +111,8 @@ const worstFirst = (a: Finding, b: Finding): number =>
   (b.cvss ?? 0) - (a.cvss ?? 0) ||
   compareText(a.id, b.id)
 
+const recordIdsOf = ({ evidence }: Finding): string => evidence.map(({ advisory }) => advisory).join(" ")
+
 const rememberedVersions = 64
 
 export const compileDossier = (
@@ -131,10 +141,16 @@ export const compileDossier = (
     return { findings, safeUpgrade: (allFixed && lowestFix(scheme, version, hits, unsafe)) || "" }
   }
 
-  const rememberedAssessment = memoised(rememberedVersions, (text) => assess(text, []))
+  const sourcesOf = ({ evidence }: Finding): FindingSources => {
+    const records = advisories.filter(({ id }) => evidence.some(({ advisory }) => advisory === id))
+    return { records, affectedVersions: affectedVersionsOf(ecosystem, records) }
+  }
+
+  const rememberedAssessment = memoised(rememberedVersions, (text: string) => assess(text, []))
   return {
     advisories,
     signals,
+    sourcesOf: memoised(2 * advisories.length, sourcesOf, recordIdsOf),
     upgrades: upgradesOf(scheme, {
       fixes: compiled.flatMap(({ matcher }) => matcher.fixes),
       isClean: (version) =>

@@ -1,3 +1,4 @@
+import { memoised } from "../../kernel/memoised.ts"
 import { Order } from "effect"
 import type { Listing } from "../registry/registry.ts"
 import type { VersionScheme } from "../versions/scheme.ts"
@@ -63,6 +64,9 @@ const candidatesOf = (scheme: VersionScheme, { fixes }: VersionAdvice, listing: 
     .sort((a, b) => scheme.compare(a.version.parsed, b.version.parsed))
 }
 
+/** The public registry's and a mirror's, or an old one and its renewal. */
+const rememberedListings = 2
+
 export type Upgrades = (from: string, listing: Listing | undefined, isMalware: boolean) => Iterable<string>
 
 /**
@@ -70,7 +74,7 @@ export type Upgrades = (from: string, listing: Listing | undefined, isMalware: b
  * versions, highest first; then later versions with less risk, least first. They are computed lazily.
  */
 export const upgradesOf = (scheme: VersionScheme, advised: VersionAdvice): Upgrades => {
-  const known = new WeakMap<object, ReadonlyArray<Candidate>>()
+  const candidatesIn = memoised(rememberedListings, (listing: Listing | undefined) => candidatesOf(scheme, advised, listing))
   const isClean = (candidate: Candidate): boolean => {
     candidate.isClean ??= advised.isClean(candidate.version)
     return candidate.isClean
@@ -83,8 +87,7 @@ export const upgradesOf = (scheme: VersionScheme, advised: VersionAdvice): Upgra
   return function* (from, listing, isMalware) {
     const current = readVersion(scheme, from)
     if (current === undefined) return
-    const candidates = known.get(listing ?? advised) ?? candidatesOf(scheme, advised, listing)
-    known.set(listing ?? advised, candidates)
+    const candidates = candidatesIn(listing)
     const sideOf = ({ version }: Candidate): number => scheme.compare(version.parsed, current.parsed)
     const later = candidates.filter((candidate) => sideOf(candidate) > 0)
     const earlier = isMalware ? candidates.filter((candidate) => sideOf(candidate) < 0).reverse() : []

@@ -30,7 +30,7 @@ const ofExpression = (expression: parseExpression.Info): LicenseCategory => {
 
 export const licenseCategory = memoised(
   5000,
-  (declared): LicenseCategory =>
+  (declared: string): LicenseCategory =>
     Result.match(
       Result.try(() => parseExpression(declared)),
       { onSuccess: ofExpression, onFailure: () => ofName(declared) },

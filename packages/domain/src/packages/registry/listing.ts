@@ -1,27 +1,20 @@
 import { Record as Records } from "effect"
-import { memoised } from "../../kernel/memoised.ts"
 import { conventions, type Ecosystem } from "../ecosystem.ts"
-import { sameVersion } from "../versions/version.ts"
+import { readVersion } from "../versions/version.ts"
 import type { Listing, Release } from "./registry.ts"
 
-const finders = new WeakMap<Listing, (version: string) => Release | null>()
-
 /** By the ecosystem's idea of equality, in which PyPI's `1.0` is `1.0.0`. */
-export const findRelease = (ecosystem: Ecosystem, listing: Listing, version: string): Release | undefined => {
-  let find = finders.get(listing)
-  if (find === undefined) {
-    const { releases } = listing
-    const scheme = conventions[ecosystem].versions
-    find = memoised(
-      100,
-      (wanted) =>
-        releases.find((release) => release.version === wanted) ??
-        releases.find((release) => sameVersion(scheme, release.version, wanted)) ??
-        null,
-    )
-    finders.set(listing, find)
-  }
-  return find(version) ?? undefined
+export const findRelease = (ecosystem: Ecosystem, { releases }: Listing, version: string): Release | undefined => {
+  // From the end, since registries list the newest last and those are asked for most.
+  const spelt = releases.findLast((release) => release.version === version)
+  if (spelt !== undefined) return spelt
+  const scheme = conventions[ecosystem].versions
+  const wanted = readVersion(scheme, version)
+  if (wanted === undefined) return undefined
+  return releases.find((release) => {
+    const listed = readVersion(scheme, release.version)
+    return listed !== undefined && scheme.compare(listed.parsed, wanted.parsed) === 0
+  })
 }
 
 /** Whether the registry could tell more, if it were asked for this very version. */

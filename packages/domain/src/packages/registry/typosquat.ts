@@ -33,7 +33,7 @@ export const compileLookalikes = ({ targets, established }: PopularNames): ((nam
   const worthIt = targets.filter(({ length }) => length >= shortestTarget)
   const byLetters = new Map(worthIt.toReversed().map((target) => [withoutSeparators(target), target]))
   const byLength = Arrays.groupBy(worthIt, ({ length }) => String(length))
-  return memoised(50_000, (name) => {
+  return memoised(50_000, (name: string) => {
     if (trusted.has(name) || trustedScopes.has(scopeOf(name))) return null
     const near = [0, 1, -1].flatMap((more) => byLength[name.length + more] ?? [])
     return byLetters.get(withoutSeparators(name)) ?? near.find((target) => oneSlipApart(name, target)) ?? null

@@ -5,7 +5,6 @@ import { useCase } from "../../kernel/access/use-case.ts"
 import { pageFields, pageOf } from "../../kernel/paging.ts"
 import { OpenStruct, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
 import { FilledText } from "../../kernel/text.ts"
-import { affectedVersionsOf, recordsOf } from "../../packages/advisories/affected-versions.ts"
 import { publicSummaryOf } from "../../packages/advisories/finding-text.ts"
 import { knownVersions } from "../../packages/advisories/known-versions.ts"
 import { Severity, worstSeverity } from "../../packages/advisories/severity.ts"
@@ -101,7 +100,7 @@ export const describePackage = useCase({
       findings: facts.findings.map((finding) => ({
         ...toFindingView(finding),
         summary: publicSummaryOf(finding),
-        affected_versions: dossier ? affectedVersionsOf(identity.ecosystem, recordsOf(dossier, finding)) : [],
+        affected_versions: dossier ? dossier.sourcesOf(finding).affectedVersions : [],
       })),
       unchecked: facts.unchecked,
       gaps: (judged[0]?.decision.gaps ?? ofFacts).map(withRemedy),

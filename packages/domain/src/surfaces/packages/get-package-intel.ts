@@ -6,7 +6,6 @@ import { useCase } from "../../kernel/access/use-case.ts"
 import { PublicUrl } from "../../kernel/public-url.ts"
 import { extended, OpenStruct, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
 import { Instant } from "../../kernel/text.ts"
-import { affectedVersionsOf, recordsOf } from "../../packages/advisories/affected-versions.ts"
 import type { PackageDossier } from "../../packages/advisories/assess.ts"
 import type { Finding } from "../../packages/advisories/finding.ts"
 import { publicIdsOf } from "../../packages/advisories/finding-text.ts"
@@ -28,12 +27,12 @@ const PackageFinding = Schema.Struct({
   ...open({ affected_versions: Schema.Array(Schema.String), undetermined: Schema.Boolean }),
 }).annotate({ identifier: "PackageFinding" })
 
-const toPackageFinding = (ecosystem: Ecosystem, dossier: PackageDossier, finding: Finding) =>
+const toPackageFinding = (dossier: PackageDossier, finding: Finding) =>
   ({
     cve_id: publicIdsOf(finding)[0],
     osv_id: finding.id,
     ...Struct.omit(toFindingView(finding), ["id", "evidence"]),
-    affected_versions: affectedVersionsOf(ecosystem, recordsOf(dossier, finding)),
+    affected_versions: dossier.sourcesOf(finding).affectedVersions,
   }) satisfies typeof PackageFinding.Type
 
 const PackageCampaign = OpenStruct({ name: Schema.String, active: Schema.Boolean, first_seen: Schema.String }).annotate(
@@ -105,7 +104,7 @@ export const getPackageIntel = useCase({
     if (unchecked !== null && findings.length === 0 && malware?.verdict !== "MALICIOUS") {
       return yield* notCovered(unchecked)
     }
-    const cves = dossier ? findings.map((finding) => toPackageFinding(identity.ecosystem, dossier, finding)) : []
+    const cves = dossier ? findings.map((finding) => toPackageFinding(dossier, finding)) : []
     return {
       ...identity,
       cves,

@@ -5,7 +5,6 @@ import { hasAny } from "../../../intel/exploitation/loaded.ts"
 import type { BundleTier } from "../../../kernel/access/bundle.ts"
 import { compareText } from "../../../kernel/text.ts"
 import type { PackageAdvisory } from "../../../packages/advisories/advisory.ts"
-import { affectedVersionsOf, recordsOf } from "../../../packages/advisories/affected-versions.ts"
 import type { Finding } from "../../../packages/advisories/finding.ts"
 import { publicIdsOf, publicSummaryOf } from "../../../packages/advisories/finding-text.ts"
 import { compileMatcher } from "../../../packages/advisories/ranges.ts"
@@ -39,7 +38,7 @@ export const vulnerabilitiesBlock = Effect.fnUntraced(function* (subject: Packag
   const [hasKev, hasExploits] = [hasAny(coverage, ["kev"]), hasAny(coverage, ExploitIndex.literals)]
 
   const items = chosen.map((finding) => {
-    const records = examined.dossier === undefined ? [] : recordsOf(examined.dossier, finding)
+    const { records = [], affectedVersions = [] } = examined.dossier?.sourcesOf(finding) ?? {}
     const evidence = cveIdsOf([finding]).flatMap((id) => evidenceById.get(id) ?? [])
     return {
       cve_id: publicIdsOf(finding)[0],
@@ -54,7 +53,7 @@ export const vulnerabilitiesBlock = Effect.fnUntraced(function* (subject: Packag
           : null,
       },
       osv_id: finding.id,
-      affected_versions: ascending(affectedVersionsOf(identity.ecosystem, records)),
+      affected_versions: ascending(affectedVersions),
       ...(!isLibrary && { version_match_undetermined: finding.undetermined }),
     }
   })
