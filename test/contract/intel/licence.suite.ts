@@ -94,7 +94,7 @@ describe("the meters", () => {
     ).finally(replica.stop)
     const refused = replies.filter(({ status }) => status !== 200)
     expect(refused.map(({ status, body }) => [status, body])).toEqual(
-      Array(8).fill([429, { detail: "Usage limit exceeded" }]),
+      Array(8).fill([429, { detail: "Usage limit exceeded", code: "limit_reached" }]),
     )
     expect(Number(refused[0].headers.get("retry-after"))).toBeGreaterThan(0)
     expect((await ask(flawed, user.session)).status).toBe(200)

@@ -95,7 +95,7 @@ export default (world) => {
         [429, 10, 0],
         [429, 10, 0],
       ])
-      expect(refused[0].body).toEqual({ detail: "Rate limit exceeded" })
+      expect(refused[0].body).toEqual({ detail: "Rate limit exceeded", code: "limit_reached" })
       expect(["retry-after", "x-ratelimit-reset"].map((name) => Number(refused[0].headers.get(name)))).toEqual([
         45,
         hour / 1000 + 60,

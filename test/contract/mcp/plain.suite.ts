@@ -126,7 +126,7 @@ export default (world) =>
     it.each([
       ["svc://nothing", -32602, undefined],
       ["svc://cve/", -32602, undefined],
-      ["svc://cve/%E0%A4%A", -32602, undefined],
+      ["svc://cve/%E0%A4%A", -32602, "invalid_input"],
       ["svc://kev/catalogue", -32602, undefined],
       ["svc://high-profile/tier/4", -32602, "invalid_input"],
       ["svc://cve/CVE-2020-9999", -32000, "not_found"],

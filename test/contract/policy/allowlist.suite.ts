@@ -32,6 +32,7 @@ describe("the allowlist", () => {
   it("admits confirmed malware only with an acknowledgement, which it keeps for that case alone", async () => {
     const { admin } = await company()
     expect(await bodyOf(admin.post("allowlist", npmEntry("evil", "1.0.1")))).toEqual({
+      code: "needs_acknowledgement",
       message: expect.any(String),
       linkage: { status: "exact", signals: ["malware: version 1.0.1"], sources: ["MAL-2025-1"] },
     })

@@ -1,6 +1,6 @@
 import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { Result } from "effect"
-import { excessOf, maxLockfileEntries, opensAsJson } from "../lockfile-limits.ts"
+import { describeCause, excessOf, maxLockfileEntries, opensAsJson } from "../lockfile-limits.ts"
 import type { Manifest, ManifestKind } from "./manifest.ts"
 
 /** A larger file can only be an SBOM or a lockfile, so it is assumed to declare dependencies. */
@@ -20,7 +20,7 @@ export const readManifest = (path: string, bytes: Uint8Array, kind: ManifestKind
   const text = decodeText(bytes).replace(/\r\n?/g, "\n")
   if (text.trim() === "") return { path, kind, dependencies: [] }
   const excess = opensAsJson(text) ? excessOf(text, maxLockfileEntries, undefined) : undefined
-  if (excess !== undefined) return { ...unknown, fault: excess }
+  if (excess !== undefined) return { ...unknown, fault: describeCause(excess) }
   const manifest = Result.try(() => kind.read(text))
   if (Result.isSuccess(manifest)) return { ...manifest.success, path, kind }
   const message = manifest.failure instanceof Error ? manifest.failure.message : String(manifest.failure)
