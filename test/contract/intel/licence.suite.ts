@@ -39,7 +39,7 @@ describe("the licence", () => {
     const holder = await licensed("pro", "pro")
     const refusedAlike = async (credential) => {
       const { status, body } = await ask(`${flawed}?include=all`, credential)
-      expect([status, body]).toEqual([403, { detail, ...(await ask(flawed, credential)).body }])
+      expect([status, body]).toEqual([403, { detail, code: "forbidden", ...(await ask(flawed, credential)).body }])
     }
     for (const credential of [undefined, (await acme.user()).session, await holder.key("api_power")]) {
       await refusedAlike(credential)

@@ -22,10 +22,7 @@ export type AdvisoryFields = Required<
 >
 
 /** One entry for each of the finding's CVEs, with that CVE's own score where it has one. */
-export const advisedBy = (
-  dossier: PackageDossier,
-  finding: Finding,
-): ReadonlyArray<AdvisoryFields> => {
+export const advisedBy = (dossier: PackageDossier, finding: Finding): ReadonlyArray<AdvisoryFields> => {
   const { records, affectedVersions } = dossier.sourcesOf(finding)
   return publicIdsOf(finding).map((id): AdvisoryFields => {
     const ownScore = dossier.signals.get(id)?.cvss ?? null

@@ -1,5 +1,5 @@
-import { memoised } from "../../kernel/memoised.ts"
 import { Order } from "effect"
+import { memoised } from "../../kernel/memoised.ts"
 import type { Listing } from "../registry/registry.ts"
 import type { VersionScheme } from "../versions/scheme.ts"
 import { readVersion, releaseNumbers, type Version } from "../versions/version.ts"
@@ -74,7 +74,9 @@ export type Upgrades = (from: string, listing: Listing | undefined, isMalware: b
  * versions, highest first; then later versions with less risk, least first. They are computed lazily.
  */
 export const upgradesOf = (scheme: VersionScheme, advised: VersionAdvice): Upgrades => {
-  const candidatesIn = memoised(rememberedListings, (listing: Listing | undefined) => candidatesOf(scheme, advised, listing))
+  const candidatesIn = memoised(rememberedListings, (listing: Listing | undefined) =>
+    candidatesOf(scheme, advised, listing),
+  )
   const isClean = (candidate: Candidate): boolean => {
     candidate.isClean ??= advised.isClean(candidate.version)
     return candidate.isClean
