@@ -1,6 +1,5 @@
 import { Effect } from "effect"
 import { expect, it } from "vitest"
-import { signInRequired } from "../../kernel/access/caller.ts"
 import { Forbidden, LimitReached, Unavailable } from "../../kernel/errors.ts"
 import { Registries } from "../../packages/registry/registry.ts"
 import { NotKept } from "./device.ts"
@@ -79,7 +78,7 @@ it("goes back to the server on a heartbeat alone, and reports what it blocked me
 it("drops its copies when its key is revoked, and does not fail open", async () => {
   const device = await startDevice()
   await device.heartbeat(down)
-  await device.heartbeat(signInRequired())
+  await device.heartbeat(new Forbidden({ code: "key_refused", detail: "In any words" }))
   await device.heartbeat(down)
   expect(device.kept).toEqual({})
   expect(await device.download("fine", true)).toMatchObject({
