@@ -41,7 +41,7 @@ const lineExcess = (text: string, longest: number): string | undefined => {
   return undefined
 }
 
-/** Says which limit a file passes, as far as that shows without parsing it. No parser can be stopped halfway. */
+/** Says which limit a file exceeds, as far as that shows without parsing it, since no parser can be stopped halfway. */
 export const excessOf = (text: string, mostEntries: number, named: Reader | undefined): Cause | undefined => {
   const cause = (): Cause => ({ mostEntries })
   if (!opensAsJson(text)) return hasMoreEntries(text, mostEntries, named) ? cause() : lineExcess(text, maxLineLength)

@@ -11,7 +11,10 @@ export class ApiFailed extends Data.TaggedError("ApiFailed")<{
   readonly status?: number | undefined
   /** Set when Glacis itself refused the call. */
   readonly refusal?: DomainError | undefined
-  /** No verdict on the call itself: the server is out of reach, broken, or not Glacis. A limit on the caller is none of these. */
+  /**
+   * The server is unreachable, broken, or not Glacis, so the call itself was not judged. A rate limit does not count as
+   * down.
+   */
   readonly down: boolean
   /** The server did not run the call, and asks for it again after this long. */
   readonly retryAfterSeconds?: number | undefined

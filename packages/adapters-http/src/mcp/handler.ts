@@ -29,7 +29,7 @@ const publicCaller = Effect.fnUntraced(function* (request: Request) {
   return yield* Effect.catchTag(identify(request, { accepts: [] }), "Unauthenticated", keyRequired)
 })
 
-/** Here a key's domain allowlist judges the origin. */
+/** On the internal plane, the key's domain allowlist decides which origins are accepted. */
 const privilegedCaller = Effect.fnUntraced(function* (request: Request) {
   const flagStore = yield* FlagStore
   const policy = internalPolicy()

@@ -39,7 +39,7 @@ export interface ServerSettings extends SharedRegistrySettings {
   readonly consoleFolder?: URL
 }
 
-/** A proxy in front makes a loopback listener as public as itself. */
+/** A loopback listener behind a proxy is as public as the proxy. */
 const isPrivate = ({ production, host, trustedProxyHops }: Omit<ServerSettings, "metricsToken">): boolean =>
   !production && trustedProxyHops === 0 && /^(localhost|127(\.\d+){3}|::1)$/i.test(host)
 

@@ -11,7 +11,7 @@ import { tools } from "../tools.ts"
 import { rpcError } from "./errors.ts"
 import { Params } from "./message.ts"
 
-/** The dialects differ in how they say this. */
+/** A tool or resource is not offered. Each dialect reports this in its own way. */
 export class NotOffered extends Data.TaggedError("NotOffered")<{ readonly name: string }> {}
 
 const switchedOn = <Entry extends { readonly policy: Policy }>(entries: ReadonlyArray<Entry>) =>
@@ -19,7 +19,9 @@ const switchedOn = <Entry extends { readonly policy: Policy }>(entries: Readonly
     Effect.map(current, ({ enabled }) => entries.filter(({ policy }) => flagRefusal(policy, enabled) === undefined)),
   )
 
-/** A bundle key is for some tools only. What a higher tier would open stays listed, and says so when called. */
+/**
+ * A bundle key lists only the tools that accept it. Tools that need a higher tier stay listed, and say so when called.
+ */
 const isFor = ({ kind }: Caller, { accepts }: Policy): boolean =>
   kind !== "bundle" || accepts === "anyone" || accepts.includes(kind)
 

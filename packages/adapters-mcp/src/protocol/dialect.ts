@@ -20,7 +20,7 @@ export type Method = (
   params: Readonly<Record<string, unknown>>,
 ) => Effect.Effect<object, DomainError | RpcError, McpServices>
 
-/** One rendering of the tables: the methods that it has, by name. */
+/** One way to present the tools and resources over JSON-RPC: its methods, by name. */
 export type Dialect = ReadonlyMap<string, Method>
 
 export const serverInfo = (version: string) => ({ name: "glacis", version })

@@ -38,7 +38,8 @@ const tableMethods = (missingResource: Fault): Readonly<Record<string, Method>> 
     callTool(caller, params).pipe(
       Effect.map(({ text, data }) => ({ content: [{ type: "text", text }], structuredContent: data })),
       Effect.catchTag("NotOffered", ({ name }) => rpcError("invalidParams", `Tool not found: ${name}`)),
-      // A client shows a result to its model, which can correct the call. An error of the protocol may never reach it.
+      // Failures go into the result, which a client shows to its model so that it can correct the call. A protocol
+      // error may never reach the model.
       Effect.catch((error) =>
         error instanceof RpcError || isDenial(error) ? Effect.fail(error) : failedResult(error),
       ),
@@ -70,7 +71,7 @@ const withHandshake: Dialect = new Map<string, Method>([
 
 const discover: Method = () => Effect.succeed({ supportedVersions: revisions, ...introduction })
 
-/** Lists go by the key and by flags, which seldom change. */
+/** Lists depend only on the key and the flags, which seldom change, so clients may cache them. */
 const cacheHints = (method: string): object =>
   method === "tools/call" ? {} : { ttlMs: method === "resources/read" ? 0 : 60_000, cacheScope: "private" }
 

@@ -26,7 +26,7 @@ const decodeAnswer = Schema.decodeUnknownOption(
   ),
 )
 
-/** Has a server answer. A refusal at the level of HTTP becomes an error of the request, so that the client shows it. */
+/** Forwards each message to a server. An HTTP refusal becomes a JSON-RPC error, so that the client shows it. */
 export const answerThrough = ({ url, key, fetch }: Remote): Answerer<never> =>
   Effect.fnUntraced(function* (message) {
     const headers = {

@@ -22,7 +22,7 @@ const operationList: Address = { method: "GET", path: "/api/v1/user/me/operation
 
 let addresses: ReadonlyMap<string, Address> = new Map()
 
-/** The one address that the console knows gives it all the others. */
+/** The console knows only the address of `listOperations`, and learns all the others from its reply. */
 export const learnAddresses = ({ items }: ReplyOf<"listOperations">): void => {
   addresses = new Map(items.map((operation) => [operation.name, operation]))
 }

@@ -3,7 +3,7 @@ import { plural } from "./text.ts"
 export interface JsonLimits<Cause = string> {
   readonly depth: number
   readonly values: number
-  /** Of one array or object, unless the text before it fits `except`. */
+  /** The most members that one array or object may have, unless the text before it matches `except`. */
   readonly members?: { readonly most: number; readonly except: RegExp; readonly cause: () => Cause }
 }
 
@@ -32,8 +32,8 @@ interface Container {
 const textBefore = (text: string, { start }: Container): string => text.slice(Math.max(0, start - 64), start)
 
 /**
- * Says which limit a JSON text passes, if any, without building it. `JSON.parse` cannot be interrupted, and turns
- * each two bytes of `[[[…]]]` into fifty.
+ * Says which limit a JSON text exceeds, if any, without parsing it. `JSON.parse` cannot be interrupted, and needs about
+ * fifty bytes of memory for each two bytes of `[[[…]]]`.
  */
 export const jsonExcess = <Cause = string>(text: string, limits: JsonLimits<Cause>): string | Cause | undefined => {
   const { members } = limits

@@ -33,7 +33,7 @@ const responseTo = (request: Request, download: SnapshotDownload): HttpServerRes
   const { bytes: size, sha256 } = download.snapshot
   const headers = describe(download)
   if (holdsTag(request, sha256)) return HttpServerResponse.empty({ status: 304, headers })
-  // The rest of an earlier snapshot must not be filled from this one.
+  // A resumed download of an earlier snapshot must not be completed with bytes of this one.
   const isSameFile = (request.headers["if-range"] ?? headers.etag) === headers.etag
   const range = isSameFile ? rangeOf(request.headers.range, size) : "whole"
   if (range === "unsatisfiable") {

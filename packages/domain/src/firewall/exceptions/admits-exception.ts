@@ -4,7 +4,7 @@ import { isBlockedMalware } from "../../policy/advice.ts"
 import type { EvaluationResult } from "../../policy/evaluation-result.ts"
 import type { FileVerdict } from "../proxy/verdicts.ts"
 
-/** No exception outranks a floor, malware is to be removed, and a hold for want of a fact needs the fact. */
+/** An exception cannot help against a floor, against malware, or with a hold caused by missing data. */
 export const admitsException = (result: EvaluationResult): boolean => {
   const { action, decided_by } = knownVerdict(result)
   return refuses(action) && decided_by?.kind !== "floor" && !isBlockedMalware(result)

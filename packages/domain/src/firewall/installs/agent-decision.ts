@@ -17,7 +17,7 @@ export interface AgentVerdict {
 const needsPerson = (result: ScanResult): boolean => {
   const { action } = knownVerdict(result)
   const { typosquat_of, registry } = result.trust_context
-  // Agents invent names, and attackers register them.
+  // An unknown package is suspect too: agents invent names, and attackers register them.
   return (
     action === "require_approval" || (action === "warn" && typosquat_of !== undefined) || registry === "unknown_package"
   )
@@ -38,7 +38,7 @@ export const agentVerdict = (
   return { decision: decision(), blocked, suspect, gaps }
 }
 
-/** A host that cannot put a question to its user runs the command instead, so there a question is a refusal. */
+/** A host that cannot prompt its user would run the command on "ask", so "ask" becomes "deny" there. */
 export const decisionOn = (host: { readonly canAsk: boolean }, decision: AgentDecision): AgentDecision =>
   decision === "ask" && !host.canAsk ? "deny" : decision
 

@@ -22,7 +22,10 @@ export interface LockfileVerdict {
 const isMalware = ({ mpi, findings = [] }: ScanResult): boolean =>
   mpi.threat_type !== "" || findings.some(({ malware }) => malware)
 
-/** A hold or a flaw is a reason not to fetch a package. Only malware is a reason not to run the tests beside it. */
+/**
+ * Any refusal stops a command that fetches packages. A command that only runs what is installed, such as the tests, is
+ * stopped by malware alone.
+ */
 export const lockfileVerdict = (
   { results, gaps }: Pick<ScanReport, "results" | "gaps">,
   { installs, failOpen }: LockedInstall,

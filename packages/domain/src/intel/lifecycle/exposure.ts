@@ -71,7 +71,7 @@ const rangeJudge = ({ from, to, toIncluded }: SpanRange): Judge => {
 
 const versionJudge = (version: string): Judge => {
   const own = numbersOf(version)
-  // "Debian 9.0" means the whole release, whose fixes change no version.
+  // "Debian 9.0" means the whole release, and its fixes do not change the version number.
   const major = version.replace(/^(\d+)\.0$/, "$1")
   return ({ name, numbers, last }) => {
     if (version === name || major === name) return "undetermined"

@@ -91,7 +91,7 @@ export const describePackage = useCase({
     const member = yield* memberOf(caller)
     const { judged, recommend } = yield* judge({ member }, releases)
     const subject = { orgId: member.orgId, standing: identity.version === "" ? null : examined.malware }
-    // Who asks about all releases of a package means to name no version.
+    // A query about all releases of a package names no version on purpose, so that is no gap.
     const ofFacts = (facts.gaps ?? noGaps).filter(({ code }) => identity.version !== "" || code !== "no_exact_version")
     return {
       ...identity,

@@ -22,7 +22,7 @@ const caps: Readonly<Record<BundleTier, number>> = { pro: 100, enterprise: 500 }
 const gravestFirst = (a: Finding, b: Finding): number =>
   severityRank(b.severity) - severityRank(a.severity) || (b.epss ?? -1) - (a.epss ?? -1) || compareText(a.id, b.id)
 
-/** A library has no version to start from, so it is told the fix of its newest line. */
+/** A library has no current version, so the fix given is that of its newest release line. */
 const latestFix = (ecosystem: Ecosystem, records: ReadonlyArray<PackageAdvisory>): string | null => {
   const scheme = conventions[ecosystem].versions
   const fixes = records.flatMap((record) => compileMatcher(scheme, record).fixes)
