@@ -29,7 +29,7 @@ export const flawReader = Effect.map(SqlClient.SqlClient, (sql) =>
     for (const ids of Arrays.chunksOf(keysOf.keys(), batchSize)) {
       const rows = yield* sql<Row>`
         SELECT id, f.severity IS NOT DISTINCT FROM 'CRITICAL' AS critical, f.cvss, f.epss,
-          EXISTS (SELECT 1 FROM kev WHERE cve_id = id) AS exploited, d.document, coalesce(l.affected, '[]') AS listed
+          EXISTS (SELECT 1 FROM kev WHERE cve_id = id) AS in_kev, d.document, coalesce(l.affected, '[]') AS listed
         FROM unnest(${ids}::text[]) WITH ORDINALITY AS wanted (id, place)
         JOIN cve_facet f USING (id) JOIN cve_detail d USING (id) LEFT JOIN cve_list l USING (id) ORDER BY place`
       for (const { document, listed, ...cve } of rows) {

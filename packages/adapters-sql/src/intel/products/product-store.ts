@@ -17,7 +17,7 @@ import { filterClause } from "../cve/search-clauses.ts"
 import { flawReader } from "./product-flaws.ts"
 
 const tallyColumns = `count(*)::int AS cves, count(*) FILTER (WHERE severity = 'CRITICAL')::int AS critical,
-  count(ransomware)::int AS exploited, count(*) FILTER (WHERE ransomware)::int AS ransomware,
+  count(ransomware)::int AS in_kev, count(*) FILTER (WHERE ransomware)::int AS ransomware,
   count(*) FILTER (WHERE has_exploit)::int AS with_exploit, max(cvss) AS cvss, max(epss) AS epss,
   coalesce((array_agg(id ORDER BY published DESC NULLS LAST, id DESC))[1:${latestCves}], '{}') AS latest`
 

@@ -28,7 +28,7 @@ export const weaknessStoreLayer = Layer.effect(
     const load = <Name extends DocumentName>(name: Name) =>
       firstRow(sql<{ document: WeaknessDocuments[Name] }>`SELECT document FROM weakness_document WHERE name = ${name}`)
 
-    // A CVE that only honeypots have met is exploited all the same, unless it has been rejected.
+    // A CVE that only honeypots have met has a row too, unless it has been rejected.
     // The large tables are read by key: the planner cannot tell a slice's size, and its joins took a second each.
     const cvesIn = (slice: Slice) => sql<CountedCve>`
       WITH honeypot AS (

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest"
 import { canonicalCpe, tallyForCpe } from "./cpe-match.ts"
 
-const flaw = (id, ...spans) => ({ id, critical: false, exploited: false, cvss: 5, epss: null, spans })
+const flaw = (id, ...spans) => ({ id, critical: false, inKev: false, cvss: 5, epss: null, spans })
 
 const flaws = [
   flaw("before", { kind: "range", from: "2.0", to: "2.10", toIncluded: false }),

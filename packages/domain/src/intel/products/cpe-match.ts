@@ -54,7 +54,7 @@ export const tallyForCpe = (
     cves: applying.length,
     undetermined: applying.filter(({ spans }) => !spans.some(holds)).length,
     critical: applying.filter(({ critical }) => critical).length,
-    exploited: applying.filter(({ exploited }) => exploited).length,
+    inKev: applying.filter(({ inKev }) => inKev).length,
     cvss: highest(applying.map(({ cvss }) => cvss)),
     epss: highest(applying.map(({ epss }) => epss)),
     latest: applying.slice(0, latestCves).map(({ id }) => id),

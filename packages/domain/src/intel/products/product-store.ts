@@ -13,7 +13,7 @@ export interface ProductFilter {
 export interface CveTally {
   readonly cves: number
   readonly critical: number
-  readonly exploited: number
+  readonly inKev: number
   readonly cvss: number | null
   readonly epss: number | null
   /** Newest first. */
@@ -31,7 +31,7 @@ export interface ProductTally extends CveTally {
 export interface ProductFlaw {
   readonly id: string
   readonly critical: boolean
-  readonly exploited: boolean
+  readonly inKev: boolean
   readonly cvss: number | null
   readonly epss: number | null
   readonly spans: ReadonlyArray<AffectedSpan>

@@ -1,5 +1,6 @@
 import { Clock, Effect, Stream } from "effect"
 import { compareText, toInstant } from "../../kernel/text.ts"
+import { type AttackReports, exploitedSince } from "../../packages/advisories/exploited.ts"
 import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import type { Derivation } from "../../sync/derivation.ts"
 import { indexCwes } from "./cwe-index.ts"
@@ -10,8 +11,8 @@ import { WeaknessStore } from "./weakness-store.ts"
 const exploitationSources = ["kev", "sightings", "metasploit", "nuclei", "exploitdb", "poc-in-github"]
 const dependsOn = ["cwe", "nvd", "cvelist", "epss", ...exploitationSources]
 
-const exploitedSince = (cve: Pick<CountedCve, "kevAddedOn" | "firstHoneypotOn">): string =>
-  cve.kevAddedOn ?? cve.firstHoneypotOn ?? ""
+/** The list goes by KEV's day, also where a honeypot was earlier. */
+const listedOn = (cve: AttackReports): string => cve.kevAddedOn ?? cve.firstHoneypotOn ?? ""
 
 const toExploited = ({ nvdCweIds: _nvd, products: _products, allCweIds, ...cve }: CountedCve): ExploitedCve => ({
   ...cve,
@@ -36,10 +37,10 @@ const run = Effect.gen(function* () {
   yield* Stream.runForEachArray(store.cves, (cves) =>
     Effect.sync(() => {
       cves.forEach(counting.add)
-      exploited.push(...cves.filter((cve) => exploitedSince(cve) !== "").map(toExploited))
+      exploited.push(...cves.filter((cve) => exploitedSince(cve) !== null).map(toExploited))
     }),
   )
-  exploited.sort((a, b) => compareText(exploitedSince(b), exploitedSince(a)) || compareText(b.id, a.id))
+  exploited.sort((a, b) => compareText(listedOn(b), listedOn(a)) || compareText(b.id, a.id))
 
   const statistics = { ...counting.finish(), loaded, generatedAt: toInstant(yield* Clock.currentTimeMillis) }
   yield* store.write("exploited", exploited)

@@ -36,7 +36,7 @@ export const getYearStats = useCase({
         severityCounts,
         (_, label) => tallies.find(({ severity }) => (severity ?? "UNSCORED") === label)?.total ?? 0,
       ),
-      kev_count: (yield* hasSource("kev")) ? sum("exploited") : null,
+      kev_count: (yield* hasSource("kev")) ? sum("inKev") : null,
       mean_cvss: sum("scored") === 0 ? null : Numbers.round(sum("cvssSum") / sum("scored"), 2),
     }
   }),

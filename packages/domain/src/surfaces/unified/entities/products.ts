@@ -36,13 +36,13 @@ const trackRecord = Effect.fnUntraced(function* (typed: ProductFilter) {
   const coverage = yield* cveCoverage
   const filter = yield* spellProduct(typed)
   const tally = yield* productStore.tally(filter)
-  const { cves, critical, exploited, ransomware, withExploit, epss } = tally
+  const { cves, critical, inKev, ransomware, withExploit, epss } = tally
   if (cves === 0) return yield* new NotFound({ detail: `No CVE names ${idOf(filter)}` })
   const record: ProductRecord = {
     cves,
     critical,
     highestEpss: epss ?? undefined,
-    ...(hasAny(coverage, ["kev"]) && { exploited, ransomware }),
+    ...(hasAny(coverage, ["kev"]) && { exploited: inKev, ransomware }),
     ...(hasAny(coverage, ExploitIndex.literals) && { withExploit }),
   }
   return { filter, record, ended: yield* endsOfLife(filter), facts: factsOfTally(tally, coverage) }

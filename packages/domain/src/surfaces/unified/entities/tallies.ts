@@ -24,7 +24,7 @@ export const factsOfTally = (tally: CveTally, coverage: Coverage): Omit<Determin
     critical_count: tally.critical,
   },
   exploitation: hasAny(coverage, ["kev"])
-    ? { kev_listed: tally.exploited > 0, kev_count: tally.exploited }
+    ? { kev_listed: tally.inKev > 0, kev_count: tally.inKev }
     : { kev_listed: null, kev_count: null },
   mapping: { latest_cve_ids: tally.latest },
 })
