@@ -1,6 +1,8 @@
 import { Unavailable } from "@glacis/domain/kernel/errors"
 import { derive, derivedSource } from "@glacis/domain/sync/derivation"
+import { runPlan } from "@glacis/domain/sync/run-plan"
 import { runSync } from "@glacis/domain/sync/run-sync"
+import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { Effect } from "effect"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
@@ -84,4 +86,18 @@ it("runs in one place at a time, and sees a change that came meanwhile", async (
   await runsOf(counting("shared", ["e"], meanwhile))
   expect(seenByRival).toBe("busy")
   expect(await runsOf(rival)).toBe(1)
+})
+
+it("runs a plan's sources before its derivations, and waits for a busy one only when told to", async () => {
+  const job = {
+    source: { name: "planned", count: Effect.succeed(1) },
+    work: (run) => Effect.sync(() => run.complete()),
+  }
+  const plan = { jobs: [job], derivations: [counting("after-planned", ["planned"])] }
+  const lease = await app.run(SyncStore.use((store) => store.acquire("planned")))
+  expect(await app.run(runPlan({ ...plan, whenBusy: "skip" }))).toEqual([])
+
+  const outcome = { records: 0, rejected: 0, dataDate: null, complete: false, mayHaveChanged: false, error: null }
+  const reports = await app.run(runPlan({ ...plan, whenBusy: "wait" }, { onWaiting: () => lease.finish(outcome) }))
+  expect(reports.map(({ source }) => source)).toEqual(["planned", derivedSource("after-planned")])
 })

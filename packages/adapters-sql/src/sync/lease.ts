@@ -14,6 +14,7 @@ interface HeldRow {
   readonly dataDate: Date | null
   readonly succeededAt: Date | null
   readonly fromFiles: boolean
+  readonly records: number
 }
 
 /**
@@ -40,7 +41,7 @@ export const sourceLeaser = Effect.gen(function* () {
         lease_until = excluded.lease_until, step = excluded.step, fraction = NULL,
         generation = source.generation + (source.lease_id IS NOT NULL)::int
       WHERE (source.lease_id IS NULL OR source.lease_until < clock_timestamp()) AND ${due}
-      RETURNING cursor, data_date, succeeded_at, from_files`)
+      RETURNING cursor, data_date, succeeded_at, from_files, records`)
     if (held === undefined) return undefined
 
     const update = (assignments: Statement.Fragment): Effect.Effect<void, Unavailable> =>
@@ -52,10 +53,15 @@ export const sourceLeaser = Effect.gen(function* () {
         ),
       )
 
-    return {
+    const lease: Lease = {
       cursor: new Map(held.cursor),
       dataDate: held.dataDate?.toISOString() ?? null,
       age: held.succeededAt === null ? undefined : { asOf: held.succeededAt.getTime(), fromFiles: held.fromFiles },
+      records: held.records,
+      reset: Effect.map(
+        changing("sources", update(sql`cursor = '[]', data_date = NULL, succeeded_at = NULL, records = 0`)),
+        () => ({ ...lease, cursor: new Map(), dataDate: null, age: undefined, records: 0 }),
+      ),
       renew: (step, fraction) => update(sql`lease_until = ${leaseEnd}, step = ${step}, fraction = ${fraction}`),
       saveCursor: (cursor) => update(sql`cursor = ${toJson([...cursor])}`),
       finish: Effect.fnUntraced(function* ({ records, rejected, dataDate, complete, age, mayHaveChanged, error }) {
@@ -71,6 +77,7 @@ export const sourceLeaser = Effect.gen(function* () {
           succeeded_at = coalesce(${succeededAt}, succeeded_at)`
         yield* changing("sources", update(outcome))
       }),
-    } satisfies Lease
+    }
+    return lease
   })
 })

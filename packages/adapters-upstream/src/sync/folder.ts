@@ -83,3 +83,9 @@ export const planFolder = Effect.fnUntraced(function* (
   const lacking = absent.map((dataset) => `${dataset}: the export does not have it`)
   return { work, skipped: [...lacking, ...skipped.map(({ file }) => file).sort(compareText)] }
 })
+
+/** A mistyped or empty folder must not pass for a sync. */
+export const requireWork = (directory: string, { work }: FolderPlan): Effect.Effect<FolderPlan["work"], FeedFailed> => {
+  const detail = `${directory} holds no feed files. It needs a folder for each source, as in osv/npm/all.zip, or an export.`
+  return work.size > 0 ? Effect.succeed(work) : Effect.fail(new FeedFailed({ detail }))
+}

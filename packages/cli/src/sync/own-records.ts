@@ -3,7 +3,7 @@ import { AdminLog } from "@glacis/domain/identity/admin-log"
 import { AdvisoryStore, type OwnRecord } from "@glacis/domain/packages/advisories/advisory-store"
 import { deriveDue } from "@glacis/domain/surfaces/sync/sync-on-schedule"
 import { advisorySource } from "@glacis/domain/sync/coverage"
-import { runSync } from "@glacis/domain/sync/run-sync"
+import { runPlan } from "@glacis/domain/sync/run-plan"
 import type { SyncRun } from "@glacis/domain/sync/source"
 import { operatorCaller } from "@glacis/library/backend/operator-backend"
 import { CommandFailed } from "@glacis/library/command-failed"
@@ -12,7 +12,7 @@ import { appLayer } from "@glacis/library/wiring/app"
 import { Array as Arrays, Effect } from "effect"
 import { columns } from "../identity/administer.ts"
 import { print, printable, printJson } from "../terminal/output.ts"
-import { whenFree } from "./when-free.ts"
+import { inTerminal } from "./in-terminal.ts"
 
 interface Options extends Overrides {
   readonly json: boolean
@@ -61,9 +61,9 @@ const removeAll = Effect.fnUntraced(function* (ids: ReadonlyArray<string>) {
       run.tally({ changed: held.length })
     })
     // As a run of the source, so that its count, and the data that is computed from it, follow.
-    const name = advisorySource(ecosystem)
-    const outcome = yield* whenFree(name, runSync({ name, count: store.count(ecosystem) }, remove))
-    if (outcome !== "current" && outcome.error !== null) return yield* new CommandFailed({ detail: outcome.error })
+    const source = { name: advisorySource(ecosystem), count: store.count(ecosystem) }
+    const [report] = yield* runPlan({ jobs: [{ source, work: remove }], whenBusy: "wait" }, inTerminal())
+    if (report?.error) return yield* new CommandFailed({ detail: report.error })
   }
   yield* deriveDue
   return chosen.map(({ id }) => id)

@@ -1,10 +1,11 @@
 import { findEcosystem, type PackageRef } from "@glacis/domain/packages/ecosystem"
 import { advisorySource } from "@glacis/domain/sync/coverage"
+import type { SyncReport } from "@glacis/domain/sync/run-sync"
 import { syncDue } from "@glacis/domain/sync/schedule"
 import { Sources } from "@glacis/domain/sync/source"
 import { Effect } from "effect"
 import { notify } from "../terminal/output.ts"
-import { clearProgress, progressOf } from "../terminal/progress.ts"
+import { inTerminal } from "./in-terminal.ts"
 
 /** Fetches what a verdict on these packages needs, if it is due. A failure is a warning: older data may still serve. */
 export const refreshFor = Effect.fnUntraced(function* (packages: ReadonlyArray<PackageRef>) {
@@ -12,9 +13,7 @@ export const refreshFor = Effect.fnUntraced(function* (packages: ReadonlyArray<P
   const ecosystems = packages.flatMap(({ ecosystem }) => findEcosystem(ecosystem) ?? [])
   const needed = new Set([...ecosystems.map(advisorySource), "kev"])
   const sources = allSources.filter(({ name }) => needed.has(name))
-  const reports = yield* syncDue(sources, ({ name }) => progressOf(name))
-  clearProgress()
-  for (const { source, error } of reports) {
-    if (error !== null) yield* notify(`warning: could not refresh ${source}: ${error}`)
-  }
+  const warn = ({ source, error }: SyncReport) =>
+    error === null ? Effect.void : notify(`warning: could not refresh ${source}: ${error}`)
+  yield* syncDue(sources, inTerminal(warn))
 })

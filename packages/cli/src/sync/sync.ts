@@ -1,31 +1,25 @@
+import { syncNow } from "@glacis/domain/surfaces/sync/sync-now"
 import "effect/schema/SchemaJITCompiler/enable"
-import { planFolder } from "@glacis/adapters-upstream/sync/folder"
+import { planFolder, requireWork } from "@glacis/adapters-upstream/sync/folder"
 import { exitCodes } from "@glacis/domain/inventory/scan"
 import { plural } from "@glacis/domain/kernel/text"
 import { findEcosystem } from "@glacis/domain/packages/ecosystem"
-import { wantedBuilds } from "@glacis/domain/surfaces/export/build"
-import { derivations } from "@glacis/domain/surfaces/sync/derivations"
 import { advisorySource } from "@glacis/domain/sync/coverage"
-import { type Derivation, derive } from "@glacis/domain/sync/derivation"
-import { runSync, type SyncReport } from "@glacis/domain/sync/run-sync"
+import type { SyncReport } from "@glacis/domain/sync/run-sync"
 import { type Source, Sources } from "@glacis/domain/sync/source"
 import { describeStaleness, sourceStatuses } from "@glacis/domain/sync/status"
-import { SyncStore } from "@glacis/domain/sync/sync-store"
 import { CommandFailed } from "@glacis/library/command-failed"
 import { type Overrides, readSettings } from "@glacis/library/settings/settings"
 import { version } from "@glacis/library/version"
-import { type App, appLayer } from "@glacis/library/wiring/app"
+import { appLayer } from "@glacis/library/wiring/app"
 import { Effect, Option } from "effect"
 import { exitWith, notify, print, printable } from "../terminal/output.ts"
-import { progressOf } from "../terminal/progress.ts"
-import { whenFree } from "./when-free.ts"
+import { inTerminal } from "./in-terminal.ts"
 
 interface SyncOptions extends Overrides {
   readonly sources: ReadonlyArray<string>
   readonly from: Option.Option<string>
 }
-
-type Work = ReadonlyMap<Source, Source["pull"]>
 
 const isCalled = (source: Source, word: string): boolean => {
   const ecosystem = findEcosystem(word.replace(/^osv[-:/]/i, ""))
@@ -44,12 +38,11 @@ const chooseSources = Effect.fnUntraced(function* (all: ReadonlyArray<Source>, w
 const shownSkips = 200
 
 const fromFolder = Effect.fnUntraced(function* (folder: string, chosen: ReadonlyArray<Source>) {
-  const { work, skipped } = yield* planFolder(folder, chosen, yield* Sources, version)
+  const plan = yield* planFolder(folder, chosen, yield* Sources, version)
+  const { skipped } = plan
   for (const path of skipped.slice(0, shownSkips)) yield* notify(`skipped ${path}`)
   if (skipped.length > shownSkips) yield* notify(`skipped ${plural(skipped.length - shownSkips, "more file")}`)
-  if (work.size > 0) return work
-  const detail = `${folder} holds no feed files. It needs a folder for each source, as in osv/npm/all.zip, or an export.`
-  return yield* new CommandFailed({ detail })
+  return yield* requireWork(folder, plan)
 })
 
 /** Fails when the command, or one of its words, would fetch nothing at all. */
@@ -76,9 +69,6 @@ const announce = Effect.fnUntraced(function* (report: SyncReport) {
   yield* exitWith(exitCodes.couldNotRun)
 })
 
-const runWhenFree = <R>(...turn: Parameters<typeof whenFree<R>>) =>
-  Effect.flatMap(whenFree(...turn), (outcome) => (outcome === "current" ? Effect.void : announce(outcome)))
-
 /** A sync can end well and still leave verdicts without current data. */
 const warnOfAge = Effect.fnUntraced(function* (synced: ReadonlyArray<Source>) {
   for (const source of yield* sourceStatuses) {
@@ -91,20 +81,6 @@ const warnOfAge = Effect.fnUntraced(function* (synced: ReadonlyArray<Source>) {
   }
 })
 
-const runAll = Effect.fnUntraced(function* (work: Work) {
-  const { maintain } = yield* SyncStore
-  for (const [source, job] of work) {
-    yield* runWhenFree(source.name, runSync(source, job, { onProgress: progressOf(source.name) }))
-  }
-  yield* maintain
-  const computed: ReadonlyArray<Derivation<App>> = [...derivations, ...(yield* wantedBuilds)]
-  for (const derivation of computed) {
-    yield* runWhenFree(derivation.name, derive(derivation, { onProgress: progressOf(derivation.name) }))
-  }
-  yield* maintain
-  yield* warnOfAge([...work.keys()])
-})
-
 export const sync = Effect.fnUntraced(function* (options: SyncOptions) {
   const settings = yield* readSettings(process.env, { ...options, workload: "sync" })
   yield* Effect.gen(function* () {
@@ -112,6 +88,7 @@ export const sync = Effect.fnUntraced(function* (options: SyncOptions) {
     const work = Option.isSome(options.from)
       ? yield* fromFolder(options.from.value, chosen)
       : yield* fromUpstreams(chosen, options.sources)
-    yield* runAll(work)
+    yield* syncNow(work, inTerminal(announce))
+    yield* warnOfAge([...work.keys()])
   }).pipe(Effect.provide(appLayer(settings)))
 })

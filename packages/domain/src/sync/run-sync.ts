@@ -12,9 +12,9 @@ export interface SyncReport extends SyncTally {
 }
 
 export interface SyncOptions {
-  readonly onProgress?: (step: string, fraction: number | null) => void
+  readonly onProgress?: ((step: string, fraction: number | null) => void) | undefined
   /** Skips the run when another process has tried the source since then. */
-  readonly notTriedSince?: number
+  readonly notTriedSince?: number | undefined
 }
 
 type Countable = Pick<Source, "name" | "count">
@@ -79,6 +79,10 @@ const runLeased = Effect.fnUntraced(function* (
   return { source: source.name, records, error, ...tally } satisfies SyncReport
 }, Effect.uninterruptible)
 
+/** As when a host has put a store of its own in place of the one that was filled. A few go when another feed withdraws them. */
+const hasLostRecords = (source: Countable, { records }: Lease): Effect.Effect<boolean, Unavailable> =>
+  records === 0 ? Effect.succeed(false) : Effect.map(source.count, (count) => count < records / 2)
+
 /**
  * Runs one source under its lease and records how it went, whatever happens. A feed's failure is part of the report.
  * Gives nothing when another process has the source.
@@ -90,5 +94,8 @@ export const runSync = Effect.fn("runSync")(function* (
 ): Effect.fn.Return<SyncReport | undefined, Unavailable, SyncStore> {
   const syncStore = yield* SyncStore
   const lease = yield* syncStore.acquire(source.name, options.notTriedSince)
-  return lease === undefined ? undefined : yield* inBackground(runLeased(source, lease, work, options))
+  if (lease === undefined) return undefined
+  // Its cursor would skip what the store lacks, and the source would then vouch for records that are not there.
+  const current = (yield* hasLostRecords(source, lease)) ? yield* lease.reset : lease
+  return yield* inBackground(runLeased(source, current, work, options))
 })

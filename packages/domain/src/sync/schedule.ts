@@ -2,7 +2,7 @@ import { Clock, Duration, Effect } from "effect"
 import { type Freshness, freshnessOf } from "./coverage.ts"
 import { CoverageLookup } from "./coverage-lookup.ts"
 import { isInFuture } from "./data-age.ts"
-import { runSync, type SyncOptions, type SyncReport } from "./run-sync.ts"
+import { runPlan, type SourceJob, type SyncObserver } from "./run-plan.ts"
 import type { Source } from "./source.ts"
 import { type SourceState, SyncStore } from "./sync-store.ts"
 
@@ -25,27 +25,17 @@ const wasTriedSince = (state: SourceState | undefined, since: number, now: numbe
   return attemptedAt > since && !isInFuture(attemptedAt, now)
 }
 
-/** Syncs those of the sources that are due and may be contacted, one after another. */
-export const syncDue = Effect.fn("syncDue")(function* (
-  sources: ReadonlyArray<Source>,
-  onProgress?: (source: Source) => NonNullable<SyncOptions["onProgress"]>,
-) {
-  const store = yield* SyncStore
+/** Fetches those of the sources that are due and may be contacted. */
+export const syncDue = Effect.fn("syncDue")(function* (sources: ReadonlyArray<Source>, observer?: SyncObserver) {
+  const syncStore = yield* SyncStore
   const coverageLookup = yield* CoverageLookup
-  const startedAt = yield* Clock.currentTimeMillis
-  const [states, coverage] = [yield* store.states, yield* coverageLookup.coverage]
-  const reports: Array<SyncReport> = []
-  for (const source of sources.filter(({ barred }) => barred === undefined)) {
+  const now = yield* Clock.currentTimeMillis
+  const [states, coverage] = [yield* syncStore.states, yield* coverageLookup.coverage]
+  const jobs = sources.flatMap((source): ReadonlyArray<SourceJob> => {
     const state = states.get(source.name)
-    const now = yield* Clock.currentTimeMillis
-    const pause = pauseAfter(source, state, freshnessOf(coverage, source.name, now))
-    if (wasTriedSince(state, now - pause, now)) continue
-    // A try that another process makes after the states were read is not repeated.
-    const notTriedSince = Math.min(now - pause, startedAt)
-    const options = { notTriedSince, ...(onProgress && { onProgress: onProgress(source) }) }
-    const report = yield* runSync(source, source.pull, options)
-    if (report !== undefined) reports.push(report)
-  }
-  if (reports.some(({ changed }) => changed > 0)) yield* store.maintain
-  return reports
+    const notTriedSince = now - pauseAfter(source, state, freshnessOf(coverage, source.name, now))
+    const isDue = source.barred === undefined && !wasTriedSince(state, notTriedSince, now)
+    return isDue ? [{ source, work: source.pull, notTriedSince }] : []
+  })
+  return yield* runPlan({ jobs, whenBusy: "skip" }, observer)
 })

@@ -55,6 +55,10 @@ export interface Lease {
   readonly cursor: ReadonlyMap<string, string>
   readonly dataDate: string | null
   readonly age: DataAge | undefined
+  /** How many records the last run left. */
+  readonly records: number
+  /** Makes the source one that was never synced, and gives the lease as it then is. */
+  readonly reset: Effect.Effect<Lease, Unavailable>
   /** Fails once another process has taken over. */
   readonly renew: (step: string, fraction: number | null) => Effect.Effect<void, Unavailable>
   readonly saveCursor: (cursor: ReadonlyMap<string, string>) => Effect.Effect<void, Unavailable>

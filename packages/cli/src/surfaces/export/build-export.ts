@@ -1,15 +1,14 @@
 import { possibleBuilds } from "@glacis/domain/surfaces/export/build"
 import { describeExport, type ManifestEntry } from "@glacis/domain/surfaces/export/manifest"
 import { SnapshotStore } from "@glacis/domain/surfaces/export/snapshot-store"
-import { derive } from "@glacis/domain/sync/derivation"
+import { runPlan } from "@glacis/domain/sync/run-plan"
 import { CommandFailed } from "@glacis/library/command-failed"
 import { type Overrides, readSettings } from "@glacis/library/settings/settings"
 import { appLayer } from "@glacis/library/wiring/app"
 import { Effect, Option } from "effect"
 import { columns } from "../../identity/administer.ts"
-import { whenFree } from "../../sync/when-free.ts"
+import { inTerminal } from "../../sync/in-terminal.ts"
 import { print, printJson } from "../../terminal/output.ts"
-import { progressOf } from "../../terminal/progress.ts"
 import { writeFolder } from "./write-folder.ts"
 
 interface Options extends Overrides {
@@ -28,10 +27,8 @@ const buildAll = Effect.gen(function* () {
   const builds = yield* possibleBuilds
   if (builds.length === 0) return yield* new CommandFailed({ detail: "There is nothing to export. Run `glacis sync`." })
   for (const build of builds) {
-    const outcome = yield* whenFree(build.name, derive(build, { onProgress: progressOf(build.name) }))
-    if (outcome !== "current" && outcome.error !== null) {
-      return yield* new CommandFailed({ detail: `Cannot build ${build.name}: ${outcome.error}` })
-    }
+    const [report] = yield* runPlan({ derivations: [build], whenBusy: "wait" }, inTerminal())
+    if (report?.error) return yield* new CommandFailed({ detail: `Cannot build ${build.name}: ${report.error}` })
   }
 })
 

@@ -5,7 +5,8 @@ import { InternalSettings } from "../../kernel/internal/settings.ts"
 import { toInstant } from "../../kernel/text.ts"
 import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { isInFuture } from "../../sync/data-age.ts"
-import { type Derivation, derive, derivedSource } from "../../sync/derivation.ts"
+import { type Derivation, derivedSource } from "../../sync/derivation.ts"
+import { runPlan } from "../../sync/run-plan.ts"
 import { type SourceState, SyncStore } from "../../sync/sync-store.ts"
 import { InternalKeyStore } from "../internal/key-store.ts"
 import { Dataset, datasets } from "./dataset.ts"
@@ -76,8 +77,8 @@ export const buildDue = Effect.gen(function* () {
       !isInFuture(state?.attemptedAt ?? 0, now)
     )
       continue
-    const outcome = yield* derive(build)
-    if (typeof outcome === "string") continue
+    const [outcome] = yield* runPlan({ derivations: [build], whenBusy: "skip" })
+    if (outcome === undefined) continue
     yield* outcome.error === null
       ? Effect.logInfo(`Built ${build.name}: ${outcome.records} records`)
       : Effect.logWarning(`Could not build ${build.name}: ${outcome.error}`)

@@ -1,5 +1,6 @@
 import { Clock, Duration, Effect } from "effect"
-import { derive, derivedSource } from "../../sync/derivation.ts"
+import { derivedSource } from "../../sync/derivation.ts"
+import { runPlan } from "../../sync/run-plan.ts"
 import type { SyncReport } from "../../sync/run-sync.ts"
 import { hasJustFailed, syncDue } from "../../sync/schedule.ts"
 import { type Source, Sources } from "../../sync/source.ts"
@@ -10,15 +11,9 @@ import { derivations } from "./derivations.ts"
 export const deriveDue = Effect.gen(function* () {
   const syncStore = yield* SyncStore
   const states = yield* syncStore.states
-  const reports: Array<SyncReport> = []
-  for (const derivation of derivations) {
-    const state = states.get(derivedSource(derivation.name))
-    const now = yield* Clock.currentTimeMillis
-    if (hasJustFailed(state, now)) continue
-    const outcome = yield* derive(derivation)
-    if (typeof outcome !== "string") reports.push(outcome)
-  }
-  return reports
+  const now = yield* Clock.currentTimeMillis
+  const due = derivations.filter(({ name }) => !hasJustFailed(states.get(derivedSource(name)), now))
+  return yield* runPlan({ derivations: due, whenBusy: "skip" })
 })
 
 const logReport = ({ source, error, changed, records }: SyncReport): Effect.Effect<void> =>
