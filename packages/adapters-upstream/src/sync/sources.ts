@@ -1,7 +1,7 @@
 import { statSync } from "node:fs"
 import { join } from "node:path"
 import { type Source, Sources, type SyncRun } from "@glacis/domain/sync/source"
-import { Effect, Layer } from "effect"
+import { Context, Effect, Layer } from "effect"
 import { Web } from "../web/web.ts"
 import type { Feed, FeedServices, Upstream } from "./feed.ts"
 import { feeds } from "./feeds.ts"
@@ -41,6 +41,9 @@ export const sourcesLayer = (settings: ReadonlyMap<string, string>): Layer.Layer
     Effect.gen(function* () {
       const { mayContact } = yield* Web
       const services = yield* Effect.context<FeedServices>()
+      // The caller's ports win, so that a store that a host has put in place of ours is the one that is filled.
+      const withPorts = <A, E>(work: Effect.Effect<A, E, FeedServices>): Effect.Effect<A, E> =>
+        Effect.contextWith((own: Context.Context<never>) => Effect.provideContext(work, Context.merge(services, own)))
       return feeds.map((feed): Source => {
         const prefix = `GLACIS_FEED_${(feed.settingsName ?? feed.name).toUpperCase().replaceAll("-", "_")}`
         const mirror = settings.get(`${prefix}_URL`)
@@ -57,10 +60,10 @@ export const sourcesLayer = (settings: ReadonlyMap<string, string>): Layer.Layer
           ...feed,
           turnedOff,
           barred: turnedOff ?? offline,
-          pull: (run) => Effect.provideContext(feed.pull(run, upstream), services),
+          pull: (run) => withPorts(feed.pull(run, upstream)),
           probes: probesOf(feed, upstream, prefix, services),
-          load: (run, folder, path) => Effect.provideContext(loadOnce(feed, run, join(folder, path), path), services),
-          count: Effect.provideContext(feed.count, services),
+          load: (run, folder, path) => withPorts(loadOnce(feed, run, join(folder, path), path)),
+          count: withPorts(feed.count),
         }
       })
     }),

@@ -1,26 +1,24 @@
 // `glacis/embed`. What is exported here stays exported: add with care.
 
-import { planFolder } from "@glacis/adapters-upstream/sync/folder"
+import { planFolder, requireWork } from "@glacis/adapters-upstream/sync/folder"
 import type { Inventory } from "@glacis/domain/inventory/inventory"
 import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/kernel/access/use-case"
 import type { Environment } from "@glacis/domain/kernel/environment"
-import { deriveDue } from "@glacis/domain/surfaces/sync/sync-on-schedule"
-import { runSync } from "@glacis/domain/sync/run-sync"
+import { syncNow } from "@glacis/domain/surfaces/sync/sync-now"
 import { Sources } from "@glacis/domain/sync/source"
-import { SyncStore } from "@glacis/domain/sync/sync-store"
-import { Effect, Layer, Option, Predicate } from "effect"
+import { Effect } from "effect"
 import { type Operator, operatorBackend } from "../backend/operator-backend.ts"
 import { judgeInventory } from "../inventory/judge-inventory.ts"
-import { readSettings } from "../settings/settings.ts"
+import { GivenEnvironment } from "../settings/given-environment.ts"
 import { version } from "../version.ts"
-import { type App, appLayer } from "../wiring/app.ts"
+import type { App } from "../wiring/app.ts"
+import { hostLayer } from "../wiring/host.ts"
 
 export { syncOnSchedule } from "@glacis/domain/surfaces/sync/sync-on-schedule"
 export type { App as GlacisPorts }
 
 /** Every port, over the database that these settings name. They are the variables that the command reads. */
-export const glacisLayer = (settings: Environment) =>
-  Layer.unwrap(Effect.map(readSettings(settings, { dataDir: Option.none(), preset: Option.none() }), appLayer))
+export const glacisLayer = (settings: Environment) => hostLayer(settings)
 
 /** Calls a use case through the gate, as the operator of an organisation. */
 export const call = <Input extends InputSchema, Output extends OutputSchema>(
@@ -31,15 +29,14 @@ export const call = <Input extends InputSchema, Output extends OutputSchema>(
 
 /** Judges an inventory of any size, as `glacis scan` does. */
 export const scan = Effect.fnUntraced(function* (inventory: Inventory, operator: Operator = {}) {
-  return (yield* judgeInventory(yield* operatorBackend(operator), inventory, { environment: process.env })).report
+  const environment = yield* GivenEnvironment
+  const backend = yield* operatorBackend(operator)
+  return (yield* judgeInventory(backend, inventory, { environment })).report
 })
 
-/** As `glacis sync --from`. A source that another process is syncing has no report. */
+/** As `glacis sync --from`. It fails on a folder without feeds, and waits for a source that another process has. */
 export const syncFrom = Effect.fnUntraced(function* (folder: string) {
   const sources = yield* Sources
-  const syncStore = yield* SyncStore
-  const { work } = yield* planFolder(folder, sources, sources, version)
-  const reports = yield* Effect.forEach(work, ([source, job]) => runSync(source, job))
-  yield* syncStore.maintain
-  return [...reports.filter(Predicate.isNotUndefined), ...(yield* deriveDue)]
+  const plan = yield* planFolder(folder, sources, sources, version)
+  return yield* syncNow(yield* requireWork(folder, plan))
 })

@@ -15,6 +15,7 @@ import { registryFactsLayer } from "@glacis/domain/packages/registry/registry-fa
 import { BlockTimeout } from "@glacis/domain/surfaces/unified/blocks/block-timeout"
 import { StaleAfterDays } from "@glacis/domain/sync/data-age"
 import { Duration, Effect, Layer } from "effect"
+import { GivenEnvironment } from "../settings/given-environment.ts"
 import { readNotificationSettings } from "../settings/notification-settings.ts"
 import type { Settings } from "../settings/settings.ts"
 import { version } from "../version.ts"
@@ -47,6 +48,7 @@ export const appLayer = (settings: Settings, workerFile = builtWorker) => {
         webLayer({ offline, namedUrls, userAgent: `glacis/${version}` }),
         settings.publicUrl === undefined ? Layer.empty : Layer.succeed(PublicUrl, settings.publicUrl),
         allowlistCsvLayer,
+        Layer.succeed(GivenEnvironment, settings.environment),
         internalLayer(settings),
         signerLayer(settings.environment),
         Layer.succeed(PostureOverride, settings.environment.ALLOWLIST_MALICIOUS_GATE_POSTURE?.trim() || undefined),
