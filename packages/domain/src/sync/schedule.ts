@@ -12,7 +12,7 @@ const retryAfter = Duration.minutes(5)
 const pauseAfter = (source: Source, state: SourceState | undefined, freshness: Freshness): number => {
   if (state?.run?.alive === false) return 0
   if (state?.error) return Duration.toMillis(Duration.min(source.every, retryAfter))
-  // A load of old files or of single records counts as a try, and must not put off the fetch.
+  // Loading old files or single records counts as an attempt, but must not delay the fetch while the data is not fresh.
   return freshness.state === "fresh" ? Duration.toMillis(source.every) : 0
 }
 

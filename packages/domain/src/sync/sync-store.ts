@@ -73,8 +73,8 @@ export class SyncStore extends Context.Service<
     /** Gives nothing while another run holds the source, or when one began between `notTriedSince` and now. */
     acquire(source: string, notTriedSince?: number): Effect.Effect<Lease | undefined, Unavailable>
     /**
-     * Records each source's trouble, null for none, and in the same transaction runs `tell` with the sources for which
-     * that is news. Of several replicas, one hears the news.
+     * Records each source's trouble, or null for none. In the same transaction it runs `tell` with the sources whose
+     * trouble has changed, so that only one of several replicas reports it.
      */
     reportTroubles(
       troubles: ReadonlyMap<string, string | null>,

@@ -7,7 +7,7 @@ import { type Source, Sources } from "../../sync/source.ts"
 import { SyncStore } from "../../sync/sync-store.ts"
 import { derivations } from "./derivations.ts"
 
-/** Brings all derived data up to date, except what another process is at, or what has only just failed. */
+/** Brings all derived data up to date, except what another process is working on, or what has only just failed. */
 export const deriveDue = Effect.gen(function* () {
   const syncStore = yield* SyncStore
   const states = yield* syncStore.states
@@ -38,7 +38,7 @@ export const syncOnSchedule = Effect.gen(function* () {
   const firstRound = syncDue(frequent).pipe(Effect.flatMap(Effect.forEach(logReport)), Effect.ignoreCause)
   const others = sources.filter((source) => !isFrequent(source))
   const lanes = Effect.all([repeat(syncDue(frequent)), repeat(syncDue(others)), repeat(deriveDue)], { concurrency: 3 })
-  // From the start, so that no plan that was made for an empty table outlasts its filling.
+  // Maintenance runs from the start, so that query plans made for an empty table are replaced as it fills.
   const upkeep = repeat(Effect.as(syncStore.maintain, []))
   yield* Effect.all([Effect.andThen(firstRound, lanes), upkeep], { concurrency: 2 })
 })
