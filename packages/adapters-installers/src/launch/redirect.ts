@@ -1,3 +1,4 @@
+import { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import type { Surroundings } from "../settings/sources.ts"
 import type { ProxyAddresses } from "./proxy-addresses.ts"
@@ -15,13 +16,8 @@ export interface Launch {
   readonly variables: Environment
 }
 
-/** Every tool's variables are set, because an install script or a Makefile may start any of them. */
-export const defaultVariables = ({
-  defaults: { npm, PyPI: pypi },
-  surroundings: { environment },
-}: Pointing): Environment => {
-  const direct = [environment.no_proxy ?? environment.NO_PROXY, "127.0.0.1"].filter(Boolean).join(",")
-  return {
+const variablesFor: Readonly<Record<ProxiedEcosystem, (address: string, environment: Environment) => Environment>> = {
+  npm: (npm, environment) => ({
     npm_config_registry: npm,
     NPM_CONFIG_REGISTRY: npm,
     pnpm_config_registry: npm,
@@ -31,11 +27,20 @@ export const defaultVariables = ({
     BUN_CONFIG_REGISTRY: npm,
     // Bun would go by a listing for five minutes, whatever its headers say.
     BUN_MANIFEST_CACHE: "0",
+  }),
+  PyPI: (pypi) => ({
     PIP_INDEX_URL: pypi,
     // uv would write UV_DEFAULT_INDEX into pyproject.toml.
     UV_INDEX_URL: pypi,
     UV_DEFAULT_INDEX: undefined,
-    NO_PROXY: direct,
-    no_proxy: direct,
-  }
+  }),
+}
+
+/** Every tool's variables are set, because an install script or a Makefile may start any of them. */
+export const defaultVariables = ({ defaults, surroundings: { environment } }: Pointing): Environment => {
+  const direct = [environment.no_proxy ?? environment.NO_PROXY, "127.0.0.1"].filter(Boolean).join(",")
+  const variables = ProxiedEcosystem.literals.flatMap((ecosystem) =>
+    Object.entries(variablesFor[ecosystem](defaults[ecosystem], environment)),
+  )
+  return { ...Object.fromEntries(variables), NO_PROXY: direct, no_proxy: direct }
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path"
+import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { load } from "js-yaml"
 import type { ProxyAddresses } from "../launch/proxy-addresses.ts"
@@ -32,39 +33,44 @@ export const toolFiles = (
   { npm, PyPI: pypi }: ProxyAddresses["defaults"],
   upstream: DefaultUpstream,
 ): ReadonlyArray<ToolFile> => {
-  return [
-    {
-      path: userNpmrcPath(environment),
-      changes: [
-        npmrc("registry", npm),
-        // Without any token, `npm publish` says to sign in and never hears from the proxy what to do instead.
-        npmrc(`${npm.replace("http:", "")}:_authToken`, "unused"),
-        npmrc("omit-lockfile-registry-resolved", "true"),
-        // By itself npm redirects only those addresses of a lockfile that name the public registry.
-        ...(upstream.isPublic ? [] : [npmrc("replace-registry-host", new URL(upstream.url).hostname)]),
-      ],
-    },
-    {
-      path: join(homeOf(environment), ".yarnrc"),
-      changes: [{ key: '"?registry"? ', line: () => `registry "${npm}"` }],
-    },
-    {
-      path: join(homeOf(environment), ".yarnrc.yml"),
-      changes: [
-        { key: '"?npmRegistryServer"?:', line: () => `npmRegistryServer: "${npm}"`, continues: true },
-        { key: '"?unsafeHttpWhitelist"?:', line: withLoopback, continues: true },
-      ],
-    },
-    {
-      path: pipConfigPath(environment),
-      changes: [{ key: "index[-_]url[ \\t]*[=:]", line: () => `index-url = ${pypi}`, continues: true }],
-      sectioned: true,
-    },
-    {
-      path: join(configHome(environment), "uv/uv.toml"),
-      changes: [{ key: "[ \\t]*index-url[ \\t]*=", line: () => `index-url = "${pypi}"` }],
-    },
-  ]
+  const files: Readonly<Record<ProxiedEcosystem, ReadonlyArray<ToolFile>>> = {
+    npm: [
+      {
+        path: userNpmrcPath(environment),
+        changes: [
+          npmrc("registry", npm),
+          // Without any token, `npm publish` says to sign in and never hears from the proxy what to do instead.
+          npmrc(`${npm.replace("http:", "")}:_authToken`, "unused"),
+          npmrc("omit-lockfile-registry-resolved", "true"),
+          // By itself npm redirects only those addresses of a lockfile that name the public registry.
+          ...(upstream.isPublic ? [] : [npmrc("replace-registry-host", new URL(upstream.url).hostname)]),
+        ],
+      },
+      {
+        path: join(homeOf(environment), ".yarnrc"),
+        changes: [{ key: '"?registry"? ', line: () => `registry "${npm}"` }],
+      },
+      {
+        path: join(homeOf(environment), ".yarnrc.yml"),
+        changes: [
+          { key: '"?npmRegistryServer"?:', line: () => `npmRegistryServer: "${npm}"`, continues: true },
+          { key: '"?unsafeHttpWhitelist"?:', line: withLoopback, continues: true },
+        ],
+      },
+    ],
+    PyPI: [
+      {
+        path: pipConfigPath(environment),
+        changes: [{ key: "index[-_]url[ \\t]*[=:]", line: () => `index-url = ${pypi}`, continues: true }],
+        sectioned: true,
+      },
+      {
+        path: join(configHome(environment), "uv/uv.toml"),
+        changes: [{ key: "[ \\t]*index-url[ \\t]*=", line: () => `index-url = "${pypi}"` }],
+      },
+    ],
+  }
+  return Object.values(files).flat()
 }
 
 /** A registry's address as a file spells it, and the proxy's for it. */

@@ -1,9 +1,7 @@
 import { toJsonReport } from "@glacis/adapters-formats/inventory/reports/json-report"
-import { knownVerdict, type ScanResult } from "@glacis/domain/inventory/scan"
-import { refuses } from "@glacis/domain/policy/action"
+import { passesUnchecked, type ScanResult } from "@glacis/domain/inventory/scan"
 import { adviceOn } from "@glacis/domain/policy/advice"
 import type { FindingView } from "@glacis/domain/policy/evaluation-result"
-import { kindOfGap } from "@glacis/domain/policy/gaps/gaps"
 import { reasonOf } from "@glacis/domain/policy/reason"
 import { CommandFailed } from "@glacis/library/command-failed"
 import { Effect, Option } from "effect"
@@ -56,8 +54,7 @@ const describeRelease = ({ trust_context: trust, gaps = [] }: ScanResult): Reado
 const notChecked = { text: "UNCHECKED", style: "yellow" } as const
 
 const describeResult = (result: ScanResult): string => {
-  const isOpen = result.gaps?.some((gap) => kindOfGap(gap) === "unchecked") && !refuses(knownVerdict(result).action)
-  const { text, style } = isOpen ? notChecked : verdicts[result.action]
+  const { text, style } = passesUnchecked(result) ? notChecked : verdicts[result.action]
   const lines = [
     reasonOf(result),
     ...(result.findings?.flatMap(describeFinding) ?? []),

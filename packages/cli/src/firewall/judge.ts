@@ -1,4 +1,5 @@
 import { admitsException } from "@glacis/domain/firewall/exceptions/admits-exception"
+import { scopeToRequest } from "@glacis/domain/firewall/exceptions/exception-command"
 import type { Inventory } from "@glacis/domain/inventory/inventory"
 import { exitCodeOf, exitCodes, requestsOf, type Strictness, toScanReport } from "@glacis/domain/inventory/scan"
 import { plural } from "@glacis/domain/kernel/text"
@@ -38,9 +39,7 @@ export const judge = Effect.fnUntraced(function* (
   const skipped = report.unchecked.filter(({ gap }) => gap === "no_verdict").length
   if (outage !== undefined)
     yield* notify(`warning: failing open, with ${plural(skipped, "package")} not checked. ${outage}`)
-  // Without the extended fields a server does not say who asked, and only the widest scope is sure to take them in.
-  const id = evaluations[0]?.exception_for
-  return { ...report, exceptionScope: id !== undefined ? { id } : backend.server === undefined ? "user" : "org" }
+  return { ...report, exceptionScope: scopeToRequest(evaluations[0]?.exception_for, backend.server !== undefined) }
 }, Effect.scoped)
 
 const shownCommands = 10

@@ -2,7 +2,7 @@ import { compareText } from "../kernel/text.ts"
 import { severityRank } from "../packages/advisories/severity.ts"
 import { conventions, findEcosystem, type PackageRef } from "../packages/ecosystem.ts"
 import { isExactVersion } from "../packages/versions/version.ts"
-import { type Action, strengthOf } from "../policy/action.ts"
+import { type Action, refuses, strengthOf } from "../policy/action.ts"
 import type { EvaluationResult } from "../policy/evaluation-result.ts"
 import { kindOfGap } from "../policy/gaps/gaps.ts"
 import type { BrokenFile, FoundInFiles, Inventory, Unchecked } from "./inventory.ts"
@@ -63,6 +63,10 @@ export const requestsOf = ({ packages, unchecked }: Inventory): Inventory["packa
  */
 export const knownVerdict = (result: EvaluationResult): Pick<EvaluationResult, "action" | "decided_by"> =>
   result.on_known_facts ?? result
+
+/** Nothing known refuses it, but it was not checked in full. It must not be shown as allowed. */
+export const passesUnchecked = (result: EvaluationResult): boolean =>
+  !refuses(knownVerdict(result).action) && (result.gaps ?? []).some((gap) => kindOfGap(gap) === "unchecked")
 
 const worstFinding = ({ findings }: ScanResult) => findings?.[0]
 

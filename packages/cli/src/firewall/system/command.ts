@@ -27,19 +27,21 @@ const unit = Flag.Literals("unit", ["systemd", "launchd"]).pipe(
 const settings = Effect.suspend(() => readSettings(process.env, { dataDir: Option.none(), preset: Option.none() }))
 const installer = Effect.promise(() => import("./install.ts"))
 
-const install = Command.make(
+const installCommand = Command.make(
   "install",
   { port: portFlag(1), unit, failOpen: switchFlag("fail-open", "Install although some settings lead past the proxy") },
   Effect.fnUntraced(function* (options) {
-    yield* (yield* installer).install(yield* settings, options)
+    const { install } = yield* installer
+    yield* install(yield* settings, options)
   }),
 ).pipe(Command.withDescription("Point npm, pnpm, Yarn, bun, pip and uv at the proxy, and print a service unit"))
 
-const uninstall = Command.make(
+const uninstallCommand = Command.make(
   "uninstall",
   { unit },
   Effect.fnUntraced(function* (options) {
-    yield* (yield* installer).uninstall(yield* settings, options.unit)
+    const { uninstall } = yield* installer
+    yield* uninstall(yield* settings, options.unit)
   }),
 ).pipe(Command.withDescription("Restore the settings that install changed"))
 
@@ -62,5 +64,5 @@ export const systemCommand = Command.make(
   }),
 ).pipe(
   Command.withDescription("Guard every install on this device, with a proxy under its agent key"),
-  Command.withSubcommands([install, uninstall]),
+  Command.withSubcommands([installCommand, uninstallCommand]),
 )
