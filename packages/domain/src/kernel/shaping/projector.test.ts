@@ -44,3 +44,11 @@ it("follows a set of flags that changes between calls", () => {
   view.flags.clear()
   expect(project(Reply, view, value)).not.toHaveProperty("extra")
 })
+
+it.each([
+  ["a class", Schema.Class("Inner")(Inner.fields)],
+  ["an Option", Schema.Option(Inner)],
+  ["a Map", Schema.ReadonlyMap(Schema.String, Inner)],
+])("refuses a struct in %s, whose hidden fields it would pass on", (_, inner) => {
+  expect(() => project(OpenStruct({ inner }), { audience: "free", flags: new Set() }, {})).toThrow("plain structs")
+})

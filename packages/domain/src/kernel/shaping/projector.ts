@@ -3,6 +3,7 @@ import type { Flags } from "../access/flags.ts"
 import { reaches } from "./tier.ts"
 import { visibilityOf } from "./visibility.ts"
 
+/** Whom a value is projected for. An audience that is not known sees the least. */
 export interface View {
   readonly audience: string
   readonly flags: Flags
@@ -57,6 +58,10 @@ const compile = (ast: SchemaAST.AST, view: View): Projector => {
   if (SchemaAST.isArrays(ast)) {
     const project = compileAlternatives([...ast.elements, ...ast.rest], view)
     return project === keep ? keep : (value) => (Array.isArray(value) && value.length > 0 ? value.map(project) : value)
+  }
+  // Passed on whole, a class, an Option or a Map would show every field of the struct inside it.
+  if (SchemaAST.isDeclaration(ast) && ast.typeParameters.some((type) => compile(type, view) !== keep)) {
+    throw new Error("A reply holds its structs in plain structs, arrays and records, not in a class or a container")
   }
   if (SchemaAST.isSuspend(ast)) throw new Error("A reply cannot be recursive")
   return SchemaAST.isUnion(ast) ? compileAlternatives(ast.types, view) : keep
