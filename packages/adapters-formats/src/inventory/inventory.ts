@@ -9,6 +9,7 @@ import type { Entry, Reader, UncheckedEntry } from "./reader.ts"
 import { requirementSources } from "./requirement-indexes.ts"
 import { type TalliedInventory, Tally } from "./tally.ts"
 
+/** A file's bytes, and the path by which its format is recognised and its entries are reported. */
 export interface InputFile {
   readonly path: string
   readonly bytes: Uint8Array

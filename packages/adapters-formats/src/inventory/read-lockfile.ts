@@ -17,6 +17,7 @@ import { checkJsonSyntax, messageOf } from "./syntax-errors.ts"
 /** A file written by hand may lack an entry or two; a file that lost its end lacks many. */
 const danglingWhenCutShort = 3
 
+/** A file whose packages cannot be read. `detail` says why. */
 export class UnreadableFile extends Data.TaggedError("UnreadableFile")<{
   readonly detail: string
   readonly hasTooManyEntries?: boolean
@@ -36,6 +37,7 @@ export interface Lockfile {
 export const tooLarge = (path: string): UnreadableFile =>
   new UnreadableFile({ detail: `${path} is larger than the limit of ${maxLockfileBytes / 2 ** 20} MiB` })
 
+/** Whether a reader takes files of this name. The content is not looked at. */
 export const looksLikeLockfile = (path: string): boolean => readers.some(({ paths }) => paths.test(path))
 
 const chooseReader = (path: string, content: Content, fallback: Reader | undefined): Reader | undefined =>

@@ -15,6 +15,7 @@ export interface Submission {
   readonly found: Examined | "malformed_purl" | "resolution_error"
 }
 
+/** What evidence needs beside the components themselves. */
 export interface EvidenceContext {
   readonly exploitationOf: (id: string) => Exploitation
   /** The date of an ecosystem's advisories. */

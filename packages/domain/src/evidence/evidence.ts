@@ -88,6 +88,7 @@ export const Unresolved = OpenStruct({
 }).annotate({ identifier: "UnresolvedPurl" })
 export type Unresolved = typeof Unresolved.Type
 
+/** CRA evidence for a list of components. Each purl is either among `components` or `unresolved`. */
 export const LibraryEvidence = Schema.Struct({
   ...open({
     rule_version: Schema.String,

@@ -57,6 +57,7 @@ const lookUp = Effect.fnUntraced(
 
 const Purl = Schema.String.check(Schema.isMaxLength(maxEvidencePurlLength))
 
+/** CRA evidence for up to 500 purls: their vulnerabilities, whether those are exploited, and a safe upgrade. */
 export const getLibraryEvidence = useCase({
   name: "getLibraryEvidence",
   summary: "Give CRA evidence for up to 500 components: vulnerabilities, their exploitation, and a safe upgrade",

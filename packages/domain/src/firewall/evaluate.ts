@@ -22,6 +22,7 @@ export const PackageInput = Schema.Struct({
   ),
 })
 
+/** The firewall's verdict on up to 500 releases. It audits them, and queues an approval for each that is held. */
 export const evaluatePackages = useCase({
   name: "evaluatePackages",
   summary: "Decide which packages may be installed",

@@ -99,6 +99,7 @@ export class BadUpstream extends Data.TaggedError("BadUpstream")<
 /** The service wants other credentials, so asking it again is of no use. */
 export const isDenied = ({ status }: BadUpstream): boolean => status === 401 || status === 403
 
+/** Every way in which a use case can fail. A block is a result, and not one of these. */
 export type DomainError =
   | BadUpstream
   | InvalidInput

@@ -2,6 +2,7 @@ import { Context, type Effect } from "effect"
 import type { Unavailable } from "../kernel/errors.ts"
 import type { Notice } from "./notice.ts"
 
+/** A notice on its way to one of a tenant's targets. */
 export interface Message {
   readonly orgId: string
   readonly target: string

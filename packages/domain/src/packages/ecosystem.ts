@@ -47,6 +47,7 @@ const byAnyName = new Map(
 export const findEcosystem = (name: string): Ecosystem | undefined =>
   byAnyName.get(name) ?? byAnyName.get(name.trim().toLowerCase())
 
+/** The spelling under which an ecosystem takes two names for the same package. */
 export const normaliseName = (ecosystem: Ecosystem | undefined, name: string): string =>
   ecosystem === undefined ? name.trim() : conventions[ecosystem].normalise(name.trim())
 

@@ -4,6 +4,7 @@ import { conventions, findEcosystem, type PackageRef } from "./ecosystem.ts"
 
 // General purl libraries fold the case of npm and Go names, which would miss advisories for `JSONStream`.
 
+/** The decoded parts of a package URL. */
 export interface Purl {
   readonly type: string
   readonly namespace: string | null
@@ -88,6 +89,7 @@ const encode = (text: string): string => encodeURIComponent(text).replaceAll("%3
 
 const encodePath = (path: string): string => path.split("/").filter(Boolean).map(encode).join("/")
 
+/** Writes a package URL in its canonical form. */
 export const formatPurl = ({ type, namespace, name, version, qualifiers, subpath }: Purl): string => {
   const query = Object.entries(qualifiers ?? {})
     .sort(([a], [b]) => compareText(a, b))
@@ -110,6 +112,7 @@ export const packageOfPurl = ({ type, namespace, name, version }: Purl): Package
   version: version ?? "",
 })
 
+/** The package URL of a release, or of the package if the version is empty. */
 export const purlOfPackage = ({ ecosystem, name, version }: PackageRef): string => {
   const known = findEcosystem(ecosystem)
   const cut = name.lastIndexOf(known === "Maven" ? ":" : "/")

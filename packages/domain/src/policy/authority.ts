@@ -15,11 +15,13 @@ export interface AllowRequest {
   readonly scopeRef: string | null
 }
 
+/** What a member may do with a request: decide it, see it with the reason why not, or not learn that it exists. */
 export type Authority =
   { readonly may: "decide" } | { readonly may: "see"; readonly reason: string } | { readonly may: "nothing" }
 
 const onlySee = (reason: string): Authority => ({ may: "see", reason })
 
+/** Whether a member may decide an exception request or an approval, by role, team and scope. */
 export const authorityOver = (member: Member, allowRequest: AllowRequest): Authority => {
   if (administers(member, allowRequest.orgId)) return { may: "decide" }
   if (member.orgId !== allowRequest.orgId) return { may: "nothing" }

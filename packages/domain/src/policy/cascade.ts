@@ -15,6 +15,7 @@ export interface Accepted {
   readonly exploited: ReadonlyArray<string>
 }
 
+/** An allow or a block of a package, for one scope of the cascade. */
 export interface AllowlistEntry {
   readonly id: string
   readonly targetKind: TargetKind

@@ -33,6 +33,7 @@ interface Outcome {
   readonly matchingRules: ReadonlyArray<Rule>
 }
 
+/** The action on one release and what decided it. An allow with `gaps` is unchecked, not clean. */
 export interface Decision extends Outcome {
   /** The rules whose conditions needed unknown facts, and which therefore followed their `on_unknown`. */
   readonly undecidable: ReadonlyArray<{ readonly rule: Rule; readonly conditions: ReadonlyArray<string> }>
@@ -44,6 +45,7 @@ export interface Decision extends Outcome {
   readonly onKnownFacts: Outcome | undefined
 }
 
+/** Prepares a tenant's rules and allowlist for `decide`. Disabled rules are left out. */
 export const compilePolicy = (all: ReadonlyArray<Rule>, entries: ReadonlyArray<AllowlistEntry>): FirewallPolicy => {
   const rules = all
     .filter(({ enabled }) => enabled)

@@ -26,6 +26,7 @@ export const notLoadedDetail = (what: string, sources: string): string =>
 
 const sourceNames = new Map(Ecosystem.literals.map((ecosystem) => [ecosystem, `osv-${ecosystem.toLowerCase()}`]))
 
+/** The name under which `Coverage` lists an ecosystem's advisories. */
 export const advisorySource = (ecosystem: Ecosystem): string => sourceNames.get(ecosystem) ?? ecosystem
 
 export const coversEcosystem = ({ syncedAt }: Coverage, ecosystem: Ecosystem): boolean =>

@@ -53,6 +53,7 @@ const toVulnerability = (result: ScanResult, finding: FindingView) => ({
   ],
 })
 
+/** A scan as a CycloneDX document. `timestamp` is an ISO 8601 instant. */
 export const toCycloneDx = (report: ScanReport, toolVersion: string, timestamp: string): object => {
   const results = [...new Map(report.results.map((result) => [purlOf(result), result])).values()]
   const judged = new Set(results.map((result) => `${result.package} ${uncheckedReason(result)}`))

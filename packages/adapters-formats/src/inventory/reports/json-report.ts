@@ -1,5 +1,6 @@
 import type { ScanReport } from "@glacis/domain/inventory/scan"
 
+/** A scan as `glacis scan` writes it in JSON. */
 export const toJsonReport = ({ results, unchecked, gaps, broken, summary }: ScanReport): object => ({
   results,
   unchecked: unchecked.map(({ name, file, reason }) => ({ name, file, reason })),

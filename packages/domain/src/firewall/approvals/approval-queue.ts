@@ -2,11 +2,13 @@ import { Context, type Effect } from "effect"
 import type { Unavailable } from "../../kernel/errors.ts"
 import type { Approval } from "./approval.ts"
 
+/** A held release and who asked for it, before it is queued. */
 export type ApprovalDraft = Pick<
   Approval,
   "org_id" | "user_id" | "device_id" | "ecosystem" | "package_name" | "package_version" | "rule_id" | "reason"
 >
 
+/** A draft with the id of its pending approval. */
 export interface Raised<Draft> {
   readonly draft: Draft
   readonly id: string

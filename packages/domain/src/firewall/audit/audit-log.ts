@@ -46,6 +46,7 @@ export interface AuditDetail {
   readonly decision?: typeof LoggedDecision.Type
 }
 
+/** One verdict, as the audit log keeps it. */
 export interface AuditEntry {
   readonly orgId: string
   readonly userId: string | null

@@ -22,6 +22,7 @@ const assemble = Effect.fnUntraced(function* (id: string, flags: Flags) {
   })
 })
 
+/** One CVE, with as much as the caller's tier may see. */
 export const getCve = useCase({
   name: "getCve",
   summary: "Look up one CVE",

@@ -44,6 +44,7 @@ const kevPage = Effect.fnUntraced(function* (page: PageRequest) {
   return { total, ...page, items }
 })
 
+/** A page of CISA's Known Exploited Vulnerabilities catalogue. */
 export const listKev = useCase({
   name: "listKev",
   summary: "List CISA's known exploited vulnerabilities, latest additions first",

@@ -45,6 +45,7 @@ export const cveIdsField = (most: number) => ({
   cve_ids: Schema.Array(Text(100)).check(Schema.isMinLength(1), Schema.isMaxLength(most)),
 })
 
+/** Several CVEs by their ids, in one call. */
 export const lookUpCves = useCase({
   name: "lookUpCves",
   summary: "Look up many CVEs at once",

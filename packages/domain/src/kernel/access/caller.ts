@@ -36,6 +36,7 @@ export interface Member {
 /** An operator runs a command on the database itself, and so needs no credential. */
 export type CallerKind = "anonymous" | "session" | "operator" | "agent" | "internal" | KeyCategory
 
+/** Who makes a call, once the transport has checked the credential. */
 export interface Caller {
   readonly kind: CallerKind
   /** Shapes the replies. */
@@ -67,6 +68,7 @@ export const networkOf = (address: string): string => address.split(":", 4).join
 /** Stands for the operator wherever a row names a user. */
 export const operatorId = "00000000-0000-0000-0000-000000000000"
 
+/** A caller with every right and no credential, whose replies are shaped for `audience`. */
 export const operatorOf = (organization: { readonly id: string; readonly tier: Tier }, audience: Audience): Caller => ({
   kind: "operator",
   audience,

@@ -48,6 +48,7 @@ const registry = {
   int_session_tokens_enabled: { does: "Session tokens for the internal plane" },
 } as const satisfies Record<string, FlagDefinition>
 
+/** The name of a feature flag. */
 export type FlagName = keyof typeof registry
 
 export const flagRegistry: Readonly<Record<FlagName, FlagDefinition>> = registry
@@ -84,6 +85,7 @@ export const resolveFlag = (name: FlagName, { environment, stored, preset }: Fla
 export const resolveFlags = (sources: FlagSources): Flags =>
   new Set(flagNames.filter((name) => resolveFlag(name, sources).enabled))
 
+/** Which feature flags are on. The gate reads it for every call. */
 export class FlagStore extends Context.Service<
   FlagStore,
   {

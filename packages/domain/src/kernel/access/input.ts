@@ -16,5 +16,6 @@ const toInvalidInput = ({ issue }: Schema.SchemaError): InvalidInput => {
   return new InvalidInput({ detail, errors })
 }
 
+/** Checks a use case's input. The failure names each faulty field. */
 export const decodeInput = <A>(schema: Schema.Codec<A, unknown>, input: unknown): Effect.Effect<A, InvalidInput> =>
   Effect.mapError(Schema.decodeUnknownEffect(schema)(input), toInvalidInput)

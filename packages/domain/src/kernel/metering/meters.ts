@@ -25,6 +25,7 @@ export interface MeterReading {
   readonly used: number
 }
 
+/** Counts calls, for rate limits, quotas and usage reports. */
 export class Meters extends Context.Service<
   Meters,
   {

@@ -6,6 +6,8 @@ export type Tier = typeof Tier.Type
 
 /** Whom a reply is shaped for, lowest first. The internal plane sees every field. */
 export const audiences = ["anonymous", ...Tier.literals, "internal"] as const
+
+/** Whom a reply is shaped for: nobody known, a tier, or the internal plane. */
 export type Audience = (typeof audiences)[number]
 
 const ranks: ReadonlyMap<string, number> = new Map(audiences.map((audience, rank) => [audience, rank]))

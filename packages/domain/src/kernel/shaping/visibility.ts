@@ -33,6 +33,7 @@ const annotate = (visibility: Visibility): KeepType =>
 export const open = <const F extends Fields>(fields: F) =>
   Struct.map(fields, annotate({ from: "anonymous", flags: [] }))
 
+/** A struct whose every field every caller sees. */
 export const OpenStruct = <const F extends Fields>(fields: F) => Schema.Struct(open(fields))
 
 /** Fields that lower tiers, or everyone while a flag is off, do not get. Clients therefore see them as optional. */

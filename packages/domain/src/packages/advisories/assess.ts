@@ -12,6 +12,7 @@ import { compileMatcher, type Matcher } from "./ranges.ts"
 import { severityOfScore, severityRank, worstSeverity } from "./severity.ts"
 import { type Upgrades, upgradesOf } from "./upgrades.ts"
 
+/** What a package's advisories say of one version. */
 export interface Assessment {
   /** Worst first. */
   readonly findings: ReadonlyArray<Finding>
@@ -115,6 +116,7 @@ const recordIdsOf = ({ evidence }: Finding): string => evidence.map(({ advisory 
 
 const rememberedVersions = 64
 
+/** Prepares one package's advisories for matching many versions. `signals` are by CVE id. */
 export const compileDossier = (
   ecosystem: Ecosystem,
   advisories: ReadonlyArray<PackageAdvisory>,

@@ -15,6 +15,7 @@ import {
 
 export const Standing = Schema.Literals(["listed", "unknown_version", "unknown_package", "private", "unavailable"])
 
+/** What a registry says of one release, or why it says nothing. */
 export interface RegistryAnswer extends NameFacts {
   readonly standing: typeof Standing.Type
   /** No registry is asked about it: its ecosystem has none, or Glacis is offline and none is named. */

@@ -13,11 +13,13 @@ import { publishedBy } from "../../packages/registry/listing.ts"
 import type { Release } from "../../packages/registry/registry.ts"
 import { type RegistryAnswer, RegistryFacts, type RegistryQuery } from "../../packages/registry/registry-facts.ts"
 import { isExactVersion } from "../../packages/versions/version.ts"
+import type { Coverage } from "../../sync/coverage.ts"
 import { CoverageLookup } from "../../sync/coverage-lookup.ts"
 import { type FeedGaps, feedGapsOf, noFeedGap } from "../gaps/feed-gaps.ts"
 import { type Gap, noGaps } from "../gaps/gaps.ts"
 import type { PackageFacts, PackageRequest } from "./facts.ts"
 
+/** One release's facts, with the records that they came from. */
 export interface Examined {
   readonly request: PackageRequest
   readonly facts: PackageFacts
@@ -170,6 +172,34 @@ export const toExamined = (
       .facts
   }
   return { request, facts, safeUpgrade, registry, malware, dossier, own, factsAt }
+}
+
+/** What a host has looked up about one release. Each key is required, so that none is left out by accident. */
+export interface ReleaseSources {
+  /** Finding nothing counts as clean only where this vouches for the ecosystem's advisories. */
+  readonly coverage: Coverage
+  /** Undefined when no advisory names the package. */
+  readonly dossier: PackageDossier | undefined
+  /** `{ standing: "unavailable", unasked: true }` for a host that asks no registry. */
+  readonly registry: RegistryAnswer
+  readonly own: OwnVerdicts | undefined
+}
+
+/**
+ * Builds the facts that `decide` takes from plain data, with every gap in them. `now` is in epoch milliseconds, and
+ * `orgId` is the tenant whose own malware verdicts count.
+ */
+export const examineRelease = (
+  request: PackageRequest,
+  { coverage, registry, ...found }: ReleaseSources,
+  now: number,
+  orgId?: string,
+): Examined => {
+  const subject = subjectOf(request)
+  const { dossier, own } = isPackage(request) ? found : { dossier: undefined, own: undefined }
+  const feeds = subject.ecosystem && feedGapsOf(coverage, subject.ecosystem, now)
+  const cover = coverOf(subject, feeds, dossier !== undefined, now)
+  return toExamined(subject, { dossier, own, registry, cover }, now, orgId)
 }
 
 /** Looks up a whole batch at once. Fails, instead of calling everything clean, while no package data is loaded. */

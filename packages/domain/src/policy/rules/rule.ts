@@ -40,6 +40,7 @@ export const Conditions = OpenStruct(
 )
 export type Conditions = typeof Conditions.Type
 
+/** A firewall rule: its action applies to a release that meets all its conditions. */
 export const Rule = OpenStruct({
   rule_id: Schema.String,
   name: Schema.String,

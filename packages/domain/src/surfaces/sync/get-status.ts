@@ -25,6 +25,7 @@ const toDerivedStatus = (name: string, state: SourceState | undefined): typeof D
   last_error: errorOf(state),
 })
 
+/** Which sources are loaded, and how fresh each is. */
 export const getStatus = useCase({
   name: "getStatus",
   summary: "Show each source's record count, data date and last success or error",

@@ -1,6 +1,7 @@
 import { Schema } from "effect"
 import type { Severity } from "../../packages/advisories/severity.ts"
 
+/** A confidence in words, for replies that do not give the number. */
 export const ConfidenceClass = Schema.Literals(["VERY_HIGH", "HIGH", "MODERATE", "LOW", "VERY_LOW", "UNKNOWN"])
 export type ConfidenceClass = typeof ConfidenceClass.Type
 

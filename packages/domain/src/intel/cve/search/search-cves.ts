@@ -7,6 +7,7 @@ import { cveReaders } from "../cve-access.ts"
 import { allowedPage, CvePage, listCves } from "../list-cves.ts"
 import { filterFields, filtersOf, orderOf, SearchText, textQueryOf } from "./search-input.ts"
 
+/** A page of the CVEs that match a text and filters. */
 export const searchCves = useCase({
   name: "searchCves",
   summary: "Search CVEs",

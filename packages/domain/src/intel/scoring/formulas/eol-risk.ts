@@ -23,6 +23,7 @@ export interface EolRisk {
 /** Climbs to a half over the last year of support, jumps when that ends, and is full two years on. */
 const ageing = (days: number): number => (days < 0 ? 0.5 + days / 730 : 0.75 + days / 2920)
 
+/** Scores the risk of running a release that is near or past its end of life. */
 export const eolRisk = (inputs: EolRiskInputs): EolRisk => {
   const components = {
     age: ifKnown(inputs.daysPastEol, ageing),
