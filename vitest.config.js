@@ -39,7 +39,15 @@ export default defineConfig({
       { test: { ...withDatabase, name: "console", include: ["test/console/*.test.ts"] } },
       { test: { ...withDatabase, name: "installers", include: ["test/installers/*.test.ts"] } },
       { test: { ...withDatabase, name: "faults", include: ["test/faults/*.test.ts"], testTimeout: 300_000 } },
-      { test: { ...shared, name: "packaging", include: ["test/packaging/*.test.ts"], testTimeout: 900_000 } },
+      {
+        test: {
+          ...shared,
+          name: "packaging",
+          include: ["test/packaging/*.test.ts"],
+          globalSetup: "test/packaging/pack.ts",
+          testTimeout: 900_000,
+        },
+      },
     ],
   },
 })

@@ -1,17 +1,15 @@
 import { spawn } from "node:child_process"
 import { once } from "node:events"
-import { cpSync, writeFileSync } from "node:fs"
+import { writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it, onTestFinished } from "vitest"
 import { currentFeeds, packageLock } from "../support/records.ts"
-import { folderWith, npm, packedTarball } from "./npm.ts"
+import { builtExample, folderWith } from "./folders.ts"
+import { npm } from "./npm.ts"
 
 it("compiles the embedding example against the packed types, and runs it", async () => {
   const home = folderWith(await currentFeeds())
-  const project = join(home, "service")
-  cpSync("examples/embed", project, { recursive: true })
-  npm(project, "install", "--include=dev", packedTarball())
-  npm(project, "run", "build")
+  const project = builtExample("embed")
 
   const env = { GLACIS_OFFLINE: "true", GLACIS_DATA_DIR: join(home, "data"), PORT: "0" }
   const service = spawn(process.execPath, ["dist/service.js", home], {

@@ -1,10 +1,11 @@
 import { join, resolve } from "node:path"
-import { expect, it } from "vitest"
+import { expect, inject, it } from "vitest"
 import { glacis, serve } from "../support/cli.ts"
 import { currentFeeds, packageLock } from "../support/records.ts"
-import { folderWith, npm, packedTarball } from "./npm.ts"
+import { folderWith } from "./folders.ts"
+import { npm } from "./npm.ts"
 
-const sources = { tarball: packedTarball, "git URL": () => `git+file://${resolve(".")}` }
+const sources = { tarball: () => inject("tarball"), "git URL": () => `git+file://${resolve(".")}` }
 
 it.each(Object.keys(sources))("installs from a %s, and then syncs, scans, checks and serves", async (kind) => {
   const home = folderWith()

@@ -3,7 +3,8 @@ import { once } from "node:events"
 import { readFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it, onTestFinished } from "vitest"
-import { folderWith, shellEnvironment } from "./npm.ts"
+import { folderWith } from "./folders.ts"
+import { shellEnvironment } from "./npm.ts"
 
 /** The shell blocks before the first subheading, each as its lines. */
 const quickStart = (readme) =>
