@@ -114,3 +114,8 @@ it("notices a cycle that runs through a type", () => {
   const text = `import type { Decision } from "./decide.ts"\n${sources[file]}`
   expect(cyclesIn(importsOf({ ...sources, [file]: text }))).toContainEqual(expect.stringContaining(file))
 })
+
+it("is described by files that exist", () => {
+  const named = readFileSync("docs/architecture.md", "utf8").match(/(?<=`)[a-z-]+\/src\/[^`]+\.ts(?=`)/g)
+  expect(named.filter((file) => !files.includes(file))).toEqual([])
+})
