@@ -1,5 +1,5 @@
 // Invented records, in place of whatever the host keeps: a table, a file, another service.
-import type { CveFacts, PackageAdvisory } from "glacis/domain"
+import type { CveSignalInputs, PackageAdvisory } from "glacis/domain"
 
 /** When these records were last complete. Verdicts on old records say so. */
 export const fetchedAt: number = Date.now()
@@ -44,6 +44,6 @@ export const npmAdvisories: ReadonlyMap<string, ReadonlyArray<PackageAdvisory>> 
   ],
 ])
 
-export const cves: ReadonlyMap<string, CveFacts> = new Map([
+export const cves: ReadonlyMap<string, CveSignalInputs> = new Map([
   ["CVE-2026-900001", { cvss: 9.8, epss: 0.62, kevAddedOn: "2026-03-09", firstHoneypotOn: null }],
 ])
