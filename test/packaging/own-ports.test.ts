@@ -1,4 +1,5 @@
-import { writeFileSync } from "node:fs"
+import { execFileSync } from "node:child_process"
+import { readFileSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { expect, it } from "vitest"
 import { builtExample } from "./folders.ts"
@@ -33,4 +34,15 @@ it("gives verdicts and evidence over a host's own ports, with no generated code,
   expect(() => npm(project, "test")).toThrow(
     expect.objectContaining({ stdout: expect.stringContaining("Counterexample") }),
   )
+})
+
+it("compiles the manual's examples, and those without a database print what their comments say", () => {
+  const project = builtExample("own-ports")
+  const blocks = [...readFileSync("docs/embedding.md", "utf8").matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code)
+  for (const [index, code] of blocks.entries()) writeFileSync(join(project, `src/manual-${index}.ts`), code)
+  npm(project, "run", "build")
+  for (const index of [0, 1]) {
+    const printed = execFileSync(process.execPath, [`dist/manual-${index}.js`], { cwd: project, encoding: "utf8" })
+    expect(blocks[index]).toContain(`) // ${printed}`)
+  }
 })

@@ -35,6 +35,7 @@ export interface ScanSummary {
   readonly stale_ecosystems: ReadonlyArray<string>
 }
 
+/** The verdicts on an inventory, with all that could not be checked. */
 export interface ScanReport {
   /** Worst first. */
   readonly results: ReadonlyArray<ScanResult>

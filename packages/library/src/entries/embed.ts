@@ -15,7 +15,9 @@ import type { App } from "../wiring/app.ts"
 import { hostLayer } from "../wiring/host.ts"
 
 export { syncOnSchedule } from "@glacis/domain/surfaces/sync/sync-on-schedule"
-export type { App as GlacisPorts }
+
+/** Every port that a use case may ask for. `glacisLayer` provides them all. */
+export type GlacisPorts = App
 
 /** Every port, over the database that these settings name. They are the variables that the command reads. */
 export const glacisLayer = (settings: Environment) => hostLayer(settings)
