@@ -9,6 +9,16 @@ const [quote, backslash, comma] = [0x22, 0x5c, 0x2c]
 const opens = (byte: number | undefined): boolean => byte === 0x7b || byte === 0x5b
 const closes = (byte: number | undefined): boolean => byte === 0x7d || byte === 0x5d
 
+/** Text up to the next bracket that is outside a string, or up to a string that does not end in this text. */
+const withoutBrackets = /[^"{}[\]]*(?:"[^"\\]*(?:\\.[^"\\]*)*"[^"{}[\]]*)*/sy
+
+/** Inside a member only brackets matter, and a regular expression finds them faster than a loop over the bytes. */
+const nextBracket = (text: string, from: number): number => {
+  withoutBrackets.lastIndex = from
+  withoutBrackets.test(text)
+  return withoutBrackets.lastIndex
+}
+
 const startOfVersions = /^\s*"versions"\s*:\s*\{$/
 const longestStart = 100
 /** The largest real member is the `time` of a package with ten thousand versions, at under one. */
@@ -24,6 +34,8 @@ const cutter = () => {
 
   const cut = (chunk: Buffer): ReadonlyArray<Part> => {
     const parts: Array<Part> = []
+    // One character for each byte, so that positions agree.
+    const text = chunk.toString("latin1")
     let from = 0
     const upTo = (end: number): string => Buffer.concat([...held, chunk.subarray(from, end)]).toString()
     const dropThrough = (at: number): void => {
@@ -37,6 +49,7 @@ const cutter = () => {
       dropThrough(at)
     }
     for (let at = 0; at < chunk.length; at++) {
+      if (!inString && depth > (inVersions ? 2 : 1)) at = nextBracket(text, at)
       const byte = chunk[at]
       if (inString) {
         inString = escaped || byte !== quote

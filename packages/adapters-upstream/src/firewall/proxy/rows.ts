@@ -10,7 +10,7 @@ export const membersOf = (fields: object): string => JSON.stringify(fields).slic
 export const objectOf = (...members: ReadonlyArray<string | undefined>): string =>
   `{${members.filter(Boolean).join(",")}}`
 
-const batchLength = 64 * 1024
+const batchLength = 256 * 1024
 
 /** Each write to a compressor is a round trip to another thread, so short pieces go together. */
 export async function* inBatches(pieces: AsyncIterable<string>): AsyncIterable<string> {
