@@ -16,7 +16,7 @@ it("no tag names a refused version, and `latest` moves to the highest allowed st
       const offers = all.map((item) => ({ ...item, file: `${item.version}.tgz` }))
       const [first, last] = [offers[0], offers.at(-1)]
       const refusals = offers.filter(({ refused }) => refused)
-      const { tags, withheld } = select(offers, { latest: first.version, next: last.version }, refusals)
+      const { tags, withheld } = select("npm", offers, { latest: first.version, next: last.version }, refusals)
 
       const stable = rsort(all.flatMap((item) => (item.refused || prerelease(item.version) ? [] : [item.version])))
       const fallback = stable.find((candidate) => lte(candidate, first.version)) ?? stable.at(-1)

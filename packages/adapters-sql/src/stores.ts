@@ -10,6 +10,7 @@ import { auditTallyLayer } from "./firewall/audit/audit-tally.ts"
 import { malwareListLayer } from "./firewall/endpoint/malware-list.ts"
 import { enrollmentTokenStoreLayer } from "./firewall/endpoint/token-store.ts"
 import { exceptionStoreLayer } from "./firewall/exceptions/exception-store.ts"
+import { dataRevisionLayer } from "./firewall/proxy/data-revision.ts"
 import { seatLookupLayer } from "./firewall/seats/seat-lookup.ts"
 import { seatStoreLayer } from "./firewall/seats/seat-store.ts"
 import { scanStoreLayer } from "./firewall/uploads/scan-store.ts"
@@ -104,6 +105,7 @@ export const storesLayer = ({ database, secret, flags }: StoreSettings) =>
         deviceStoreLayer,
         directoryLayer,
         malwareListLayer,
+        dataRevisionLayer,
         outboxLayer,
         deliveryStoreLayer(secret),
         policyStoreLayer,

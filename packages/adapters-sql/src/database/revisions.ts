@@ -105,7 +105,7 @@ const make = Effect.gen(function* () {
     }
   }
 
-  return { changing, cache }
+  return { changing, cache, revisionOf }
 })
 
 export class Revisions extends Context.Service<Revisions, Effect.Success<typeof make>>()("glacis/sql/Revisions") {}

@@ -7,8 +7,7 @@ import { memoize } from "effect/Function"
 import { LRUCache } from "lru-cache"
 import { defaultUrl as npmDefault } from "registry-url"
 import { registryUrl, type Upstream } from "../firewall/proxy/upstream.ts"
-import { npmNames } from "./npm.registry.ts"
-import { pypiNames } from "./pypi.registry.ts"
+import { registryProtocols } from "./protocols.ts"
 
 export type Upstreams = Readonly<Record<ProxiedEcosystem, Upstream>>
 
@@ -32,11 +31,7 @@ const publicOrigins = new Set([
 export const isPublicRegistry = (url: string): boolean =>
   publicOrigins.has(new URL(url).origin.replace("http:", "https:"))
 
-export const hasRegistry = <Key extends PackageKey>(key: Key): key is Key & ProxiedPackage =>
-  key.ecosystem === "npm" || key.ecosystem === "PyPI"
-
-export const isName = ({ ecosystem, name }: ProxiedPackage): boolean =>
-  (ecosystem === "npm" ? npmNames : pypiNames).test(name)
+export const isName = ({ ecosystem, name }: ProxiedPackage): boolean => registryProtocols[ecosystem].names.test(name)
 
 /** A home, and how to ask it if Glacis may. */
 export interface Route {
@@ -56,7 +51,7 @@ export const homesOf = (settings: HomeSettings, mayContact: (url: string) => boo
   const upstreamOf = ({ ecosystem, name }: ProxiedPackage): Upstream =>
     (name.startsWith("@") ? scopes.get(name.slice(0, name.indexOf("/"))) : undefined) ?? upstreams[ecosystem]
 
-  const isOffline = !mayContact(upstreams.npm.url) && !mayContact(upstreams.PyPI.url)
+  const isOffline = !Object.values(upstreams).some(({ url }) => mayContact(url))
   const routeTo = (upstream: Upstream, chosenBy: HomeRegistry["chosenBy"]): Route => {
     const url = registryUrl(upstream.url)
     const isOpen = mayContact(upstream.url) || (chosenBy !== "default" && !isOffline)

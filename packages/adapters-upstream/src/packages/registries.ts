@@ -1,3 +1,4 @@
+import { isProxiedPackage } from "@glacis/domain/firewall/proxy/ecosystems"
 import { PackageIndexes } from "@glacis/domain/firewall/proxy/package-index"
 import type { BadUpstream } from "@glacis/domain/kernel/errors"
 import { Registries, RegistryFailed } from "@glacis/domain/packages/registry/registry"
@@ -5,7 +6,7 @@ import { Context, Effect, Layer } from "effect"
 import { packageIndexes } from "../firewall/proxy/package-indexes.ts"
 import { type CatalogueSettings, openCatalogue } from "./catalogue.ts"
 import { listingFetch } from "./fetch-listing.ts"
-import { hasRegistry, isName } from "./homes.ts"
+import { isName } from "./homes.ts"
 import { persistently } from "./persistently.ts"
 
 export interface RegistrySettings extends CatalogueSettings {
@@ -15,10 +16,10 @@ export interface RegistrySettings extends CatalogueSettings {
 const toFailure = ({ detail, unreachable = false, status }: BadUpstream): RegistryFailed =>
   new RegistryFailed({ detail, away: unreachable || status === 429 })
 
-export const registriesLayer = (settings: RegistrySettings, workerFile: URL) =>
+export const registriesLayer = (settings: RegistrySettings) =>
   Layer.effectContext(
     Effect.gen(function* () {
-      const catalogue = yield* openCatalogue(settings, workerFile)
+      const catalogue = yield* openCatalogue(settings)
       const { isPrivate, routeOf } = catalogue.homes
       const fetchListing = listingFetch(catalogue)
       const refusal = (detail: string) => Effect.fail(new RegistryFailed({ detail, away: false }))
@@ -26,9 +27,9 @@ export const registriesLayer = (settings: RegistrySettings, workerFile: URL) =>
       const registries = Registries.of({
         deadlineMillis: settings.deadlineMillis,
         isPrivate,
-        homeOf: (key) => (hasRegistry(key) ? routeOf(key).home : undefined),
+        homeOf: (key) => (isProxiedPackage(key) ? routeOf(key).home : undefined),
         fetch: (key, versions, earlier) => {
-          if (!hasRegistry(key) || !isName(key)) return refusal("no registry can have that name")
+          if (!isProxiedPackage(key) || !isName(key)) return refusal("no registry can have that name")
           const { upstream } = routeOf(key)
           if (upstream === undefined || isPrivate(key)) return refusal("no registry may be asked about it")
           return Effect.mapError(persistently(fetchListing(upstream, key, versions, earlier)), toFailure)

@@ -1,3 +1,4 @@
+import { ProxiedEcosystem, proxiedEcosystems } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { PackageIndexes, ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
 import { plural } from "@glacis/domain/kernel/text"
 import { type Listing, Registries } from "@glacis/domain/packages/registry/registry"
@@ -46,8 +47,10 @@ interface RegistryProbe {
   readonly filesSetting?: string
 }
 
-/** `name` is a small package that every mirror of the public registry can serve. */
-const upstreamProbe = (ecosystem: "npm" | "PyPI", name: string, prefix: string): RegistryProbe => ({
+/** Small packages that every mirror of the public registry can serve. */
+const probedPackages: Readonly<Record<ProxiedEcosystem, string>> = { npm: "ms", PyPI: "six" }
+
+const upstreamProbe = (ecosystem: ProxiedEcosystem, name: string, prefix: string): RegistryProbe => ({
   check: `${ecosystem} registry`,
   key: { ecosystem, name },
   remedy: `${prefix}_UPSTREAM sets its address, and ${prefix}_UPSTREAM_TOKEN its token`,
@@ -92,8 +95,9 @@ export const checkUpstreams = (
   settings: Settings,
 ): Effect.Effect<ReadonlyArray<Check>, never, Sources | Registries | PackageIndexes> => {
   const probes = [
-    upstreamProbe("npm", "ms", "GLACIS_NPM"),
-    upstreamProbe("PyPI", "six", "GLACIS_PYPI"),
+    ...ProxiedEcosystem.literals.map((each) =>
+      upstreamProbe(each, probedPackages[each], proxiedEcosystems[each].variablePrefix),
+    ),
     ...Array.from(scopesOf(settings).keys(), scopeProbe),
   ]
   const all = Effect.all([checkFeeds, ...probes.map(checkRegistry)], { concurrency: "unbounded" })

@@ -1,4 +1,5 @@
 import { Cause, Effect, Exit, Option } from "effect"
+import { isProxied, ProxiedEcosystem } from "../firewall/proxy/ecosystems.ts"
 import type { Unavailable } from "../kernel/errors.ts"
 import { analyseCve } from "./analyse-cve.ts"
 import { type JobFailed, type JobResult, maxErrorLength } from "./job.ts"
@@ -14,7 +15,7 @@ const deadline = "5 minutes"
 const workFor = (job: QueuedJob) => {
   if (job.kind === "CVE_ANALYSIS") return analyseCve(job.target)
   const release = releaseOfTarget(job.target)
-  if (release?.ecosystem !== "npm" && release?.ecosystem !== "PyPI") return undefined
+  if (!release || !isProxied(release.ecosystem)) return undefined
   return job.kind === "PACKAGE_SCAN" ? scanPackage(job, release) : refreshHistory(release)
 }
 
@@ -22,7 +23,9 @@ type WorkServices = Effect.Services<NonNullable<ReturnType<typeof workFor>>>
 
 const rejection = (job: QueuedJob): string | undefined => {
   if (job.bySubscription && jobsPerDay[job.orgTier] === 0) return "The organisation's tier no longer includes research"
-  return workFor(job) === undefined ? "Only npm and PyPI packages can be researched" : undefined
+  return workFor(job) === undefined
+    ? `Only ${ProxiedEcosystem.literals.join(" and ")} packages can be researched`
+    : undefined
 }
 
 const endingOf = (exit: Exit.Exit<Option.Option<JobResult>, JobFailed | Unavailable>): JobOutcome => {

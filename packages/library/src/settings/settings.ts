@@ -1,4 +1,5 @@
 import { usersNpmRegistry } from "@glacis/adapters-installers/npm/npm-config"
+import { byEcosystem, type ProxiedEcosystem, proxiedEcosystems } from "@glacis/domain/firewall/proxy/ecosystems"
 import { flagNames, Preset } from "@glacis/domain/kernel/access/flags"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { TierOverrides, tiersWith } from "@glacis/domain/kernel/metering/limits"
@@ -79,20 +80,17 @@ const readTierTable = (json: string) =>
   )
 
 const readRegistrySettings = Effect.fnUntraced(function* (environment: Environment) {
-  const npm = yield* urlSetting(environment, "GLACIS_NPM_UPSTREAM")
-  const pypi = yield* urlSetting(environment, "GLACIS_PYPI_UPSTREAM")
-  const dateSources = {
-    npm: yield* urlSetting(environment, "GLACIS_NPM_DATES_URL"),
-    PyPI: yield* urlSetting(environment, "GLACIS_PYPI_DATES_URL"),
-  }
+  const urlsIn = (suffix: string) =>
+    Effect.all(byEcosystem((each) => urlSetting(environment, `${proxiedEcosystems[each].variablePrefix}_${suffix}`)))
+  const [named, dateSources] = [yield* urlsIn("UPSTREAM"), yield* urlsIn("DATES_URL")]
   const registry = usersNpmRegistry(environment)
-  const npmUrl = npm ?? (yield* urlSetting({ "npm's registry": registry }, "npm's registry"))
-  if (npmUrl === undefined)
-    return yield* new CommandFailed({ detail: "npm's registry is empty: set GLACIS_NPM_UPSTREAM" })
+  const npm = named.npm ?? (yield* urlSetting({ "npm's registry": registry }, "npm's registry"))
+  if (npm === undefined) return yield* new CommandFailed({ detail: "npm's registry is empty: set GLACIS_NPM_UPSTREAM" })
+  const upstreams: Readonly<Record<ProxiedEcosystem, string>> = { npm, PyPI: named.PyPI ?? "https://pypi.org" }
   return {
     dateSources,
-    named: [npm, pypi, dateSources.npm, dateSources.PyPI].filter(Predicate.isString),
-    upstreams: { npm: npmUrl.replace(/\/+$/, ""), PyPI: (pypi ?? "https://pypi.org").replace(/\/+$/, "") },
+    named: [...Object.values(named), ...Object.values(dateSources)].filter(Predicate.isString),
+    upstreams: byEcosystem((each) => upstreams[each].replace(/\/+$/, "")),
     privatePackages: environment.GLACIS_PRIVATE_PACKAGES?.split(/[\s,;]+/).filter(Boolean) ?? [],
     deadlineMillis: (yield* numberSetting(environment, "GLACIS_REGISTRY_DEADLINE_MS")) ?? 20_000,
   }

@@ -1,8 +1,11 @@
+import { workerPoolsLayer } from "@glacis/adapters-formats/worker-pools"
 import { npmCredentials, npmScopes, npmSettings } from "@glacis/adapters-installers/npm/npm-config"
 import { registryUrl, type Upstream } from "@glacis/adapters-upstream/firewall/proxy/upstream"
 import { isPublicRegistry, type Upstreams } from "@glacis/adapters-upstream/packages/homes"
+import { registryProtocols } from "@glacis/adapters-upstream/packages/protocols"
 import { type RegistrySettings, registriesLayer } from "@glacis/adapters-upstream/packages/registries"
-import { Redacted } from "effect"
+import { byEcosystem, proxiedEcosystems } from "@glacis/domain/firewall/proxy/ecosystems"
+import { Layer, Redacted } from "effect"
 import type { Settings } from "../settings/settings.ts"
 
 export const toUpstream = (url: string, token: string | undefined): Upstream => ({
@@ -10,8 +13,6 @@ export const toUpstream = (url: string, token: string | undefined): Upstream => 
   token: token?.trim() ? Redacted.make(token.trim()) : undefined,
   isPublic: isPublicRegistry(url),
 })
-
-const simpleIndexOf = (url: string): string => url.replace(/\/+$/, "").replace(/(?<!\/\+?simple)$/, "/simple")
 
 /** A command uses the credentials of its user's npm settings. A server would lend them to every tenant. */
 const signedIn = ({ environment, workload }: Settings, address: string): Upstream | undefined => {
@@ -24,11 +25,13 @@ const signedIn = ({ environment, workload }: Settings, address: string): Upstrea
 
 export const upstreamsOf = (settings: Settings): Upstreams => {
   const { registries, environment } = settings
-  const npm = toUpstream(registries.upstreams.npm, environment.GLACIS_NPM_UPSTREAM_TOKEN)
-  return {
-    npm: npm.token ? npm : (signedIn(settings, npm.url) ?? npm),
-    PyPI: toUpstream(simpleIndexOf(registries.upstreams.PyPI), environment.GLACIS_PYPI_UPSTREAM_TOKEN),
-  }
+  const named = byEcosystem((ecosystem) =>
+    toUpstream(
+      registryProtocols[ecosystem].rootOf(registries.upstreams[ecosystem]),
+      environment[`${proxiedEcosystems[ecosystem].variablePrefix}_UPSTREAM_TOKEN`],
+    ),
+  )
+  return named.npm.token ? named : { ...named, npm: signedIn(settings, named.npm.url) ?? named.npm }
 }
 
 const isOwnRegistry = (url: string): boolean => /^https?:/i.test(url) && URL.canParse(url) && !isPublicRegistry(url)
@@ -63,13 +66,13 @@ export const registriesOf = (
     upstreams: upstreamsOf(settings),
     scopes: scopesOf(settings),
     knownRegistry: knownRegistryOf(settings),
-    dateSources: {
-      ...(dateSources.npm && { npm: toUpstream(dateSources.npm, undefined) }),
-      ...(dateSources.PyPI && { PyPI: toUpstream(simpleIndexOf(dateSources.PyPI), undefined) }),
-    },
+    dateSources: byEcosystem((ecosystem) => {
+      const address = dateSources[ecosystem]
+      return address ? toUpstream(registryProtocols[ecosystem].rootOf(address), undefined) : undefined
+    }),
     privatePackages,
     deadlineMillis,
     ...overrides,
   }
-  return registriesLayer(registries, new URL("./index-worker.js", beside))
+  return Layer.provide(registriesLayer(registries), workerPoolsLayer(beside))
 }

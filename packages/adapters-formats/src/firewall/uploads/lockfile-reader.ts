@@ -1,27 +1,32 @@
 import { createHash } from "node:crypto"
 import { LockfileReader, type Upload } from "@glacis/domain/firewall/uploads/ports"
 import { type InvalidInput, invalidField, TooLarge } from "@glacis/domain/kernel/errors"
-import { Effect, Layer, Semaphore } from "effect"
-import { inThread } from "../../in-thread.ts"
+import { WorkerPools } from "@glacis/domain/kernel/worker-pools"
+import { Effect, Layer } from "effect"
 import type { readUploads } from "./read-uploads.ts"
 
 type Reading = Effect.Success<ReturnType<typeof readUploads>>
 
 /** Even a file crafted to be slow is parsed faster than a thread starts, if it is no longer than this. */
 const smallLength = 32 * 1024
-const mostSeconds = 30
-const threadsAtOnce = 2
 
 // Loaded on first use: the parsers are large, and most commands read no lockfile.
 const parsers = Effect.promise(() => import("./read-uploads.ts"))
 
-export const lockfileReaderLayer = (workerFile: URL): Layer.Layer<LockfileReader> =>
-  Layer.sync(LockfileReader, () => {
-    const threads = Semaphore.makeUnsafe(threadsAtOnce)
+export const lockfileReaderLayer: Layer.Layer<LockfileReader, never, WorkerPools> = Layer.effect(
+  LockfileReader,
+  Effect.gen(function* () {
+    const workerPools = yield* WorkerPools
+    const readInThread = yield* workerPools.open<ReadonlyArray<Upload>, Reading>({
+      script: "upload-worker",
+      threads: 2,
+      reuseThreads: false,
+      timeLimitSeconds: 30,
+      memory: { heap: 1024, stack: 32 },
+    })
     const readAside = (uploads: ReadonlyArray<Upload>): Effect.Effect<Reading, InvalidInput> =>
-      inThread<Reading>(workerFile, uploads, mostSeconds).pipe(
-        Effect.mapError((cause) => invalidField("lockfiles", `The upload could not be read: ${cause}`)),
-        threads.withPermit,
+      Effect.mapError(readInThread(uploads), ({ detail }) =>
+        invalidField("lockfiles", `The upload could not be read: ${detail}`),
       )
     return {
       read: Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
@@ -38,4 +43,5 @@ export const lockfileReaderLayer = (workerFile: URL): Layer.Layer<LockfileReader
       }),
       sha256: ({ content, encoding }) => createHash("sha256").update(content, encoding).digest("hex"),
     }
-  })
+  }),
+)

@@ -1,9 +1,7 @@
-import { type ProxiedPackage, refusedFolder } from "@glacis/domain/firewall/proxy/package-index"
+import { type ProxiedEcosystem, proxiedEcosystems } from "@glacis/domain/firewall/proxy/ecosystems"
+import { type ProxiedPackage, refusedFolder, type View } from "@glacis/domain/firewall/proxy/package-index"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Result } from "effect"
-
-export const npmPath = "/registry/npm/"
-export const pypiPath = "/registry/pypi/simple"
 
 /** What a registry request asks for. */
 export type Target =
@@ -22,14 +20,16 @@ const pypi = (name: string): ProxiedPackage => ({ ecosystem: "PyPI", name: norma
 const under = (root: string, pattern: string): RegExp => new RegExp(`^/registry/${root}/${pattern}$`)
 
 /** Matched against the decoded path, so `@s%2fname`, `@s%2Fname` and `@s/name` are one. The first that fits counts. */
-const patterns: ReadonlyArray<readonly [RegExp, (first: string, second: string, url: string) => Target]> = [
+type Pattern = readonly [RegExp, (first: string, second: string, url: string) => Target]
+
+const npmPatterns: ReadonlyArray<Pattern> = [
   [under("npm", "-/ping"), () => ({ kind: "ping" })],
   [under("npm", "-/(?:whoami|npm/v1/(?:user|tokens)|org/.+|team/.+)"), () => ({ kind: "account" })],
   [under("npm", "-/npm/v1/security/advisories/bulk"), () => ({ kind: "audit", protocol: "bulk" })],
   [under("npm", "-/npm/v1/security/audits(?:/quick)?"), () => ({ kind: "audit", protocol: "tree" })],
   [
     under("npm", "-/(?:npm/v1/keys|v1/search|npm/v1/attestations/((?:@[\\w.-]+/)?[\\w.-]+)@[\\w.+-]+)"),
-    (name, _, url) => ({ kind: "relay", name, path: url.slice(npmPath.length - 1) }),
+    (name, _, url) => ({ kind: "relay", name, path: url.slice(proxiedEcosystems.npm.registryPath.length - 1) }),
   ],
   [under("npm", `-/package/${npmName}/dist-tags`), (name) => ({ kind: "tags", key: npm(name) })],
   // npm keeps the path of a mirror when it points a lockfile's address at another registry.
@@ -39,10 +39,33 @@ const patterns: ReadonlyArray<readonly [RegExp, (first: string, second: string, 
   ],
   [under("npm", `${npmName}/?`), (name) => ({ kind: "listing", key: npm(name) })],
   [under("npm", `${npmName}/([^/]+)`), (name, spec) => ({ kind: "manifest", key: npm(name), spec })],
+]
+
+const pypiPatterns: ReadonlyArray<Pattern> = [
   [under("pypi", "simple/([^/]+)/?"), (name) => ({ kind: "listing", key: pypi(name) })],
   [under("pypi", `${pypiFile}\\.metadata`), (name, file) => ({ kind: "metadata", key: pypi(name), file })],
   [under("pypi", pypiFile), (name, file) => ({ kind: "file", key: pypi(name), file })],
 ]
+
+/** What one ecosystem's installers ask of a registry. */
+interface ClientProtocol {
+  readonly patterns: ReadonlyArray<Pattern>
+  readonly listingFormat: (accept: string) => View["format"]
+}
+
+export const clientProtocols: Readonly<Record<ProxiedEcosystem, ClientProtocol>> = {
+  npm: {
+    patterns: npmPatterns,
+    listingFormat: (accept) => (accept.includes("application/vnd.npm.install-v1+json") ? "abbreviated" : "packument"),
+  },
+  PyPI: {
+    patterns: pypiPatterns,
+    listingFormat: (accept) =>
+      /application\/vnd\.pypi\.simple\.(v1|latest)\+json/.test(accept) ? "simple-json" : "simple-html",
+  },
+}
+
+const patterns = Object.values(clientProtocols).flatMap((protocol) => protocol.patterns)
 
 const longestUrl = 2048
 
@@ -61,4 +84,4 @@ export const targetOf = (url: string): Target | undefined => {
 
 /** What the links to a package's files start with. */
 export const filesUrl = (origin: string, { ecosystem, name }: ProxiedPackage): string =>
-  ecosystem === "npm" ? `${origin}${npmPath}${name}/-/` : `${origin}/registry/pypi/files/${name}/`
+  origin + proxiedEcosystems[ecosystem].filesPath(name)

@@ -2,8 +2,11 @@ import { proxyPolicy } from "@glacis/domain/firewall/proxy/access"
 import { admitDownload } from "@glacis/domain/firewall/proxy/admit-download"
 import { auditReleases } from "@glacis/domain/firewall/proxy/audit-releases"
 import { screenListing } from "@glacis/domain/firewall/proxy/screen-listing"
+import { makeVerdictCache } from "@glacis/domain/firewall/proxy/verdict-cache"
+import type { VerdictQuery } from "@glacis/domain/firewall/proxy/verdicts"
 import { authenticate } from "@glacis/domain/identity/credentials/authenticate"
 import { Secrets } from "@glacis/domain/identity/secrets"
+import { memberOf } from "@glacis/domain/kernel/access/caller"
 import { enter } from "@glacis/domain/kernel/access/gate"
 import type { Call } from "@glacis/domain/kernel/access/use-case"
 import { Unavailable } from "@glacis/domain/kernel/errors"
@@ -51,10 +54,18 @@ const logged = <A, E, R>(verdict: Effect.Effect<A, E, R>) =>
 
 /** Outside the route table: its replies are the registries' formats, and each request may need several verdicts. */
 export const sharedRegistry = (settings: SharedRegistrySettings) => {
+  const cached = makeVerdictCache()
+  const screen = Effect.fnUntraced(function* (call: Call, query: VerdictQuery, listingRevision?: string) {
+    const judge = screenListing.run(query, call)
+    if (listingRevision === undefined) return yield* judge
+    const requester = { member: yield* memberOf(call.caller), device: call.caller.device }
+    return yield* cached(requester, query, listingRevision, judge)
+  })
+
   const registryFor = (call: Call): Registry<RouteServices> => ({
     failOpen: settings.proxyFailOpen,
     verdictSource: {
-      screen: (query) => logged(screenListing.run(query, call)),
+      screen: (query, listingRevision) => logged(screen(call, query, listingRevision)),
       admit: (query) => logged(admitDownload.run(query, call)),
     },
     expect: (keys) => AdvisoryLookup.use(({ dossiers }) => dossiers(keys)),

@@ -1,5 +1,5 @@
 import type { Located, PackageIndex } from "@glacis/domain/firewall/proxy/package-index"
-import { Array as Arrays, Clock, Effect } from "effect"
+import { Array as Arrays, Clock, Effect, Struct } from "effect"
 import { LRUCache } from "lru-cache"
 import { earliest, timeOf } from "../../packages/registry-fields.ts"
 import type { IndexCache, IndexSource } from "./index-cache.ts"
@@ -10,7 +10,7 @@ import { headerOf, type UpstreamClient } from "./upstream.ts"
 
 const lacksDates = ({ offers }: PackageIndex): boolean => offers.some(({ published_at }) => published_at === undefined)
 
-/** A namesake's file must not lend its date. Hashes of different kinds cannot be compared. */
+/** Another file of the same name must not lend its date. Hashes of different kinds cannot be compared. */
 const mayBeSame = ({ integrity: ours }: Located, { integrity: theirs }: Located): boolean =>
   ours === undefined || theirs === undefined || ours === theirs || ours.split("-")[0] !== theirs.split("-")[0]
 
@@ -32,17 +32,27 @@ const withDatesOf = (index: PackageIndex, dated: PackageIndex): PackageIndex => 
       earliest(byVersion[` ${release.version}`]?.map(({ releaseFile }) => releaseFile.published_at) ?? []),
   }))
   const createdAt = index.listing.createdAt ?? dated.listing.createdAt
-  return { ...index, ...indexFiles(files), listing: { ...index.listing, releases, createdAt } }
+  const revision = `${index.revision}+${dated.revision}`
+  return { ...index, ...indexFiles(files), revision, listing: { ...index.listing, releases, createdAt } }
 }
 
 const askAgainMillis = 60_000
 
-/** Fills the dates that an index lacks from other listings of the package. The same index gives the same object. */
+const mostFilledFiles = 200_000
+
+/** What filling changes of an index. It leaves out `render`, which would keep the index's rows in memory. */
+type Filled = Pick<PackageIndex, "offers" | "locate" | "listing" | "revision">
+
+/** Fills the dates that an index lacks from other listings of the package. */
 export const dateFiller = (cache: IndexCache) => {
-  const filled = new WeakMap<PackageIndex, { readonly index: PackageIndex; readonly until: number }>()
+  const byRevision = new LRUCache<string, { readonly filled: Filled; readonly until: number }>({
+    maxSize: mostFilledFiles,
+    sizeCalculation: ({ filled }) => filled.offers.length + 1,
+  })
   return Effect.fnUntraced(function* (given: PackageIndex, sources: ReadonlyArray<IndexSource>) {
-    const [now, known] = [yield* Clock.currentTimeMillis, filled.get(given)]
-    if (known !== undefined && now < known.until) return known.index
+    if (sources.length === 0 || !lacksDates(given)) return given
+    const [now, known] = [yield* Clock.currentTimeMillis, byRevision.get(given.revision)]
+    if (known !== undefined && now < known.until) return { ...given, ...known.filled }
     let index = given
     for (const source of sources) {
       if (!lacksDates(index)) break
@@ -53,7 +63,8 @@ export const dateFiller = (cache: IndexCache) => {
       })
       if (dated !== undefined) index = withDatesOf(index, dated)
     }
-    filled.set(given, { index, until: lacksDates(index) ? now + askAgainMillis : Number.POSITIVE_INFINITY })
+    const until = lacksDates(index) ? now + askAgainMillis : Number.POSITIVE_INFINITY
+    byRevision.set(given.revision, { filled: Struct.pick(index, ["offers", "locate", "listing", "revision"]), until })
     return index
   })
 }

@@ -35,7 +35,7 @@ const bytesPerFile = 1000
 const longestFreshSeconds = 60
 /** A file never changes, but a signed link to it expires. */
 const linksHoldMillis = 600_000
-/** Past this a stale copy is served, and for the next while without waiting at all. */
+/** After this wait a stale copy is served. For the next `awayMillis` the upstream is not waited for. */
 const patience = "5 seconds"
 const awayMillis = 30_000
 
@@ -63,8 +63,8 @@ const bodyOf = async (response: WebResponse): Promise<Pick<Document, "bytes" | "
 const longestFetch = "2 minutes"
 
 /** The upstreams' metadata, for the proxy and for registry facts alike. All who want a package share one request. */
-export const indexCache = Effect.fnUntraced(function* (workerFile: URL) {
-  const [scope, read] = [yield* Effect.scope, yield* indexReader(workerFile)]
+export const indexCache = Effect.gen(function* () {
+  const [scope, read] = [yield* Effect.scope, yield* indexReader]
   const copies = new LRUCache<string, Copy>({
     maxSize: keptBytes,
     sizeCalculation: ({ heldBytes, index }) => heldBytes + (index.offers.length + 1) * bytesPerFile,
@@ -107,7 +107,7 @@ export const indexCache = Effect.fnUntraced(function* (workerFile: URL) {
       Effect.tapErrorTag("NotFound", () => Effect.sync(() => copies.delete(url))),
     )
 
-  /** Apart from the caller, so that a client who hangs up fails nobody else. */
+  /** Runs in its own fiber, so that a client who hangs up does not fail the others who wait for it. */
   const refreshing = Effect.fnUntraced(function* (source: IndexSource, held: Copy | undefined) {
     const started = running.get(source.url)
     if (started !== undefined) return started
@@ -179,4 +179,4 @@ export const indexCache = Effect.fnUntraced(function* (workerFile: URL) {
   return { open, current, isWorthReadingAhead }
 })
 
-export type IndexCache = Effect.Success<ReturnType<typeof indexCache>>
+export type IndexCache = Effect.Success<typeof indexCache>

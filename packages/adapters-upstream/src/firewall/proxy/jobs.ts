@@ -3,9 +3,8 @@ import { buffer } from "node:stream/consumers"
 import { pipeline } from "node:stream/promises"
 import { createGunzip, createGzip, gunzipSync } from "node:zlib"
 import type { ProxiedPackage, Rendered, View } from "@glacis/domain/firewall/proxy/package-index"
+import { registryProtocols } from "../../packages/protocols.ts"
 import { type Dialect, type Digest, DocumentTooLarge } from "./dialect.ts"
-import { npmDialect } from "./npm.dialect.ts"
-import { pypiDialect } from "./pypi.dialect.ts"
 import { inBatches, type Page, rowsOf, toLines } from "./rows.ts"
 
 export const maxDocumentBytes = 256 * 2 ** 20
@@ -40,8 +39,6 @@ export interface Product {
   readonly handedBack?: true
 }
 
-const dialects = { npm: npmDialect, PyPI: pypiDialect }
-
 export async function* capped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buffer> {
   let size = 0
   for await (const chunk of chunks) {
@@ -54,7 +51,7 @@ export async function* capped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buff
 export const gzipOf = (chunks: AsyncIterable<Buffer | string>, level: number): Promise<Buffer> =>
   pipeline(chunks, createGzip({ level }), buffer)
 
-/** Only inflating tells a text's length: the one that ends a gzip stream is the sender's word, and for its last member. */
+/** Inflates to learn the text's length. The length that ends a gzip stream can be forged, and covers only its last member. */
 const pageOf = ({ document, upTo }: Order): Page | undefined => {
   const { name, url, bytes, gzipped } = document
   if (gzipped && upTo === undefined)
@@ -101,7 +98,7 @@ const render = async (dialect: Dialect, { name, content }: Page, view: View, gzi
 /** All the work that grows with a document, as one function of plain data, so that any thread can do it. */
 export const perform = async (order: Order): Promise<Product> => {
   const { document, view, gzip } = order
-  const dialect = dialects[document.ecosystem]
+  const { dialect } = registryProtocols[document.ecosystem]
   try {
     const page = pageOf(order)
     if (page === undefined) return { handedBack: true }

@@ -3,12 +3,9 @@ import { NotFound } from "@glacis/domain/kernel/errors"
 import { Clock, Effect } from "effect"
 import type { Catalogue } from "../../packages/catalogue.ts"
 import { isName } from "../../packages/homes.ts"
-import { versionOfTarball } from "./npm.dialect.ts"
-import { versionOfDistribution } from "./pypi.dialect.ts"
+import { registryProtocols } from "../../packages/protocols.ts"
 import { readerAhead } from "./read-ahead.ts"
 import { toDownload, type UpstreamClient } from "./upstream.ts"
-
-const versionOfFile = { npm: versionOfTarball, PyPI: versionOfDistribution }
 
 const download = (client: UpstreamClient, url: string, etag?: string) =>
   Effect.map(client.get(url, etag === undefined ? {} : { "if-none-match": etag }), ({ response }) =>
@@ -28,7 +25,8 @@ export const packageIndexes = Effect.fnUntraced(function* (catalogue: Catalogue)
     if (upstream.isPublic && homes.isPrivate(key))
       return yield* missing("is a private name, which Glacis does not fetch from a public registry")
     const index = yield* cache.open(sourceOf(upstream, key), file)
-    if (key.ecosystem === "npm" && index.offers.length === 0) return yield* missing("has no release at the upstream")
+    if (index.offers.length === 0 && !registryProtocols[key.ecosystem].servesEmptyListings)
+      return yield* missing("has no release at the upstream")
     return yield* withDates(upstream, key, index)
   })
 
@@ -41,7 +39,9 @@ export const packageIndexes = Effect.fnUntraced(function* (catalogue: Catalogue)
     ownRegistryOf: (key) => (homes.upstreamOf(key).isExtra ? clientFor(key).root : undefined),
     lastModified: (key, { url }) => Effect.orElseSucceed(lastModified(clientFor(key), url), () => undefined),
     versionOf: (key, file) =>
-      isName(key) && /^[\w.!+~'()*-]{1,256}$/.test(file) ? versionOfFile[key.ecosystem](key.name, file) : undefined,
+      isName(key) && /^[\w.!+~'()*-]{1,256}$/.test(file)
+        ? registryProtocols[key.ecosystem].versionOfFile(key.name, file)
+        : undefined,
     download: (key, url, etag) => download(clientFor(key), url, etag),
     relay: (path, name = "") => {
       const upstream = homes.upstreamOf({ ecosystem: "npm", name })

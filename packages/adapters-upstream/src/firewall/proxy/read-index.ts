@@ -5,8 +5,8 @@ import { plural } from "@glacis/domain/kernel/text"
 import { Effect } from "effect"
 import { LRUCache } from "lru-cache"
 import { describeUrl } from "../../web/web.ts"
+import { jobRunner } from "./job-runner.ts"
 import type { Document, Job } from "./jobs.ts"
-import { workerPool } from "./worker-pool.ts"
 
 const renderedBytes = 128 * 2 ** 20
 
@@ -25,9 +25,9 @@ export interface Reading {
   readonly heldBytes: number
 }
 
-/** Turns documents into indexes. Callers who are shown the same share one body, whatever their policies are. */
-export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
-  const perform = yield* workerPool(workerFile)
+/** Turns documents into indexes. Rendered listings are cached by view, so callers whose policies agree share them. */
+export const indexReader = Effect.gen(function* () {
+  const perform = yield* jobRunner
   const bodies = new LRUCache<string, Rendered>({
     maxSize: renderedBytes,
     sizeCalculation: ({ bytes }, key) => bytes.length + key.length,
@@ -47,16 +47,17 @@ export const indexReader = Effect.fnUntraced(function* (workerFile: URL) {
     if (files.length > maxReleaseFiles) {
       return yield* new BadUpstream({ detail: `${document.name} has over ${plural(maxReleaseFiles, "file")}` })
     }
-    const serial = documents++
+    const revision = String(documents++)
     const index: PackageIndex = {
       ...indexFiles(files),
+      revision,
       listing,
       tags: listing.tags,
       needs,
       hasPins: [...(pins?.values() ?? [])].some(({ length }) => length > 0),
       pinsOf: (version) => pins?.get(version) ?? [],
       render: Effect.fnUntraced(function* (view, encoding) {
-        const key = JSON.stringify([serial, encoding, view])
+        const key = JSON.stringify([revision, encoding, view])
         const rendered = bodies.get(key) ?? (yield* run({ document: rows, view, gzip: encoding === "gzip" })).rendered
         bodies.set(key, rendered)
         return rendered

@@ -1,6 +1,7 @@
 import { Effect } from "effect"
 import { type DomainError, NotFound } from "../../kernel/errors.ts"
 import { refuses } from "../../policy/action.ts"
+import { proxiedEcosystems } from "./ecosystems.ts"
 import { ask, type Enforcement } from "./enforcement.ts"
 import { type Located, type PackageIndex, PackageIndexes, type ProxiedPackage } from "./package-index.ts"
 import { withAgesProved, withProofOfAge } from "./prove-age.ts"
@@ -25,8 +26,13 @@ const verdictsOnListing = Effect.fnUntraced(function* <R>(
   key: ProxiedPackage,
   index: PackageIndex,
 ) {
-  const verdicts = yield* withAgesProved(enforcement, key, index, yield* ask(enforcement, "screen", key, index.offers))
-  const broken = yield* brokenReleases(enforcement, index, verdicts.rulings)
+  const verdicts = yield* withAgesProved(
+    enforcement,
+    key,
+    index,
+    yield* ask(enforcement, "screen", key, index.offers, index.revision),
+  )
+  const broken = yield* brokenReleases(enforcement, key, index, verdicts.rulings)
   return broken.length === 0 ? verdicts : { ...verdicts, rulings: [...verdicts.rulings, ...broken] }
 })
 
@@ -75,7 +81,7 @@ export interface Filtered extends Selection {
   readonly unannounced: ReadonlyArray<FileVerdict>
 }
 
-/** Leaves out what is refused. An npm package with nothing left is refused as its download would be. */
+/** Leaves out what is refused. A listing that would be empty is refused, as its download would be. */
 export const filterListing = Effect.fnUntraced(function* <R>(
   enforcement: Enforcement<R>,
   key: ProxiedPackage,
@@ -84,9 +90,12 @@ export const filterListing = Effect.fnUntraced(function* <R>(
   const index = yield* packageIndexes.open(key)
   const { offers, tags } = index
   const verdicts = yield* verdictsOnListing(enforcement, key, index)
-  const selection = select(offers, tags, verdicts.rulings)
-  if (key.ecosystem === "npm" && offers.every(({ file }) => selection.withheld.has(file))) {
-    const wanted = offers.find(({ version }) => version === tags.latest) ?? bestFirst("npm", offers)[0]
+  const selection = select(key.ecosystem, offers, tags, verdicts.rulings)
+  if (
+    proxiedEcosystems[key.ecosystem].refusedFiles === "omitted" &&
+    offers.every(({ file }) => selection.withheld.has(file))
+  ) {
+    const wanted = offers.find(({ version }) => version === tags.latest) ?? bestFirst(key.ecosystem, offers)[0]
     const outcome = wanted && (yield* admit(enforcement, key, wanted, undefined))
     if (outcome?.refusal !== undefined) return outcome
   }
@@ -121,7 +130,7 @@ export const filterListing = Effect.fnUntraced(function* <R>(
   }
 })
 
-/** A look at a file's size or metadata leaves a trace only when it is refused: that is where an install then ends. */
+/** A request for a file's size or metadata (a `look`) is audited only when it is refused, since the install ends there. */
 export const clearFile = Effect.fnUntraced(function* <R>(
   enforcement: Enforcement<R>,
   key: ProxiedPackage,

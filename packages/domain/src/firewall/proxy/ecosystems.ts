@@ -19,6 +19,8 @@ export interface EcosystemDescriptor {
   readonly prerelease: RegExp
   /** A refused file is either left out of its listing, or stays in it as yanked, with the reason. */
   readonly refusedFiles: "omitted" | "yanked"
+  /** The name of a release's only file. Undefined where a release may have several. */
+  readonly soleFileOf: (name: string, version: string) => string | undefined
 }
 
 export const proxiedEcosystems: Readonly<Record<ProxiedEcosystem, EcosystemDescriptor>> = {
@@ -28,6 +30,7 @@ export const proxiedEcosystems: Readonly<Record<ProxiedEcosystem, EcosystemDescr
     variablePrefix: "GLACIS_NPM",
     prerelease: /^[^+]*-/,
     refusedFiles: "omitted",
+    soleFileOf: (name, version) => `${name.replace(/^@.*\//, "")}-${version}.tgz`,
   },
   PyPI: {
     registryPath: "/registry/pypi/simple",
@@ -35,6 +38,7 @@ export const proxiedEcosystems: Readonly<Record<ProxiedEcosystem, EcosystemDescr
     variablePrefix: "GLACIS_PYPI",
     prerelease: /^[^+]*(?:\d[-_.]?(?:a|b|c|rc|pre)|dev)/i,
     refusedFiles: "yanked",
+    soleFileOf: () => undefined,
   },
 }
 

@@ -6,7 +6,7 @@ import { PackageIndexes, type ProxiedPackage } from "./package-index.ts"
 import type { PackageVerdicts, ReleaseFile, VerdictQuery, VerdictSource } from "./verdicts.ts"
 import type { Incident } from "./wording.ts"
 
-/** What differs between the server's registry, `glacis run` and `glacis system`. All else is in this folder. */
+/** How a proxy gets and reports verdicts: all that differs between the server, `glacis run` and `glacis system`. */
 export interface Enforcement<R = never> {
   readonly verdictSource: VerdictSource<R>
   /** Without a verdict, or without the feeds that it needs, pass with a notice instead of refusing. */
@@ -53,9 +53,10 @@ export const ask = Effect.fnUntraced(function* <R>(
   how: keyof VerdictSource,
   key: ProxiedPackage,
   offers: ReadonlyArray<ReleaseFile>,
+  listingRevision?: string,
 ) {
   const packageIndexes = yield* PackageIndexes
   const registry = packageIndexes.ownRegistryOf(key)
   const query: VerdictQuery = { ...key, offers, registry, fail_open: enforcement.failOpen || undefined }
-  return yield* consult(enforcement, enforcement.verdictSource[how](query))
+  return yield* consult(enforcement, enforcement.verdictSource[how](query, listingRevision))
 })

@@ -60,7 +60,7 @@ export const judgeFiles = Effect.fnUntraced(function* (
 export const lacks = (judged: ReadonlyArray<Judged>, condition: "max_age_hours" | "license_categories"): boolean =>
   judged.some(({ decision }) => decision.undecidable.some(({ conditions }) => conditions.includes(condition)))
 
-/** A gap that refuses is told by its rulings. */
+/** A gap that refuses files is left out, since their verdicts name it. */
 const caveatOf = (gaps: ReadonlyArray<Gap>, failOpen = false): string | null => {
   const reasons = gaps.flatMap((gap) =>
     stopsInstall(gap) ? (failOpen ? `failing open: ${gap.reason}` : []) : gap.reason,

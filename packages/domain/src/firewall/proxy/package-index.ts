@@ -10,7 +10,7 @@ export interface ProxiedPackage {
   readonly name: string
 }
 
-/** pip files the wheels that it builds under their source's link, and would install a refused one without asking. */
+/** Refused files get another link, since pip caches built wheels by their source's link and would reuse one unchecked. */
 export const refusedFolder = "refused/"
 
 /** How a listing is to be written. Plain data, since another thread may do the writing. */
@@ -56,8 +56,10 @@ export interface Pin {
   readonly optional: boolean
 }
 
-/** A package's metadata at the upstream. While that does not change, it is the same object. */
+/** A package's metadata at the upstream. */
 export interface PackageIndex {
+  /** Two indexes from one `PackageIndexes` that have the same revision have the same content. */
+  readonly revision: string
   readonly offers: ReadonlyArray<ReleaseFile>
   readonly tags: Readonly<Record<string, string>>
   /** The packages that the latest release depends on, where a listing tells. */

@@ -33,10 +33,14 @@ export const bestFirst = <Item extends { readonly version: string }>(
 }
 
 /** The highest stable version that is not above the former one, a deprecated one last; if all are above it, the nearest. */
-const nextLatest = (former: string, allowed: ReadonlyArray<ReleaseFile>): string | undefined => {
-  const scheme = conventions.npm.versions
-  const stable = allowed.filter(({ version }) => scheme.isWellFormed(version) && isStable("npm", version))
-  const offers = bestFirst("npm", stable)
+const nextLatest = (
+  ecosystem: ProxiedEcosystem,
+  former: string,
+  allowed: ReadonlyArray<ReleaseFile>,
+): string | undefined => {
+  const scheme = conventions[ecosystem].versions
+  const stable = allowed.filter(({ version }) => scheme.isWellFormed(version) && isStable(ecosystem, version))
+  const offers = bestFirst(ecosystem, stable)
   const ceiling = scheme.parse(former)
   const below = offers.filter(({ version }) => scheme.compare(scheme.parse(version), ceiling) <= 0)
   const inUse = ({ deprecated }: ReleaseFile): boolean => !deprecated
@@ -45,6 +49,7 @@ const nextLatest = (former: string, allowed: ReadonlyArray<ReleaseFile>): string
 
 /** Clients fail on a tag that names a missing version, so `latest` moves and any other such tag goes. */
 export const select = (
+  ecosystem: ProxiedEcosystem,
   offers: ReadonlyArray<ReleaseFile>,
   tags: Tags,
   refusals: ReadonlyArray<FileVerdict>,
@@ -54,7 +59,7 @@ export const select = (
   const moved = Object.entries(tags).flatMap(([tag, version]) => {
     if (!hidden.has(version)) return [[tag, version] as const]
     const allowed = tag === "latest" ? offers.filter(({ file }) => !withheld.has(file)) : []
-    const next = nextLatest(version, allowed)
+    const next = nextLatest(ecosystem, version, allowed)
     return next === undefined ? [] : [[tag, next] as const]
   })
   return { withheld, tags: Object.fromEntries(moved) }

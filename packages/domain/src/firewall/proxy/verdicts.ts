@@ -16,7 +16,7 @@ import { ProxiedEcosystem } from "./ecosystems.ts"
 
 const EpochMillis = Schema.Finite.check(Schema.isBetween(timeRange)).annotate({ description: "In epoch milliseconds" })
 
-/** One file that a registry offers, with what its metadata says. A fact on which that is silent is absent. */
+/** One file of a release, with what its metadata says. A fact on which that is silent is absent. */
 export const ReleaseFile = Schema.Struct({
   file: FilledText(512),
   version: Text(maxVersionLength),
@@ -32,6 +32,7 @@ export type ReleaseFile = typeof ReleaseFile.Type
 
 export const maxReleaseFiles = 100_000
 
+/** Asks for verdicts on files of one package. Released devices send these field names, and read `rulings` below. */
 export const VerdictQuery = Schema.Struct({
   ecosystem: ProxiedEcosystem,
   name: FilledText(512),
@@ -74,14 +75,18 @@ export const PackageVerdicts = OpenStruct({
   exception_scope: Schema.Literals(["user", "team", "org"]),
   /** The caller, for `on_behalf_of` in a request for an exception. */
   exception_for: Schema.optionalKey(Schema.String),
+  // The published name in the OpenAPI document.
 }).annotate({ identifier: "Screening" })
 export type PackageVerdicts = typeof PackageVerdicts.Type
 
 /** Where a proxy gets its verdicts: from the database, from a server, or from what a device has kept of one. */
 export interface VerdictSource<R = never> {
-  /** Rules on the offers that are to be left out of a listing, and leaves no trace. */
-  screen(query: VerdictQuery): Effect.Effect<PackageVerdicts, DomainError, R>
-  /** Rules on files that a client is about to get. Refusals and warnings are audited, and holds raise approvals. */
+  /**
+   * Says which files to leave out of a listing, and records nothing. A query of a whole index comes with its revision,
+   * by which the verdicts may be cached.
+   */
+  screen(query: VerdictQuery, listingRevision?: string): Effect.Effect<PackageVerdicts, DomainError, R>
+  /** Judges files that a client is about to get. Refusals and warnings are audited, and holds raise approvals. */
   admit(query: VerdictQuery): Effect.Effect<PackageVerdicts, DomainError, R>
 }
 

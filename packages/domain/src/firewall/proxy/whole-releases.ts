@@ -1,7 +1,8 @@
 import { Array as Arrays, Effect, Order } from "effect"
 import type { DomainError } from "../../kernel/errors.ts"
+import { type ProxiedEcosystem, proxiedEcosystems } from "./ecosystems.ts"
 import { ask, type Enforcement } from "./enforcement.ts"
-import { type PackageIndex, PackageIndexes, type Pin } from "./package-index.ts"
+import { type PackageIndex, PackageIndexes, type Pin, type ProxiedPackage } from "./package-index.ts"
 import { withProofOfAge } from "./prove-age.ts"
 import { bestFirst, isStable } from "./select.ts"
 import type { FileVerdict, ReleaseFile } from "./verdicts.ts"
@@ -22,14 +23,15 @@ const linesChecked = 3
 const mostSteps = 10
 
 /** Each pin is judged once for a listing, however many releases share it. */
-const obstacleFinder = <R>(enforcement: Enforcement<R>) => {
+const obstacleFinder = <R>(enforcement: Enforcement<R>, ecosystem: ProxiedEcosystem) => {
   type Search = Effect.Effect<Obstacle | undefined, DomainError, R | PackageIndexes>
   const searches = new Map<string, Search>()
 
   const search = Effect.fnUntraced(function* ({ name, version, optional }: Pin, depth: number) {
-    const key = { ecosystem: "npm", name } as const
+    const key = { ecosystem, name }
     const indexes = yield* PackageIndexes
-    const file = `${name.replace(/^@.*\//, "")}-${version}.tgz`
+    const file = proxiedEcosystems[ecosystem].soleFileOf(name, version)
+    if (file === undefined) return undefined
     // The client will hear of a registry's trouble when it asks for this package itself.
     const index = yield* Effect.orElseSucceed(indexes.open(key, file), () => undefined)
     const located = index?.locate(file)
@@ -61,8 +63,8 @@ const obstacleFinder = <R>(enforcement: Enforcement<R>) => {
 const lineOf = (version: string): string => /^(?:0\.)*\d+/.exec(version)?.[0] ?? ""
 
 /** Each line's releases, best first; the line of `latest` and those with the newest releases come first. */
-const likelyLines = ({ tags }: PackageIndex, allowed: ReadonlyArray<ReleaseFile>) => {
-  const stable = bestFirst("npm", allowed).filter(({ version }) => isStable("npm", version))
+const likelyLines = (ecosystem: ProxiedEcosystem, { tags }: PackageIndex, allowed: ReadonlyArray<ReleaseFile>) => {
+  const stable = bestFirst(ecosystem, allowed).filter(({ version }) => isStable(ecosystem, version))
   const lines = Object.values(Arrays.groupBy(stable, ({ version }) => ` ${lineOf(version)}`))
   const recency = ([{ version, published_at = 0 }]: Arrays.NonEmptyReadonlyArray<ReleaseFile>): number =>
     lineOf(version) === lineOf(tags.latest ?? "") ? Number.POSITIVE_INFINITY : published_at
@@ -81,15 +83,16 @@ const toFileVerdict = (
   needs: { name, version: verdict.version },
 })
 
-/** Rules on the best allowed releases that cannot be installed whole. */
+/** Verdicts that leave out those of the best allowed releases that pin a refused one. */
 export const brokenReleases = Effect.fnUntraced(function* <R>(
   enforcement: Enforcement<R>,
+  { ecosystem }: ProxiedPackage,
   index: PackageIndex,
   refusals: ReadonlyArray<FileVerdict>,
 ) {
   if (!index.hasPins) return []
   const refused = new Set(refusals.map(({ file }) => file))
-  const obstacleAmong = obstacleFinder(enforcement)
+  const obstacleAmong = obstacleFinder(enforcement, ecosystem)
   const inLine = Effect.fnUntraced(function* (line: ReadonlyArray<ReleaseFile>) {
     const broken: Array<readonly [ReleaseFile, Obstacle]> = []
     for (const releaseFile of line.slice(0, mostSteps)) {
@@ -101,6 +104,6 @@ export const brokenReleases = Effect.fnUntraced(function* <R>(
     return broken.filter(([, { optional, passes_at }]) => optional && passes_at !== null)
   })
   const allowed = index.offers.filter(({ file }) => !refused.has(file))
-  const broken = yield* Effect.forEach(likelyLines(index, allowed), inLine, { concurrency: "unbounded" })
+  const broken = yield* Effect.forEach(likelyLines(ecosystem, index, allowed), inLine, { concurrency: "unbounded" })
   return broken.flat().map(([releaseFile, obstacle]) => toFileVerdict(releaseFile, obstacle))
 })

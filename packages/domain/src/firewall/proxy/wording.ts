@@ -1,6 +1,6 @@
 import { Array as Arrays } from "effect"
 import { plural } from "../../kernel/text.ts"
-import type { PackageKey } from "../../packages/ecosystem.ts"
+import { conventions, type PackageKey } from "../../packages/ecosystem.ts"
 import { compromiseAdvice, moveAdvice } from "../../policy/advice.ts"
 import { remedyOf } from "../../policy/gaps/gaps.ts"
 import { commandToRequest, type RequestScope } from "../exceptions/exception-command.ts"
@@ -57,12 +57,15 @@ const mostExplained = 5
 
 /** A line for each of the first few, and one for the rest. */
 export const describeSeveral = (
-  { name }: PackageKey,
+  { ecosystem, name }: PackageKey,
   rulings: ReadonlyArray<FileVerdict>,
   explain: (verdict: FileVerdict) => string,
 ): ReadonlyArray<string> => {
   const [lines, rest] = [rulings.slice(0, mostExplained).map(explain), rulings.length - mostExplained]
   return rest > 0
-    ? [...lines, `Glacis leaves out ${plural(rest, "more version")}. To see why: glacis check pkg:npm/${name}@VERSION`]
+    ? [
+        ...lines,
+        `Glacis leaves out ${plural(rest, "more version")}. To see why: glacis check pkg:${conventions[ecosystem].purlType}/${name}@VERSION`,
+      ]
     : lines
 }
