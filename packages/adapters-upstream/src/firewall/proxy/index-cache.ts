@@ -5,7 +5,8 @@ import { BadUpstream, isDenied, type NotFound } from "@glacis/domain/kernel/erro
 import { Clock, Effect, Fiber, type Scope } from "effect"
 import { LRUCache } from "lru-cache"
 import { type WebResponse, webFailure } from "../../web/web.ts"
-import { capped, type Document, gzipOf, smallBytes } from "./jobs.ts"
+import { gzipOf } from "./compression.ts"
+import { capped, type Document, smallBytes } from "./jobs.ts"
 import { indexReader, type Reading } from "./read-index.ts"
 import { headerOf, type UpstreamClient } from "./upstream.ts"
 
@@ -50,13 +51,13 @@ const validatorsOf = (response: WebResponse): Validators => {
 }
 
 /** A mirror that does not compress must not make Glacis hold a hundred megabytes for each request. */
-const bodyOf = async (response: WebResponse): Promise<Pick<Document, "bytes" | "gzipped">> => {
+const bodyOf = async (response: WebResponse): Promise<Pick<Document, "bytes" | "compression">> => {
   const gzipped = headerOf(response, "content-encoding") === "gzip"
   const isSmall = Number(headerOf(response, "content-length")) <= smallBytes
   const chunks = capped(response.body)
   return gzipped || isSmall
-    ? { bytes: await buffer(chunks), gzipped }
-    : { bytes: await gzipOf(chunks, 1), gzipped: true }
+    ? { bytes: await buffer(chunks), compression: gzipped ? "gzip" : undefined }
+    : { bytes: await gzipOf(chunks, 1), compression: "gzip" }
 }
 
 /** A registry that trickles its answer must not keep its callers, or one of the few places in a queue. */

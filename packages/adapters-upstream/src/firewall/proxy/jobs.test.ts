@@ -69,7 +69,7 @@ it("refuses a packument that is cut short anywhere, or is followed by another", 
 
 it("takes a document's length from its text, and not from what gzip says at the end", async () => {
   const bytes = Buffer.concat([gzipSync(`{"time":{},"readme":"${"x".repeat(smallBytes)}`), gzipSync('"}')])
-  const document = { ...page, ecosystem: "npm", bytes, gzipped: true }
+  const document = { ...page, ecosystem: "npm", bytes, compression: "gzip" }
   expect(await perform({ document, upTo: smallBytes })).toEqual({ handedBack: true })
   expect(await perform({ document })).toEqual({ digest: null })
 })
@@ -91,7 +91,7 @@ it.each([
 ])("parses a page from %s once, for its facts and for a view as %s", async (ecosystem, format, content) => {
   const parse = vi.spyOn(JSON, "parse")
   onTestFinished(() => parse.mockRestore())
-  const document = { ...page, ecosystem, bytes: gzipSync(JSON.stringify(content)), gzipped: true }
+  const document = { ...page, ecosystem, bytes: gzipSync(JSON.stringify(content)), compression: "gzip" }
   // Whole, and in pieces.
   for (const upTo of [2 ** 22, undefined]) {
     parse.mockClear()

@@ -1,9 +1,7 @@
 import { createHash } from "node:crypto"
-import { buffer } from "node:stream/consumers"
-import { pipeline } from "node:stream/promises"
-import { createGunzip, createGzip, gunzipSync } from "node:zlib"
 import type { ProxiedPackage, Rendered, View } from "@glacis/domain/firewall/proxy/package-index"
 import { registryProtocols } from "../../packages/protocols.ts"
+import { brotliOf, type Compression, decompressors, gzipOf } from "./compression.ts"
 import { type Dialect, type Digest, DocumentTooLarge } from "./dialect.ts"
 import { inBatches, type Page, rowsOf, toLines } from "./rows.ts"
 
@@ -16,7 +14,7 @@ export const smallBytes = 256 * 1024
 export interface Document extends ProxiedPackage {
   readonly url: string
   readonly bytes: Uint8Array
-  readonly gzipped: boolean
+  readonly compression: Compression | undefined
 }
 
 /** Without a view, the job is to parse a page. With one, it is to join the rows that this gave. */
@@ -48,16 +46,14 @@ export async function* capped(chunks: AsyncIterable<Buffer>): AsyncIterable<Buff
   }
 }
 
-export const gzipOf = (chunks: AsyncIterable<Buffer | string>, level: number): Promise<Buffer> =>
-  pipeline(chunks, createGzip({ level }), buffer)
-
 /** Inflates to learn the text's length. The length that ends a gzip stream can be forged, and covers only its last member. */
 const pageOf = ({ document, upTo }: Order): Page | undefined => {
-  const { name, url, bytes, gzipped } = document
-  if (gzipped && upTo === undefined)
-    return { name, url, content: capped(createGunzip({ chunkSize: smallBytes }).end(bytes)) }
+  const { name, url, bytes, compression } = document
+  const decompressor = compression && decompressors[compression]
+  if (decompressor && upTo === undefined)
+    return { name, url, content: capped(decompressor.stream({ chunkSize: smallBytes }).end(bytes)) }
   try {
-    const inflated = gzipped ? gunzipSync(bytes, { maxOutputLength: upTo }) : bytes
+    const inflated = decompressor ? decompressor.whole(bytes, { maxOutputLength: upTo }) : bytes
     return { name, url, content: new TextDecoder().decode(inflated) }
   } catch (error) {
     if (error instanceof RangeError) return undefined
@@ -79,8 +75,8 @@ const parse = async (dialect: Dialect, page: Page, document: Document): Promise<
   const lines = async function* () {
     for await (const some of rows()) yield toLines(some)
   }
-  const bytes = await gzipOf(inBatches(lines()), 1)
-  return digest === null ? { digest } : { digest, rows: { ...document, bytes, gzipped: true } }
+  const bytes = await brotliOf(inBatches(lines()))
+  return digest === null ? { digest } : { digest, rows: { ...document, bytes, compression: "brotli" } }
 }
 
 const render = async (dialect: Dialect, { name, content }: Page, view: View, gzip = false): Promise<Product> => {
