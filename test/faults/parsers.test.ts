@@ -199,10 +199,10 @@ it.each([
   const view = { format, files: "https://glacis.example/", withheld: [], tags: {} }
   const text = typeof page === "string" ? page : JSON.stringify(page)
   // What is compressed is read in pieces.
-  for (const gzipped of [false, true]) {
+  for (const compression of [undefined, "gzip"]) {
     const serve = async (input) => {
-      const bytes = gzipped ? gzipSync(input) : Buffer.from(input)
-      const document = { ecosystem, name: "a", url: "https://r.example/a/", bytes, gzipped }
+      const bytes = compression ? gzipSync(input) : Buffer.from(input)
+      const document = { ecosystem, name: "a", url: "https://r.example/a/", bytes, compression }
       const { rows } = await perform({ document })
       return rows ? perform({ document: rows, view }) : {}
     }

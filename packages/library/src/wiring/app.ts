@@ -3,6 +3,7 @@ import { sessionTokensLayer } from "@glacis/adapters-crypto/surfaces/internal/se
 import { allowlistCsvLayer } from "@glacis/adapters-formats/firewall/allowlist/csv"
 import { lockfileReaderLayer } from "@glacis/adapters-formats/firewall/uploads/lockfile-reader"
 import { sarifWriterLayer } from "@glacis/adapters-formats/firewall/uploads/sarif-writer"
+import { workerPoolsLayer } from "@glacis/adapters-formats/worker-pools"
 import { storesLayer } from "@glacis/adapters-sql/stores"
 import { notificationsLayer } from "@glacis/adapters-upstream/notifications/layer"
 import { FeedBackoff, FeedStall } from "@glacis/adapters-upstream/sync/download"
@@ -43,7 +44,7 @@ export const appLayer = (settings: Settings, workerFile = builtWorker) => {
     ),
     Layer.provideMerge(
       Layer.mergeAll(
-        lockfileReaderLayer(new URL("./upload-worker.js", workerFile)),
+        Layer.provide(lockfileReaderLayer, workerPoolsLayer(workerFile)),
         sarifWriterLayer(version),
         webLayer({ offline, namedUrls, userAgent: `glacis/${version}` }),
         settings.publicUrl === undefined ? Layer.empty : Layer.succeed(PublicUrl, settings.publicUrl),

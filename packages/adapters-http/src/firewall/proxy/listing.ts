@@ -1,10 +1,11 @@
 import { filterListing } from "@glacis/domain/firewall/proxy/apply-verdicts"
+import { proxiedEcosystems } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { Enforcement } from "@glacis/domain/firewall/proxy/enforcement"
 import { PackageIndexes, type ProxiedPackage, type View } from "@glacis/domain/firewall/proxy/package-index"
 import { NotFound } from "@glacis/domain/kernel/errors"
 import { Effect, Option } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
-import { filesUrl, type Target } from "./paths.ts"
+import { clientProtocols, filesUrl, type Target } from "./paths.ts"
 import { cachingWith, refusal } from "./replies.ts"
 import { refuseListing, withReasons } from "./shown-reasons.ts"
 
@@ -20,18 +21,15 @@ const mediaTypes: Readonly<Record<View["format"], string>> = {
   "simple-html": "text/html; charset=utf-8",
 }
 
-const formatOf = ({ kind, key }: ListingTarget, accept = ""): View["format"] => {
-  if (kind !== "listing") return kind
-  if (key.ecosystem === "npm") return accept.includes(mediaTypes.abbreviated) ? "abbreviated" : "packument"
-  return /application\/vnd\.pypi\.simple\.(v1|latest)\+json/.test(accept) ? "simple-json" : "simple-html"
-}
+const formatOf = ({ kind, key }: ListingTarget, accept = ""): View["format"] =>
+  kind === "listing" ? clientProtocols[key.ecosystem].listingFormat(accept) : kind
 
 /** On the same machine, compressing costs more than it saves. */
 const wantsGzip = ({ headers, remoteAddress }: Request): boolean =>
   /\bgzip\b(?!;q=0(?![.\d]))/.test(headers["accept-encoding"] ?? "") &&
   (headers["x-forwarded-for"] !== undefined || !Option.exists(remoteAddress, (ip) => /^(::ffff:)?127\.|^::1$/.test(ip)))
 
-/** A client walks a tree level by level, and waits for each listing. It finds the next level fetched and written. */
+/** Fetches and renders the listings of a package's dependencies, which the client is about to ask for. */
 const readAhead = Effect.fnUntraced(function* <R>(
   { expect }: Enforcement<R>,
   { ecosystem }: ProxiedPackage,
@@ -62,18 +60,19 @@ export const answerListing = Effect.fnUntraced(function* <R>(
 
   // With every file yanked, pip gives up without a word of why. Left to try one, it prints the refusal.
   const mustTry = request.headers["user-agent"]?.startsWith("pip/") && withheld.size === index.offers.length
-  const rulings = [...withheld.values()]
+  const isYanked = proxiedEcosystems[key.ecosystem].refusedFiles === "yanked" && !mustTry
+  const verdicts = [...withheld.values()]
   const view: View = {
     format: formatOf(target, request.headers.accept),
     files: filesUrl(origin, key),
-    withheld: rulings.map((verdict) => [verdict.file, key.ecosystem === "PyPI" && !mustTry ? explain(verdict) : ""]),
+    withheld: verdicts.map((verdict) => [verdict.file, isYanked ? explain(verdict) : ""]),
     tags,
     ...(target.kind === "manifest" && { spec: target.spec }),
   }
   const encoding = wantsGzip(request) ? "gzip" : "identity"
   const rendered = yield* index.render(withReasons(request, view, outcome), encoding)
   if (rendered === undefined) {
-    const verdict = rulings.find(({ version }) => version === view.spec)
+    const verdict = verdicts.find(({ version }) => version === view.spec)
     return verdict
       ? refusal(403, "package_refused", explain(verdict))
       : yield* new NotFound({ detail: `${key.name} has no ${view.spec}` })
