@@ -1,6 +1,9 @@
-import { errorCodeHeader } from "@glacis/adapters-http/api/error-codes"
+import type { errorCodeHeader } from "@glacis/adapters-http/api/error-codes"
 import type { Given, InputOf, ItemOf, OperationName, ReplyOf } from "./operations.ts"
 import { describeProblem, type Problem } from "./problem.ts"
+
+// The console takes no code from the server, so the name is repeated here, and its type keeps the two alike.
+const codeHeader: typeof errorCodeHeader = "x-glacis-error"
 
 /** A call that did not succeed. Its status is 0 when no answer came. */
 export class ApiError extends Error {
@@ -55,7 +58,7 @@ export const send = async <Name extends OperationName>(
   })
   if (response.ok) return response
   const problem: Problem = await response.json().catch(() => ({}))
-  throw new ApiError(response.status, { ...problem, code: response.headers.get(errorCodeHeader) })
+  throw new ApiError(response.status, { ...problem, code: response.headers.get(codeHeader) })
 }
 
 /** Calls a use case by its name. The server that sent this code shapes each reply by the schema that types it. */
