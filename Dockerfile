@@ -4,7 +4,7 @@ COPY . .
 RUN npm ci --ignore-scripts && npm run build
 
 FROM node:24-slim
-COPY --from=build /source/package.json /opt/glacis/
+COPY --from=build /source/package.json /source/LICENSE /opt/glacis/
 COPY --from=build /source/dist /opt/glacis/dist
 RUN ln -s /opt/glacis/dist/glacis.js /usr/local/bin/glacis && install -d -o node -g node -m 700 /var/lib/glacis
 USER 1000:1000
