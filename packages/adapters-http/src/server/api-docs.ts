@@ -1,6 +1,7 @@
 import { enter } from "@glacis/domain/kernel/access/gate"
 import { internalPolicy } from "@glacis/domain/kernel/internal/policy"
-import { Effect, Function as Functions, Layer } from "effect"
+import { memoised } from "@glacis/domain/kernel/memoised"
+import { Effect, Layer } from "effect"
 import { HttpRouter, HttpServerRequest, HttpServerResponse } from "effect/http"
 import { HttpApiSwagger, OpenApi } from "effect/http-api"
 import { internalApi, publicApi } from "../api/openapi.ts"
@@ -37,7 +38,7 @@ const forInternalKeys = HttpRouter.middleware(
 ).layer
 
 const docsOf = (api: ReturnType<typeof publicApi>, base: `/${string}`) => {
-  const schemaResponse = Functions.memoize((described: typeof api) => jsonResponse(200, OpenApi.fromApi(described)))
+  const schemaResponse = memoised(1, (described: typeof api) => jsonResponse(200, OpenApi.fromApi(described)))
   return {
     schema: HttpRouter.add(
       "GET",

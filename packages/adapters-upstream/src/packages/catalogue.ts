@@ -1,7 +1,7 @@
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { PackageIndex, ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
+import { memoised } from "@glacis/domain/kernel/memoised"
 import { Effect } from "effect"
-import { memoize } from "effect/Function"
 import { dateFiller, lastModifiedAsker } from "../firewall/proxy/dates.ts"
 import { type IndexSource, indexCache } from "../firewall/proxy/index-cache.ts"
 import { type Upstream, upstreamClient } from "../firewall/proxy/upstream.ts"
@@ -18,7 +18,7 @@ export interface CatalogueSettings extends HomeSettings {
 export const openCatalogue = Effect.fnUntraced(function* (settings: CatalogueSettings) {
   const [web, cache] = [yield* Web, yield* indexCache]
   const homes = homesOf(settings, web.mayContact)
-  const clientOf = memoize((upstream: Upstream) => upstreamClient(web, upstream))
+  const clientOf = memoised(1000, (upstream: Upstream) => upstreamClient(web, upstream))
 
   const sourceOf = (upstream: Upstream, key: ProxiedPackage): IndexSource => {
     const client = clientOf(upstream)

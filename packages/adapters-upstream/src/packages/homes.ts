@@ -1,10 +1,9 @@
 import type { ProxiedEcosystem } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
+import { memoised } from "@glacis/domain/kernel/memoised"
 import { Ecosystem, normaliseName, type PackageKey } from "@glacis/domain/packages/ecosystem"
 import type { HomeRegistry, RegistryKey } from "@glacis/domain/packages/registry/registry"
 import { matchesGlob } from "@glacis/domain/policy/rules/glob"
-import { memoize } from "effect/Function"
-import { LRUCache } from "lru-cache"
 import { defaultUrl as npmDefault } from "registry-url"
 import { registryUrl, type Upstream } from "../firewall/proxy/upstream.ts"
 import { registryProtocols } from "./protocols.ts"
@@ -39,6 +38,8 @@ export interface Route {
   readonly upstream?: Upstream
 }
 
+const mostRoutes = 1000
+
 /** Says which one registry may hear each name. */
 export const homesOf = (settings: HomeSettings, mayContact: (url: string) => boolean) => {
   const { upstreams, scopes, knownRegistry, privatePackages } = settings
@@ -60,18 +61,15 @@ export const homesOf = (settings: HomeSettings, mayContact: (url: string) => boo
     return { home: { url, chosenBy, access: isOpen ? "open" : "offline", hasLastWord }, upstream }
   }
   const isDefault = (url: string): boolean => Object.values(upstreams).some((each) => registryUrl(each.url) === url)
-  const usualRoute = memoize((upstream: Upstream) =>
+  const usualRoute = memoised(mostRoutes, (upstream: Upstream) =>
     routeTo(upstream, isDefault(registryUrl(upstream.url)) ? "default" : "operator"),
   )
 
-  const namedRoutes = new LRUCache<string, Route>({
-    max: 1000,
-    memoMethod: (url) => {
-      const byDefault = Object.values(upstreams).find((each) => registryUrl(each.url) === url)
-      const upstream = byDefault ?? knownRegistry(url)
-      if (upstream !== undefined) return routeTo({ ...upstream, isExtra: true }, byDefault ? "default" : "caller")
-      return { home: { url, chosenBy: "caller", access: isOffline ? "offline" : "unknown", hasLastWord: false } }
-    },
+  const namedRoute = memoised(mostRoutes, (url: string): Route => {
+    const byDefault = Object.values(upstreams).find((each) => registryUrl(each.url) === url)
+    const upstream = byDefault ?? knownRegistry(url)
+    if (upstream !== undefined) return routeTo({ ...upstream, isExtra: true }, byDefault ? "default" : "caller")
+    return { home: { url, chosenBy: "caller", access: isOffline ? "offline" : "unknown", hasLastWord: false } }
   })
 
   const routeOf = (key: RegistryKey & ProxiedPackage): Route => {
@@ -79,7 +77,7 @@ export const homesOf = (settings: HomeSettings, mayContact: (url: string) => boo
     if (key.registry === undefined) return usual
     const named = registryUrl(key.registry)
     if (isPublicRegistry(named)) return usualRoute(upstreams[key.ecosystem])
-    return named === usual.home.url && usual.upstream?.isExtra ? usual : namedRoutes.memo(named)
+    return named === usual.home.url && usual.upstream?.isExtra ? usual : namedRoute(named)
   }
 
   return { isPrivate, upstreamOf, routeOf }

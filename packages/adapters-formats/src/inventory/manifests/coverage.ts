@@ -1,8 +1,9 @@
 import { posix } from "node:path"
+import { memoised } from "@glacis/domain/kernel/memoised"
 import { type Ecosystem, normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Array as Arrays } from "effect"
 import type { Lockfile } from "../read-lockfile.ts"
-import { Inheritance } from "./inheritance.ts"
+import { Inheritance, indexVersions } from "./inheritance.ts"
 import { type Holdings, holdingsOf, isSbom, projectFolderOf } from "./lock.ts"
 import type { Dependency } from "./manifest.ts"
 import type { ManifestFile } from "./read-manifest.ts"
@@ -25,6 +26,8 @@ export const foldersFrom = (folder: string): ReadonlyArray<string> =>
 
 const mostAncestors = 32
 
+const everyFile = Number.POSITIVE_INFINITY
+
 /** Tells which lockfiles cover which manifests. Relative paths start at `base`. */
 export class Projects {
   readonly #base: string
@@ -32,9 +35,17 @@ export class Projects {
   readonly #locksByFolder: Readonly<Record<string, ReadonlyArray<Lock>>>
   readonly #manifestsByFolder: Readonly<Record<string, ReadonlyArray<ManifestFile>>>
   readonly #manifestsByName: ReadonlyMap<string, ReadonlyArray<ManifestFile>>
-  readonly #inherited = new Map<ManifestFile, Inheritance>()
+  readonly #indexOf = memoised(everyFile, indexVersions)
+  readonly #inheritanceOf = memoised(
+    everyFile,
+    (manifest: ManifestFile) => new Inheritance(manifest, this.#generationsOf(manifest), this.#indexOf),
+  )
   readonly #askedBelow = new Map<Lock, ReadonlyMap<string, ReadonlyArray<Dependency>>>()
-  readonly #holdings = new Map<string, Holdings>()
+  readonly #holdingsOf = memoised(
+    everyFile,
+    ([lock, ecosystem]: readonly [Lock, Ecosystem]): Holdings => holdingsOf(lock, this.folderOf(lock), ecosystem),
+    ([lock, ecosystem]) => `${ecosystem} ${lock.path}`,
+  )
 
   constructor(base: string, lockfiles: ReadonlyMap<string, Lockfile>, manifests: ReadonlyArray<ManifestFile>) {
     this.#base = base
@@ -95,12 +106,6 @@ export class Projects {
     return this.#inheritanceOf(manifest).meaningsOf(dependency)
   }
 
-  #inheritanceOf(manifest: ManifestFile): Inheritance {
-    const inheritance = this.#inherited.get(manifest) ?? new Inheritance(manifest, this.#generationsOf(manifest))
-    this.#inherited.set(manifest, inheritance)
-    return inheritance
-  }
-
   /** The manifests that it takes versions from, nearest first. */
   #generationsOf(manifest: ManifestFile): ReadonlyArray<ReadonlyArray<ManifestFile>> {
     const { ecosystem, inheritsByName } = manifest.kind
@@ -123,7 +128,7 @@ export class Projects {
   /** The locks have the package, but in no version that the pin accepts. */
   #breaks(locks: ReadonlyArray<Lock>, pin: Dependency, manifest: ManifestFile, ecosystem: Ecosystem): boolean {
     const name = normaliseName(ecosystem, pin.name)
-    const holders = locks.filter((lock) => this.#holdingsOf(lock, ecosystem).versions.has(name))
+    const holders = locks.filter((lock) => this.#holdingsOf([lock, ecosystem]).versions.has(name))
     // One SBOM describes many modules, and its version of the package may be the one that another module asks for.
     const excuses = (lock: Lock) => (manifest.kind.inheritsByName ? this.#askedOf(lock, manifest, name) : [])
     return (
@@ -149,13 +154,6 @@ export class Projects {
     return asked.get(name) ?? []
   }
 
-  #holdingsOf(lock: Lock, ecosystem: Ecosystem): Holdings {
-    const key = `${ecosystem} ${lock.path}`
-    const holdings = this.#holdings.get(key) ?? holdingsOf(lock, this.folderOf(lock), ecosystem)
-    this.#holdings.set(key, holdings)
-    return holdings
-  }
-
   #withIncluded(locks: ReadonlyArray<Lock>): ReadonlyArray<Lock> {
     const all = new Set(locks)
     for (const { path, entries, format } of all) {
@@ -174,7 +172,7 @@ export class Projects {
     const roots = this.manifestsIn(top).filter(({ kind }) => kind === manifest.kind)
     if (isSbom(lock)) {
       // An SBOM does not say which folders it describes, so that is inferred from the packages that it holds.
-      const { versions } = this.#holdingsOf(lock, ecosystem)
+      const { versions } = this.#holdingsOf([lock, ecosystem])
       const required = manifest.dependencies
         .filter(({ isConditional }) => !isConditional)
         .flatMap((dependency) => this.#meaningsOf(dependency, manifest))
@@ -184,7 +182,7 @@ export class Projects {
     }
     if (!manifest.kind.lockedBy.includes(lock.format)) return false
     if (folder === top) return true
-    const { memberNames, memberFolders } = this.#holdingsOf(lock, ecosystem)
+    const { memberNames, memberFolders } = this.#holdingsOf([lock, ecosystem])
     if (memberFolders.has(folder)) return true
     if (manifest.name !== undefined && memberNames.has(normaliseName(ecosystem, manifest.name))) return true
     // Yarn 1 leaves no trace of a workspace's members in its lockfile.
@@ -198,7 +196,7 @@ export class Projects {
     ecosystem: Ecosystem,
   ): boolean {
     const name = normaliseName(ecosystem, written)
-    const { versions, overridden } = this.#holdingsOf(lock, ecosystem)
+    const { versions, overridden } = this.#holdingsOf([lock, ecosystem])
     if (isAlias) return versions.size > 0
     if (overridden.has(name) || versions.get(name)?.some((version) => version === null || accepts(version))) return true
     if (mayBeRenamed && lock.text.includes(written)) return true

@@ -10,27 +10,27 @@ interface Index {
 
 const mostMeanings = 64
 
-const indexes = new WeakMap<ManifestFile, Index>()
-
-/** Keys start with a colon, so that none can collide with a property of `Object.prototype`. */
-const indexOf = (manifest: ManifestFile): Index => {
-  const index = indexes.get(manifest) ?? {
-    catalog: Arrays.groupBy(manifest.catalog ?? [], ({ catalogKey }) => `:${catalogKey}`),
-    variables: Arrays.groupBy(manifest.variables ?? [], ([name]) => `:${name}`),
-  }
-  indexes.set(manifest, index)
-  return index
-}
+/** Keys open with a colon, so that none is a property of every object. */
+export const indexVersions = ({ catalog = [], variables = [] }: ManifestFile): Index => ({
+  catalog: Arrays.groupBy(catalog, ({ catalogKey }) => `:${catalogKey}`),
+  variables: Arrays.groupBy(variables, ([name]) => `:${name}`),
+})
 
 /** The versions that a manifest gets from catalogs and variables, its own and those of others. */
 export class Inheritance {
   readonly #manifest: ManifestFile
   readonly #generations: ReadonlyArray<ReadonlyArray<ManifestFile>>
+  readonly #indexOf: typeof indexVersions
 
   /** `generations` are nearest first, and the first holds the manifest itself. */
-  constructor(manifest: ManifestFile, generations: ReadonlyArray<ReadonlyArray<ManifestFile>>) {
+  constructor(
+    manifest: ManifestFile,
+    generations: ReadonlyArray<ReadonlyArray<ManifestFile>>,
+    indexOf: typeof indexVersions,
+  ) {
     this.#manifest = manifest
     this.#generations = generations
+    this.#indexOf = indexOf
   }
 
   /** The dependency as the catalogs resolve it. There are several results when catalog entries are conditional. */
@@ -67,7 +67,7 @@ export class Inheritance {
       entries = [
         ...entries,
         ...generation.flatMap((each) =>
-          (indexOf(each).catalog[`:${key}`] ?? [])
+          (this.#indexOf(each).catalog[`:${key}`] ?? [])
             .slice(0, mostMeanings)
             .filter(({ isOwn }) => !isOwn || each === this.#manifest),
         ),
@@ -80,7 +80,7 @@ export class Inheritance {
   #valuesOf(variable: string): ReadonlyArray<string> {
     for (const generation of this.#generations) {
       const settings = generation.flatMap((each) =>
-        (indexOf(each).variables[`:${variable}`] ?? []).slice(0, mostMeanings),
+        (this.#indexOf(each).variables[`:${variable}`] ?? []).slice(0, mostMeanings),
       )
       if (settings.length > 0) return settings.map(([, value]) => value)
     }

@@ -1,5 +1,9 @@
+import { compileAnalysis } from "@glacis/domain/intel/weakness/compile-analysis"
+import { indexCwes } from "@glacis/domain/intel/weakness/cwe-index"
 import type { CountedCve } from "@glacis/domain/intel/weakness/statistics"
+import { indexTechniques } from "@glacis/domain/intel/weakness/techniques/technique-index"
 import { type DocumentName, type WeaknessDocuments, WeaknessStore } from "@glacis/domain/intel/weakness/weakness-store"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { Effect, Layer, Stream } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "../../database/errors.ts"
@@ -57,12 +61,27 @@ export const weaknessStoreLayer = Layer.effect(
       LEFT JOIN cve_list l ON l.id = one.id LEFT JOIN kev k ON k.cve_id = one.id
       WHERE one.cwe_ids IS NOT NULL OR c.id IS NULL`
 
+    const read = <Name extends DocumentName>(name: Name) =>
+      caches[name].get(
+        name,
+        Effect.map(load(name), (row) => row?.document),
+      )
+
+    const derived = <Value>(derive: Effect.Effect<Value, Unavailable>) => cache<Value>("weakness", 1).get("", derive)
+
+    const cweIndex = derived(Effect.map(read("cwe"), (catalogue) => catalogue && indexCwes(catalogue)))
+
     return WeaknessStore.of({
-      read: (name) =>
-        caches[name].get(
-          name,
-          Effect.map(load(name), (row) => row?.document),
+      read,
+      cweIndex,
+      techniqueIndex: derived(Effect.map(read("attack"), (matrices) => matrices && indexTechniques(matrices))),
+      analysis: derived(
+        Effect.zipWith(
+          cweIndex,
+          read("statistics"),
+          (index, statistics) => index && statistics && compileAnalysis({ index, statistics }),
         ),
+      ),
       write: (name, document) =>
         changing(
           "weakness",

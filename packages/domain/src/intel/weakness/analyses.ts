@@ -1,32 +1,20 @@
-import { Effect, Function as Functions, Schema, Struct } from "effect"
+import { Effect, Schema, Struct } from "effect"
 import { type OutputSchema, useCase } from "../../kernel/access/use-case.ts"
 import { OpenStruct, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
 import { cveReaders } from "../cve/cve-access.ts"
+import type { Reports } from "./analysis-reports.ts"
 import {
   type AnalysisDataset,
-  baselineRatio,
-  commonestCwes,
   counted,
   cweFields,
   exploitedFields,
-  exploitedShareOf,
   headerFields,
-  headerOf,
   shareFields,
-  shareOf,
   ThreatMapping,
-  threatMappingOf,
-  toRankedCwe,
   YearlyTrend,
-  yearlyTrendOf,
 } from "./analysis-view.ts"
-import { cweUrl } from "./catalogues.ts"
-import { shortName } from "./cwe-index.ts"
-import { figuresOf } from "./cwe-statistics-view.ts"
-import { type Analysis, analysisOver } from "./loaded.ts"
+import { analysisOver } from "./loaded.ts"
 import { tieredAudience } from "./shaping.ts"
-import { noCounts } from "./statistics.ts"
-import { groupKey, groupsIn } from "./threat-counts.ts"
 
 type Reply = OutputSchema & { readonly Type: object }
 
@@ -35,25 +23,21 @@ interface Definition<Name extends string, Output extends Reply> {
   readonly summary: string
   readonly over: AnalysisDataset
   readonly output: Output
-  readonly view: (analysis: Analysis) => Output["Type"]
+  readonly report: (reports: Reports) => Output["Type"]
 }
 
 const analysisUseCase = <Name extends string, Output extends Reply>({
   over,
-  view,
+  report,
   ...definition
-}: Definition<Name, Output>) => {
-  const keptView = Functions.memoize(view)
-  return useCase({
+}: Definition<Name, Output>) =>
+  useCase({
     ...definition,
     policy: { accepts: cveReaders },
     input: Schema.Struct({}),
     audience: tieredAudience,
-    run: (_input, { caller }) => Effect.map(analysisOver(caller, over), keptView),
+    run: (_input, { caller }) => Effect.map(analysisOver(caller, over), ({ reports }) => report(reports)),
   })
-}
-
-const shortList = 25
 
 const LinkedCwes = Schema.Array(
   Schema.Struct({
@@ -75,19 +59,7 @@ export const getCweAnalysis = analysisUseCase({
       yearly_trends: Schema.Array(OpenStruct({ cwe_id: Schema.String, years: YearlyTrend })),
     }),
   }),
-  view: (analysis) => {
-    const cwes = commonestCwes(analysis, "nvd")
-    const ranked = cwes.map((cwe, at) => ({ ...toRankedCwe(analysis, "nvd", cwe, at), detail_url: cweUrl(cwe) }))
-    return {
-      ...headerOf(analysis, "nvd"),
-      top_cwes: ranked,
-      top_cwes_limited: ranked.slice(0, shortList),
-      threat_mapping: threatMappingOf(analysis, "nvd"),
-      yearly_trends: cwes
-        .slice(0, shortList)
-        .map((cwe) => ({ cwe_id: `CWE-${cwe}`, years: yearlyTrendOf(analysis, figuresOf(analysis.statistics, cwe)) })),
-    }
-  },
+  report: ({ nvd }) => nvd,
 })
 
 export const getCweTop25 = analysisUseCase({
@@ -101,18 +73,7 @@ export const getCweTop25 = analysisUseCase({
       top_25: Schema.Array(Schema.Struct({ ...cweFields, ...exploitedFields, ...open({ url: Schema.String }) })),
     }),
   }),
-  view: (analysis) => {
-    const [edition] = analysis.index.top25Editions
-    return {
-      ...headerOf(analysis, "nvd"),
-      year: edition?.year ?? null,
-      top_25: (edition?.memberIds ?? []).map((cwe, at) => ({
-        ...toRankedCwe(analysis, "nvd", cwe, at),
-        ...exploitedShareOf(analysis, figuresOf(analysis.statistics, cwe)),
-        url: cweUrl(cwe),
-      })),
-    }
-  },
+  report: ({ top25 }) => top25,
 })
 
 const Ratio = Schema.NullOr(Schema.Finite)
@@ -132,22 +93,7 @@ export const getKevCweAnalysis = analysisUseCase({
     }),
     ...counted({ cross_dataset_analysis: Schema.Record(Schema.String, Ratio) }),
   }),
-  view: (analysis) => {
-    const { statistics } = analysis
-    const hasBaseline = statistics.loaded.includes("nvd")
-    const ratios = groupsIn(statistics, "threat_class").map(
-      (g) => [g.name, baselineRatio(g, statistics.classified)] as const,
-    )
-    return {
-      ...headerOf(analysis, "kev"),
-      top_cwes: commonestCwes(analysis, "kev").map((cwe, at) => ({
-        ...toRankedCwe(analysis, "kev", cwe, at),
-        ...(hasBaseline && { baseline_ratio: baselineRatio(figuresOf(statistics, cwe), statistics.classified) }),
-      })),
-      threat_mapping: threatMappingOf(analysis, "kev"),
-      ...(hasBaseline && { cross_dataset_analysis: Object.fromEntries(ratios) }),
-    }
-  },
+  report: ({ kev }) => kev,
 })
 
 const OwaspCategory = Schema.Struct({
@@ -169,23 +115,5 @@ export const getOwaspAnalysis = analysisUseCase({
       ),
     }),
   }),
-  view: (analysis) => ({
-    ...headerOf(analysis, "nvd"),
-    editions: analysis.index.owaspEditions.map(({ id, year, name }) => ({
-      year,
-      name,
-      categories: analysis.index.categoriesOfView(id).map((category, at) => {
-        const counts = analysis.statistics.byGroup[groupKey("owasp", category.id)] ?? noCounts
-        return {
-          rank: at + 1,
-          name: shortName(category),
-          url: cweUrl(category.id),
-          cwe_ids: category.memberIds.map((cwe) => `CWE-${cwe}`),
-          ...shareOf(counts.nvd, analysis.statistics.classified.nvd),
-          ...exploitedShareOf(analysis, counts),
-          yearly_trend: yearlyTrendOf(analysis, counts),
-        }
-      }),
-    })),
-  }),
+  report: ({ owasp }) => owasp,
 })

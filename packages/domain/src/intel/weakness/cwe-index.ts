@@ -1,4 +1,3 @@
-import { Function as Functions } from "effect"
 import type { CweCatalogue, CweGroup, Weakness } from "./catalogues.ts"
 
 const researchView = "1000"
@@ -32,7 +31,7 @@ const editionsOf = (views: ReadonlyArray<CweGroup>, title: RegExp): ReadonlyArra
 const byId = <Entry extends { readonly id: string }>(entries: ReadonlyArray<Entry>): ReadonlyMap<string, Entry> =>
   new Map(entries.map((entry) => [entry.id, entry]))
 
-export const indexCwes = Functions.memoize((catalogue: CweCatalogue): CweIndex => {
+export const indexCwes = (catalogue: CweCatalogue): CweIndex => {
   const [weaknesses, categories] = [byId(catalogue.weaknesses), byId(catalogue.categories)]
   const ofView = new Map(
     catalogue.views.map(({ id, memberIds }) => [id, memberIds.flatMap((member) => categories.get(member) ?? [])]),
@@ -57,7 +56,7 @@ export const indexCwes = Functions.memoize((catalogue: CweCatalogue): CweIndex =
     owaspEditions: editionsOf(catalogue.views, /OWASP Top Ten.*\((\d{4})\)/),
     top25Editions: editionsOf(catalogue.views, /(\d{4}) CWE Top 25/),
   }
-})
+}
 
 /** "OWASP Top Ten 2021 Category A03:2021 - Injection" gives "A03:2021 - Injection". */
 export const shortName = ({ name }: CweGroup): string =>

@@ -1,7 +1,7 @@
 import { Effect, Schema, Struct } from "effect"
 import type { Flags } from "../../kernel/access/flags.ts"
 import { open, visibleFrom } from "../../kernel/shaping/visibility.ts"
-import { type CweIndex, indexCwes } from "./cwe-index.ts"
+import type { CweIndex } from "./cwe-index.ts"
 import { withCatalogue } from "./cwe-row.ts"
 import { cwesOf } from "./statistics.ts"
 import { Taxonomy, taxonomyOf } from "./taxonomy.ts"
@@ -29,9 +29,9 @@ const itemsOf = (index: CweIndex, cweIds: ReadonlyArray<string>): ReadonlyArray<
 /** Gives the `cwe_intel` field of a CVE, or no field when the catalogue knows none of its CWEs. */
 export const cweIntelViewer = Effect.fnUntraced(function* (flags: Flags) {
   const weaknessStore = yield* WeaknessStore
-  const catalogue = flags.has(withCatalogue) ? yield* weaknessStore.read("cwe") : undefined
+  const index = flags.has(withCatalogue) ? yield* weaknessStore.cweIndex : undefined
   return (cweIds: ReadonlyArray<string>): { readonly cwe_intel?: ReadonlyArray<CweIntel> } => {
-    const items = catalogue === undefined ? [] : itemsOf(indexCwes(catalogue), cweIds)
+    const items = index === undefined ? [] : itemsOf(index, cweIds)
     return items.length === 0 ? {} : { cwe_intel: items }
   }
 })

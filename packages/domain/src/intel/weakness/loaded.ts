@@ -1,9 +1,7 @@
-import { Effect, Function as Functions } from "effect"
+import { Effect } from "effect"
 import type { Caller } from "../../kernel/access/caller.ts"
 import { NotFound, Unavailable } from "../../kernel/errors.ts"
 import { notLoadedDetail } from "../../sync/coverage.ts"
-import { type CweIndex, indexCwes } from "./cwe-index.ts"
-import type { CweStatistics } from "./statistics.ts"
 import { WeaknessStore } from "./weakness-store.ts"
 
 /** The internal plane reports missing data as not found. */
@@ -21,21 +19,9 @@ export const statisticsOver = Effect.fnUntraced(function* (caller: Caller, sourc
   return yield* notLoaded(caller, "The data for this analysis", missing.join(" "))
 })
 
-export interface Analysis {
-  readonly index: CweIndex
-  readonly statistics: CweStatistics
-}
-
-/** One object for as long as neither changes, so that what is computed from it can be kept with it. */
-const analysisOf = Functions.memoize((statistics: CweStatistics) =>
-  Functions.memoize((index: CweIndex): Analysis => ({ index, statistics })),
-)
-
 /** The catalogue, with the counts over these sources. */
 export const analysisOver = Effect.fnUntraced(function* (caller: Caller, ...sources: ReadonlyArray<"nvd" | "kev">) {
   const weaknessStore = yield* WeaknessStore
-  const statistics = yield* statisticsOver(caller, ["cwe", ...sources])
-  const catalogue = yield* weaknessStore.read("cwe")
-  if (catalogue === undefined) return yield* notLoaded(caller, "The CWE catalogue", "cwe")
-  return analysisOf(statistics)(indexCwes(catalogue))
+  yield* statisticsOver(caller, ["cwe", ...sources])
+  return (yield* weaknessStore.analysis) ?? (yield* notLoaded(caller, "The CWE catalogue", "cwe"))
 })

@@ -1,7 +1,10 @@
 import { Context, type Effect, type Stream } from "effect"
 import type { Unavailable } from "../../kernel/errors.ts"
 import type { AttackMatrix, CweCatalogue, MappingSet, PatternCatalogue } from "./catalogues.ts"
+import type { CompiledAnalysis } from "./compile-analysis.ts"
+import type { CweIndex } from "./cwe-index.ts"
 import type { CountedCve, CweStatistics, ExploitedCve } from "./statistics.ts"
+import type { TechniqueIndex } from "./techniques/technique-index.ts"
 import type { ModelVersions } from "./techniques/technique-store.ts"
 import type { ThreatCounts } from "./threat-counts.ts"
 
@@ -27,8 +30,13 @@ export type DocumentName = keyof WeaknessDocuments
 export class WeaknessStore extends Context.Service<
   WeaknessStore,
   {
-    /** Gives the same object until a document changes, so that what is computed from it can be kept beside it. */
     read<Name extends DocumentName>(name: Name): Effect.Effect<WeaknessDocuments[Name] | undefined, Unavailable>
+    /** `indexCwes` of the catalogue. It is asked for with every CVE, so a store keeps it until the document changes. */
+    readonly cweIndex: Effect.Effect<CweIndex | undefined, Unavailable>
+    /** `indexTechniques` of the matrices, kept likewise. */
+    readonly techniqueIndex: Effect.Effect<TechniqueIndex | undefined, Unavailable>
+    /** `compileAnalysis` of the catalogue's index and the statistics, kept likewise. */
+    readonly analysis: Effect.Effect<CompiledAnalysis | undefined, Unavailable>
     /** Says whether the content changed. */
     write<Name extends DocumentName>(name: Name, document: WeaknessDocuments[Name]): Effect.Effect<boolean, Unavailable>
     /** Every CVE that is not rejected, once. */

@@ -1,4 +1,5 @@
 import { mayBeMalware } from "../../intel/malware/malware-facts.ts"
+import { memoised } from "../../kernel/memoised.ts"
 import type { Finding } from "../../packages/advisories/finding.ts"
 import { severityBands } from "../../packages/advisories/severity.ts"
 import { type Ecosystem, findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
@@ -42,13 +43,10 @@ export const ecosystemsOf = (names: ReadonlyArray<string>): ReadonlySet<string> 
 
 /** Name patterns are normalised as each ecosystem normalises names, and compiled on first use for that ecosystem. */
 const anyPattern = (patterns: ReadonlyArray<string>): ((facts: PackageFacts) => boolean) => {
-  const compiled = new Map<Ecosystem | undefined, (name: string) => boolean>()
-  return ({ knownEcosystem: ecosystem, name }) => {
-    const matches =
-      compiled.get(ecosystem) ?? compileGlobs(patterns.map((pattern) => normaliseName(ecosystem, pattern)))
-    compiled.set(ecosystem, matches)
-    return matches(name)
-  }
+  const matcherFor = memoised(Number.POSITIVE_INFINITY, (ecosystem: Ecosystem | undefined) =>
+    compileGlobs(patterns.map((pattern) => normaliseName(ecosystem, pattern))),
+  )
+  return ({ knownEcosystem, name }) => matcherFor(knownEcosystem)(name)
 }
 
 const packageTests: { readonly [Name in PackageCondition]: (wanted: Wanted[Name]) => (facts: PackageFacts) => Truth } =

@@ -1,6 +1,4 @@
-import { Function as Functions } from "effect"
-import type { Technique } from "../catalogues.ts"
-import type { WeaknessDocuments } from "../weakness-store.ts"
+import type { AttackMatrix, Technique } from "../catalogues.ts"
 
 export interface TechniqueIndex {
   readonly find: (id: string) => Technique | undefined
@@ -10,7 +8,7 @@ export interface TechniqueIndex {
 
 export const parentTechniqueId = (id: string): string => id.replace(/\..*/, "")
 
-export const indexTechniques = Functions.memoize((matrices: WeaknessDocuments["attack"]): TechniqueIndex => {
+export const indexTechniques = (matrices: Readonly<Record<string, AttackMatrix>>): TechniqueIndex => {
   const techniques = new Map(Object.values(matrices).flatMap((m) => m.techniques.map((one) => [one.id, one] as const)))
   const successors = new Map(Object.values(matrices).flatMap((matrix) => Object.entries(matrix.successors)))
   const latest = (id: string): string => {
@@ -23,4 +21,4 @@ export const indexTechniques = Functions.memoize((matrices: WeaknessDocuments["a
     find: (id) => techniques.get(id),
     resolve: (ids) => [...new Set(ids.map((id) => parentTechniqueId(latest(id))))].filter((id) => techniques.has(id)),
   }
-})
+}

@@ -9,7 +9,7 @@ import { cveReaders } from "../../cve/cve-access.ts"
 import { CveIdInput, canonicalCveId } from "../../cve/cve-id.ts"
 import { notLoaded } from "../loaded.ts"
 import { WeaknessStore } from "../weakness-store.ts"
-import { indexTechniques, parentTechniqueId } from "./technique-index.ts"
+import { parentTechniqueId } from "./technique-index.ts"
 import { TechniqueStore } from "./technique-store.ts"
 import {
   AttackTechniques,
@@ -53,18 +53,19 @@ export const listCvesByTechnique = useCase({
     }),
   }),
   run: Effect.fnUntraced(function* ({ technique_id, limit, offset }, { caller }) {
-    const { read } = yield* WeaknessStore
-    const attack = yield* read("attack")
+    const weaknessStore = yield* WeaknessStore
+    const attack = yield* weaknessStore.techniqueIndex
     if (attack === undefined)
       return yield* new NotFound({ detail: "ATT&CK is not loaded yet. Run `glacis sync attack`." })
     const id = technique_id.trim().toUpperCase()
-    const { find } = indexTechniques(attack)
+    const { find } = attack
     const [technique, parent] = [find(id), find(parentTechniqueId(id))]
     if (technique === undefined) {
       const hint = parent === undefined ? "" : `. Sub-techniques are counted under ${parent.id}`
       return yield* new NotFound({ detail: `${id} is not a current parent technique of ATT&CK${hint}` })
     }
-    if ((yield* read("techniqueModel")) === undefined) return yield* notLoaded(caller, "Technique data", "nvd attack")
+    if ((yield* weaknessStore.read("techniqueModel")) === undefined)
+      return yield* notLoaded(caller, "Technique data", "nvd attack")
     const techniqueStore = yield* TechniqueStore
     const page = yield* techniqueStore.claimsOf(id, { limit, offset })
     return {

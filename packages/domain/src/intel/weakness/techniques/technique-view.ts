@@ -4,7 +4,7 @@ import { OpenStruct, open, visibleFrom } from "../../../kernel/shaping/visibilit
 import type { Technique } from "../catalogues.ts"
 import { WeaknessStore } from "../weakness-store.ts"
 import { techniqueSources, techniqueStates } from "./corroborate.ts"
-import { indexTechniques, type TechniqueIndex } from "./technique-index.ts"
+import type { TechniqueIndex } from "./technique-index.ts"
 import { type StoredClaim, type StoredVerdict, TechniqueStore } from "./technique-store.ts"
 
 export const techniqueFields = open({
@@ -77,11 +77,11 @@ const toBlock = ({ state, claims }: StoredVerdict, { find }: TechniqueIndex): At
 export const techniqueViewer = Effect.fnUntraced(function* (cveIds: ReadonlyArray<string>, flags: Flags) {
   const weaknessStore = yield* WeaknessStore
   const techniqueStore = yield* TechniqueStore
-  const attack = flags.has("enable_cve_attack_techniques") ? yield* weaknessStore.read("attack") : undefined
+  const attack = flags.has("enable_cve_attack_techniques") ? yield* weaknessStore.techniqueIndex : undefined
   const verdicts = attack === undefined ? [] : yield* techniqueStore.verdicts(cveIds)
   const byId = new Map(cveIds.map((id, index) => [id, verdicts[index]]))
   return (cveId: string): { readonly attack_techniques?: AttackTechniques } => {
     const verdict = byId.get(cveId)
-    return verdict && attack ? { attack_techniques: toBlock(verdict, indexTechniques(attack)) } : {}
+    return verdict && attack ? { attack_techniques: toBlock(verdict, attack) } : {}
   }
 })

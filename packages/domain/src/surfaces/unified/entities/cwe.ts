@@ -1,6 +1,5 @@
 import { Effect } from "effect"
 import { cweNumberOf } from "../../../intel/weakness/catalogues.ts"
-import { indexCwes } from "../../../intel/weakness/cwe-index.ts"
 import { catalogueFields } from "../../../intel/weakness/cwe-row.ts"
 import { figuresOf } from "../../../intel/weakness/cwe-statistics-view.ts"
 import { notLoaded } from "../../../intel/weakness/loaded.ts"
@@ -13,9 +12,8 @@ import type { Viewer } from "../subject.ts"
 
 const openCatalogue = Effect.fnUntraced(function* ({ caller }: Viewer) {
   const store = yield* WeaknessStore
-  const catalogue = yield* store.read("cwe")
-  if (catalogue === undefined) return yield* notLoaded(caller, "The CWE catalogue", "cwe")
-  const index = indexCwes(catalogue)
+  const index = yield* store.cweIndex
+  if (index === undefined) return yield* notLoaded(caller, "The CWE catalogue", "cwe")
   const statistics = yield* store.read("statistics")
 
   const describe = (cwe: string): Description => {
