@@ -85,7 +85,7 @@ export const getKevCweAnalysis = analysisUseCase({
   output: Schema.Struct({
     ...headerFields,
     ...open({
-      // The means are over all of NVD's CVEs, and would here be read as those of the exploited ones.
+      // The means are left out: they are over all of NVD's CVEs, and would here be read as those of the exploited ones.
       top_cwes: Schema.Array(
         Schema.Struct({ ...Struct.omit(cweFields, ["cvss_mean", "epss_mean"]), ...counted({ baseline_ratio: Ratio }) }),
       ),

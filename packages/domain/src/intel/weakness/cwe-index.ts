@@ -42,7 +42,7 @@ export const indexCwes = (catalogue: CweCatalogue): CweIndex => {
     weakness: (cwe) => weaknesses.get(cwe),
     entry: (cwe) => weaknesses.get(cwe) ?? categories.get(cwe),
     lineage: (cwe) => {
-      // A set visits what is added while it is being walked, and ends a circle of parents.
+      // Iterating a Set also visits what is added meanwhile, and stops on a cycle of parents.
       const line = new Set([cwe])
       for (const id of line) {
         line.add(

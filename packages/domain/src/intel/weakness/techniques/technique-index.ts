@@ -12,7 +12,7 @@ export const indexTechniques = (matrices: Readonly<Record<string, AttackMatrix>>
   const techniques = new Map(Object.values(matrices).flatMap((m) => m.techniques.map((one) => [one.id, one] as const)))
   const successors = new Map(Object.values(matrices).flatMap((matrix) => Object.entries(matrix.successors)))
   const latest = (id: string): string => {
-    // A set visits what is added while it is being walked, and ends a circle of successors.
+    // Iterating a Set also visits what is added meanwhile, and stops on a cycle of successors.
     const line = new Set([id])
     for (const step of line) line.add(successors.get(step) ?? step)
     return [...line].at(-1) ?? id
