@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto"
-import { getCweAnalysis } from "@glacis/domain/intel/weakness/analyses"
+import { getCweAnalysis } from "@glacis/domain/intel/weakness/analysis/analyses"
 import { getCwe } from "@glacis/domain/intel/weakness/cwe-intelligence"
 import { getThreatFrequencies } from "@glacis/domain/intel/weakness/threat-frequencies"
 import { afterAll, beforeAll, expect, it } from "vitest"

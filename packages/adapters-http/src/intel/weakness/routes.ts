@@ -3,7 +3,7 @@ import {
   getCweTop25,
   getKevCweAnalysis,
   getOwaspAnalysis,
-} from "@glacis/domain/intel/weakness/analyses"
+} from "@glacis/domain/intel/weakness/analysis/analyses"
 import { getCwe, getCweIntelligence } from "@glacis/domain/intel/weakness/cwe-intelligence"
 import { listCombinedExploited, listExploitedCvesOfCwe } from "@glacis/domain/intel/weakness/exploited"
 import { getCveTechniques, listCvesByTechnique } from "@glacis/domain/intel/weakness/techniques/technique-lookups"

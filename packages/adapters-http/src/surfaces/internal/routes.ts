@@ -22,7 +22,7 @@ import {
   getCweTop25,
   getKevCweAnalysis,
   getOwaspAnalysis,
-} from "@glacis/domain/intel/weakness/analyses"
+} from "@glacis/domain/intel/weakness/analysis/analyses"
 import { getCwe, getCweIntelligence } from "@glacis/domain/intel/weakness/cwe-intelligence"
 import { getThreatFrequencies } from "@glacis/domain/intel/weakness/threat-frequencies"
 import { pageFields } from "@glacis/domain/kernel/paging"

@@ -1,4 +1,4 @@
-import { compileAnalysis } from "@glacis/domain/intel/weakness/compile-analysis"
+import { compileAnalysis } from "@glacis/domain/intel/weakness/analysis/compile-analysis"
 import { indexCwes } from "@glacis/domain/intel/weakness/cwe-index"
 import type { CountedCve } from "@glacis/domain/intel/weakness/statistics"
 import { indexTechniques } from "@glacis/domain/intel/weakness/techniques/technique-index"

@@ -1,7 +1,7 @@
 import { Schema } from "effect"
 import type { Flags } from "../../kernel/access/flags.ts"
 import { OpenStruct, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
-import type { Analysis } from "./analysis.ts"
+import type { Analysis } from "./analysis/analysis.ts"
 import { type CweIndex, rankIn, shortName } from "./cwe-index.ts"
 import { figuresOf, StatisticsView, toStatisticsView, unextendedStatistics } from "./cwe-statistics-view.ts"
 import { type AccessMode, Band, bandOf, percentage, showsBands } from "./shaping.ts"

@@ -3,7 +3,7 @@ import type { Flags } from "../../kernel/access/flags.ts"
 import { memoised } from "../../kernel/memoised.ts"
 import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import { Instant } from "../../kernel/text.ts"
-import type { Analysis } from "./analysis.ts"
+import type { Analysis } from "./analysis/analysis.ts"
 import { CweRow, toCweRow, withCatalogue } from "./cwe-row.ts"
 import type { AccessMode } from "./shaping.ts"
 

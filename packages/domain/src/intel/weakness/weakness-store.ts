@@ -1,7 +1,7 @@
 import { Context, type Effect, type Stream } from "effect"
 import type { Unavailable } from "../../kernel/errors.ts"
+import type { CompiledAnalysis } from "./analysis/compile-analysis.ts"
 import type { AttackMatrix, CweCatalogue, MappingSet, PatternCatalogue } from "./catalogues.ts"
-import type { CompiledAnalysis } from "./compile-analysis.ts"
 import type { CweIndex } from "./cwe-index.ts"
 import type { CountedCve, CweStatistics, ExploitedCve } from "./statistics.ts"
 import type { TechniqueIndex } from "./techniques/technique-index.ts"

@@ -1,11 +1,11 @@
 import { Schema } from "effect"
-import { open, visibleFrom } from "../../kernel/shaping/visibility.ts"
-import { compareText, Instant } from "../../kernel/text.ts"
+import { open, visibleFrom } from "../../../kernel/shaping/visibility.ts"
+import { compareText, Instant } from "../../../kernel/text.ts"
+import { figuresOf } from "../cwe-statistics-view.ts"
+import { percentage, rounded } from "../shaping.ts"
+import type { Counts } from "../statistics.ts"
+import { groupsIn } from "../threat-counts.ts"
 import type { Analysis } from "./analysis.ts"
-import { figuresOf } from "./cwe-statistics-view.ts"
-import { percentage, rounded } from "./shaping.ts"
-import type { Counts } from "./statistics.ts"
-import { groupsIn } from "./threat-counts.ts"
 
 export type AnalysisDataset = "nvd" | "kev"
 

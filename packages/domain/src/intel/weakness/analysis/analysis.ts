@@ -1,5 +1,5 @@
-import type { CweIndex } from "./cwe-index.ts"
-import type { CweStatistics } from "./statistics.ts"
+import type { CweIndex } from "../cwe-index.ts"
+import type { CweStatistics } from "../statistics.ts"
 
 /** The catalogue, and the counts over it. */
 export interface Analysis {

@@ -1,7 +1,9 @@
 import { Effect, Schema, Struct } from "effect"
-import { type OutputSchema, useCase } from "../../kernel/access/use-case.ts"
-import { OpenStruct, open, visibleFrom } from "../../kernel/shaping/visibility.ts"
-import { cveReaders } from "../cve/cve-access.ts"
+import { type OutputSchema, useCase } from "../../../kernel/access/use-case.ts"
+import { OpenStruct, open, visibleFrom } from "../../../kernel/shaping/visibility.ts"
+import { cveReaders } from "../../cve/cve-access.ts"
+import { analysisOver } from "../loaded.ts"
+import { tieredAudience } from "../shaping.ts"
 import type { Reports } from "./analysis-reports.ts"
 import {
   type AnalysisDataset,
@@ -13,8 +15,6 @@ import {
   ThreatMapping,
   YearlyTrend,
 } from "./analysis-view.ts"
-import { analysisOver } from "./loaded.ts"
-import { tieredAudience } from "./shaping.ts"
 
 type Reply = OutputSchema & { readonly Type: object }
 

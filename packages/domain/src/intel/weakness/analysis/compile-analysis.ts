@@ -1,6 +1,6 @@
+import { tablesOf } from "../cwe-table.ts"
 import type { Analysis } from "./analysis.ts"
 import { type Reports, reportsOf } from "./analysis-reports.ts"
-import { tablesOf } from "./cwe-table.ts"
 
 /** An analysis with what follows from it, compiled once after a sync and read by many calls. */
 export interface CompiledAnalysis extends Analysis {

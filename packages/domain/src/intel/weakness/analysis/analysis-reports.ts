@@ -1,3 +1,8 @@
+import { cweUrl } from "../catalogues.ts"
+import { shortName } from "../cwe-index.ts"
+import { figuresOf } from "../cwe-statistics-view.ts"
+import { noCounts } from "../statistics.ts"
+import { groupKey, groupsIn } from "../threat-counts.ts"
 import type { Analysis } from "./analysis.ts"
 import {
   baselineRatio,
@@ -9,11 +14,6 @@ import {
   toRankedCwe,
   yearlyTrendOf,
 } from "./analysis-view.ts"
-import { cweUrl } from "./catalogues.ts"
-import { shortName } from "./cwe-index.ts"
-import { figuresOf } from "./cwe-statistics-view.ts"
-import { noCounts } from "./statistics.ts"
-import { groupKey, groupsIn } from "./threat-counts.ts"
 
 const shortList = 25
 
