@@ -18,10 +18,13 @@ await bundle({
   output: { entryFileNames: "library-[name].js", chunkFileNames: "library-[hash].js" },
 })
 
+// `npm pack` runs this script, and its callers read the name of the tarball from standard output.
+const logger = { ...console, info: () => {} }
+
 await bundle({
   input,
   external,
   // Unless it is checked, a type that cannot be written out silently becomes `any`.
-  plugins: [dts({ cwd: root, tsconfig: "tsconfig.library.json", dtsOnly: true, typecheck: true })],
+  plugins: [dts({ cwd: root, tsconfig: "tsconfig.library.json", dtsOnly: true, typecheck: true, logger })],
   output: { dir: join(dist, "types"), cleanDir: true },
 })

@@ -25,9 +25,10 @@ const withoutComments = (source, { start, end }, comments) => {
 const readFile = (path) => {
   const source = readFileSync(path, "utf8")
   const { program, comments } = parseSync(path, source)
-  const file = { declared: new Map(), imported: new Map(), exported: new Map() }
+  const file = { declared: new Map(), imported: new Map(), exported: new Map(), typeOnly: new Set() }
   for (const statement of program.body) {
-    for (const { type, local, imported, exported } of statement.specifiers ?? []) {
+    for (const { type, local, imported, exported, exportKind } of statement.specifiers ?? []) {
+      if (exportKind === "type") file.typeOnly.add(exported.name)
       if (type === "ExportSpecifier") file.exported.set(exported.name, local.name)
       else if (statement.source.value.startsWith("./")) {
         file.imported.set(local.name, [statement.source.value.slice(2, -".js".length), imported.name])
@@ -46,7 +47,7 @@ const readFile = (path) => {
   return file
 }
 
-/** Each entry's exports by name, and `usedBy`, which gives the declarations that one mentions. */
+/** Each entry's exports by name. `usedBy` gives the declarations that one mentions. */
 export const readDeclarations = (packageFolder) => {
   const folder = join(packageFolder, "dist/types")
   const files = new Map(
@@ -62,6 +63,7 @@ export const readDeclarations = (packageFolder) => {
   const names = Object.keys(exports).flatMap((path) => (exports[path].types ? [path.slice(2)] : []))
   return {
     entries: new Map(names.map((name) => [`glacis/${name}`, exportsOf(files.get(name))])),
+    isTypeOnly: (entry, name) => files.get(entry.slice("glacis/".length)).typeOnly.has(name),
     usedBy: ({ file, parts }) => parts.flatMap(({ uses }) => uses.flatMap((name) => lookUp(file, name) ?? [])),
   }
 }

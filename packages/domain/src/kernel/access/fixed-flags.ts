@@ -2,7 +2,10 @@ import { Effect, Layer } from "effect"
 import { Unavailable } from "../errors.ts"
 import { type FlagName, type FlagSources, FlagStore, type Preset, resolveFlags } from "./flags.ts"
 
-/** For a host that sets its flags in code: a preset, and the flags in which it differs. Nobody can change them. */
+/**
+ * For a host that sets its flags in code: a preset, and the flags in which it differs. Nobody can change them.
+ * @public
+ */
 export const fixedFlags = (
   preset: Preset,
   overrides: Partial<Record<FlagName, boolean>> = {},
