@@ -1,3 +1,4 @@
+import { isProxied } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { SourcedRelease } from "@glacis/domain/inventory/inventory"
 import { isPublicAddress } from "./addresses.ts"
 import type { PackageEntry } from "./reader.ts"
@@ -33,7 +34,7 @@ const registryOfTarball = (name: string, address = ""): string | undefined => {
 /** Nothing for a package from a public registry. Its address counts before any setting, since that is what is fetched. */
 export const sourceOf = (entry: PackageEntry, file: string): SourcedRelease | undefined => {
   const { ecosystem, name, version, downloads = [] } = entry
-  if (ecosystem !== "npm" && ecosystem !== "PyPI") return undefined
+  if (!isProxied(ecosystem)) return undefined
   if (downloads.some(({ address = "" }) => isPublicAddress(address))) return undefined
   const written = (ecosystem === "npm" ? registryOfTarball(name, downloads[0]?.address) : undefined) ?? entry.registry
   const registry = written === undefined ? undefined : toSourceUrl(written)

@@ -11,14 +11,14 @@ import { persistently } from "./persistently.ts"
 import { readReleaseDetails } from "./pypi.registry.ts"
 
 /** Records that undated files existed by now. Later, that proves them old enough for a rule on age. */
-const seenAt = ({ listing, offers }: PackageIndex, now: number): Listing => {
+const seenAt = ({ listing, files }: PackageIndex, now: number): Listing => {
   const undated = Arrays.groupBy(
-    offers.filter(({ published_at }) => published_at === undefined),
+    files.filter(({ published_at }) => published_at === undefined),
     ({ version }) => ` ${version}`,
   )
   const releases = listing.releases.map((release) => {
-    const files = undated[` ${release.version}`]
-    return files ? { ...release, existedAt: Object.fromEntries(files.map(({ file }) => [file, now])) } : release
+    const own = undated[` ${release.version}`]
+    return own ? { ...release, existedAt: Object.fromEntries(own.map(({ file }) => [file, now])) } : release
   })
   return { ...listing, releases }
 }

@@ -40,7 +40,7 @@ const fetch = Effect.fnUntraced(function* (release: ReleaseKey) {
     Effect.fail(isPrivate ? error : missing),
   )
   const version = findRelease(release.ecosystem, index.listing, release.version)?.version
-  const own = index.offers.flatMap(
+  const own = index.files.flatMap(
     (releaseFile) => (releaseFile.version === version && index.locate(releaseFile.file)) || [],
   )
   const files = registryProtocols[release.ecosystem].filesToInspect(own)

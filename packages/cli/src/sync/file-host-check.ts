@@ -12,7 +12,7 @@ export const checkFileHost = Effect.fnUntraced(function* (key: ProxiedPackage, s
   // A failure to get the listing is reported by the registry's own check.
   const index = yield* Effect.orElseSucceed(indexes.open(key), () => undefined)
   const releaseFile =
-    index?.offers.findLast(({ version }) => version === index.listing.latestStable) ?? index?.offers.at(-1)
+    index?.files.findLast(({ version }) => version === index.listing.latestStable) ?? index?.files.at(-1)
   const located = releaseFile && index?.locate(releaseFile.file)
   if (located === undefined) return []
 

@@ -59,7 +59,7 @@ export const answerListing = Effect.fnUntraced(function* <R>(
   const { index, withheld, tags, explain, notice } = outcome
 
   // With every file yanked, pip gives up without a word of why. Left to try one, it prints the refusal.
-  const mustTry = request.headers["user-agent"]?.startsWith("pip/") && withheld.size === index.offers.length
+  const mustTry = request.headers["user-agent"]?.startsWith("pip/") && withheld.size === index.files.length
   const isYanked = proxiedEcosystems[key.ecosystem].refusedFiles === "yanked" && !mustTry
   const verdicts = [...withheld.values()]
   const view: View = {

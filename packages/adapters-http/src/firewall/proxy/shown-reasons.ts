@@ -52,7 +52,7 @@ export const withReasons = (request: Request, view: View, filtered: Filtered): V
   if (request.headers["pacote-version"]) return withRestrictions(view, filtered)
   if (isYarn1(request) && view.format === "abbreviated") return { ...view, remark: explainAll().map(oneLine).join(" ") }
   if (pnpmMajor(request) === 0) return view
-  const allowed = view.tags.latest ?? index.offers.findLast(({ file }) => !withheld.has(file))?.version
+  const allowed = view.tags.latest ?? index.files.findLast(({ file }) => !withheld.has(file))?.version
   if (allowed === undefined) return view
   const remarks = explainAll().map((reason) => [`${oneLine(reason)} - allowed`, allowed])
   return { ...view, tags: { ...view.tags, ...Object.fromEntries(remarks) } }

@@ -8,15 +8,15 @@ import { headerOf, type UpstreamClient } from "./upstream.ts"
 
 /** Where a mirror's listing has no dates, they or a proof of age come from elsewhere. */
 
-const lacksDates = ({ offers }: PackageIndex): boolean => offers.some(({ published_at }) => published_at === undefined)
+const lacksDates = ({ files }: PackageIndex): boolean => files.some(({ published_at }) => published_at === undefined)
 
 /** Another file of the same name must not lend its date. Hashes of different kinds cannot be compared. */
 const mayBeSame = ({ integrity: ours }: Located, { integrity: theirs }: Located): boolean =>
   ours === undefined || theirs === undefined || ours === theirs || ours.split("-")[0] !== theirs.split("-")[0]
 
 const withDatesOf = (index: PackageIndex, dated: PackageIndex): PackageIndex => {
-  const twins = new Map(dated.offers.map(({ file }) => [file, dated.locate(file)]))
-  const files = index.offers
+  const twins = new Map(dated.files.map(({ file }) => [file, dated.locate(file)]))
+  const files = index.files
     .flatMap(({ file }) => index.locate(file) ?? [])
     .map((located): Located => {
       const twin = twins.get(located.releaseFile.file)
@@ -41,13 +41,13 @@ const askAgainMillis = 60_000
 const mostFilledFiles = 200_000
 
 /** What filling changes of an index. It leaves out `render`, which would keep the index's rows in memory. */
-type Filled = Pick<PackageIndex, "offers" | "locate" | "listing" | "revision">
+type Filled = Pick<PackageIndex, "files" | "locate" | "listing" | "revision">
 
 /** Fills the dates that an index lacks from other listings of the package. */
 export const dateFiller = (cache: IndexCache) => {
   const byRevision = new LRUCache<string, { readonly filled: Filled; readonly until: number }>({
     maxSize: mostFilledFiles,
-    sizeCalculation: ({ filled }) => filled.offers.length + 1,
+    sizeCalculation: ({ filled }) => filled.files.length + 1,
   })
   return Effect.fnUntraced(function* (given: PackageIndex, sources: ReadonlyArray<IndexSource>) {
     if (sources.length === 0 || !lacksDates(given)) return given
@@ -64,7 +64,7 @@ export const dateFiller = (cache: IndexCache) => {
       if (dated !== undefined) index = withDatesOf(index, dated)
     }
     const until = lacksDates(index) ? now + askAgainMillis : Number.POSITIVE_INFINITY
-    byRevision.set(given.revision, { filled: Struct.pick(index, ["offers", "locate", "listing", "revision"]), until })
+    byRevision.set(given.revision, { filled: Struct.pick(index, ["files", "locate", "listing", "revision"]), until })
     return index
   })
 }

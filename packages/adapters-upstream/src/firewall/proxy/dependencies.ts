@@ -53,7 +53,7 @@ const requiresDist = /^Requires-Dist:[ \t]*([\w.-]+)[ \t]*(?:\[([^\]\n]*)\])?([^
 const mostMetadataChunks = 64
 
 const ofWheel = Effect.fnUntraced(function* (wanted: Dependency, index: PackageIndex, version: string) {
-  const wheel = index.offers.find((releaseFile) => releaseFile.version === version && releaseFile.file.endsWith(".whl"))
+  const wheel = index.files.find((releaseFile) => releaseFile.version === version && releaseFile.file.endsWith(".whl"))
   const url = wheel && index.locate(wheel.file)?.url.replace(/\?|$/, ".metadata$&")
   if (url === undefined) return yield* untold(wanted, version)
   const packageIndexes = yield* PackageIndexes

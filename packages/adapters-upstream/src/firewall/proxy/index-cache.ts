@@ -68,7 +68,7 @@ export const indexCache = Effect.gen(function* () {
   const [scope, read] = [yield* Effect.scope, yield* indexReader]
   const copies = new LRUCache<string, Copy>({
     maxSize: keptBytes,
-    sizeCalculation: ({ heldBytes, index }) => heldBytes + (index.offers.length + 1) * bytesPerFile,
+    sizeCalculation: ({ heldBytes, index }) => heldBytes + (index.files.length + 1) * bytesPerFile,
   })
   const running = new Map<string, Fiber.Fiber<Copy, Failure>>()
   const awayUntil = new Map<string, number>()

@@ -10,12 +10,12 @@ import type { Document, Job } from "./jobs.ts"
 
 const renderedBytes = 128 * 2 ** 20
 
-export const indexFiles = (files: ReadonlyArray<Located>): Pick<PackageIndex, "offers" | "locate"> => {
-  const byName = new Map(files.map((located) => [located.releaseFile.file, located]))
+export const indexFiles = (all: ReadonlyArray<Located>): Pick<PackageIndex, "files" | "locate"> => {
+  const byName = new Map(all.map((located) => [located.releaseFile.file, located]))
   return {
-    offers: files.map(({ releaseFile }) => releaseFile),
+    files: all.map(({ releaseFile }) => releaseFile),
     // A lockfile may call a tarball by the name that it has upstream.
-    locate: (file) => byName.get(file) ?? files.find(({ url }) => url.endsWith(`/${file}`)),
+    locate: (file) => byName.get(file) ?? all.find(({ url }) => url.endsWith(`/${file}`)),
   }
 }
 

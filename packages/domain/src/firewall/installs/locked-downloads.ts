@@ -51,7 +51,7 @@ const compare = Effect.fnUntraced(function* (key: ProxiedPackage, { version, add
   const { severalFilesPerRelease, redirectsPublicAddresses } = installerHabits[key.ecosystem]
   const index = yield* packageIndexes.open(key)
   const { pathname = "", origin } = URL.parse(address ?? "") ?? {}
-  const ofRelease = index.offers.filter((releaseFile) =>
+  const ofRelease = index.files.filter((releaseFile) =>
     sameVersion(conventions[key.ecosystem].versions, releaseFile.version, version),
   )
   const releaseFile = severalFilesPerRelease

@@ -21,8 +21,8 @@ export const judgeWithOwnFacts = Effect.fnUntraced(function* (
     const home = yield* findHome({ ecosystem, name }, indexesFor)
     if (home === undefined) return false
     return yield* Effect.gen(function* () {
-      const { offers } = yield* home.indexes.open(home.key)
-      const releaseFile = offers.find((each) => each.version === version)
+      const { files } = yield* home.indexes.open(home.key)
+      const releaseFile = files.find((each) => each.version === version)
       if (releaseFile !== undefined) yield* clearFile(listening, home.key, releaseFile.file, "look")
       return releaseFile !== undefined
     }).pipe(

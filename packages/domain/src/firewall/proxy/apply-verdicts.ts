@@ -30,7 +30,7 @@ const verdictsOnListing = Effect.fnUntraced(function* <R>(
     enforcement,
     key,
     index,
-    yield* ask(enforcement, "screen", key, index.offers, index.revision),
+    yield* ask(enforcement, "screen", key, index.files, index.revision),
   )
   const broken = yield* brokenReleases(enforcement, key, index, verdicts.rulings)
   return broken.length === 0 ? verdicts : { ...verdicts, rulings: [...verdicts.rulings, ...broken] }
@@ -46,8 +46,8 @@ const withRecommendation = Effect.fnUntraced(function* <R>(
   if (!verdict.malware || index === undefined) return verdict
   // The registry may have taken it down, and only the last few of a listing get advice.
   const { file, version } = verdict
-  const offers = [...index.offers.filter((releaseFile) => releaseFile.version !== version), { file, version }]
-  const listed = yield* Effect.orElseSucceed(ask(enforcement, "screen", key, offers), () => undefined)
+  const files = [...index.files.filter((releaseFile) => releaseFile.version !== version), { file, version }]
+  const listed = yield* Effect.orElseSucceed(ask(enforcement, "screen", key, files), () => undefined)
   const { recommended_version } = listed?.rulings.find((other) => other.version === version) ?? verdict
   return { ...verdict, recommended_version }
 })
@@ -88,14 +88,14 @@ export const filterListing = Effect.fnUntraced(function* <R>(
 ): Effect.fn.Return<Outcome<Filtered>, DomainError, R | PackageIndexes> {
   const packageIndexes = yield* PackageIndexes
   const index = yield* packageIndexes.open(key)
-  const { offers, tags } = index
+  const { files, tags } = index
   const verdicts = yield* verdictsOnListing(enforcement, key, index)
-  const selection = select(key.ecosystem, offers, tags, verdicts.rulings)
+  const selection = select(key.ecosystem, files, tags, verdicts.rulings)
   if (
     proxiedEcosystems[key.ecosystem].refusedFiles === "omitted" &&
-    offers.every(({ file }) => selection.withheld.has(file))
+    files.every(({ file }) => selection.withheld.has(file))
   ) {
-    const wanted = offers.find(({ version }) => version === tags.latest) ?? bestFirst(key.ecosystem, offers)[0]
+    const wanted = files.find(({ version }) => version === tags.latest) ?? bestFirst(key.ecosystem, files)[0]
     const outcome = wanted && (yield* admit(enforcement, key, wanted, undefined))
     if (outcome?.refusal !== undefined) return outcome
   }

@@ -23,7 +23,7 @@ export const withDates = Effect.fnUntraced(function* (query: VerdictQuery) {
   const packageIndexes = yield* PackageIndexes
   const isFromUpstream = key.registry === undefined
   const index = isFromUpstream ? yield* Effect.orElseSucceed(packageIndexes.open(key), () => undefined) : undefined
-  const dates = new Map(index?.offers.map(({ file, published_at }) => [file, published_at]))
+  const dates = new Map(index?.files.map(({ file, published_at }) => [file, published_at]))
   const proofs = new Map(listing.releases.flatMap(({ existedAt = {} }) => Object.entries(existedAt)))
   const offers = query.offers.map((releaseFile) => {
     const known = [releaseFile.existed_at, proofs.get(releaseFile.file)].filter((at) => at !== undefined)

@@ -52,11 +52,11 @@ export const ask = Effect.fnUntraced(function* <R>(
   enforcement: Enforcement<R>,
   how: keyof VerdictSource,
   key: ProxiedPackage,
-  offers: ReadonlyArray<ReleaseFile>,
+  files: ReadonlyArray<ReleaseFile>,
   listingRevision?: string,
 ) {
   const packageIndexes = yield* PackageIndexes
   const registry = packageIndexes.ownRegistryOf(key)
-  const query: VerdictQuery = { ...key, offers, registry, fail_open: enforcement.failOpen || undefined }
+  const query: VerdictQuery = { ...key, offers: files, registry, fail_open: enforcement.failOpen || undefined }
   return yield* consult(enforcement, enforcement.verdictSource[how](query, listingRevision))
 })

@@ -34,13 +34,13 @@ export const judgeFiles = Effect.fnUntraced(function* (
   query: VerdictQuery,
   policy?: FirewallPolicy,
 ) {
-  const { ecosystem, name, registry, offers, fail_open } = query
+  const { ecosystem, name, registry, offers: files, fail_open } = query
   const registries = yield* Registries
   const coverageLookup = yield* CoverageLookup
   const key = { ecosystem, name: normaliseName(ecosystem, name), registry }
   const about = nameFactsOf(registries, yield* registries.lookalikes, key)
-  const inHand = Effect.succeed(offers.map((releaseFile) => toRegistryAnswer(releaseFile, about)))
-  const releases = offers.map(({ version }) => ({ ecosystem, name, version }))
+  const inHand = Effect.succeed(files.map((releaseFile) => toRegistryAnswer(releaseFile, about)))
+  const releases = files.map(({ version }) => ({ ecosystem, name, version }))
   const judgement = yield* Effect.provideService(judge(requester, releases, policy), RegistryFacts, {
     lookUp: () => inHand,
   })
@@ -72,16 +72,16 @@ const caveatOf = (gaps: ReadonlyArray<Gap>, failOpen = false): string | null => 
 const mostAdvised = 20
 
 const verdictsOn = (
-  offers: VerdictQuery["offers"],
+  files: VerdictQuery["offers"],
   { judged, recommend }: Judgement,
   worthTelling: (item: Judged) => boolean,
 ) => {
-  const told = Arrays.zip(offers, judged).flatMap(([releaseFile, item]) =>
+  const told = Arrays.zip(files, judged).flatMap(([releaseFile, item]) =>
     worthTelling(item) ? { item, verdict: toFileVerdict(releaseFile, item) } : [],
   )
   const advised = new Set(told.filter(({ verdict }) => verdict.malware).slice(-mostAdvised))
   const listing =
-    advised.size === 0 ? undefined : { releases: offers.map((releaseFile) => toRelease(releaseFile)), tags: {} }
+    advised.size === 0 ? undefined : { releases: files.map((releaseFile) => toRelease(releaseFile)), tags: {} }
   return told.map((each) => {
     if (!advised.has(each)) return each.verdict
     const { recommended_version } = recommend({ ...each.item, registry: { ...each.item.registry, listing } })
@@ -91,11 +91,11 @@ const verdictsOn = (
 
 export const toPackageVerdicts = (
   requester: Requester,
-  { offers, fail_open }: VerdictQuery,
+  { offers: files, fail_open }: VerdictQuery,
   judgement: FilesJudged,
   worthTelling: (item: Judged) => boolean,
 ): PackageVerdicts => ({
-  rulings: verdictsOn(offers, judgement, worthTelling),
+  rulings: verdictsOn(files, judgement, worthTelling),
   sample_data: judgement.sampleData,
   gaps: distinctGaps(judgement.feedGaps),
   caveat: caveatOf(distinctGaps(judgement.feedGaps), fail_open),

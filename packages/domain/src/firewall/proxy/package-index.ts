@@ -60,7 +60,7 @@ export interface Pin {
 export interface PackageIndex {
   /** Two indexes from one `PackageIndexes` that have the same revision have the same content. */
   readonly revision: string
-  readonly offers: ReadonlyArray<ReleaseFile>
+  readonly files: ReadonlyArray<ReleaseFile>
   readonly tags: Readonly<Record<string, string>>
   /** The packages that the latest release depends on, where a listing tells. */
   readonly needs: ReadonlyArray<string>

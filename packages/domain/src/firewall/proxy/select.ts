@@ -40,17 +40,17 @@ const nextLatest = (
 ): string | undefined => {
   const scheme = conventions[ecosystem].versions
   const stable = allowed.filter(({ version }) => scheme.isWellFormed(version) && isStable(ecosystem, version))
-  const offers = bestFirst(ecosystem, stable)
+  const files = bestFirst(ecosystem, stable)
   const ceiling = scheme.parse(former)
-  const below = offers.filter(({ version }) => scheme.compare(scheme.parse(version), ceiling) <= 0)
+  const below = files.filter(({ version }) => scheme.compare(scheme.parse(version), ceiling) <= 0)
   const inUse = ({ deprecated }: ReleaseFile): boolean => !deprecated
-  return (below.find(inUse) ?? below[0] ?? offers.findLast(inUse) ?? offers.at(-1))?.version
+  return (below.find(inUse) ?? below[0] ?? files.findLast(inUse) ?? files.at(-1))?.version
 }
 
 /** Clients fail on a tag that names a missing version, so `latest` moves and any other such tag goes. */
 export const select = (
   ecosystem: ProxiedEcosystem,
-  offers: ReadonlyArray<ReleaseFile>,
+  files: ReadonlyArray<ReleaseFile>,
   tags: Tags,
   refusals: ReadonlyArray<FileVerdict>,
 ): Selection => {
@@ -58,7 +58,7 @@ export const select = (
   const hidden = new Set(refusals.map(({ version }) => version))
   const moved = Object.entries(tags).flatMap(([tag, version]) => {
     if (!hidden.has(version)) return [[tag, version] as const]
-    const allowed = tag === "latest" ? offers.filter(({ file }) => !withheld.has(file)) : []
+    const allowed = tag === "latest" ? files.filter(({ file }) => !withheld.has(file)) : []
     const next = nextLatest(ecosystem, version, allowed)
     return next === undefined ? [] : [[tag, next] as const]
   })

@@ -103,7 +103,7 @@ export const brokenReleases = Effect.fnUntraced(function* <R>(
     // With nothing to fall back to, the pin's own refusal says more, and an override of the pin still works.
     return broken.filter(([, { optional, passes_at }]) => optional && passes_at !== null)
   })
-  const allowed = index.offers.filter(({ file }) => !refused.has(file))
+  const allowed = index.files.filter(({ file }) => !refused.has(file))
   const broken = yield* Effect.forEach(likelyLines(ecosystem, index, allowed), inLine, { concurrency: "unbounded" })
   return broken.flat().map(([releaseFile, obstacle]) => toFileVerdict(releaseFile, obstacle))
 })
