@@ -16,7 +16,7 @@ const tarballStem = (name: string): string => `${name.replace(/^@.*\//, "")}-`
 export const versionOfTarball = (name: string, file: string): string | undefined =>
   file.startsWith(tarballStem(name)) ? /^(.+)\.tgz$/.exec(file.slice(tarballStem(name).length))?.[1] : undefined
 
-/** A version that cannot be judged and served has none, and is not listed to a client. */
+/** Undefined for a version that cannot be judged or served, which is then left out of listings. */
 const tarballOf = ({ name, url }: Page, version: string, manifest: Fields) => {
   const link = resolveLink(fieldsOf(manifest.dist).tarball, url)
   const usable = link !== undefined && /^[\w.+-]+$/.test(version) && version.length <= maxVersionLength

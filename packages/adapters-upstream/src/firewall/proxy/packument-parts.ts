@@ -21,7 +21,7 @@ const nextBracket = (text: string, from: number): number => {
 
 const startOfVersions = /^\s*"versions"\s*:\s*\{$/
 const longestStart = 100
-/** The largest real member is the `time` of a package with ten thousand versions, at under one. */
+/** The largest real member is the `time` of a package with ten thousand versions, at under 1 MiB. */
 const longestMember = 32 * 2 ** 20
 
 /**

@@ -3,7 +3,7 @@ import { Effect, Semaphore } from "effect"
 const atOnce = 8
 const mostWaiting = 2000
 
-/** Runs work that may turn out needless: apart from its caller, a few at a time, once for a name, and failing unseen. */
+/** Prefetches in the background, a few at a time and once for each name. Failures are ignored. */
 export const readerAhead = Effect.gen(function* () {
   const scope = yield* Effect.scope
   const turns = yield* Semaphore.make(atOnce)

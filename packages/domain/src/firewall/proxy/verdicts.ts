@@ -25,7 +25,7 @@ export const ReleaseFile = Schema.Struct({
   existed_at: Schema.optional(EpochMillis),
   license: Schema.optional(Text(2000)),
   has_install_script: Schema.optional(Schema.Boolean),
-  /** Or yanked. */
+  /** Deprecated on npm, or yanked on PyPI. */
   deprecated: Schema.optional(Schema.Boolean),
 })
 export type ReleaseFile = typeof ReleaseFile.Type

@@ -8,8 +8,8 @@ import { bestFirst, isStable } from "./select.ts"
 import type { FileVerdict, ReleaseFile } from "./verdicts.ts"
 
 /**
- * A release that pins a refused one cannot be installed whole. With an optional pin it would even install, without
- * its binary, and leave a lockfile that no longer does. So it is left out, and a range takes an older one.
+ * A release that pins a refused one cannot be installed whole. If the pin is optional, it installs without its binary
+ * and leaves a broken lockfile. So it is left out of the listing, and a range takes an older release.
  */
 
 /** A pin that is refused, and why. */
