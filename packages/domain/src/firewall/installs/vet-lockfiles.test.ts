@@ -45,7 +45,10 @@ it.each([
 
 it("fails open on missing verdicts alone, and only when told to", async () => {
   const failing = (Failure) => () => Effect.fail(new Failure({ detail: "No" }))
-  expect(await vet({ judge: failing(Unavailable), failOpen: true })).toMatchObject({ kind: "passed" })
+  expect(await vet({ judge: failing(Unavailable), failOpen: true })).toMatchObject({
+    kind: "passed",
+    gaps: [{ code: "no_verdict", names: ["a"] }],
+  })
   await expect(vet({ judge: failing(Unavailable) })).rejects.toBeInstanceOf(Unavailable)
   await expect(vet({ judge: failing(Forbidden), failOpen: true })).rejects.toBeInstanceOf(Forbidden)
 })

@@ -1,6 +1,6 @@
 import { Effect } from "effect"
 import type { Inventory } from "../../inventory/inventory.ts"
-import type { ReportGap } from "../../inventory/report-gaps.ts"
+import { type ReportGap, reportGaps } from "../../inventory/report-gaps.ts"
 import { exitCodes, knownVerdict, type ScanReport, type ScanResult } from "../../inventory/scan.ts"
 import { findEcosystem, type PackageRef } from "../../packages/ecosystem.ts"
 import { isBlockedMalware } from "../../policy/advice.ts"
@@ -96,6 +96,13 @@ const withOwnFacts = Effect.fnUntraced(function* <E>(check: LockfileCheck<E>, re
   }
 })
 
+/** Failing open is never silent: the gap names what was let through without a verdict. */
+const unjudged = (packages: Inventory["packages"]): LockfilePass => {
+  const reason = "no verdict could be had"
+  const entries = packages.map(({ name }) => ({ name, file: "", reason, local: false, gap: "no_verdict" as const }))
+  return { kind: "passed", packages: [], tolerated: 0, warned: 0, gaps: reportGaps([], entries), unconfirmed: [] }
+}
+
 /**
  * Decides whether a command may start on what is locked. A package in a warm cache, or one that a lockfile gives an
  * address for, never comes past the proxy. Nor does one that is `addressed` by the command or a manifest.
@@ -113,8 +120,7 @@ export const vetLockfiles = Effect.fnUntraced(function* <E extends { readonly _t
   const report = yield* Effect.catch(check.judge({ ...locked, packages }, installs ? "enforce" : "look"), (error) =>
     failOpen && error._tag === "Unavailable" ? Effect.undefined : Effect.fail(error),
   )
-  // The proxy fails open for the same cause, and says so.
-  if (report === undefined) return { kind: "passed", packages: [], tolerated: 0, warned: 0, gaps: [], unconfirmed: [] }
+  if (report === undefined) return unjudged(packages)
 
   const { gaps, held } = yield* withOwnFacts(check, report)
   const { exitCode, refused, tolerated, stoppingGaps, otherGaps } = lockfileVerdict({ ...report, gaps }, check, held)
