@@ -57,7 +57,8 @@ export const enrollCommand = Command.make(
     yield* requireWritable(dirname(configPath(environment)))
 
     const token = options.token ?? (environment.GLACIS_BOOTSTRAP_TOKEN || null)
-    const { device_id, api_key } = yield* (yield* connect(settings, url, token !== null)).call(enrollDevice, {
+    const backend = yield* connect(settings, url, token !== null)
+    const { device_id, api_key } = yield* backend.call(enrollDevice, {
       device_id: options.deviceId ?? null,
       hostname: options.hostname ?? hostname(),
       platform: platform(),

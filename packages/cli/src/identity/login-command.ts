@@ -34,7 +34,8 @@ export const loginCommand = Command.make(
     if (url === undefined) return yield* new CommandFailed({ detail: "Name the server with --url or GLACIS_API_URL" })
     const email = Option.isSome(options.email) ? options.email.value : yield* askEmail()
     const password = yield* askPassword()
-    const { access_token, expires_in } = yield* (yield* openServer(settings, url)).call(login, { email, password })
+    const backend = yield* openServer(settings, url)
+    const { access_token, expires_in } = yield* backend.call(login, { email, password })
     const session = { token: access_token, expires_at: toInstant(Date.now() + expires_in * 1000) }
     const path = yield* storeCredentials(settings.environment, url, { session })
     yield* print(printable(`Signed in to ${url} as ${email} until ${session.expires_at}. The session is in ${path}`))

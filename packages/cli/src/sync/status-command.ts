@@ -43,7 +43,8 @@ export const statusCommand = Command.make(
   "status",
   queryFlags,
   Effect.fnUntraced(function* (options) {
-    const status = yield* (yield* openBackend(options)).call(getStatus, {})
+    const backend = yield* openBackend(options)
+    const status = yield* backend.call(getStatus, {})
     if (options.json) return yield* printJson(status)
     if (status.sample_data) yield* print("Only sample data is loaded. `glacis sync` replaces it.\n")
     yield* print(

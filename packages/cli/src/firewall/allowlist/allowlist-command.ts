@@ -23,7 +23,8 @@ const list = Command.make(
   },
   Effect.fnUntraced(function* (options) {
     const query = { ...given({ scope: options.scope, package_name: options.name }), offset: options.offset, limit: 200 }
-    yield* printPage(yield* (yield* openBackend({ ...options, extended: true })).call(listEntries, query), options, {
+    const backend = yield* openBackend({ ...options, extended: true })
+    yield* printPage(yield* backend.call(listEntries, query), options, {
       ID: (entry) => entry.entry_id,
       VERDICT: (entry) => entry.verdict + (entry.overridable ? "" : " (floor)"),
       PACKAGE: (entry) => releaseName(entry.ecosystem, entry.package_name, entry.version),
@@ -51,7 +52,8 @@ const exportAll = Command.make(
   "export",
   { ...operatorFlags, format: optionalChoice("format", FileFormat.literals, "JSON unless given") },
   Effect.fnUntraced(function* (options) {
-    const exported = yield* (yield* openBackend(options)).call(exportEntries, {})
+    const backend = yield* openBackend(options)
+    const exported = yield* backend.call(exportEntries, {})
     yield* Option.contains(options.format, "csv")
       ? print(writeAllowlistCsv(exported.items).trimEnd())
       : printJson(exported)

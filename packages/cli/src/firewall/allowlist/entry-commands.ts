@@ -44,7 +44,8 @@ const add = Effect.fnUntraced(function* (
     return yield* new CommandFailed({ detail: "--scope-ref needs --scope user, team or endpoint" })
   }
   const { ecosystem, name, version } = yield* readPurl(options.purl)
-  const entry = yield* (yield* openBackend(options)).call(addEntry, {
+  const backend = yield* openBackend(options)
+  const entry = yield* backend.call(addEntry, {
     package_name: name,
     version,
     ecosystem,

@@ -58,7 +58,8 @@ const approve = Command.make(
     days: optionalNumber("expires-days", "For how long: 90 unless given, 0 for good"),
   },
   Effect.fnUntraced(function* (options) {
-    const reply = yield* (yield* openBackend(options)).call(bulkApproveApprovals, {
+    const backend = yield* openBackend(options)
+    const reply = yield* backend.call(bulkApproveApprovals, {
       approval_ids: options.ids,
       ...given({ decision_reason: options.reason, expires_days: options.days }),
     })
@@ -71,11 +72,8 @@ const reject = Command.make(
   { ...policyFlags, ...decisionFlags },
   Effect.fnUntraced(function* (options) {
     const input = { approval_ids: options.ids, ...given({ decision_reason: options.reason }) }
-    yield* reportDecisions(
-      yield* (yield* openBackend(options)).call(bulkRejectApprovals, input),
-      describe,
-      options.json,
-    )
+    const backend = yield* openBackend(options)
+    yield* reportDecisions(yield* backend.call(bulkRejectApprovals, input), describe, options.json)
   }, Effect.scoped),
 ).pipe(Command.withDescription("Reject held releases. Exits with 1 if one stays undecided."))
 

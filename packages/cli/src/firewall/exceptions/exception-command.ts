@@ -35,7 +35,8 @@ const request = Command.make(
   Effect.fnUntraced(function* (options) {
     const { ecosystem, name, version } = yield* readPurl(options.purl)
     const { scope, team, days, kind } = options
-    const created = yield* (yield* openBackend(options)).call(requestException, {
+    const backend = yield* openBackend(options)
+    const created = yield* backend.call(requestException, {
       package_name: name,
       package_version: version,
       ecosystem,
@@ -51,7 +52,8 @@ const list = Command.make(
   { ...policyFlags, status: optionalChoice("status", ExceptionStatus.literals, "Only these"), offset: offsetFlag },
   Effect.fnUntraced(function* (options) {
     const query = { ...given({ status: options.status }), offset: options.offset, with_outlook: !options.json }
-    yield* printPage(yield* (yield* openBackend({ ...options, extended: true })).call(listExceptions, query), options, {
+    const backend = yield* openBackend({ ...options, extended: true })
+    yield* printPage(yield* backend.call(listExceptions, query), options, {
       ID: (item) => item.id,
       STATUS: statusOf,
       PACKAGE: subjectOf,
@@ -72,7 +74,8 @@ const approve = Command.make(
     ack: ackFlag,
   },
   Effect.fnUntraced(function* (options) {
-    const reply = yield* (yield* openBackend(options)).call(bulkApprove, {
+    const backend = yield* openBackend(options)
+    const reply = yield* backend.call(bulkApprove, {
       exception_ids: options.ids,
       malicious_override_ack: options.ack,
       ...given({ decision_reason: options.reason, expires_days: options.days }),
@@ -86,7 +89,8 @@ const reject = Command.make(
   { ...policyFlags, ids: idArguments("a request"), reason: reasonFlag },
   Effect.fnUntraced(function* (options) {
     const input = { exception_ids: options.ids, decision_reason: options.reason }
-    yield* reportDecisions(yield* (yield* openBackend(options)).call(bulkReject, input), describe, options.json)
+    const backend = yield* openBackend(options)
+    yield* reportDecisions(yield* backend.call(bulkReject, input), describe, options.json)
   }, Effect.scoped),
 ).pipe(Command.withDescription("Reject requests. Exits with 1 if one stays undecided."))
 

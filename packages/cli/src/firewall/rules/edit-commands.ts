@@ -64,7 +64,8 @@ export const editRuleCommand = Command.make(
   { ...ruleFlags, id: Argument.String("id").pipe(Argument.withDescription("The id of a rule")) },
   Effect.fnUntraced(function* (options) {
     const input = yield* decodeInput(updateRule.input, { ...(yield* fieldsOf(options)), rule_id: options.id })
-    yield* printRule("Changed", yield* (yield* openBackend(options)).call(updateRule, input), options.json)
+    const backend = yield* openBackend(options)
+    yield* printRule("Changed", yield* backend.call(updateRule, input), options.json)
   }, Effect.scoped),
 ).pipe(Command.withDescription("Change the given fields of a rule"))
 

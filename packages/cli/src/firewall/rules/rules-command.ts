@@ -21,7 +21,8 @@ const describeConditions = ({ conditions }: { readonly conditions: Conditions })
     .join(" ") || "always"
 
 const showRules = Effect.fnUntraced(function* (options: Command.Command.Config.Infer<typeof policyFlags>) {
-  yield* printPage(yield* (yield* openBackend(options)).call(listRules, { limit: maxRules }), options, {
+  const backend = yield* openBackend(options)
+  yield* printPage(yield* backend.call(listRules, { limit: maxRules }), options, {
     ID: (rule) => rule.rule_id,
     ACTION: (rule) => rule.action + (rule.enabled ? "" : " (off)"),
     NAME: (rule) => rule.name,
@@ -35,7 +36,8 @@ const templates = Command.make(
   "templates",
   policyFlags,
   Effect.fnUntraced(function* (options) {
-    yield* printPage(yield* (yield* openBackend(options)).call(listRuleTemplates, {}), options, {
+    const backend = yield* openBackend(options)
+    yield* printPage(yield* backend.call(listRuleTemplates, {}), options, {
       TEMPLATE: (rule) => rule.template,
       ACTION: (rule) => rule.action,
       WHEN: describeConditions,
@@ -55,7 +57,8 @@ const preview = Command.make(
       rules: yield* readJsonList(options.file, yield* readText(options.file)),
       packages: yield* Effect.forEach(options.purls, readPurl),
     })
-    const reply = yield* (yield* openBackend(options)).call(previewRules, input)
+    const backend = yield* openBackend(options)
+    const reply = yield* backend.call(previewRules, input)
     if (options.json) return yield* printJson(reply)
     yield* printPage({ items: reply.results, total: reply.results.length }, options, {
       PACKAGE: (result) => releaseName(result.ecosystem, result.package, result.version),

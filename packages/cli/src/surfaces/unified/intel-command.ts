@@ -31,7 +31,8 @@ const get = Command.make(
   { ...intelFlags, id: Argument.String("id").pipe(Argument.withDescription("Such as pkg:npm/jquery@3.4.1")) },
   Effect.fnUntraced(function* (options) {
     const { entity, id, include, deterministicOnly } = options
-    const envelope = yield* (yield* openBackend(options)).call(getIntel, { entity, entity_id: id, include })
+    const backend = yield* openBackend(options)
+    const envelope = yield* backend.call(getIntel, { entity, entity_id: id, include })
     if (options.json) return yield* printJson(deterministicOnly ? deterministicPart(envelope) : envelope)
     yield* print(
       describeEnvelope(deterministicOnly ? { ...Struct.omit(envelope, ["expanded"]), advisory: null } : envelope),
@@ -55,7 +56,8 @@ const search = Command.make(
     offset: offsetFlag,
   },
   Effect.fnUntraced(function* (options) {
-    const page = yield* (yield* openBackend(options)).call(searchIntel, {
+    const backend = yield* openBackend(options)
+    const page = yield* backend.call(searchIntel, {
       ...Struct.pick(options, ["entity", "vendor", "product", "purl", "include", "offset"]),
       ...(Option.isSome(options.limit) && { limit: options.limit.value }),
       q: options.words.join(" "),

@@ -31,6 +31,7 @@ export const getCve = useCase({
   output: CveDetail,
   run: Effect.fnUntraced(function* ({ cve_id }, { flags }) {
     const id = canonicalCveId(cve_id)
-    return yield* (yield* CveDetailCache)(id, flags, assemble(id, flags))
+    const cached = yield* CveDetailCache
+    return yield* cached(id, flags, assemble(id, flags))
   }),
 })
