@@ -3,6 +3,19 @@ import { conventions, type Ecosystem } from "../ecosystem.ts"
 import { readVersion } from "../versions/version.ts"
 import type { Listing, Release } from "./registry.ts"
 
+/** Two spellings of one version differ only in zeros, letters, punctuation and what follows a `+`. */
+const significantDigits = (version: string): string => version.replace(/\+.*|[^1-9]/gs, "")
+
+/** Whether these are its `significantDigits`. Most of a listing's versions are ruled out at their first characters. */
+const hasDigits = (version: string, digits: string): boolean => {
+  let matched = 0
+  for (let at = 0; at < version.length && version[at] !== "+"; at++) {
+    const character = version.charAt(at)
+    if (character >= "1" && character <= "9" && character !== digits[matched++]) return false
+  }
+  return matched === digits.length
+}
+
 /** By the ecosystem's idea of equality, in which PyPI's `1.0` is `1.0.0`. */
 export const findRelease = (ecosystem: Ecosystem, { releases }: Listing, version: string): Release | undefined => {
   // From the end, since registries list the newest last and those are asked for most.
@@ -11,8 +24,10 @@ export const findRelease = (ecosystem: Ecosystem, { releases }: Listing, version
   const scheme = conventions[ecosystem].versions
   const wanted = readVersion(scheme, version)
   if (wanted === undefined) return undefined
+  // Parsing thousands of versions would cost milliseconds for each release that is not listed.
+  const digits = significantDigits(version)
   return releases.find((release) => {
-    const listed = readVersion(scheme, release.version)
+    const listed = hasDigits(release.version, digits) ? readVersion(scheme, release.version) : undefined
     return listed !== undefined && scheme.compare(listed.parsed, wanted.parsed) === 0
   })
 }
