@@ -13,9 +13,9 @@ export const fakeIndexes = (packages, ownRegistry) => {
     Effect.suspend(() => {
       asked.push(name)
       if (!packages[name]) return Effect.fail(new NotFound({ detail: "Not Found" }))
-      const offers = Object.keys(packages[name]).map((version) => ({ file: `${name}-${version}`, version }))
+      const files = Object.keys(packages[name]).map((version) => ({ file: `${name}-${version}`, version }))
       const locate = (file) => ({ url: `https://registry.example/${file}`, integrity: "good" })
-      return Effect.succeed({ offers, listing: { releases: offers }, locate, dependencies: packages[name] })
+      return Effect.succeed({ files, listing: { releases: files }, locate, dependencies: packages[name] })
     })
   return { asked, open, ownRegistryOf: () => ownRegistry }
 }
