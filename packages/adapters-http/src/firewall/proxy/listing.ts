@@ -1,7 +1,7 @@
 import { filterListing } from "@glacis/domain/firewall/proxy/apply-verdicts"
 import { proxiedEcosystems } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { Enforcement } from "@glacis/domain/firewall/proxy/enforcement"
-import { PackageIndexes, type ProxiedPackage, type View } from "@glacis/domain/firewall/proxy/package-index"
+import { type ListingView, PackageIndexes, type ProxiedPackage } from "@glacis/domain/firewall/proxy/package-index"
 import { NotFound } from "@glacis/domain/kernel/errors"
 import { Effect, Option } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
@@ -12,7 +12,7 @@ import { refuseListing, withReasons } from "./shown-reasons.ts"
 type Request = HttpServerRequest.HttpServerRequest
 type ListingTarget = Extract<Target, { kind: "listing" | "tags" | "manifest" }>
 
-const mediaTypes: Readonly<Record<View["format"], string>> = {
+const mediaTypes: Readonly<Record<ListingView["format"], string>> = {
   packument: "application/json",
   manifest: "application/json",
   tags: "application/json",
@@ -21,7 +21,7 @@ const mediaTypes: Readonly<Record<View["format"], string>> = {
   "simple-html": "text/html; charset=utf-8",
 }
 
-const formatOf = ({ kind, key }: ListingTarget, accept = ""): View["format"] =>
+const formatOf = ({ kind, key }: ListingTarget, accept = ""): ListingView["format"] =>
   kind === "listing" ? clientProtocols[key.ecosystem].listingFormat(accept) : kind
 
 /** On the same machine, compressing costs more than it saves. */
@@ -34,7 +34,7 @@ const readAhead = Effect.fnUntraced(function* <R>(
   { expect }: Enforcement<R>,
   { ecosystem }: ProxiedPackage,
   names: ReadonlyArray<string>,
-  like: { readonly origin: string; readonly view: View; readonly encoding: "gzip" | "identity" },
+  like: { readonly origin: string; readonly view: ListingView; readonly encoding: "gzip" | "identity" },
 ) {
   const indexes = yield* PackageIndexes
   const keys = names.map((name) => ({ ecosystem, name }))
@@ -62,7 +62,7 @@ export const answerListing = Effect.fnUntraced(function* <R>(
   const mustTry = request.headers["user-agent"]?.startsWith("pip/") && withheld.size === index.files.length
   const isYanked = proxiedEcosystems[key.ecosystem].refusedFiles === "yanked" && !mustTry
   const verdicts = [...withheld.values()]
-  const view: View = {
+  const view: ListingView = {
     format: formatOf(target, request.headers.accept),
     files: filesUrl(origin, key),
     withheld: verdicts.map((verdict) => [verdict.file, isYanked ? explain(verdict) : ""]),

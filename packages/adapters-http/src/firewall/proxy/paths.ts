@@ -1,5 +1,5 @@
 import { type ProxiedEcosystem, proxiedEcosystems } from "@glacis/domain/firewall/proxy/ecosystems"
-import { type ProxiedPackage, refusedFolder, type View } from "@glacis/domain/firewall/proxy/package-index"
+import { type ListingView, type ProxiedPackage, refusedFolder } from "@glacis/domain/firewall/proxy/package-index"
 import { normaliseName } from "@glacis/domain/packages/ecosystem"
 import { Result } from "effect"
 
@@ -50,7 +50,7 @@ const pypiPatterns: ReadonlyArray<Pattern> = [
 /** What one ecosystem's installers ask of a registry. */
 interface ClientProtocol {
   readonly patterns: ReadonlyArray<Pattern>
-  readonly listingFormat: (accept: string) => View["format"]
+  readonly listingFormat: (accept: string) => ListingView["format"]
 }
 
 export const clientProtocols: Readonly<Record<ProxiedEcosystem, ClientProtocol>> = {

@@ -1,5 +1,5 @@
 import type { Filtered } from "@glacis/domain/firewall/proxy/apply-verdicts"
-import type { View } from "@glacis/domain/firewall/proxy/package-index"
+import type { ListingView } from "@glacis/domain/firewall/proxy/package-index"
 import { withoutWayOut } from "@glacis/domain/firewall/proxy/wording"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
 import { cachingWith, oneLine, refusal } from "./replies.ts"
@@ -37,7 +37,7 @@ export const refuseDownload = (request: Request, reason: string) => {
 const mostRestricted = 3
 
 /** npm has a field for versions that a policy forbids. It prints that field's message to whoever names one. */
-const withRestrictions = (view: View, { index, unannounced, explain }: Filtered): View => {
+const withRestrictions = (view: ListingView, { index, unannounced, explain }: Filtered): ListingView => {
   if (unannounced.length === 0) return view
   const versions = unannounced.map(({ version }) => version)
   const tags = Object.entries(index.tags).filter(([tag, version]) => tag !== "latest" && versions.includes(version))
@@ -46,7 +46,7 @@ const withRestrictions = (view: View, { index, unannounced, explain }: Filtered)
 }
 
 /** When no version fits, pnpm prints the listing's tags, and Yarn 1 the name in an abbreviated listing. */
-export const withReasons = (request: Request, view: View, filtered: Filtered): View => {
+export const withReasons = (request: Request, view: ListingView, filtered: Filtered): ListingView => {
   const { index, withheld, explainAll } = filtered
   if (withheld.size === 0 || (view.format !== "abbreviated" && view.format !== "packument")) return view
   if (request.headers["pacote-version"]) return withRestrictions(view, filtered)

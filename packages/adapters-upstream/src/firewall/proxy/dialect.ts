@@ -1,4 +1,4 @@
-import type { Located, Pin, View } from "@glacis/domain/firewall/proxy/package-index"
+import type { ListingView, Located, Pin } from "@glacis/domain/firewall/proxy/package-index"
 import type { Listing } from "@glacis/domain/packages/registry/registry"
 import type { Page, Row } from "./rows.ts"
 
@@ -20,7 +20,7 @@ export interface Dialect {
    */
   readonly read: (page: Page) => AsyncGenerator<ReadonlyArray<Row>, Digest | null>
   /** Gives no text when the view asks for what the rows do not hold. */
-  readonly render: (name: string, rows: AsyncIterable<ReadonlyArray<Row>>, view: View) => AsyncIterable<string>
+  readonly render: (name: string, rows: AsyncIterable<ReadonlyArray<Row>>, view: ListingView) => AsyncIterable<string>
 }
 
 /** Undefined for a link that leads to no web server. */

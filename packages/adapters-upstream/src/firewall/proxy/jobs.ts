@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto"
-import type { ProxiedPackage, Rendered, View } from "@glacis/domain/firewall/proxy/package-index"
+import type { ListingView, ProxiedPackage, Rendered } from "@glacis/domain/firewall/proxy/package-index"
 import { registryProtocols } from "../../packages/protocols.ts"
 import { brotliOf, type Compression, decompressors, gzipOf } from "./compression.ts"
 import { type Dialect, type Digest, DocumentTooLarge } from "./dialect.ts"
@@ -20,7 +20,7 @@ export interface Document extends ProxiedPackage {
 /** Without a view, the job is to parse a page. With one, it is to join the rows that this gave. */
 export interface Job {
   readonly document: Document
-  readonly view?: View
+  readonly view?: ListingView
   readonly gzip?: boolean
 }
 
@@ -79,7 +79,7 @@ const parse = async (dialect: Dialect, page: Page, document: Document): Promise<
   return digest === null ? { digest } : { digest, rows: { ...document, bytes, compression: "brotli" } }
 }
 
-const render = async (dialect: Dialect, { name, content }: Page, view: View, gzip = false): Promise<Product> => {
+const render = async (dialect: Dialect, { name, content }: Page, view: ListingView, gzip = false): Promise<Product> => {
   let isEmpty = true
   const pieces = async function* () {
     for await (const piece of inBatches(dialect.render(name, rowsOf(content), view))) {

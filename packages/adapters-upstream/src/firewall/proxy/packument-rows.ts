@@ -1,4 +1,4 @@
-import type { View } from "@glacis/domain/firewall/proxy/package-index"
+import type { ListingView } from "@glacis/domain/firewall/proxy/package-index"
 import { runsOnInstall } from "../../packages/npm.registry.ts"
 import { type Fields, fieldsOf } from "../../packages/registry-fields.ts"
 import type { Dialect } from "./dialect.ts"
@@ -37,12 +37,12 @@ export const frameRows = (packument: Fields, isUnlisted: (version: string) => bo
 
 type Rows = AsyncIterable<ReadonlyArray<Row>>
 
-const manifestOf = ([, , file, dist, inBoth, inFull, inAbbreviated]: Row, { format, files }: View): string => {
+const manifestOf = ([, , file, dist, inBoth, inFull, inAbbreviated]: Row, { format, files }: ListingView): string => {
   const tarball = membersOf({ tarball: files + file })
   return objectOf(inBoth, `"dist":${objectOf(dist, tarball)}`, format === "abbreviated" ? inAbbreviated : inFull)
 }
 
-async function* renderManifest(rows: Rows, view: View): AsyncIterable<string> {
+async function* renderManifest(rows: Rows, view: ListingView): AsyncIterable<string> {
   const { spec = "", tags, withheld } = view
   const refused = new Map(withheld)
   const isWanted = ([kind, version, file = ""]: Row): boolean =>
@@ -53,7 +53,7 @@ async function* renderManifest(rows: Rows, view: View): AsyncIterable<string> {
   }
 }
 
-const fieldsOfView = (name: string, { format, tags, remark, restricted }: View): Fields => ({
+const fieldsOfView = (name: string, { format, tags, remark, restricted }: ListingView): Fields => ({
   ...(format === "abbreviated" && { name: remark ? `${name} (${remark})` : name }),
   "dist-tags": tags,
   policyRestrictions: restricted && {
@@ -62,7 +62,7 @@ const fieldsOfView = (name: string, { format, tags, remark, restricted }: View):
   },
 })
 
-async function* renderListing(name: string, rows: Rows, view: View): AsyncIterable<string> {
+async function* renderListing(name: string, rows: Rows, view: ListingView): AsyncIterable<string> {
   const isAbbreviated = view.format === "abbreviated"
   const [refusedFiles, refusedKeys] = [new Map(view.withheld), new Set<string>()]
   const times: Array<string> = []

@@ -1,4 +1,4 @@
-import { refusedFolder, type View } from "@glacis/domain/firewall/proxy/package-index"
+import { type ListingView, refusedFolder } from "@glacis/domain/firewall/proxy/package-index"
 import { distinct } from "@glacis/domain/kernel/lenient"
 import type { Dialect } from "./dialect.ts"
 import { membersOf, objectOf, type Row } from "./rows.ts"
@@ -24,7 +24,7 @@ export const simpleRows = (name: string, listed: ReadonlyArray<Listed>): Readonl
   return [[membersOf({ meta, name, versions: distinct(listed.map(({ version }) => version)) })], ...listed.map(fileRow)]
 }
 
-const fileWriter = ({ format, files, withheld }: View) => {
+const fileWriter = ({ format, files, withheld }: ListingView) => {
   const reasons = new Map(withheld)
   return ([filename = "", members, yankedMember, attributes = "", yankedInHtml = ""]: Row): string => {
     const reason = reasons.get(filename)

@@ -39,7 +39,7 @@ export interface KeptCopies {
 }
 
 /** An enrolled machine, as `glacis system` sees it. */
-export interface Device {
+export interface EnrolledDevice {
   readonly server: DeviceServer
   readonly kept: KeptCopies
   /** Writes one line to the service's log. */

@@ -3,7 +3,7 @@ import { type DomainError, type ErrorCode, Forbidden, Unavailable } from "../../
 import type { Registries } from "../../packages/registry/registry.ts"
 import { probeOf } from "../proxy/probe.ts"
 import type { PackageVerdicts, VerdictQuery, VerdictSource } from "../proxy/verdicts.ts"
-import type { Device, NotKept } from "./device.ts"
+import type { EnrolledDevice, NotKept } from "./device.ts"
 import { loadKeptVerdicts } from "./load-kept.ts"
 
 type Failure = DomainError | NotKept
@@ -42,7 +42,7 @@ const inTime = <A, E>(call: Effect.Effect<A, E>) =>
   })
 
 /** Decides who gives a device its verdicts: the server, the kept copies, or nobody. */
-export const serverLink = Effect.fnUntraced(function* ({ server, kept, notify }: Device) {
+export const serverLink = Effect.fnUntraced(function* ({ server, kept, notify }: EnrolledDevice) {
   const services = yield* Effect.context<Registries>()
   let state: LinkState = { name: "online" }
   let lastWarning: string | undefined

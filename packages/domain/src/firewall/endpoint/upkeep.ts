@@ -1,7 +1,7 @@
 import { Clock, Duration, Effect } from "effect"
 import { plural, toInstant } from "../../kernel/text.ts"
 import { byEcosystem, type ProxiedEcosystem } from "../proxy/ecosystems.ts"
-import type { Device, DeviceServer } from "./device.ts"
+import type { DeviceServer, EnrolledDevice } from "./device.ts"
 import type { MalwarePage, MalwareReport } from "./malware-list.ts"
 import type { ServerLink } from "./server-link.ts"
 
@@ -31,7 +31,7 @@ export interface Upkeep {
 
 /** Sends heartbeats and keeps the device's copies current, until it is interrupted. */
 export const keepInTouch = (
-  { server, kept, notify }: Device,
+  { server, kept, notify }: EnrolledDevice,
   link: ServerLink,
   { intervalSeconds, onChange }: Upkeep,
 ): Effect.Effect<never> => {

@@ -14,7 +14,7 @@ export interface ProxiedPackage {
 export const refusedFolder = "refused/"
 
 /** How a listing is to be written. Plain data, since another thread may do the writing. */
-export interface View {
+export interface ListingView {
   readonly format: "packument" | "abbreviated" | "manifest" | "tags" | "simple-json" | "simple-html"
   /** The version or tag whose manifest is wanted. */
   readonly spec?: string
@@ -70,7 +70,7 @@ export interface PackageIndex {
   pinsOf(version: string): ReadonlyArray<Pin>
   locate(file: string): Located | undefined
   /** Undefined when the view asks for a version that it does not hold. */
-  render(view: View, encoding: "gzip" | "identity"): Effect.Effect<Rendered | undefined, BadUpstream>
+  render(view: ListingView, encoding: "gzip" | "identity"): Effect.Effect<Rendered | undefined, BadUpstream>
 }
 
 export class PackageIndexes extends Context.Service<

@@ -1,7 +1,7 @@
 import { listenOnLoopback } from "@glacis/adapters-http/firewall/proxy/loopback"
 import { forgetListings } from "@glacis/adapters-installers/caches/forget-listings"
 import { getAgentPolicy, sendHeartbeat } from "@glacis/domain/firewall/endpoint/agent"
-import type { Device, DeviceServer } from "@glacis/domain/firewall/endpoint/device"
+import type { DeviceServer, EnrolledDevice } from "@glacis/domain/firewall/endpoint/device"
 import { listMalware } from "@glacis/domain/firewall/endpoint/malware-list"
 import { serverLink } from "@glacis/domain/firewall/endpoint/server-link"
 import { keepInTouch } from "@glacis/domain/firewall/endpoint/upkeep"
@@ -25,7 +25,7 @@ const serverBehind = (backend: Backend): DeviceServer => ({
   malwarePage: (ecosystem, after) => Effect.mapError(backend.call(listMalware, { ecosystem, after }), toDomainError),
 })
 
-export interface EndpointOptions extends Pick<Device, "notify"> {
+export interface EndpointOptions extends Pick<EnrolledDevice, "notify"> {
   /** The server, called with `agentKey`. */
   readonly backend: Backend
   readonly agentKey: string
@@ -37,7 +37,7 @@ export interface EndpointOptions extends Pick<Device, "notify"> {
 /** Starts a device's proxy, which listens until the scope closes. `upkeep` must run for as long. */
 export const startEndpoint = Effect.fnUntraced(function* (settings: Settings, options: EndpointOptions) {
   const { backend, agentKey, port, intervalSeconds, failOpen, notify } = options
-  const device: Device = { server: serverBehind(backend), kept: keptFiles(settings.dataDir, agentKey), notify }
+  const device: EnrolledDevice = { server: serverBehind(backend), kept: keptFiles(settings.dataDir, agentKey), notify }
   const { main, mounts } = yield* proxyForAnyTool(settings, [])
   const link = yield* Effect.provideContext(serverLink(device), main.services)
   const onIncident = (incident: Incident) => void Effect.runFork(notify(describeIncident(incident)))
