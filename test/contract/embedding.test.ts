@@ -3,6 +3,10 @@ import { takeInventory } from "@glacis/adapters-formats/inventory/inventory"
 import { readOnlyLayer } from "@glacis/adapters-sql/lookups"
 import { AuditLog } from "@glacis/domain/firewall/audit/audit-log"
 import { evaluatePackages } from "@glacis/domain/firewall/evaluate"
+import { findExploitation } from "@glacis/domain/intel/exploitation/exploitation"
+import { ExploitationLookup } from "@glacis/domain/intel/exploitation/exploitation-lookup"
+import { VerdictLookup } from "@glacis/domain/intel/malware/verdict-lookup"
+import { AdvisoryLookup } from "@glacis/domain/packages/advisories/advisory-lookup"
 import { AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
 import { compileDossier } from "@glacis/domain/packages/advisories/assess"
 import { RegistryFacts } from "@glacis/domain/packages/registry/registry-facts"
@@ -85,6 +89,20 @@ it("syncs into a host's own advisory store and judges by it, though the same fil
   expect((await run(syncFrom(feeds))).filter(({ error }) => error !== null)).toEqual([])
   expect([...saved.keys()]).toContain("MAL-2025-1")
   expect(await run(verdictOnEvil)).toBe("block")
+})
+
+it.each([
+  ["AdvisoryLookup", AdvisoryLookup, { dossiers: () => Effect.succeed([]), isEmpty: Effect.succeed(false) }],
+  ["VerdictLookup", VerdictLookup, { find: () => Effect.succeed([]) }],
+])("gives no verdict when a host's %s leaves a key out", async (name, port, service) => {
+  const error = await glacis.runPromise(Effect.flip(Effect.provideService(verdictOnEvil, port, service)))
+  expect(error).toMatchObject({ code: "unavailable", detail: expect.stringContaining(`${name} must give one answer`) })
+})
+
+it("judges no exploitation when a host's lookup leaves a CVE out", async () => {
+  const service = { evidenceFor: () => Effect.succeed([]) }
+  const found = Effect.provideService(findExploitation(["CVE-2024-0001"]), ExploitationLookup, service)
+  expect((await glacis.runPromise(Effect.flip(found))).detail).toContain("It gave 0 for 1")
 })
 
 const factsThroughLookups = (environment) =>

@@ -3,6 +3,7 @@ import { condemned, malwareOf } from "../../intel/malware/malware-verdict.ts"
 import { VerdictLookup } from "../../intel/malware/verdict-lookup.ts"
 import type { MalwareDecision, OwnVerdicts } from "../../intel/malware/verdict-store.ts"
 import type { Linkage } from "../../kernel/errors.ts"
+import { oneAnswerEach } from "../../kernel/one-answer-each.ts"
 import { OpenStruct } from "../../kernel/shaping/visibility.ts"
 import type { PackageAdvisory } from "../../packages/advisories/advisory.ts"
 import { AdvisoryLookup } from "../../packages/advisories/advisory-lookup.ts"
@@ -77,8 +78,8 @@ export const findLinkages = Effect.fnUntraced(function* (
     const ecosystem = spelt === null ? undefined : findEcosystem(spelt)
     return { ecosystem, name: normaliseName(ecosystem, package_name), version }
   })
-  const dossiers = yield* advisoryLookup.dossiers(keys)
-  const ownVerdicts = yield* verdictLookup.find(keys)
+  const dossiers = yield* oneAnswerEach("AdvisoryLookup", keys, advisoryLookup.dossiers(keys))
+  const ownVerdicts = yield* oneAnswerEach("VerdictLookup", keys, verdictLookup.find(keys))
   return keys.map(({ ecosystem, version }, index): Linkage | undefined => {
     const found = linkageOf(dossiers[index], ownVerdicts[index], version, orgId)
     if (found !== undefined || ecosystem === undefined) return found

@@ -4,6 +4,7 @@ import { VerdictLookup } from "../../intel/malware/verdict-lookup.ts"
 import type { MalwareDecision, OwnVerdicts } from "../../intel/malware/verdict-store.ts"
 import { psOssScore } from "../../intel/scoring/formulas/ps-oss.ts"
 import { Unavailable } from "../../kernel/errors.ts"
+import { oneAnswerEach } from "../../kernel/one-answer-each.ts"
 import { AdvisoryLookup } from "../../packages/advisories/advisory-lookup.ts"
 import { nothingFound, type PackageDossier } from "../../packages/advisories/assess.ts"
 import { conventions, Ecosystem, findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
@@ -219,8 +220,8 @@ export const gatherFacts = Effect.fnUntraced(function* (
   const keys = requests.map(subjectOf)
   // A skill or an extension may share its name with a package, and has nothing else in common with it.
   const lookups = keys.map((key) => (isPackage(key.request) ? key : { ...key, ecosystem: undefined }))
-  const dossiers = yield* advisoryLookup.dossiers(lookups)
-  const ownVerdicts = yield* verdictLookup.find(lookups)
+  const dossiers = yield* oneAnswerEach("AdvisoryLookup", keys, advisoryLookup.dossiers(lookups))
+  const ownVerdicts = yield* oneAnswerEach("VerdictLookup", keys, verdictLookup.find(lookups))
   const answers = yield* registryFacts.lookUp(keys.map(queryOn))
   const feeds = new Map(Ecosystem.literals.map((ecosystem) => [ecosystem, feedGapsOf(coverage, ecosystem, now)]))
   const examined = keys.map((key, index) => {
