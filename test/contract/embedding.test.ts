@@ -86,9 +86,15 @@ it("syncs into a host's own advisory store and judges by it, though the same fil
   const run = (effect) => glacis.runPromise(Effect.provide(effect, ownStore))
 
   expect((await run(Effect.flip(verdictOnEvil))).detail).toContain("No package data is loaded")
+  // A record of its own does not give it the coverage of the database's store.
+  saved.set("ACME-1", { id: "ACME-1", ecosystems: ["npm"], packages: [] })
+  const { results } = await run(call(evaluatePackages, { packages: [evil] }))
+  expect(results).toMatchObject([{ action: "warn", gaps: [{ code: "not_synced" }] }])
   expect((await run(syncFrom(feeds))).filter(({ error }) => error !== null)).toEqual([])
   expect([...saved.keys()]).toContain("MAL-2025-1")
-  expect(await run(verdictOnEvil)).toBe("block")
+  expect((await run(call(evaluatePackages, { packages: [evil] }))).results).toMatchObject([
+    { action: "block", gaps: [] },
+  ])
 })
 
 it.each([

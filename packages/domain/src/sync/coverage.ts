@@ -9,7 +9,15 @@ export interface Coverage {
   readonly syncedAt: ReadonlyMap<string, number>
   /** A source that is not here has the usual limit. Times are in epoch milliseconds. */
   readonly ageing?: ReadonlyMap<string, { readonly limitDays?: number; readonly dataDate: number }>
+  /** How many records each source had after its last sync. */
+  readonly records?: ReadonlyMap<string, number>
 }
+
+/**
+ * Whether a store lacks what a sync left, as when a host has put a store of its own in place of the one that was filled.
+ * A few records may go in between, when another feed withdraws them.
+ */
+export const hasLostRecords = (held: number, synced: number): boolean => held < synced * 0.99
 
 /** Whether finding nothing in a source means something. The sample stands in for NVD and KEV. */
 export const isLoaded = ({ sample, syncedAt }: Coverage, source: string): boolean =>

@@ -1,6 +1,7 @@
 import { Cause, Clock, Effect, Exit, Option } from "effect"
 import type { Unavailable } from "../kernel/errors.ts"
 import { inBackground } from "./background.ts"
+import { hasLostRecords } from "./coverage.ts"
 import { type DataAge, isInFuture } from "./data-age.ts"
 import type { Source, SyncError, SyncRun, SyncTally } from "./source.ts"
 import { type Lease, SyncStore } from "./sync-store.ts"
@@ -79,10 +80,6 @@ const runLeased = Effect.fnUntraced(function* (
   return { source: source.name, records, error, ...tally } satisfies SyncReport
 }, Effect.uninterruptible)
 
-/** As when a host has put a store of its own in place of the one that was filled. A few go when another feed withdraws them. */
-const hasLostRecords = (source: Countable, { records }: Lease): Effect.Effect<boolean, Unavailable> =>
-  records === 0 ? Effect.succeed(false) : Effect.map(source.count, (count) => count < records / 2)
-
 /**
  * Runs one source under its lease and records how it went, whatever happens. A feed's failure is part of the report.
  * Gives nothing when another process has the source.
@@ -96,6 +93,7 @@ export const runSync = Effect.fn("runSync")(function* (
   const lease = yield* syncStore.acquire(source.name, options.notTriedSince)
   if (lease === undefined) return undefined
   // Its cursor would skip what the store lacks, and the source would then vouch for records that are not there.
-  const current = (yield* hasLostRecords(source, lease)) ? yield* lease.reset : lease
+  const isLost = lease.records > 0 && hasLostRecords(yield* source.count, lease.records)
+  const current = isLost ? yield* lease.reset : lease
   return yield* inBackground(runLeased(source, current, work, options))
 })

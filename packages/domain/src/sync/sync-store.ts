@@ -35,6 +35,7 @@ export const coverageOf = (
   return {
     sample,
     syncedAt: new Map(all.flatMap(({ name, succeededAt }) => (succeededAt === null ? [] : [[name, succeededAt]]))),
+    records: new Map(all.map(({ name, records }) => [name, records])),
     ageing: new Map(all.map((state) => [state.name, ageingOf(state)])),
   }
 }
