@@ -1,6 +1,6 @@
 import { admitsException } from "@glacis/domain/firewall/exceptions/admits-exception"
 import { type AgentDecision, agentVerdict } from "@glacis/domain/firewall/installs/agent-decision"
-import type { Forecast } from "@glacis/domain/firewall/installs/forecast"
+import type { InstallForecast } from "@glacis/domain/firewall/installs/forecast"
 import { knownVerdict, type ScanResult } from "@glacis/domain/inventory/scan"
 import { plural } from "@glacis/domain/kernel/text"
 import { isBlockedMalware, moveAdvice } from "@glacis/domain/policy/advice"
@@ -55,7 +55,7 @@ const concernOf = (result: ScanResult, report: Judgement): string => {
     : verdictOf(result)
 }
 
-export const answerFor = (report: Judgement, forecast: Forecast): Answer => {
+export const answerFor = (report: Judgement, forecast: InstallForecast): Answer => {
   const { doubts, tampered, isEstimate } = forecast
   const { decision, blocked, suspect, gaps } = agentVerdict(report, forecast)
   if (decision === "deny") {

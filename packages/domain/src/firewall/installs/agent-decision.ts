@@ -1,7 +1,7 @@
 import { Cause, Effect } from "effect"
 import type { ReportGap } from "../../inventory/report-gaps.ts"
 import { knownVerdict, type ScanReport, type ScanResult } from "../../inventory/scan.ts"
-import type { Forecast } from "./forecast.ts"
+import type { InstallForecast } from "./forecast.ts"
 
 /** Undefined leaves the call to the agent's own permission rules. */
 export type AgentDecision = "allow" | "ask" | "deny" | undefined
@@ -26,7 +26,7 @@ const needsPerson = (result: ScanResult): boolean => {
 /** An `allow` skips the user's own prompt, so it is only for a command of which every effect was judged. */
 export const agentVerdict = (
   { results, gaps }: Pick<ScanReport, "results" | "gaps">,
-  { doubts, tampered, isEstimate, doesMore }: Omit<Forecast, "packages" | "unchecked">,
+  { doubts, tampered, isEstimate, doesMore }: Omit<InstallForecast, "packages" | "unchecked">,
 ): AgentVerdict => {
   const blocked = results.filter((result) => knownVerdict(result).action === "block")
   const suspect = results.filter(needsPerson)

@@ -22,7 +22,7 @@ export interface ProjectRegistries {
 }
 
 /** What a command is expected to install, and how far that can be relied on. */
-export interface Forecast extends Pick<Inventory, "packages" | "unchecked"> {
+export interface InstallForecast extends Pick<Inventory, "packages" | "unchecked"> {
   /** Why it may install what is not listed. */
   readonly doubts: ReadonlyArray<string>
   /** Locked entries whose hash is not the registry's. */
@@ -59,7 +59,7 @@ const unknownRegistry = "https://registry.invalid"
 export const forecastInstalls = Effect.fnUntraced(function* (
   expansion: Expansion,
   { main, indexesFor, hasSeveral }: ProjectRegistries,
-): Effect.fn.Return<Forecast, never, Resolver | DownloadVerifier> {
+): Effect.fn.Return<InstallForecast, never, Resolver | DownloadVerifier> {
   const resolver = yield* Resolver
   const doubts = expansion.open.filter((each) => each.kind === "doubt")
   const named = expansion.open.filter((each) => each.kind === "package")
@@ -118,8 +118,11 @@ export const forecastInstalls = Effect.fnUntraced(function* (
 })
 
 /** The forecast of a whole command line. Undefined when it installs nothing, and so is not Glacis's to answer. */
-export const joinForecasts = (parts: ReadonlyArray<Forecast>, doesMore: boolean): Forecast | undefined => {
-  const whole: Forecast = {
+export const joinForecasts = (
+  parts: ReadonlyArray<InstallForecast>,
+  doesMore: boolean,
+): InstallForecast | undefined => {
+  const whole: InstallForecast = {
     packages: parts.flatMap(({ packages }) => packages),
     unchecked: parts.flatMap(({ unchecked }) => unchecked),
     doubts: parts.flatMap(({ doubts }) => doubts),

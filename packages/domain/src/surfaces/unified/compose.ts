@@ -64,7 +64,7 @@ const disclose = ({ feeds, findings = new Map(), notes = [] }: Composed<unknown>
   }
 }
 
-export interface Expansion {
+export interface ExpandedBlocks {
   readonly blocks: ReadonlyArray<BlockName>
   readonly licence: BundleLicence
   readonly audience: Audience
@@ -74,7 +74,7 @@ export interface Expansion {
  * The licence decides which blocks are composed, and the audience which are visible. A hidden block leaves no trace in
  * the reply.
  */
-export const expand = Effect.fnUntraced(function* (base: Envelope, subject: PackageSubject, expansion: Expansion) {
+export const expand = Effect.fnUntraced(function* (base: Envelope, subject: PackageSubject, expansion: ExpandedBlocks) {
   const { blocks, licence, audience } = expansion
   const seen = blocks.filter((name) => reaches(audience, visibilityOf(Expanded.fields[name].ast)?.from ?? "internal"))
   const outcomes = yield* Effect.forEach(
