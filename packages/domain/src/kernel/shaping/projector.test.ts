@@ -52,3 +52,18 @@ it.each([
 ])("refuses a struct in %s, whose hidden fields it would pass on", (_, inner) => {
   expect(() => project(OpenStruct({ inner }), { audience: "free", flags: new Set() }, {})).toThrow("plain structs")
 })
+
+it("gives the same bytes whether a struct had to be copied or not, and leaves the value as it was", () => {
+  const Pair = OpenStruct({ first: Schema.Int, inner: Inner })
+  const bytesOf = (given) => JSON.stringify(project(Pair, { audience: "free", flags: new Set() }, Object.freeze(given)))
+  const inner = { score: 1 }
+  class Row {
+    first = 1
+    inner = {}
+    toJSON() {
+      return "secret"
+    }
+  }
+  const spellings = [{ first: 1, inner }, { inner, first: 1 }, { first: 1, inner: {}, other: 2 }, new Row()]
+  expect(new Set(spellings.map(bytesOf))).toEqual(new Set(['{"first":1,"inner":{}}']))
+})

@@ -23,17 +23,41 @@ interface Field {
   readonly project: Projector
 }
 
-const copierOf =
-  (fields: ReadonlyArray<Field>): Projector =>
-  (value) => {
+type Struct = Readonly<Record<string, unknown>>
+
+const copyOf = (value: Struct, fields: ReadonlyArray<Field>): Struct => {
+  const shaped: Record<string, unknown> = {}
+  for (const { name, project } of fields) {
+    const field = value[name]
+    if (field !== undefined) shaped[name] = project(field)
+  }
+  return shaped
+}
+
+/** Whether a copy would have the same fields in the same order, so that nobody can tell which of the two they got. */
+const hasNothingToHide = (value: Struct, fields: ReadonlyArray<Field>): boolean => {
+  let at = 0
+  for (const name in value) {
+    while (at < fields.length && fields[at]?.name !== name) at++
+    if (at === fields.length || value[name] === undefined) return false
+  }
+  return Object.getPrototypeOf(value) === Object.prototype
+}
+
+/** Most of an evaluation's thousands of structs hide nothing, and copying them all would take a tenth of its time. */
+const structProjector = (fields: ReadonlyArray<Field>): Projector => {
+  const nested = fields.filter(({ project }) => project !== keep)
+  return (value) => {
     if (!Predicate.isObject(value)) return value
-    const shaped: Record<string, unknown> = {}
-    for (const { name, project } of fields) {
-      const field = value[name]
-      if (field !== undefined) shaped[name] = project === keep ? field : project(field)
+    if (!hasNothingToHide(value, fields)) return copyOf(value, fields)
+    let shaped: Struct = value
+    for (const { name, project } of nested) {
+      const field = project(value[name])
+      if (field !== value[name]) shaped = { ...shaped, [name]: field }
     }
     return shaped
   }
+}
 
 const compileObject = (ast: SchemaAST.Objects, view: View): Projector => {
   const [entries] = ast.indexSignatures
@@ -46,7 +70,7 @@ const compileObject = (ast: SchemaAST.Objects, view: View): Projector => {
         ? Object.fromEntries(Object.entries(value).map(([key, entry]) => [key, projectEntry(entry)]))
         : value
   }
-  return copierOf(
+  return structProjector(
     ast.propertySignatures
       .filter(({ type }) => isVisible(type, view))
       .map(({ name, type }) => ({ name: String(name), project: compile(type, view) })),
@@ -75,7 +99,7 @@ const compileAlternatives = (types: ReadonlyArray<SchemaAST.AST>, view: View): P
 }
 
 /**
- * Copies the fields that the view may see, and nothing that the schema does not declare. The schema is walked once for
- * the whole value, which takes microseconds, so nothing is kept between calls.
+ * Gives the fields that the view may see, and nothing that the schema does not declare. The result may share parts with
+ * the value. The schema is walked once for the whole value, which takes microseconds, so nothing is kept between calls.
  */
 export const project = (schema: Schema.Top, view: View, value: unknown): unknown => compile(schema.ast, view)(value)

@@ -103,6 +103,7 @@ const make = Effect.gen(function* () {
   }
 
   const recentAttempt = (query: Routed, release: Release | undefined, now: number): Attempt | undefined => {
+    if (query.home.access !== "open") return undefined
     const attempt = attempts.get(idOf(query))
     const isAbsence = release === undefined && query.version !== undefined && attempt?.failure === undefined
     return attempt && now - attempt.at < (isAbsence ? absenceHoldsMillis : quietMillis) ? attempt : undefined
