@@ -20,6 +20,8 @@ export const PackageInput = Schema.Struct({
   unpinned: Optional(
     Schema.Boolean.annotate({ description: "The version is a range, so only advisories for all versions match" }),
   ),
+  dev: Optional(Schema.Boolean.annotate({ description: "The project needs it for development alone" })),
+  direct: Optional(Schema.Boolean.annotate({ description: "The project itself asks for it" })),
 })
 
 /** The firewall's verdict on up to 500 releases. It audits them, and queues an approval for each that is held. */

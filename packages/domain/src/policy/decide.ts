@@ -35,7 +35,7 @@ interface Outcome {
 
 /** The action on one release and what decided it. An allow with `gaps` is unchecked, not clean. */
 export interface Decision extends Outcome {
-  /** The rules whose conditions needed unknown facts, and which therefore followed their `on_unknown`. */
+  /** The rules whose conditions needed unknown facts. Those that counted all the same are in `matchingRules`. */
   readonly undecidable: ReadonlyArray<{ readonly rule: Rule; readonly conditions: ReadonlyArray<string> }>
   /** An entry allowed what the rules would not have. */
   readonly lifted: boolean
@@ -56,6 +56,9 @@ export const compilePolicy = (all: ReadonlyArray<Rule>, entries: ReadonlyArray<A
 
 const byDefault: DecidedBy = { kind: "default", reason: "No rule matches" }
 
+const isBelowWarning = (match: RuleMatch | undefined): boolean =>
+  strengthOf(match?.rule.action ?? "allow") < strengthOf("warn")
+
 const outcomeOf = (
   matches: ReadonlyArray<RuleMatch>,
   entries: ReadonlyArray<AllowlistEntry>,
@@ -65,17 +68,18 @@ const outcomeOf = (
   const [entry] = entries
   const inForce = entry === undefined ? matches : entry.verdict === "allow" ? notLifted(matches, entries, facts) : []
   const deciding = strongestOf(inForce)
-  if (deciding !== undefined) {
-    const { rule, fit } = deciding
-    const decidedBy: DecidedBy = { kind: "rule", id: rule.rule_id, reason: ruleReason(rule, fit, facts) }
-    return { action: rule.action, decidedBy, matchingRules, deciding }
-  }
-  if (entry === undefined && facts.namesakeReport !== undefined)
+  // A rule that only allows or logs must not hide this warning.
+  if (entry === undefined && facts.namesakeReport !== undefined && isBelowWarning(deciding))
     return {
       action: "warn",
       decidedBy: { kind: "default", reason: namesakeReason(facts.namesakeReport) },
       matchingRules,
     }
+  if (deciding !== undefined) {
+    const { rule, fit } = deciding
+    const decidedBy: DecidedBy = { kind: "rule", id: rule.rule_id, reason: ruleReason(rule, fit, facts) }
+    return { action: rule.action, decidedBy, matchingRules, deciding }
+  }
   if (entry === undefined) return { action: "allow", decidedBy: byDefault, matchingRules }
   const kind = entry.overridable ? "allowlist" : "floor"
   return { action: entry.verdict, decidedBy: { kind, id: entry.id, reason: entryReason(entry) }, matchingRules }
@@ -90,7 +94,8 @@ export const decide = (policy: FirewallPolicy, cascade: Cascade, given: PackageF
   for (const { rule, test } of rules) {
     const fit = test(facts)
     if (fit === undefined) continue
-    if (fit.unknown.length > 0) undecidable.push({ rule, conditions: fit.unknown })
+    if (fit.unknown.length + fit.assumed.length > 0)
+      undecidable.push({ rule, conditions: [...fit.unknown, ...fit.assumed] })
     if (counts(rule, fit)) matches.push({ rule, test, fit })
   }
 

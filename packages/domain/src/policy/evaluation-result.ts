@@ -121,7 +121,7 @@ export const toEvaluationResult = (
     unknown_conditions: decision.undecidable.map(({ rule, conditions }) => ({
       rule_id: rule.rule_id,
       conditions,
-      on_unknown: rule.on_unknown,
+      on_unknown: matchingRules.includes(rule) ? "match" : "skip",
     })),
   }
   if (facts.unchecked !== null) result.unchecked = facts.unchecked

@@ -1,8 +1,7 @@
 import { Schema } from "effect"
-import { mayBeMalware } from "../intel/malware/malware-facts.ts"
 import { compileDossier } from "../packages/advisories/assess.ts"
 import { findRelease } from "../packages/registry/listing.ts"
-import type { PackageFacts } from "./facts/facts.ts"
+import { isSuspected, type PackageFacts } from "./facts/facts.ts"
 import type { Examined } from "./facts/gather-facts.ts"
 
 export const recommendationFields = {
@@ -15,9 +14,6 @@ export const recommendationFields = {
 export type Recommendation = Schema.Struct.Type<typeof recommendationFields>
 
 const none: Recommendation = { recommended_version: "", recommended_version_leaves: [] }
-
-const isSuspected = (facts: PackageFacts): boolean =>
-  (facts.malware !== null && facts.malware.verdict !== "CLEAN") || mayBeMalware(facts)
 
 /** After the policy has refused this many versions in a row, it is taken to refuse the whole package. */
 const mostTried = 50

@@ -29,6 +29,8 @@ type KindOf<Value> = Value extends number ? NumberKind : Value extends boolean ?
 
 export type ConditionKind = ListKind | NumberKind | SwitchKind
 
+const placeHint = "Also holds where that is not known, as at an install, and always for malware."
+
 /** The mapped type makes it a compile error when the server gains a condition that is missing here. */
 export const conditionKinds: { readonly [Name in ConditionName]-?: KindOf<NonNullable<Conditions[Name]>> } = {
   ecosystems: { kind: "list", label: "Ecosystem is", options: ecosystems },
@@ -60,6 +62,8 @@ export const conditionKinds: { readonly [Name in ConditionName]-?: KindOf<NonNul
   has_install_script: { kind: "switch", label: "Runs a script on install", opposite: "Runs no script on install" },
   typosquat: { kind: "switch", label: "Name imitates a popular one", opposite: "Name imitates no popular one" },
   unchecked: { kind: "switch", label: "No data covers it", opposite: "Data covers it" },
+  dev: { kind: "switch", label: "Needed for development alone", opposite: "Needed in production", hint: placeHint },
+  direct: { kind: "switch", label: "A direct dependency", opposite: "An indirect dependency", hint: placeHint },
 }
 
 export const isCondition = (name: string): name is ConditionName => Object.hasOwn(conditionKinds, name)

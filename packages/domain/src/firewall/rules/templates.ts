@@ -8,6 +8,7 @@ import { ruleReaders } from "./rule-input.ts"
 
 const stricter: ReadonlyArray<Pick<Rule, "name" | "action" | "conditions">> = [
   { name: "Block critical flaws that have a fix", action: "block", conditions: { min_cvss: 9, fix_available: true } },
+  { name: "Block critical flaws in production", action: "block", conditions: { min_cvss: 9, dev: false } },
   { name: "Hold likely exploits", action: "require_approval", conditions: { min_epss: 0.5 } },
   { name: "Hold packages compromised lately", action: "require_approval", conditions: { compromised_within_days: 30 } },
   {

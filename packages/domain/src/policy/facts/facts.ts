@@ -1,5 +1,5 @@
 import { Schema } from "effect"
-import type { MalwareFacts } from "../../intel/malware/malware-facts.ts"
+import { type MalwareFacts, mayBeMalware } from "../../intel/malware/malware-facts.ts"
 import type { Finding } from "../../packages/advisories/finding.ts"
 import type { Ecosystem, PackageRef } from "../../packages/ecosystem.ts"
 import type { LicenseCategory } from "../../packages/registry/license-category.ts"
@@ -15,6 +15,10 @@ export interface PackageRequest extends PackageRef {
   readonly unpinned?: boolean | null | undefined
   /** The registry that the caller's settings name for the package, when that is not the public one. */
   readonly registry?: string | null | undefined
+  /** Every path from the project to the release is for development. */
+  readonly dev?: boolean | null | undefined
+  /** The project itself asks for the package. */
+  readonly direct?: boolean | null | undefined
 }
 
 /** What is known about one release. An absent optional fact is unknown, which is not the same as false. */
@@ -60,4 +64,11 @@ export interface PackageFacts {
   readonly typosquat?: boolean | undefined
   /** The popular name behind `typosquat`. */
   readonly imitates?: string | null | undefined
+  /** The release's place in a project. An install has no project, so both are unknown there. */
+  readonly dev?: boolean | undefined
+  readonly direct?: boolean | undefined
 }
+
+/** The release is malware, is suspected of it, or has a malware report that may cover it. */
+export const isSuspected = (facts: PackageFacts): boolean =>
+  (facts.malware !== null && facts.malware.verdict !== "CLEAN") || mayBeMalware(facts)

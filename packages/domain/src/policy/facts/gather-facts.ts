@@ -165,6 +165,8 @@ export const toExamined = (
     hasInstallScript: release?.hasInstallScript,
     typosquat: imitates === undefined ? undefined : imitates !== null,
     imitates,
+    dev: request.dev ?? undefined,
+    direct: request.direct ?? undefined,
   }
   facts.psOssScore = psOssScore(facts)
   const factsAt: Examined["factsAt"] = (other, itsRelease) => {

@@ -3,7 +3,7 @@ import { memoised } from "../../kernel/memoised.ts"
 import type { Finding } from "../../packages/advisories/finding.ts"
 import { severityBands } from "../../packages/advisories/severity.ts"
 import { type Ecosystem, findEcosystem, normaliseName } from "../../packages/ecosystem.ts"
-import type { PackageFacts } from "../facts/facts.ts"
+import { isSuspected, type PackageFacts } from "../facts/facts.ts"
 import { compileGlobs } from "./glob.ts"
 import type { Conditions } from "./rule.ts"
 
@@ -12,7 +12,8 @@ type Truth = boolean | undefined
 
 type Wanted = Required<Conditions>
 type FindingCondition = "min_cvss" | "min_epss" | "actively_exploited" | "fix_available"
-type PackageCondition = Exclude<keyof Wanted, FindingCondition>
+type PlaceCondition = "dev" | "direct"
+type PackageCondition = Exclude<keyof Wanted, FindingCondition | PlaceCondition>
 
 const ifKnown = <Fact>(fact: Fact | undefined, test: (fact: Fact) => boolean): Truth =>
   fact === undefined ? undefined : test(fact)
@@ -117,6 +118,15 @@ const findingTests: { readonly [Name in FindingCondition]: (wanted: Wanted[Name]
   fix_available: (wanted) => (finding) => (finding.fixedVersion !== null) === wanted,
 }
 
+/** Malware runs wherever it is installed, so its place in the project is treated as unknown and excuses nothing. */
+const placeTest =
+  (name: PlaceCondition) =>
+  (wanted: boolean) =>
+  (facts: PackageFacts): Truth =>
+    isSuspected(facts) ? undefined : ifKnown(facts[name], (is) => is === wanted)
+
+const placeTests = { dev: placeTest("dev"), direct: placeTest("direct") }
+
 interface Named<Test> {
   readonly name: string
   readonly test: Test
@@ -137,6 +147,8 @@ const given = <Name extends keyof Wanted, Test>(
 /** A rule's conditions, of which none is false. They all hold when `unknown` is empty. */
 export interface ConditionsMatch {
   readonly unknown: ReadonlyArray<string>
+  /** Conditions on the release's place that are unknown. They hold whatever the rule's `on_unknown` says. */
+  readonly assumed: ReadonlyArray<string>
   /** The one finding for which the vulnerability conditions hold. */
   readonly finding?: Finding
 }
@@ -160,17 +172,20 @@ const runTests = <Subject>(
 
 export const compileConditions = (conditions: Conditions): ((facts: PackageFacts) => ConditionsMatch | undefined) => {
   const ofPackage = given<PackageCondition, (facts: PackageFacts) => Truth>(packageTests, conditions)
+  const ofPlace = given<PlaceCondition, (facts: PackageFacts) => Truth>(placeTests, conditions)
   const ofFinding = given<FindingCondition, FindingTest>(findingTests, conditions)
   return (facts) => {
     if (ofFinding.length > 0 && facts.findings.length === 0) return undefined
     const unknown = runTests(ofPackage, facts, facts)
     if (unknown === undefined) return undefined
-    if (ofFinding.length === 0) return { unknown }
+    const assumed = runTests(ofPlace, facts, facts)
+    if (assumed === undefined) return undefined
+    if (ofFinding.length === 0) return { unknown, assumed }
     let possible: ConditionsMatch | undefined
     for (const finding of facts.findings) {
       const open = runTests(ofFinding, finding, facts)
-      if (open?.length === 0) return { unknown, finding }
-      if (open !== undefined) possible ??= { unknown: [...unknown, ...open], finding }
+      if (open?.length === 0) return { unknown, assumed, finding }
+      if (open !== undefined) possible ??= { unknown: [...unknown, ...open], assumed, finding }
     }
     return possible
   }

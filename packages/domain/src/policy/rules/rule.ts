@@ -34,6 +34,8 @@ export const Conditions = OpenStruct(
       has_install_script: Schema.Boolean,
       typosquat: Schema.Boolean,
       unchecked: Schema.Boolean,
+      dev: Schema.Boolean,
+      direct: Schema.Boolean,
     },
     Schema.optionalKey,
   ),
