@@ -8,9 +8,13 @@ import { loadCommands } from "./commands.ts"
 import { exitWith, notify } from "./terminal/output.ts"
 import { clearProgress } from "./terminal/progress.ts"
 
-const glacis = Command.make("glacis").pipe(
-  Command.withDescription("Vulnerability intelligence and a package firewall"),
-  Command.withSubcommands(await loadCommands(process.argv[2])),
+const glacis = Effect.map(
+  Effect.promise(() => loadCommands(process.argv[2])),
+  (commands) =>
+    Command.make("glacis").pipe(
+      Command.withDescription("Vulnerability intelligence and a package firewall"),
+      Command.withSubcommands(commands),
+    ),
 )
 
 const rootMessage = (error: unknown): string => {
@@ -42,7 +46,7 @@ process.on("uncaughtException", (error) => {
 
 const interrupted = 130
 
-Command.run(glacis, { version }).pipe(
+Effect.flatMap(glacis, Command.run({ version })).pipe(
   Effect.catch(report),
   Effect.catchDefect((defect) => report(`unexpected failure: ${Cause.pretty(Cause.die(defect))}`)),
   Effect.provide(NodeServices.layer),
