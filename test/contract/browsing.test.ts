@@ -72,7 +72,7 @@ describe("packages", () => {
         },
       ],
       total: 1,
-      not_synced: ["Go", "crates.io", "RubyGems", "NuGet", "Packagist"],
+      not_synced: ["Go", "crates.io", "RubyGems", "NuGet", "Packagist", "Pub", "Hex", "SwiftURL"],
     })
   })
 

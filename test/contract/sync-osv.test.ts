@@ -158,3 +158,13 @@ it("reads a folder again only when its files have changed, and still tells what 
     expect(await app.load(broken)).toMatchObject([{ error: expect.stringContaining("cut short") }])
   expect(await app.load(files)).toMatchObject([{ read: 1, error: null }])
 })
+
+it("passes over the archives of ecosystems that it does not match, in a copy of the whole bucket", async () => {
+  const files = {
+    "osv/Hex/all.zip": await osvZip([osvRecord("MAL-9", "Hex", "Evil")]),
+    "osv/Red Hat/all.zip": await zipOf([["RHSA-1.json", "not read"]]),
+  }
+  expect(await app.load(files)).toHaveLength(1)
+  expect(await app.sourceStatus("osv-hex")).toMatchObject({ records: 1, rejected_records: 0 })
+  expect(await actionOf("hex evil 1.0.0")).toBe("block")
+})

@@ -6,6 +6,7 @@ import { glacis } from "../support/cli.ts"
 import { corpus } from "../support/corpus.ts"
 import { embeddedDatabase } from "../support/database.ts"
 import { cycloneDxErrors, sarifErrors } from "../support/schemas.ts"
+import { differencesFrom, expectedPackages } from "../support/wide.ts"
 
 /** Where osv-scanner 2.2.2 says otherwise, and why Glacis is right. "-" is the scanner's alone, "+" is Glacis's. */
 const differences = {
@@ -57,26 +58,8 @@ afterAll(() => app.stop())
 it.each(projects.filter((project) => existsSync(corpus("lockfiles", project, "expected.json"))))(
   "%s has the packages and advisories that osv-scanner finds",
   async (project) => {
-    const expected = JSON.parse(readFileSync(corpus("lockfiles", project, "expected.json"), "utf8")).packages
-    const theirs = new Map(expected.map(({ name, version, advisories }) => [`${name}@${version}`, advisories]))
-    const { results } = (await scan(project)).json()
-    const ours = new Map(
-      results.map((result) => [
-        `${result.package}@${result.version}`,
-        result.findings.map(({ id, aliases }) => [id, ...aliases]),
-      ]),
-    )
-    const found = [
-      ...[...theirs.keys()].filter((release) => !ours.has(release)).map((release) => `- ${release}`),
-      ...[...ours].flatMap(([release, findings]) => {
-        const ids = theirs.get(release)
-        if (ids === undefined) return [`+ ${release}`]
-        return [
-          ...ids.filter((id) => !findings.flat().includes(id)).map((id) => `- ${release} ${id}`),
-          ...findings.filter((names) => !names.some((id) => ids.includes(id))).map(([id]) => `+ ${release} ${id}`),
-        ]
-      }),
-    ]
+    const expected = expectedPackages(corpus("lockfiles", project, "expected.json"))
+    const found = differencesFrom(expected, (await scan(project)).json().results)
     const { why, only, count = 0 } = differences[project] ?? {}
     expect(found.filter((difference) => !only?.test(difference))).toEqual([])
     expect(found, why).toHaveLength(count)

@@ -12,24 +12,29 @@ const tables = {
   maven: "Maven",
   rubygems: "RubyGems",
   packagist: "Packagist",
+  pub: "Pub",
 }
 
-it.each(readdirSync(corpus("vectors/version-order")).filter((name) => name.endsWith(".txt")))(
-  "orders %s both ways",
-  (file) => {
-    const scheme = conventions[tables[file.split("-")[0]]].versions
-    const order = (a, b) => ["<", "=", ">"][Math.sign(scheme.compare(scheme.parse(a), scheme.parse(b))) + 1]
-    const lines = readFileSync(corpus("vectors/version-order", file), "utf8")
-      .split("\n")
-      .filter((line) => !/^(#|\/\/|\s*$)/.test(line))
-    const wrong = lines.filter((line) => {
-      const [a, relation, b] = line.split(" ")
-      return order(a, b) !== relation || order(b, a) !== { "<": ">", "=": "=", ">": "<" }[relation]
-    })
-    expect(lines.length).toBeGreaterThan(20)
-    expect(wrong).toEqual([])
-  },
+const orderings = ["vectors/version-order", "wide/vectors/version-order"].flatMap((folder) =>
+  readdirSync(corpus(folder)).flatMap((file) => {
+    const ecosystem = tables[file.split("-")[0]]
+    return ecosystem && file.endsWith(".txt") ? { folder, file, ecosystem } : []
+  }),
 )
+
+it.each(orderings)("orders $file both ways", ({ folder, file, ecosystem }) => {
+  const scheme = conventions[ecosystem].versions
+  const order = (a, b) => ["<", "=", ">"][Math.sign(scheme.compare(scheme.parse(a), scheme.parse(b))) + 1]
+  const lines = readFileSync(corpus(folder, file), "utf8")
+    .split("\n")
+    .filter((line) => !/^(#|\/\/|\s*$)/.test(line))
+  const wrong = lines.filter((line) => {
+    const [a, relation, b] = line.split(" ")
+    return order(a, b) !== relation || order(b, a) !== { "<": ">", "=": "=", ">": "<" }[relation]
+  })
+  expect(lines.length).toBeGreaterThan(20)
+  expect(wrong).toEqual([])
+})
 
 const operations = {
   parse: parsePurl,

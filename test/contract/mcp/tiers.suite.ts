@@ -125,7 +125,7 @@ export default (world) => {
 
   describe("check_packages", () => {
     it("gives the verdict, the reason and the version to move to, and never calls the unchecked safe", async () => {
-      const packages = [evil, { ...evil, name: "risky" }, { ecosystem: "hex", name: "plug", version: "1.0.0" }]
+      const packages = [evil, { ...evil, name: "risky" }, { ecosystem: "cran", name: "plug", version: "1.0.0" }]
       const lines = (await world.as.mcp.text("check_packages", { packages }))
         .split("\n")
         .filter((line) => line[0] === "-")

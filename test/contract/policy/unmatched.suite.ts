@@ -48,7 +48,7 @@ describe("a block that would block nothing", () => {
     const replies = await Promise.all(entries.map((entry) => bodyOf(admin.post("allowlist", entry))))
     expect(replies.map(({ detail }) => detail)).toEqual(causes)
     expect(await statusOf(admin.get("explain?ecosystem=nmp&name=evil&version=1.0.1"))).toBe(422)
-    expect(await statusOf(admin.post("allowlist", block({ ecosystem: "hex" })))).toBe(200)
+    expect(await statusOf(admin.post("allowlist", block({ ecosystem: "cran" })))).toBe(200)
   })
 
   it("is one for a revoked device, for which nothing is asked or approved either", async () => {

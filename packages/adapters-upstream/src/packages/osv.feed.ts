@@ -1,6 +1,7 @@
-import { basename } from "node:path"
+import { basename, dirname } from "node:path"
 import { AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
 import { Ecosystem, findEcosystem } from "@glacis/domain/packages/ecosystem"
+import { lacksFeed } from "@glacis/domain/packages/misnamed-ecosystem"
 import { advisorySource } from "@glacis/domain/sync/coverage"
 import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"
 import { Duration, Effect } from "effect"
@@ -12,6 +13,9 @@ import { unknownOriginsKey } from "./osv-removal.ts"
 
 const folderEcosystem = (path: string): Ecosystem | undefined =>
   path.includes("/") ? findEcosystem(path.slice(0, path.indexOf("/"))) : undefined
+
+/** A copy of OSV's whole bucket also has the archives of ecosystems that Glacis does not match. */
+const isForeignExport = (path: string): boolean => basename(path) === "all.zip" && lacksFeed(dirname(path))
 
 const exportWords = new RegExp(`${Ecosystem.literals.join("|")}|all|osv|export|latest|copy|[^a-z]`, "gi")
 
@@ -54,7 +58,8 @@ export const osvFeeds: ReadonlyArray<Feed> = Ecosystem.literals.map((ecosystem) 
   every: Duration.minutes(10),
   defaultUrl: "https://storage.googleapis.com/osv-vulnerabilities",
   pull: (run, { url }) => pullEcosystem(run, below(url, ecosystem), ecosystem),
-  recognises: (path) => /\.(zip|json)$/i.test(path) && (folderEcosystem(path) ?? ecosystem) === ecosystem,
+  recognises: (path) =>
+    /\.(zip|json)$/i.test(path) && !isForeignExport(path) && (folderEcosystem(path) ?? ecosystem) === ecosystem,
   load: (run, file, path) => load(run, file, path, ecosystem),
   count: AdvisoryStore.use((store) => store.count(ecosystem)),
 }))

@@ -9,4 +9,7 @@ export const ecosystems: ReadonlyArray<Ecosystem> = [
   "RubyGems",
   "NuGet",
   "Packagist",
+  "Pub",
+  "Hex",
+  "SwiftURL",
 ]

@@ -5,6 +5,7 @@ const purlTypes: ReadonlyMap<string, string> = new Map<Ecosystem, string>([
   ["crates.io", "cargo"],
   ["RubyGems", "gem"],
   ["Packagist", "composer"],
+  ["SwiftURL", "swift"],
 ])
 
 export type Named = Omit<PackageRef, "version"> & { readonly version?: string | null | undefined }

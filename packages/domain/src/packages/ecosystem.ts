@@ -1,13 +1,26 @@
 import { Schema } from "effect"
 import { mavenVersion } from "./versions/maven.ts"
 import { packagistVersion } from "./versions/packagist.ts"
+import { pubVersion } from "./versions/pub.ts"
 import { pypiVersion } from "./versions/pypi.ts"
 import { rubygemsVersion } from "./versions/rubygems.ts"
 import type { VersionScheme } from "./versions/scheme.ts"
 import { goVersion, nugetVersion, semver } from "./versions/semver.ts"
 
 /** By their OSV names. */
-export const Ecosystem = Schema.Literals(["npm", "PyPI", "Go", "crates.io", "Maven", "RubyGems", "NuGet", "Packagist"])
+export const Ecosystem = Schema.Literals([
+  "npm",
+  "PyPI",
+  "Go",
+  "crates.io",
+  "Maven",
+  "RubyGems",
+  "NuGet",
+  "Packagist",
+  "Pub",
+  "Hex",
+  "SwiftURL",
+])
 export type Ecosystem = typeof Ecosystem.Type
 
 interface Conventions {
@@ -26,6 +39,13 @@ const lowerCase = (name: string): string => name.toLowerCase()
  */
 const goPath = (path: string): string => (path === "std" ? "stdlib" : lowerCase(path))
 
+/** Swift has no registry, so a package goes by its repository's address: the host and the path, however it is cloned. */
+const repositoryPath = (address: string): string =>
+  address
+    .replace(/^[a-z][a-z+]*:\/\/([^/]*@)?([^/:]+)(:\d+(?=\/))?/i, "$2")
+    .replace(/^([^/]*@)?(www\.)?([^/:]+)[:/]/i, "$3/")
+    .replace(/(\.git)?\/?$/i, "")
+
 export const conventions: Readonly<Record<Ecosystem, Conventions>> = {
   npm: { purlType: "npm", versions: semver, normalise: asPublished },
   PyPI: { purlType: "pypi", versions: pypiVersion, normalise: (name) => lowerCase(name).replace(/[-_.]+/g, "-") },
@@ -35,6 +55,9 @@ export const conventions: Readonly<Record<Ecosystem, Conventions>> = {
   RubyGems: { purlType: "gem", versions: rubygemsVersion, normalise: asPublished },
   NuGet: { purlType: "nuget", versions: nugetVersion, normalise: lowerCase },
   Packagist: { purlType: "composer", versions: packagistVersion, normalise: lowerCase },
+  Pub: { purlType: "pub", versions: pubVersion, normalise: lowerCase },
+  Hex: { purlType: "hex", versions: semver, normalise: lowerCase },
+  SwiftURL: { purlType: "swift", versions: semver, normalise: (name) => lowerCase(repositoryPath(name)) },
 }
 
 const byAnyName = new Map(

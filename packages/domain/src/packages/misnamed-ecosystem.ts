@@ -9,6 +9,9 @@ const otherNames: Readonly<Record<Ecosystem, string>> = {
   RubyGems: "ruby gems bundler",
   NuGet: "dotnet net",
   Packagist: "php",
+  Pub: "dart flutter pubdev",
+  Hex: "elixir erlang mix hexpm",
+  SwiftURL: "swiftpm spm",
 }
 
 const byOtherName = new Map(
@@ -18,9 +21,9 @@ const byOtherName = new Map(
 /** The purl types and OSV ecosystems that Glacis has no feed for, by their letters. */
 const withoutFeed = new Set(
   `agentskill almalinux alpaquita alpine alpm android apk bazel bioconductor bitbucket bitnami chainguard cocoapods
-  conan conda cpan cran deb debian docker generic ghc git github githubactions hackage hex huggingface julia linux
-  luarocks mageia minimos mlflow oci opam openeuler opensuse openvsx ossfuzz otp photonos pub qpkg redhat rockylinux
-  rpm suse swid swift swifturl ubuntu vscode vscodeextension wolfi yocto`.split(/\s+/),
+  conan conda cpan cran deb debian docker generic ghc git github githubactions hackage huggingface julia linux
+  luarocks mageia minimos mlflow oci opam openeuler opensuse openvsx ossfuzz otp photonos qpkg redhat rockylinux
+  rpm suse swid ubuntu vscode vscodeextension wolfi yocto`.split(/\s+/),
 )
 
 // OSV names a distribution's release after a colon, as in Debian:12.
@@ -29,6 +32,9 @@ const lettersOf = (name: string): string =>
     .normalize("NFKC")
     .toLowerCase()
     .replace(/:.*|[^a-z]/g, "")
+
+/** Whether this is a real ecosystem, such as `Debian:12`, that Glacis has no feed for. */
+export const lacksFeed = (name: string): boolean => withoutFeed.has(lettersOf(name))
 
 const withOneDropped = (word: string): ReadonlyArray<string> => [
   word,
@@ -52,7 +58,7 @@ const byNearMiss = new Map(
  */
 export const misnamedEcosystem = (name: string): string | undefined => {
   const letters = lettersOf(name)
-  if (findEcosystem(name) !== undefined || withoutFeed.has(letters)) return undefined
+  if (findEcosystem(name) !== undefined || lacksFeed(name)) return undefined
   const [nearMiss] = withOneDropped(letters).flatMap((miss) => byNearMiss.get(miss) ?? [])
   const meant = findEcosystem(letters) ?? byOtherName.get(letters) ?? nearMiss
   return meant && `Expected ${meant}. Under this name, it would match none of its packages.`
@@ -60,6 +66,6 @@ export const misnamedEcosystem = (name: string): string | undefined => {
 
 /** The message for a name that neither OSV nor package URLs have. */
 export const unheardOfEcosystem = (name: string): string | undefined =>
-  findEcosystem(name) !== undefined || withoutFeed.has(lettersOf(name))
+  findEcosystem(name) !== undefined || lacksFeed(name)
     ? undefined
     : `No ecosystem is called "${name}". Expected ${Ecosystem.literals.join(", ")}, another purl type, or none for all.`

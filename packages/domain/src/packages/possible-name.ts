@@ -10,6 +10,9 @@ const shapes: Readonly<Record<Ecosystem, RegExp>> = {
   RubyGems: /^[\w.-]+$/,
   NuGet: /^[^\s/@%:]+$/,
   Packagist: /^[^\s/@%:]+\/[^\s/@%:]+$/,
+  Pub: /^\w+$/,
+  Hex: /^([\w.-]+\/)?[\w.-]+$/,
+  SwiftURL: /^[^\s@%:]+$/,
 }
 
 /** False for a normalised name that still holds a version, extras or URL escapes, or that lacks its group. */

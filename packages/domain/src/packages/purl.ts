@@ -18,7 +18,7 @@ export const maxPurlLength = 2048
 
 const shape = /^pkg:\/*(?<type>[a-z][a-z\d.+-]*)\/(?<path>[^?#]*)(?:\?(?<query>[^#]*))?(?:#(?<subpath>.*))?$/i
 
-const needsNamespace = new Set(["maven", "composer"])
+const needsNamespace = new Set(["maven", "composer", "swift"])
 
 const segmentsOf = (path: string): Array<string> =>
   path

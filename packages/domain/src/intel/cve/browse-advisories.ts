@@ -32,7 +32,7 @@ const notSynced = Effect.gen(function* () {
 })
 
 /** People know these by the end of their name: `log4j-core`, not its group. */
-const namespaced: ReadonlySet<Ecosystem> = new Set(["Go", "Maven", "Packagist"])
+const namespaced: ReadonlySet<Ecosystem> = new Set(["Go", "Maven", "Packagist", "SwiftURL"])
 
 export const searchPackages = useCase({
   name: "searchPackages",

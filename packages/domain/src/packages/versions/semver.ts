@@ -1,6 +1,6 @@
 import { compareLists, compareNumbers, type Segment, segmentOrder, toSegment, type VersionScheme } from "./scheme.ts"
 
-interface SemVer {
+export interface SemVer {
   readonly release: ReadonlyArray<bigint>
   readonly prerelease: ReadonlyArray<Segment>
 }
