@@ -27,6 +27,7 @@ const allowedWorkspaces = {
 const technicalFolders = {
   "adapters-formats": [],
   "adapters-http": ["api", "console", "graphql", "mcp", "server"],
+  "adapters-index": ["files"],
   "adapters-mcp": ["protocol", "table", "transport"],
   "adapters-sql": ["database", "embedded", "migrations", "operation"],
   "adapters-upstream": ["web"],
