@@ -5,6 +5,7 @@ import { CommandFailed } from "@glacis/library/command-failed"
 import { type Overrides, readSettings, type Settings } from "@glacis/library/settings/settings"
 import { Effect, Layer, Option, type Scope } from "effect"
 import { notify } from "../terminal/output.ts"
+import { withBuildContext } from "./build-context.ts"
 import { credentialsFor, readConfig } from "./config-file.ts"
 import { heldCredentials } from "./credentials.ts"
 
@@ -61,5 +62,6 @@ export const openBackend = Effect.fnUntraced(function* (
   if (url === undefined && settings.apiKey !== undefined && Option.isNone(options.dataDir)) {
     yield* notify("warning: GLACIS_API_KEY is set without GLACIS_API_URL, so the local database and its rules are used")
   }
-  return yield* url === undefined ? localBackend(settings, options) : openServer(settings, url)
+  const backend = yield* url === undefined ? localBackend(settings, options) : openServer(settings, url)
+  return withBuildContext(backend, process.env)
 })

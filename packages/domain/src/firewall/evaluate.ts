@@ -1,5 +1,6 @@
 import { Effect, Schema } from "effect"
 import { useCase } from "../kernel/access/use-case.ts"
+import { buildContextField, toBuildContext } from "../kernel/build-context.ts"
 import { extended, open } from "../kernel/shaping/visibility.ts"
 import { FilledText, Instant, Optional, Text } from "../kernel/text.ts"
 import { RegistryUrl } from "../packages/registry/registry.ts"
@@ -36,6 +37,7 @@ export const evaluatePackages = useCase({
   },
   input: Schema.Struct({
     packages: Schema.Array(PackageInput).check(Schema.isBetweenLength(1, maxPackagesPerEvaluation)),
+    ...buildContextField,
   }),
   output: Schema.Struct({
     ...open({
@@ -53,5 +55,6 @@ export const evaluatePackages = useCase({
       next_step: Schema.String,
     }),
   }),
-  run: ({ packages }, call) => Effect.andThen(chargeCall(call), enforce(packages, call)),
+  run: ({ packages, build_context }, call) =>
+    Effect.andThen(chargeCall(call), enforce(packages, call, toBuildContext(build_context))),
 })

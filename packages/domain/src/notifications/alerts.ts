@@ -1,5 +1,6 @@
 import { Array as Arrays, Clock, Duration, Effect } from "effect"
 import type { Flags } from "../kernel/access/flags.ts"
+import type { BuildContext } from "../kernel/build-context.ts"
 import { strengthOf } from "../policy/action.ts"
 import type { Decision } from "../policy/decide.ts"
 import { type Gap, kindOfGap, withRemedy } from "../policy/gaps/gaps.ts"
@@ -9,8 +10,7 @@ import type { AlertedVerdict, Notice, VerdictNotice } from "./notice.ts"
 import { type Message, Outbox } from "./outbox.ts"
 import { isReadByPeople, targetsIn } from "./target.ts"
 
-/** Where the packages came from, such as a repository and a ref. */
-export type BuildContext = Readonly<Record<string, string>>
+export type { BuildContext }
 
 /** One evaluation: who asked, from where, and under which flags. */
 export interface CallContext extends Requester {
@@ -85,7 +85,9 @@ interface News {
 
 const newsOf = (callContext: CallContext, item: Judged, approvalId: string | undefined): ReadonlyArray<News> => {
   const { ecosystem, name, version } = item.facts
-  const caller = callContext.device?.id ?? callContext.member.userId
+  // One service account builds many repositories, and each of them is news.
+  const { device, member, context } = callContext
+  const caller = [device?.id ?? member.userId, context?.repository].filter(Boolean).join(" ")
   return audienceOf(callContext, item).flatMap((target): ReadonlyArray<News> => {
     const news = (...subject: ReadonlyArray<unknown>): News => ({
       key: JSON.stringify([target, ...subject]),

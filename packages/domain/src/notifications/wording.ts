@@ -54,7 +54,7 @@ const originLines = (
   requester: string | null,
 ): ReadonlyArray<string> => [
   ...(requester === null ? [] : [`Asked for by ${requester}`]),
-  ...Object.entries(build_context).map(([name, value]) => `${name}: ${value}`),
+  ...Object.entries(build_context).flatMap(([name, value]) => (value ? [`${name}: ${value}`] : [])),
 ]
 
 const isUnqueuedHold = (data: VerdictNotice["data"]): boolean =>

@@ -24,7 +24,7 @@ export const approvalStoreLayer = Layer.effect(
     const approvals = listing<Approval>(sql, {
       columns: `id, ${presentStatus} AS status, ecosystem, package_name, package_version, rule_id, reason, org_id,
         user_id, device_id, to_jsonb(${teams}) AS team_ids, decided_by, decision_reason, entry_id, revoked_by,
-        revocation_reason,
+        revocation_reason, build_context,
         ${["created_at", "expires_at", "decided_at", "revoked_at"].map((name) => instantColumn(name, "a"))}`,
       from: "approval a",
       order: "a.created_at DESC, id",

@@ -16,8 +16,20 @@ const keyOf = ({ org_id, user_id, device_id, ecosystem, package_name, package_ve
 
 const toRow = (key: string, draft: ApprovalDraft) => {
   const { org_id, user_id, device_id, ecosystem, package_name, package_version, rule_id, reason } = draft
+  const { build_context = {} } = draft
   const identity = { id: randomUUID(), request_key: createHash("sha256").update(key).digest("hex") }
-  return { ...identity, org_id, user_id, device_id, ecosystem, package_name, package_version, rule_id, reason }
+  return {
+    ...identity,
+    org_id,
+    user_id,
+    device_id,
+    ecosystem,
+    package_name,
+    package_version,
+    rule_id,
+    reason,
+    build_context,
+  }
 }
 
 const makeRaise = Effect.gen(function* () {
@@ -35,9 +47,9 @@ const makeRaise = Effect.gen(function* () {
         ORDER BY request_key FOR UPDATE)`
     const stored = yield* sql<Pending & { requestKey: string }>`
       INSERT INTO approval (id, request_key, org_id, user_id, device_id, ecosystem, package_name, package_version,
-        rule_id, reason, expires_at)
+        rule_id, reason, build_context, expires_at)
       SELECT id, request_key, org_id, user_id, device_id, ecosystem, package_name, package_version,
-        rule_id, reason, ${new Date(expiresAt)}
+        rule_id, reason, build_context, ${new Date(expiresAt)}
       FROM ${asked} ORDER BY request_key
       ON CONFLICT (request_key) WHERE status = 'pending' DO UPDATE SET reason = excluded.reason
       RETURNING id, request_key, (extract(epoch FROM expires_at) * 1000)::float8 AS expires_at`

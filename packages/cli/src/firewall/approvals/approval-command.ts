@@ -25,6 +25,9 @@ const describe = (approval: Approval): string =>
 
 const holderOf = ({ device_id, user_id }: Approval): string => device_id ?? user_id
 
+const buildOf = ({ build_context: { repository, commit, run_url } = {} }: Approval): string =>
+  [repository, commit?.slice(0, 12), run_url].filter(Boolean).join(" ")
+
 /** A key may list approvals but not look names up, so it gets none. */
 const namesOfHolders = (backend: Backend, approvals: ReadonlyArray<Approval>) =>
   backend.call(lookUpNames, { ids: approvals.map(holderOf).filter(Schema.is(Uuid)) }).pipe(
@@ -46,6 +49,7 @@ const list = Command.make(
       PACKAGE: subjectOf,
       FOR: (item) => names.get(holderOf(item)) ?? holderOf(item),
       ...outlookColumns,
+      ...(page.items.some(buildOf) && { FROM: buildOf }),
     })
   }, Effect.scoped),
 ).pipe(Command.withDescription("List the held releases that you may see, newest first"))

@@ -12,9 +12,10 @@ import type { Column } from "../../design/lists/data-table.tsx"
 import { FilterBar, useStatusTabs } from "../../design/lists/filter-bar.tsx"
 import { Panel, pageInput } from "../../design/lists/listing.tsx"
 import { Empty, Notice } from "../../design/states.tsx"
-import { PageLink, TimeAgo } from "../../design/text.tsx"
+import { Detail, PageLink, TimeAgo } from "../../design/text.tsx"
 import { ExpiryField } from "../allowlist/expiry-field.tsx"
 import { GatedForm } from "../allowlist/gated-form.tsx"
+import { BuildOrigin } from "../build-origin.tsx"
 import type { Queue, Terms } from "../decisions/queue.ts"
 import { RequestTable } from "../decisions/request-table.tsx"
 import { useConsequence } from "../decisions/verdict-change.tsx"
@@ -68,8 +69,14 @@ const ApproveForm = ({ approval }: { readonly approval: Approval }): ReactNode =
   )
 }
 
-const requester = ({ device_id, user_id }: Approval): ReactNode => (
-  <ScopeName scope={device_id === null ? "user" : "endpoint"} scope_ref={device_id ?? user_id} />
+const requester = ({ device_id, user_id, build_context }: Approval): ReactNode => (
+  <>
+    {" "}
+    <ScopeName scope={device_id === null ? "user" : "endpoint"} scope_ref={device_id ?? user_id} />
+    <Detail>
+      <BuildOrigin build={build_context} />
+    </Detail>
+  </>
 )
 
 const columns: ReadonlyArray<Column<Approval>> = [

@@ -13,6 +13,7 @@ import { ChoiceFilter, FilterBar, TextFilter } from "../../design/lists/filter-b
 import { Listing, Panel, pageInput } from "../../design/lists/listing.tsx"
 import { Empty } from "../../design/states.tsx"
 import { Detail } from "../../design/text.tsx"
+import { BuildOrigin } from "../build-origin.tsx"
 import { type Release, ReleaseName, ScopeName } from "../release.tsx"
 
 type Row = ItemOf<"listFirewallAudit">
@@ -64,7 +65,9 @@ const origin = ({ user_id, decision, build_context: { device_id, ...context } = 
   decision?.by ?? (
     <>
       {device_id ? <ScopeName scope="endpoint" scope_ref={device_id} /> : user_id ? <Name id={user_id} /> : unknown}
-      <Detail>{Object.values(context).filter(Boolean).join(" · ")}</Detail>
+      <Detail>
+        <BuildOrigin build={context} />
+      </Detail>
     </>
   )
 

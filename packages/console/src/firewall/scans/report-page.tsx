@@ -7,6 +7,7 @@ import { moment } from "../../design/format.ts"
 import { Page } from "../../design/page.tsx"
 import { saveFile } from "../../design/save-file.ts"
 import { Loaded } from "../../design/states.tsx"
+import { BuildOrigin } from "../build-origin.tsx"
 import { ScannedBy } from "./ask-exception.tsx"
 import { ReportBody } from "./report-body.tsx"
 import { originOf } from "./report-list.tsx"
@@ -18,7 +19,15 @@ export default function ReportPage(): ReactNode {
   return (
     <Page
       title={data?.repository || "Scan report"}
-      description={data && `Scanned ${moment(data.created_at)} · ${originOf(data)}`}
+      description={
+        data && (
+          <>
+            Scanned {moment(data.created_at)} · {originOf(data)}
+            {(data.commit || data.run_url) && " · "}
+            <BuildOrigin build={{ commit: data.commit ?? null, run_url: data.run_url ?? null }} />
+          </>
+        )
+      }
       actions={
         data && (
           <Button

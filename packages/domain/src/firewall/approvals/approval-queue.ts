@@ -5,7 +5,15 @@ import type { Approval } from "./approval.ts"
 /** A held release and who asked for it, before it is queued. */
 export type ApprovalDraft = Pick<
   Approval,
-  "org_id" | "user_id" | "device_id" | "ecosystem" | "package_name" | "package_version" | "rule_id" | "reason"
+  | "org_id"
+  | "user_id"
+  | "device_id"
+  | "ecosystem"
+  | "package_name"
+  | "package_version"
+  | "rule_id"
+  | "reason"
+  | "build_context"
 >
 
 /** A draft with the id of its pending approval. */

@@ -1,6 +1,6 @@
 import { Schema } from "effect"
 import { holdsRole, type Member } from "../../kernel/access/caller.ts"
-import { open } from "../../kernel/shaping/visibility.ts"
+import { extended, open } from "../../kernel/shaping/visibility.ts"
 import { Instant } from "../../kernel/text.ts"
 import { revocationFields } from "../decisions/proposal.ts"
 
@@ -29,6 +29,10 @@ export const Approval = Schema.Struct({
     decision_reason: Schema.NullOr(Schema.String),
     /** The allowlist entry that approving wrote. */
     entry_id: Schema.NullOr(Schema.String),
+  }),
+  ...extended({
+    /** Of the call that raised it. Later calls for the same release wait on this approval, and are in the audit log. */
+    build_context: Schema.Record(Schema.String, Schema.String),
   }),
   ...revocationFields,
 }).annotate({ identifier: "Approval" })

@@ -14,7 +14,10 @@ const mayRaise = ({ flags, member }: CallContext): boolean =>
   flags.has("enable_firewall_approval_raise_on_evaluate") &&
   hasApprovalAccess(member)
 
-const draftsFor = ({ member, device }: CallContext, item: Judged): ReadonlyArray<ApprovalDraft & { item: Judged }> => {
+const draftsFor = (
+  { member, device, context = {} }: CallContext,
+  item: Judged,
+): ReadonlyArray<ApprovalDraft & { item: Judged }> => {
   const { action, decidedBy, onKnownFacts } = item.decision
   // A hold caused by missing data raises no approval: a person has nothing to decide, and an outage would flood the
   // queue.
@@ -22,7 +25,7 @@ const draftsFor = ({ member, device }: CallContext, item: Judged): ReadonlyArray
   const { ecosystem, name, version } = item.facts
   const requester = { org_id: member.orgId, user_id: member.userId, device_id: device?.id ?? null }
   const release = { ecosystem, package_name: name, package_version: version }
-  return [{ item, ...requester, ...release, rule_id: decidedBy.id, reason: decidedBy.reason }]
+  return [{ item, ...requester, ...release, rule_id: decidedBy.id, reason: decidedBy.reason, build_context: context }]
 }
 
 /** Queues the held results, and announces those that were not pending yet. A failure is logged, and the holds stand. */

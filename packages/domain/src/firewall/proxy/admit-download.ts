@@ -1,5 +1,6 @@
 import { Effect, Schema } from "effect"
 import { useCase } from "../../kernel/access/use-case.ts"
+import { buildContextField, toBuildContext } from "../../kernel/build-context.ts"
 import { strengthOf } from "../../policy/action.ts"
 import type { Judged } from "../../policy/judge.ts"
 import { actOn, callContextOf } from "../enforce.ts"
@@ -18,10 +19,11 @@ export const admitDownload = useCase({
   input: Schema.Struct({
     ...VerdictQuery.fields,
     offers: Schema.Array(ReleaseFile).check(Schema.isBetweenLength(1, 20)),
+    ...buildContextField,
   }),
   output: PackageVerdicts,
-  run: Effect.fnUntraced(function* (asked, call) {
-    const callContext = yield* callContextOf(call, { source: "proxy" })
+  run: Effect.fnUntraced(function* ({ build_context, ...asked }, call) {
+    const callContext = yield* callContextOf(call, { ...toBuildContext(build_context), source: "proxy" })
     const first = yield* judgeFiles(callContext, asked)
     const dated = lacks(first.judged, "max_age_hours") ? yield* withDates(asked) : asked
     const query = lacks(first.judged, "license_categories") ? yield* withLicenses(dated) : dated

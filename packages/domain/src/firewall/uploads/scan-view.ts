@@ -46,11 +46,9 @@ export const ScanReply = Schema.Struct({
   ...extended({ unchecked: UncheckedList, gaps: Gaps }),
 })
 
-const ScanOrigin = OpenStruct({
-  source: Schema.String,
-  event_type: Schema.String,
-  repository: Schema.String,
-  ref: Schema.String,
+const ScanOrigin = Schema.Struct({
+  ...open({ source: Schema.String, event_type: Schema.String, repository: Schema.String, ref: Schema.String }),
+  ...extended({ commit: Schema.String, run_url: Schema.String }),
 })
 
 export type ScanOrigin = typeof ScanOrigin.Type

@@ -1,21 +1,21 @@
 import { Effect, Schema } from "effect"
 import { memberOf } from "../../kernel/access/caller.ts"
 import { useCase } from "../../kernel/access/use-case.ts"
+import { buildFields, toBuildContext } from "../../kernel/build-context.ts"
 import { project } from "../../kernel/shaping/projector.ts"
-import { Optional, Text } from "../../kernel/text.ts"
+import { Optional } from "../../kernel/text.ts"
 import { CallbackUrl, sendCallback, vetCallback } from "../../notifications/callback.ts"
 import { Lockfiles, scanFiles, scanFlags } from "./scan-files.ts"
 import { ScanReply } from "./scan-view.ts"
+
+const blankOrigin = { source: "", event_type: "", repository: "", ref: "" }
 
 export const scanWebhook = useCase({
   name: "scanWebhook",
   summary: "Judge the lockfiles of a pull request or a build",
   policy: { flags: scanFlags, accepts: ["webhook"], usage: ["firewall_calls"] },
   input: Schema.Struct({
-    source: Optional(Text(128)),
-    event_type: Optional(Text(128)),
-    repository: Optional(Text(512)),
-    ref: Optional(Text(512)),
+    ...buildFields,
     lockfiles: Lockfiles,
     callback_url: Optional(CallbackUrl),
     allow_stale: Optional(Schema.Boolean),
@@ -23,11 +23,11 @@ export const scanWebhook = useCase({
   }),
   output: ScanReply,
   run: Effect.fnUntraced(function* (input, call) {
-    const { source, event_type, repository, ref, lockfiles, callback_url } = input
+    const { lockfiles, callback_url, allow_stale, allow_unchecked, ...build } = input
     const { orgId } = yield* memberOf(call.caller)
     if (callback_url) yield* vetCallback(callback_url)
-    const origin = { source: source ?? "", event_type: event_type ?? "", repository: repository ?? "", ref: ref ?? "" }
-    const allowed = { allowStale: input.allow_stale === true, allowUnchecked: input.allow_unchecked === true }
+    const origin = { ...blankOrigin, ...toBuildContext(build) }
+    const allowed = { allowStale: allow_stale === true, allowUnchecked: allow_unchecked === true }
     const { stored } = yield* scanFiles(lockfiles, origin, call, allowed)
     const viewer = { audience: call.caller.audience, flags: call.flags }
     if (callback_url) yield* sendCallback(orgId, callback_url, project(ScanReply, viewer, stored))

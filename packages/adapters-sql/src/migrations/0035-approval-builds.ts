@@ -1,0 +1,3 @@
+export const approvalBuilds: ReadonlyArray<string> = [
+  `ALTER TABLE approval ADD build_context jsonb NOT NULL DEFAULT '{}'`,
+]
