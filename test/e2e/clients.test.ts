@@ -25,9 +25,14 @@ const run = (command, variables = {}, input = "") => {
   return ended
 }
 
-/** A server below the upstream's `/name`, which answers evaluate with `answer(count, response, forward)`. */
-const serverThat = (name, answer, route = "/api/v1/firewall/evaluate") => {
+const [verdicts, evaluate] = ["/api/v1/firewall/verdicts", "/api/v1/firewall/evaluate"]
+
+/** A server below the upstream's `/name`, which has one route and answers it with `answer(count, response, forward)`. */
+const serverThat = (name, answer, route = verdicts) => {
   const bodies = []
+  upstream.files.set(`/${name}${verdicts}`, (_, response) =>
+    response.writeHead(404, { "x-content-type-options": "nosniff" }).end('{"detail":"Not Found"}'),
+  )
   upstream.files.set(`/${name}${route}`, async (request, response) => {
     const body = JSON.parse(Buffer.concat(await request.toArray()))
     bodies.push(body)
@@ -66,9 +71,18 @@ describe.concurrent("against a server", () => {
     expect(marks.filter((mark) => code.includes(mark))).toEqual(["/api/v1/firewall/evaluate"])
   })
 
-  it("sends 500 at a time, waits when told to, and says what malware means", async () => {
-    const { variables, bodies } = serverThat("busy", (count, response, reply) =>
-      count === 2 ? response.writeHead(429, { "retry-after": "1" }).end() : response.end(JSON.stringify(reply)),
+  it("scans in one call", async () => {
+    const { variables, bodies } = serverThat("whole", (_, response, reply) => response.end(JSON.stringify(reply)))
+    const { code } = await run("scan big", variables)
+    expect([code, bodies.map(({ packages }) => packages.length)]).toEqual([1, [501]])
+  })
+
+  it("sends 500 at a time to a server without that route, waits when told to, and says what malware means", async () => {
+    const { variables, bodies } = serverThat(
+      "busy",
+      (count, response, reply) =>
+        count === 2 ? response.writeHead(429, { "retry-after": "1" }).end() : response.end(JSON.stringify(reply)),
+      evaluate,
     )
     const { code, stderr } = await run("scan big", variables)
     expect([code, bodies.map(({ packages }) => packages.length)]).toEqual([1, [500, 1, 1]])
@@ -86,8 +100,10 @@ describe.concurrent("against a server", () => {
   })
 
   it("fails open on an outage alone, and keeps the blocks that came before it", async () => {
-    const { variables } = serverThat("dies", (count, response, reply) =>
-      response.end(count > 1 ? "" : JSON.stringify(reply)),
+    const { variables } = serverThat(
+      "dies",
+      (count, response, reply) => response.end(count > 1 ? "" : JSON.stringify(reply)),
+      evaluate,
     )
     const partly = await run("scan big --fail-open --json", variables)
     expect([partly.code, partly.json().summary]).toMatchObject([1, { blocked: 1, unchecked: 1 }])

@@ -16,6 +16,11 @@ const lookAtTheirs = ({ mark }, as) => ({
 
 export const cases = {
   "POST /check": ({ theirs }) => [lookAtTheirs(theirs)],
+  "POST /verdicts": ({ ours, theirs }) =>
+    [undefined, ours.device.api_key].map((as) => ({
+      ...lookAtTheirs(theirs, as),
+      check: ({ verdicts }) => expect(verdicts.map(({ action }) => action)).toEqual(["allow"]),
+    })),
   "POST /agent/check": ({ ours, theirs }) => [lookAtTheirs(theirs, ours.device.api_key)],
   "GET /explain": ({ theirs }) => {
     const release = { ecosystem: "npm", name: `listed-${theirs.mark}`, version: "1.0.0" }

@@ -1,6 +1,6 @@
-import type { InputSchema, OutputSchema, UseCase } from "@glacis/domain/kernel/access/use-case"
+import { decodeReply, type InputSchema, type OutputSchema, type UseCase } from "@glacis/domain/kernel/access/use-case"
 import type { DomainError } from "@glacis/domain/kernel/errors"
-import { Data, Duration, Effect, Predicate, Result, Schema } from "effect"
+import { Data, Duration, Effect, Predicate, Result } from "effect"
 import { verdictRoutes } from "../firewall/verdict-routes.ts"
 import { readProblem, refusalOf } from "./read-refusal.ts"
 import { hasBody, pathParameters, type Route } from "./route.ts"
@@ -136,8 +136,8 @@ export const callApi = Effect.fnUntraced(function* <Input extends InputSchema, O
   const { url, init } = toRequest(route, input, settings)
   const text = yield* send(settings, url, init)
   const detail = `${settings.baseUrl} did not answer as a Glacis server does: it sent ${describeBody(text)}`
-  return yield* Effect.mapError(
-    Schema.decodeEffect(Schema.fromJsonString<Output>(useCase.output))(text),
-    () => new ApiFailed({ detail, down: true }),
+  return yield* Effect.try((): unknown => JSON.parse(text)).pipe(
+    Effect.flatMap((reply) => decodeReply(useCase, reply)),
+    Effect.mapError(() => new ApiFailed({ detail, down: true })),
   )
 })

@@ -10,6 +10,7 @@ import { verdictRoutes } from "./verdict-routes.ts"
 export const firewallRoutes = [
   verdictRoutes.evaluate,
   verdictRoutes.look,
+  verdictRoutes.evaluateProject,
   route("GET", "/api/v1/firewall/audit", listAudit),
   route("GET", "/api/v1/firewall/explain", explainDecision),
   route("GET", "/api/v1/firewall/names", lookUpNames),

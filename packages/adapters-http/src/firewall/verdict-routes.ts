@@ -4,6 +4,7 @@ import { evaluatePackages } from "@glacis/domain/firewall/evaluate"
 import { lookAtPackages } from "@glacis/domain/firewall/look"
 import { admitDownload } from "@glacis/domain/firewall/proxy/admit-download"
 import { screenListing } from "@glacis/domain/firewall/proxy/screen-listing"
+import { evaluateProject } from "@glacis/domain/firewall/verdicts/evaluate-project"
 import { kibibytes, route } from "../api/route.ts"
 
 const evaluation = { bodyLimit: kibibytes(1024), failure: "Evaluation failed" }
@@ -15,6 +16,10 @@ const evaluation = { bodyLimit: kibibytes(1024), failure: "Evaluation failed" }
 export const verdictRoutes = {
   evaluate: route("POST", "/api/v1/firewall/evaluate", evaluatePackages, evaluation),
   evaluateForDevice: route("POST", "/api/v1/firewall/agent/evaluate", evaluateForDevice, evaluation),
+  evaluateProject: route("POST", "/api/v1/firewall/verdicts", evaluateProject, {
+    ...evaluation,
+    bodyLimit: kibibytes(32_768),
+  }),
   look: route("POST", "/api/v1/firewall/check", lookAtPackages, evaluation),
   lookForDevice: route("POST", "/api/v1/firewall/agent/check", lookForDevice, evaluation),
   fetchFacts: route("POST", "/api/v1/firewall/facts", fetchFacts, { bodyLimit: evaluation.bodyLimit }),

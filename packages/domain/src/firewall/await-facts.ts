@@ -10,7 +10,7 @@ import { evaluatePackages, maxPackagesPerEvaluation } from "./evaluate.ts"
  * A verdict waits only briefly for a registry. A scan fetches its facts first, so that a slow registry leaves no gap.
  */
 
-const roundMillis = 1000
+export const roundMillis = 1000
 
 /** Starts to fetch what is missing, waits a moment, and gives the places of the packages that are not done. */
 export const pendingAmong = Effect.fnUntraced(function* (packages: ReadonlyArray<PackageRequest>) {

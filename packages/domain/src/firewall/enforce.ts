@@ -1,4 +1,4 @@
-import { Effect } from "effect"
+import { Array as Arrays, Effect } from "effect"
 import { memberOf } from "../kernel/access/caller.ts"
 import type { Call } from "../kernel/access/use-case.ts"
 import { type BuildContext, type CallContext, sendAlerts } from "../notifications/alerts.ts"
@@ -41,18 +41,27 @@ export const callContextOf = Effect.fnUntraced(function* ({ caller, flags }: Cal
   return callContext
 })
 
+/** Anything but a plain allow. */
+export const isNotable = ({ decision }: Judged): boolean => decision.action !== "allow" || Boolean(decision.lifted)
+
+/** The embedded engine runs one statement at a time, so no write may be long. */
+const rowsPerWrite = 1000
+
 /** Raises approvals, alerts and audits, and gives the approvals' ids. Every request to install ends here. */
 export const actOn = Effect.fnUntraced(function* (
   callContext: CallContext,
-  judgement: Judgement,
+  judgement: Pick<Judgement, "judged">,
   beforeSending?: Call["beforeSending"],
 ) {
   const auditSink = yield* AuditSink
-  const notable = judgement.judged.filter(({ decision }) => decision.action !== "allow" || decision.lifted)
+  const notable = judgement.judged.filter(isNotable)
 
-  const approvals = yield* raiseApprovals(callContext, notable)
+  const batches = Arrays.chunksOf(notable, rowsPerWrite)
+  const raised = yield* Effect.forEach(batches, (batch) => raiseApprovals(callContext, batch))
+  const approvals = new Map(raised.flatMap((queued) => [...queued]))
   const told = yield* sendAlerts(callContext, notable, approvals)
-  const audit = auditSink.append(notable.map((item) => toAuditEntry(callContext, item, told.get(item) ?? [])))
+  const entries = batches.map((batch) => batch.map((item) => toAuditEntry(callContext, item, told.get(item) ?? [])))
+  const audit = Effect.forEach(entries, (batch) => auditSink.append(batch), { discard: true })
   // Serialise the reply before waiting for the audit commit, so that its objects are freed early.
   if (beforeSending === undefined) yield* audit
   else beforeSending(audit)
@@ -70,6 +79,13 @@ const stepAfterHold = ({ member, flags }: CallContext): string =>
     ? "Ask for an exception, with `glacis exception request` or in the console."
     : "Ask an admin to allow the release.")
 
+export const nextStepAfter = (
+  callContext: CallContext,
+  judged: ReadonlyArray<Judged>,
+  approvalIds: ReadonlyArray<string>,
+): { readonly next_step?: string } =>
+  approvalIds.length === 0 && judged.some(isHeld) ? { next_step: stepAfterHold(callContext) } : {}
+
 /** Judges packages for a caller, and acts on the verdicts. */
 export const enforce = Effect.fnUntraced(function* (
   packages: ReadonlyArray<PackageRequest>,
@@ -79,7 +95,6 @@ export const enforce = Effect.fnUntraced(function* (
   const callContext = yield* callContextOf(call, context)
   const judgement = yield* judge(callContext, packages)
   const approval_ids = yield* actOn(callContext, judgement, call.beforeSending)
-  const isUnqueued = approval_ids.length === 0 && judgement.judged.some(isHeld)
-  const next = isUnqueued && { next_step: stepAfterHold(callContext) }
+  const next = nextStepAfter(callContext, judgement.judged, approval_ids)
   return { ...toEvaluation(judgement, call.caller), approval_ids, cache_ttl_seconds: 300, ...next }
 })

@@ -2,8 +2,9 @@ import { AccountStore } from "@glacis/domain/identity/accounts/account-store"
 import { operatorOf } from "@glacis/domain/kernel/access/caller"
 import { invoke } from "@glacis/domain/kernel/access/gate"
 import { decodeInput } from "@glacis/domain/kernel/access/input"
+import { decodeReply } from "@glacis/domain/kernel/access/use-case"
 import type { Audience } from "@glacis/domain/kernel/shaping/tier"
-import { Effect, Schema } from "effect"
+import { Effect } from "effect"
 import { CommandFailed } from "../command-failed.ts"
 import type { App } from "../wiring/app.ts"
 import type { Backend } from "./backend.ts"
@@ -36,7 +37,7 @@ export const operatorBackend = Effect.fnUntraced(function* (operator: Operator) 
     server: undefined,
     call: (useCase, input) =>
       invoke(useCase, { identify, input: decodeInput(useCase.input, input) }).pipe(
-        Effect.flatMap((reply) => Effect.orDie(Schema.decodeUnknownEffect(useCase.output)(reply))),
+        Effect.flatMap((reply) => Effect.orDie(decodeReply(useCase, reply))),
         Effect.provideContext(app),
       ),
     ifLocal: (effect) => Effect.provideContext(effect, app),

@@ -2,14 +2,16 @@ import { awaitFacts, fetchFacts } from "@glacis/domain/firewall/await-facts"
 import { evaluateForDevice, lookForDevice } from "@glacis/domain/firewall/endpoint/agent"
 import { evaluatePackages, maxPackagesPerEvaluation } from "@glacis/domain/firewall/evaluate"
 import { lookAtPackages } from "@glacis/domain/firewall/look"
+import { evaluateProject, maxPackagesPerProject } from "@glacis/domain/firewall/verdicts/evaluate-project"
+import { resultsIn } from "@glacis/domain/firewall/verdicts/verdict-table"
 import { withDataQuality } from "@glacis/domain/inventory/data-quality"
 import type { Inventory } from "@glacis/domain/inventory/inventory"
 import { type Evaluation, requestsOf, toScanReport } from "@glacis/domain/inventory/scan"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import type { PackageRequest } from "@glacis/domain/policy/facts/facts"
 import { getStatus } from "@glacis/domain/surfaces/sync/get-status"
-import { Array as Arrays, Clock, Effect, Result } from "effect"
-import { type Backend, ServerDown } from "../backend/backend.ts"
+import { Array as Arrays, Clock, Effect, Result, Struct } from "effect"
+import { type Backend, type BackendError, ServerDown } from "../backend/backend.ts"
 import { withOwnRegistries } from "./own-registries.ts"
 
 const answers = ({ results }: Evaluation, packages: ReadonlyArray<PackageRequest>): boolean =>
@@ -35,15 +37,14 @@ const useCaseFor = ({ server }: Backend, purpose: Purpose) => {
   return onlyLooking ? lookAtPackages : evaluatePackages
 }
 
-const toInput = (batch: ReadonlyArray<PackageRequest>) =>
-  batch.map(({ ecosystem, name, version, target_kind, unpinned, registry }) => ({
-    ecosystem,
-    name,
-    version,
-    ...(target_kind && { target_kind }),
-    ...(unpinned && { unpinned }),
-    ...(registry && { registry }),
-  }))
+const toPackageInput = ({ ecosystem, name, version, target_kind, unpinned, registry }: PackageRequest) => ({
+  ecosystem,
+  name,
+  version,
+  ...(target_kind && { target_kind }),
+  ...(unpinned && { unpinned }),
+  ...(registry && { registry }),
+})
 
 /** Without any news for this long, the registry is taken to have stalled. */
 const patienceMillis = 30_000
@@ -57,56 +58,76 @@ const waitForFacts = (
   const asked = requests.filter(({ ecosystem }) => /^(npm|pypi)$/i.test(ecosystem))
   return awaitFacts(
     asked,
-    (batch) => Effect.map(backend.call(fetchFacts, { packages: toInput(batch) }), ({ pending }) => pending),
+    (batch) => Effect.map(backend.call(fetchFacts, { packages: batch.map(toPackageInput) }), ({ pending }) => pending),
     patienceMillis,
     (done) => onProgress?.(done, asked.length),
   ).pipe(Effect.ignore)
 }
 
-const evaluateBatch = (backend: Backend, batch: ReadonlyArray<PackageRequest>, purpose: Purpose) => {
-  const packages = toInput(batch)
-  return Effect.filterOrFail(
-    backend.call(useCaseFor(backend, purpose), { packages }, { repeatable: true }),
-    (evaluation) => answers(evaluation, packages),
-    () => new ServerDown({ detail: "The server did not answer for every package that it was asked about" }),
-  )
-}
+const unanswered = (): ServerDown =>
+  new ServerDown({ detail: "The server did not answer for every package that it was asked about" })
 
-/** Evaluates an inventory of any size, in batches, and makes its report. */
-export const judgeInventory = Effect.fnUntraced(function* (
+/** Adds an evaluation for each part of the requests, so that those before an outage stand. */
+type Evaluator = (
   backend: Backend,
-  given: Inventory,
-  { environment, failOpen = false, purpose = "enforce", onProgress }: JudgeOptions,
-) {
-  const inventory = yield* withOwnRegistries(given, environment)
-  const status = yield* Effect.cached(Effect.orElseSucceed(backend.call(getStatus, {}), () => undefined))
-  const evaluations: Array<Evaluation> = []
-  const requests = requestsOf(inventory)
-  yield* waitForFacts(backend, requests, onProgress)
-  for (const batch of Arrays.chunksOf(requests, maxPackagesPerEvaluation)) {
-    const outcome = yield* Effect.result(evaluateBatch(backend, batch, purpose))
-    if (Result.isSuccess(outcome)) {
-      const evaluation = outcome.success
-      const namesGaps = evaluation.results.every(({ gaps }) => gaps !== undefined)
-      evaluations.push(
-        namesGaps ? evaluation : withDataQuality(evaluation, yield* status, yield* Clock.currentTimeMillis),
-      )
-      continue
-    }
-    if (!failOpen || outcome.failure._tag !== "ServerDown") return yield* outcome.failure
-    const outage = outcome.failure.detail
-    const skipped = inventory.packages.slice(evaluations.length * maxPackagesPerEvaluation).map(({ name, files }) => ({
-      name,
-      file: files[0] ?? "",
-      reason: outage,
-      local: false,
-      gap: "no_verdict" as const,
-    }))
-    return {
-      report: toScanReport({ ...inventory, unchecked: [...inventory.unchecked, ...skipped] }, evaluations),
-      evaluations,
-      outage,
-    }
+  requests: ReadonlyArray<PackageRequest>,
+  options: JudgeOptions,
+  evaluations: Array<Evaluation>,
+) => Effect.Effect<void, BackendError>
+
+/** One call, unless registry facts have to be fetched first. */
+const evaluateWhole: Evaluator = Effect.fnUntraced(function* (backend, requests, options, evaluations) {
+  for (const part of Arrays.chunksOf(requests, maxPackagesPerProject)) {
+    const input = { packages: Arrays.map(part, toPackageInput), look: options.purpose === "look" }
+    const ask = (defer: boolean) => backend.call(evaluateProject, { ...input, defer }, { repeatable: true })
+    const first = yield* ask(true)
+    const reply = first.pending
+      ? yield* Effect.andThen(waitForFacts(backend, part, options.onProgress), ask(false))
+      : first
+    const results = resultsIn(reply, part)
+    if (results === undefined) return yield* unanswered()
+    evaluations.push({ ...Struct.omit(reply, ["verdicts", "packages"]), results })
   }
-  return { report: toScanReport(inventory, evaluations), evaluations, outage: undefined }
+})
+
+/** For a server whose extended fields are off, and which so has no route for a whole project. */
+const evaluateInBatches: Evaluator = Effect.fnUntraced(function* (backend, requests, options, evaluations) {
+  const status = yield* Effect.cached(Effect.orElseSucceed(backend.call(getStatus, {}), () => undefined))
+  const useCase = useCaseFor(backend, options.purpose ?? "enforce")
+  yield* waitForFacts(backend, requests, options.onProgress)
+  for (const batch of Arrays.chunksOf(requests, maxPackagesPerEvaluation)) {
+    const evaluation = yield* backend.call(useCase, { packages: batch.map(toPackageInput) }, { repeatable: true })
+    if (!answers(evaluation, batch)) return yield* unanswered()
+    const namesGaps = evaluation.results.every(({ gaps }) => gaps !== undefined)
+    evaluations.push(
+      namesGaps ? evaluation : withDataQuality(evaluation, yield* status, yield* Clock.currentTimeMillis),
+    )
+  }
+})
+
+/** Evaluates an inventory of any size, and makes its report. */
+export const judgeInventory = Effect.fnUntraced(function* (backend: Backend, given: Inventory, options: JudgeOptions) {
+  const inventory = yield* withOwnRegistries(given, options.environment)
+  const requests = requestsOf(inventory)
+  const evaluations: Array<Evaluation> = []
+  const answered = (): number => evaluations.reduce((sum, { results }) => sum + results.length, 0)
+  const outcome = yield* evaluateWhole(backend, requests, options, evaluations).pipe(
+    Effect.catchTag("NotFound", () => evaluateInBatches(backend, requests.slice(answered()), options, evaluations)),
+    Effect.result,
+  )
+  if (Result.isSuccess(outcome)) return { report: toScanReport(inventory, evaluations), evaluations, outage: undefined }
+  if (!options.failOpen || outcome.failure._tag !== "ServerDown") return yield* outcome.failure
+  const outage = outcome.failure.detail
+  const skipped = inventory.packages.slice(answered()).map(({ name, files }) => ({
+    name,
+    file: files[0] ?? "",
+    reason: outage,
+    local: false,
+    gap: "no_verdict" as const,
+  }))
+  return {
+    report: toScanReport({ ...inventory, unchecked: [...inventory.unchecked, ...skipped] }, evaluations),
+    evaluations,
+    outage,
+  }
 })

@@ -1,4 +1,4 @@
-import type { Effect, Schema } from "effect"
+import { type Effect, Schema } from "effect"
 import type { DomainError, Unavailable } from "../errors.ts"
 import type { Audience } from "../shaping/tier.ts"
 import type { Caller } from "./caller.ts"
@@ -34,6 +34,8 @@ export interface UseCase<
   readonly policy: Policy
   readonly input: Input
   readonly output: Output
+  /** A quicker check than decoding with `output`, for a reply that can be very long. */
+  readonly isReply?: (reply: unknown) => reply is Output["Type"]
   /** Whom the reply is shaped for, where that is not simply the caller's audience. */
   readonly audience?: (call: Call) => Audience
   run(input: Input["Type"], call: Call): Effect.Effect<Output["Type"], DomainError, R>
@@ -42,3 +44,12 @@ export interface UseCase<
 export const useCase = <Input extends InputSchema, Output extends OutputSchema, R, const Name extends string>(
   definition: UseCase<Input, Output, R, Name>,
 ): UseCase<Input, Output, R, Name> => definition
+
+/** Checks a reply on the client's side. */
+export const decodeReply = <Output extends OutputSchema>(
+  { output, isReply }: Pick<UseCase<InputSchema, Output>, "output" | "isReply">,
+  reply: unknown,
+): Effect.Effect<Output["Type"], Schema.SchemaError> =>
+  isReply === undefined
+    ? Schema.decodeUnknownEffect(output)(reply)
+    : Schema.decodeUnknownEffect(Schema.declare(isReply))(reply)

@@ -1,4 +1,4 @@
-import { Schema } from "effect"
+import { Schema, Struct } from "effect"
 import { type InputSchema, type OutputSchema, type UseCase, useCase } from "../../kernel/access/use-case.ts"
 import { internalPolicy } from "../../kernel/internal/policy.ts"
 
@@ -8,12 +8,14 @@ export const mirror = <Input extends InputSchema, Output extends OutputSchema, R
   input: NoInfer<Input> = original.input,
 ) => {
   const { flags = [], usage = [] } = original.policy
-  return useCase({
+  const mirrored = useCase({
     ...original,
     name: `${original.name}Internally`,
     policy: { ...internalPolicy(...flags), usage },
     input,
   })
+  // Some mirrors are given another output, which the original's check would not fit.
+  return Struct.omit(mirrored, ["isReply"])
 }
 
 /** The same input with higher limits on some fields. */
