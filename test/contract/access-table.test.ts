@@ -34,7 +34,6 @@ let unknownPath
 beforeAll(async () => {
   app = await startApp({ GLACIS_RATE_LIMIT_MULTIPLIER: "1000" })
   callers = await makeCallers(app)
-  unknownPath = (await app.request("GET", "/no/such/path")).text
 })
 afterAll(() => app.stop())
 
@@ -50,13 +49,15 @@ const visit = async ({ route, params }, caller) => {
 const outcomes = async (names, outcomeOf) =>
   Object.fromEntries(await Promise.all(names.map(async (name) => [name, await outcomeOf(name)])))
 
-const turnOnOnly = (on) =>
-  app.change(
+const turnOnOnly = async (on) => {
+  await app.change(
     "flags",
     `INSERT INTO flag SELECT key, value::boolean FROM jsonb_each_text($1)
      ON CONFLICT (name) DO UPDATE SET enabled = excluded.enabled`,
     JSON.stringify(Object.fromEntries(flagNames.map((name) => [name, on.includes(name)]))),
   )
+  unknownPath = (await app.request("GET", "/no/such/path")).text
+}
 
 it("has exactly one expectation for each route", () => {
   expect(tables.flatMap(Object.keys).sort()).toEqual(routes.map(nameOf).sort())
