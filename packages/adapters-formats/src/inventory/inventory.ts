@@ -97,7 +97,8 @@ export const readFiles = Effect.fnUntraced(function* (
   const texts = new Map([...lockfiles].map(([path, { text }]) => [path, text]))
   const tallied = tally.toInventory()
   const sources = [...tallied.sources, ...requirementSources(lockfiles, includesOf)]
-  return { inventory: { ...tallied, sources, texts }, lockfiles, failures }
+  const graphs = [...lockfiles.values()].map(({ graph }) => graph)
+  return { inventory: { ...tallied, sources, texts, graphs }, lockfiles, failures }
 })
 
 /**

@@ -1,5 +1,6 @@
 import { posix } from "node:path"
 import { maxLockfileBytes } from "@glacis/domain/inventory/file-limit"
+import type { DependencyGraph } from "@glacis/domain/inventory/graph/graph"
 import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { Data, Effect, Iterable, Result } from "effect"
 import {
@@ -10,9 +11,10 @@ import {
   maxLockfileEntries,
   opensAsJson,
 } from "./lockfile-limits.ts"
-import type { Content, Entry, Neighbours, Reader } from "./reader.ts"
+import type { Content, Entry, ListedEntry, Neighbours, Reader } from "./reader.ts"
 import { jsonReaders, readers } from "./readers.ts"
 import { checkJsonSyntax, messageOf } from "./syntax-errors.ts"
+import { toGraph } from "./to-graph.ts"
 
 /** A file written by hand may lack an entry or two; a file that lost its end lacks many. */
 const danglingWhenCutShort = 3
@@ -31,7 +33,8 @@ export class UnreadableFile extends Data.TaggedError("UnreadableFile")<{
 export interface Lockfile {
   readonly format: string
   readonly text: string
-  readonly entries: ReadonlyArray<Entry>
+  readonly entries: ReadonlyArray<ListedEntry>
+  readonly graph: DependencyGraph
 }
 
 export const tooLarge = (path: string): UnreadableFile =>
@@ -102,14 +105,22 @@ const identify = (
   return reader.needsMarker && !isMarked ? Result.fail([`is no ${reader.format}`]) : Result.succeed(reader)
 }
 
-/** Goes by content first, then by name. `fallback` is for a file that another includes. */
-export const readLockfile = (
+/** A file whose format is known. */
+interface Opened {
+  readonly reader: Reader
+  readonly content: Content
+}
+
+const noNeighbours: Neighbours = { companion: () => undefined, filesBelow: () => [] }
+
+/** Goes by content first, then by name. */
+const openLockfile = (
   path: string,
   bytes: Uint8Array,
-  fallback?: Reader,
-  mostEntries = maxLockfileEntries,
-  neighbours: Neighbours = { companion: () => undefined, filesBelow: () => [] },
-): Result.Result<Lockfile, UnreadableFile> => {
+  fallback: Reader | undefined,
+  mostEntries: number,
+  neighbours: Neighbours,
+): Result.Result<Opened, UnreadableFile> => {
   const refuse = (cause: Cause, kind?: UnreadableFile["kind"]) => Result.fail(refusal(path, cause, kind))
   const screened = screenLockfile(path, bytes, mostEntries)
   if (Result.isFailure(screened)) return Result.fail(screened.failure)
@@ -124,13 +135,24 @@ export const readLockfile = (
   const identified = identify(path, content, fallback)
   if (Result.isFailure(identified)) return refuse(...identified.failure)
   const reader = identified.success
-  if (hasMoreEntries(text, mostEntries, reader)) return refuse({ mostEntries })
+  return hasMoreEntries(text, mostEntries, reader) ? refuse({ mostEntries }) : Result.succeed({ reader, content })
+}
 
-  const entries = Result.try(() => [...Iterable.take(reader.read(content), mostEntries + 1)])
-  if (Result.isFailure(entries))
-    return refuse(`is cut short or is no valid ${reader.format}: ${messageOf(entries.failure)}`)
-  if (entries.success.length > mostEntries) return refuse({ mostEntries })
-  const gaps = entries.success.filter((entry) => entry.kind === "dangling")
+const isListed = (entry: Entry): entry is ListedEntry => entry.kind !== "project" && entry.kind !== "group"
+
+const readEntries = (
+  path: string,
+  { reader, content }: Opened,
+  mostEntries: number,
+): Result.Result<Lockfile, UnreadableFile> => {
+  const refuse = (cause: Cause) => Result.fail(refusal(path, cause))
+  const { text } = content
+  // The listed entries and the others, such as projects, may each be as many as the limit.
+  const all = Result.try(() => [...Iterable.take(reader.read(content), 2 * mostEntries + 1)])
+  if (Result.isFailure(all)) return refuse(`is cut short or is no valid ${reader.format}: ${messageOf(all.failure)}`)
+  const entries = all.success.filter(isListed)
+  if (Math.max(entries.length, all.success.length - entries.length) > mostEntries) return refuse({ mostEntries })
+  const gaps = entries.filter((entry) => entry.kind === "dangling")
   if (gaps.length >= danglingWhenCutShort || (gaps.length > 0 && !text.endsWith("\n"))) {
     const otherCause =
       reader.format === "yarn.lock" ? ". If those are workspaces, add every package.json of the project" : ""
@@ -138,8 +160,20 @@ export const readLockfile = (
       `is cut short: it has no entry for ${gaps.length} of the dependencies it names, such as ${gaps[0]?.name}${otherCause}`,
     )
   }
-  return Result.succeed({ format: reader.format, text, entries: entries.success })
+  return Result.succeed({ format: reader.format, text, entries, graph: toGraph(path, reader.format, all.success) })
 }
+
+/** `fallback` is for a file that another includes. */
+export const readLockfile = (
+  path: string,
+  bytes: Uint8Array,
+  fallback?: Reader,
+  mostEntries = maxLockfileEntries,
+  neighbours = noNeighbours,
+): Result.Result<Lockfile, UnreadableFile> =>
+  Result.flatMap(openLockfile(path, bytes, fallback, mostEntries, neighbours), (opened) =>
+    readEntries(path, opened, mostEntries),
+  )
 
 /** The paths of the files in and below a folder that may declare dependencies, relative to it. */
 export type ListFiles = (folder: string) => Effect.Effect<ReadonlyArray<string>, UnreadableFile>
@@ -156,27 +190,47 @@ export const readLockfileWithCompanions = Effect.fnUntraced(function* (
   const folder = posix.dirname(path)
   const texts = new Map<string, string | undefined>()
   let listing: ReadonlyArray<string> | undefined
-  for (;;) {
-    const asked = { names: new Set<string>(), listing: false }
-    const read = readLockfile(path, bytes, fallback, mostEntries, {
-      companion: (name) => {
-        if (!texts.has(name)) asked.names.add(name)
-        return texts.get(name)
-      },
-      filesBelow: () => {
-        asked.listing = listing === undefined
-        return listing ?? []
-      },
-    })
+  const asked = { names: new Set<string>(), listing: false }
+  const neighbours: Neighbours = {
+    companion: (name) => {
+      if (!texts.has(name)) asked.names.add(name)
+      return texts.get(name)
+    },
+    filesBelow: () => {
+      asked.listing = listing === undefined
+      return listing ?? []
+    },
+  }
+  const textOf = Effect.fnUntraced(function* (name: string) {
+    const companionPath = posix.join(folder, name)
+    const companion = yield* open(companionPath)
+    const text = companion && (yield* Effect.fromResult(screenLockfile(companionPath, companion, maxLockfileEntries)))
+    return text && withPlainLineEnds(text)
+  })
+  /** Whether anything that was asked for has come. */
+  const fetchAsked = Effect.fnUntraced(function* (fetch: typeof textOf) {
     let hasNews = asked.listing
     if (asked.listing) listing = yield* list(folder)
     for (const name of asked.names) {
-      const companionPath = posix.join(folder, name)
-      const companion = yield* open(companionPath)
-      const text = companion && (yield* Effect.fromResult(screenLockfile(companionPath, companion, maxLockfileEntries)))
-      texts.set(name, text && withPlainLineEnds(text))
-      hasNews ||= text !== undefined
+      texts.set(name, yield* fetch(name))
+      hasNews ||= texts.get(name) !== undefined
     }
-    if (!hasNews) return yield* Effect.fromResult(read)
+    asked.names.clear()
+    asked.listing = false
+    return hasNews
+  })
+
+  const opened = yield* Effect.fromResult(openLockfile(path, bytes, fallback, mostEntries, neighbours))
+  // A manifest that cannot be read is reported by itself, and must not hide the lockfile's packages.
+  do {
+    const names = Result.getOrElse(
+      Result.try(() => opened.reader.companions?.(opened.content) ?? []),
+      () => [],
+    )
+    for (const name of names) neighbours.companion(name)
+  } while (yield* fetchAsked((name) => Effect.orElseSucceed(textOf(name), () => undefined)))
+  for (;;) {
+    const read = readEntries(path, opened, mostEntries)
+    if (!(yield* fetchAsked(textOf))) return yield* Effect.fromResult(read)
   }
 })

@@ -1,3 +1,4 @@
+import type { Attributes, Requirement } from "@glacis/domain/inventory/graph/graph"
 import { findEcosystem, type PackageRef } from "@glacis/domain/packages/ecosystem"
 import { namesOneRelease } from "@glacis/domain/packages/exact-version"
 import type { GapCode } from "@glacis/domain/policy/gaps/gaps"
@@ -8,7 +9,44 @@ export interface Download {
   readonly integrity?: string | undefined
 }
 
-export interface PackageEntry extends PackageRef {
+/** An edge, to the entry of the same file that has this id. */
+export interface Link extends Requirement {
+  readonly id: string
+  /** Where a project declares it: a line of `file`, else of the project's manifest, else of the file being read. */
+  readonly line?: number | undefined
+  readonly file?: string | undefined
+}
+
+/** An entry's place in its file's graph. A flat format gives only what it has. Paths start at the file's folder. */
+export interface GraphNode extends Attributes {
+  /** Any text that is unique in the file. */
+  readonly id?: string | undefined
+  /** From 1: a line of `file`, else of the file being read. */
+  readonly line?: number | undefined
+  readonly file?: string | undefined
+  readonly dependencies?: ReadonlyArray<Link> | undefined
+}
+
+interface Placed {
+  readonly node?: GraphNode | undefined
+}
+
+/** The root, which comes first, or a workspace. Give one only if it is known what it asks for. It is never listed. */
+export interface ProjectEntry extends Placed {
+  readonly kind: "project"
+  readonly ecosystem?: string | undefined
+  readonly name: string
+  readonly version?: string | undefined
+  readonly manifest?: string | undefined
+}
+
+/** Neither a project nor a package, but paths lead through it, as through a file in an SBOM. It is never listed. */
+export interface GroupEntry extends Placed {
+  readonly kind: "group"
+  readonly name: string
+}
+
+export interface PackageEntry extends PackageRef, Placed {
   readonly kind: "package"
   readonly notes?: ReadonlyArray<string>
   readonly downloads?: ReadonlyArray<Download>
@@ -16,7 +54,7 @@ export interface PackageEntry extends PackageRef {
   readonly registry?: string | undefined
 }
 
-export interface UncheckedEntry {
+export interface UncheckedEntry extends Placed {
   readonly kind: "unchecked"
   readonly name: string
   readonly reason: string
@@ -28,14 +66,16 @@ export interface UncheckedEntry {
 }
 
 /** What a reader makes of one entry of a file. Nothing in the file is dropped without one. */
-export type Entry =
+export type ListedEntry =
   | PackageEntry
   | UncheckedEntry
   /** The project's own code, which no advisory for a registry package describes. */
-  | { readonly kind: "local"; readonly name: string; readonly reason?: string }
+  | ({ readonly kind: "local"; readonly name: string; readonly reason?: string } & Placed)
   /** A dependency that the file names but has no entry for. Several of them mean that it was cut short. */
   | { readonly kind: "dangling"; readonly name: string }
   | { readonly kind: "include"; readonly path: string }
+
+export type Entry = ListedEntry | ProjectEntry | GroupEntry
 
 /**
  * The files near the one being read. Ask only when the answer matters: on the first pass the answer is empty, and the
@@ -68,6 +108,8 @@ export interface Reader {
   readonly mayBeEmpty?: true
   /** Whether a file that has the format's name, but not its marker, is something else altogether. */
   readonly isForeign?: (content: Content) => boolean
+  /** The companions that `read` always asks for. They are fetched first, which saves reading the file twice. */
+  readonly companions?: (content: Content) => ReadonlyArray<string>
   /** Throws, with a message for the user, when the file is broken. */
   readonly read: (content: Content) => Iterable<Entry>
 }
@@ -124,6 +166,9 @@ export const fromRegistry = (
   entries: ReadonlyArray<Entry>,
 ): ReadonlyArray<Entry> =>
   registry ? entries.map((entry) => (entry.kind === "package" ? { ...entry, registry } : entry)) : entries
+
+export const placed = (node: GraphNode | undefined, ...entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> =>
+  entries.map((entry) => (entry.kind === "dangling" || entry.kind === "include" ? entry : { ...entry, node }))
 
 export const dangling = (
   named: Iterable<string>,

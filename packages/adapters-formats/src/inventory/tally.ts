@@ -2,7 +2,7 @@ import { PackageInput } from "@glacis/domain/firewall/evaluate"
 import type { Inventory, SourcedRelease, Unchecked } from "@glacis/domain/inventory/inventory"
 import type { PackageRef } from "@glacis/domain/packages/ecosystem"
 import { Schema } from "effect"
-import type { Download, Entry, UncheckedEntry } from "./reader.ts"
+import type { Download, ListedEntry, UncheckedEntry } from "./reader.ts"
 import { sourceOf } from "./sources.ts"
 
 export interface TalliedInventory extends Inventory {
@@ -16,7 +16,7 @@ const canBeEvaluated = Schema.is(PackageInput)
 type Listing = Pick<UncheckedEntry, "name" | "reason"> &
   Partial<Pick<UncheckedEntry, "gap" | "ecosystem" | "version" | "remedy">>
 
-const listingOf = (entry: Entry): Listing => {
+const listingOf = (entry: ListedEntry): Listing => {
   switch (entry.kind) {
     case "local":
       return { name: entry.name, reason: entry.reason ?? "is local to the project" }
@@ -27,7 +27,7 @@ const listingOf = (entry: Entry): Listing => {
     case "package":
       return { name: entry.name, reason: "has a name or version past the limits", gap: "unreadable_entry" }
     case "unchecked": {
-      const { kind: _, ecosystem, version, ...rest } = entry
+      const { kind: _, node: _node, ecosystem, version, ...rest } = entry
       const canBeAskedAbout =
         ecosystem !== undefined && canBeEvaluated({ ecosystem, name: entry.name, version: version || "0" })
       return canBeAskedAbout ? { ...rest, ecosystem, ...(version && { version }) } : rest
@@ -43,7 +43,7 @@ export class Tally {
   readonly #sources: Array<SourcedRelease> = []
 
   /** An include comes here only if its file is out of reach. */
-  add(file: string, entry: Entry): void {
+  add(file: string, entry: ListedEntry): void {
     if (entry.kind === "package" && canBeEvaluated(entry)) {
       const { ecosystem, name, version, notes = [], downloads = [] } = entry
       const key = JSON.stringify([ecosystem, name, version])

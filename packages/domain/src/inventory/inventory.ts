@@ -1,6 +1,7 @@
 import type { PackageKey } from "../packages/ecosystem.ts"
 import type { PackageRequest } from "../policy/facts/facts.ts"
 import type { GapCode } from "../policy/gaps/gaps.ts"
+import type { DependencyGraph } from "./graph/graph.ts"
 
 /** An entry or a whole file that gets no verdict from real data. */
 export interface Unchecked {
@@ -47,6 +48,8 @@ export interface SourcedRelease extends PackageKey {
 export interface Inventory {
   readonly packages: ReadonlyArray<PackageRequest & FoundInFiles>
   readonly unchecked: ReadonlyArray<Unchecked>
+  /** One for each file that was read. */
+  readonly graphs?: ReadonlyArray<DependencyGraph>
   readonly sources?: ReadonlyArray<SourcedRelease>
   readonly broken?: ReadonlyArray<BrokenFile>
   /** How many files the user left out. */

@@ -109,7 +109,7 @@ it("lets no flag excuse a broken file", () => {
 
 it("asks about a range as unpinned, whoever read it", () => {
   const requests = requestsOf({
-    packages: [release, { ...release, version: "^1.0.0" }],
+    packages: [release, { ...release, version: "^1.0.0" }].map((each) => ({ ...each, files: ["a"] })),
     unchecked: [{ name: "loose", file: "a", gap: "no_exact_version", ecosystem: "PyPI" }, { gap: "no_feed" }],
   })
   expect(requests.map(({ name, unpinned }) => [name, unpinned])).toEqual([

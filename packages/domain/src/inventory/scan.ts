@@ -5,11 +5,14 @@ import { isExactVersion } from "../packages/versions/version.ts"
 import { type Action, refuses, strengthOf } from "../policy/action.ts"
 import type { EvaluationResult } from "../policy/evaluation-result.ts"
 import { kindOfGap } from "../policy/gaps/gaps.ts"
+import type { DependencyGraph } from "./graph/graph.ts"
+import { type Placement, placementsIn } from "./graph/placement.ts"
 import type { BrokenFile, FoundInFiles, Inventory, Unchecked } from "./inventory.ts"
 import { type ReportGap, reportGaps } from "./report-gaps.ts"
 
 export type ScanResult = EvaluationResult &
-  FoundInFiles & {
+  FoundInFiles &
+  Placement & {
     /** Accepted earlier, so it is reported but fails nothing. */
     readonly in_baseline?: boolean
   }
@@ -43,6 +46,7 @@ export interface ScanReport {
   readonly gaps: ReadonlyArray<ReportGap>
   readonly broken: ReadonlyArray<BrokenFile>
   readonly summary: ScanSummary
+  readonly graphs: ReadonlyArray<DependencyGraph>
 }
 
 const isPinned = ({ ecosystem, version }: PackageRef): boolean => {
@@ -50,13 +54,28 @@ const isPinned = ({ ecosystem, version }: PackageRef): boolean => {
   return known === undefined || isExactVersion(conventions[known].versions, version)
 }
 
+type ScanRequest = Inventory["packages"][number] & Placement
+
+const listRequests = ({ packages, unchecked, graphs = [] }: Inventory): ReadonlyArray<ScanRequest> => {
+  const placementOf = placementsIn(graphs)
+  const requests: Inventory["packages"] = [
+    ...packages.map((request) => (isPinned(request) ? request : { ...request, unpinned: true })),
+    ...unchecked.flatMap(({ ecosystem, name, version, file }) =>
+      ecosystem === undefined ? [] : [{ ecosystem, name, version: version ?? "", unpinned: !version, files: [file] }],
+    ),
+  ]
+  return requests.map((request) => ({ ...request, ...placementOf(request, request.files) }))
+}
+
+/** A scan asks before and after the verdicts, and the graphs are walked only once. */
+const listed = new WeakMap<Inventory, ReadonlyArray<ScanRequest>>()
+
 /** What to evaluate: the inventory's packages in their order, and then what is known of the entries with a gap. */
-export const requestsOf = ({ packages, unchecked }: Inventory): Inventory["packages"] => [
-  ...packages.map((request) => (isPinned(request) ? request : { ...request, unpinned: true })),
-  ...unchecked.flatMap(({ ecosystem, name, version, file }) =>
-    ecosystem === undefined ? [] : [{ ecosystem, name, version: version ?? "", unpinned: !version, files: [file] }],
-  ),
-]
+export const requestsOf = (inventory: Inventory): ReadonlyArray<ScanRequest> => {
+  const requests = listed.get(inventory) ?? listRequests(inventory)
+  listed.set(inventory, requests)
+  return requests
+}
 
 /**
  * The verdict that a report counts. When a rule matched only because data was missing, this is the verdict without that
@@ -106,8 +125,8 @@ export const toScanReport = (inventory: Inventory, evaluations: ReadonlyArray<Ev
   const answers = evaluations
     .flatMap((evaluation) => evaluation.results)
     .map((result, index) => {
-      const { files = [], notes } = requests[index] ?? {}
-      return withoutStaleWarning({ ...result, files, ...(notes && { notes }) })
+      const { files = [], notes, direct = null, dev = null, via = [], locations = [] } = requests[index] ?? {}
+      return withoutStaleWarning({ ...result, files, direct, dev, via, locations, ...(notes && { notes }) })
     })
   const [ofPackages, ofEntries] = [
     answers.slice(0, inventory.packages.length),
@@ -130,7 +149,8 @@ export const toScanReport = (inventory: Inventory, evaluations: ReadonlyArray<Ev
     sample_data: evaluations.some(({ sample_data }) => sample_data),
     stale_ecosystems: [...new Set(evaluations.flatMap(({ stale_ecosystems }) => stale_ecosystems ?? []))],
   }
-  return { results, unchecked, gaps: reportGaps(answers, unchecked), broken: inventory.broken ?? [], summary }
+  const { broken = [], graphs = [] } = inventory
+  return { results, unchecked, gaps: reportGaps(answers, unchecked), broken, summary, graphs }
 }
 
 export const exitCodes = { passed: 0, blocked: 1, couldNotRun: 2, notConclusive: 3, needsApproval: 78 } as const

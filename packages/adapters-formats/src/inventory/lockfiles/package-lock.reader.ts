@@ -2,9 +2,18 @@ import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { npmReleaseAt } from "@glacis/domain/packages/download-address"
 import { Predicate, Schema } from "effect"
 import { addressesIn } from "../npm-manifest.ts"
+import { packageJsonPath } from "../npm-project.ts"
 import { isAddress, npmEntries, splitSpecifier } from "../npm-specifier.ts"
 import { type IsWanted, wantedSources } from "../npm-wanted-sources.ts"
-import { type Entry, local, type Reader } from "../reader.ts"
+import { type Entry, local, placed, type Reader } from "../reader.ts"
+import {
+  graphOfFolders,
+  graphOfTree,
+  installFolder,
+  type LockGraph,
+  nestedPath,
+  projectFoldersIn,
+} from "./package-lock-graph.ts"
 
 const Anything = Schema.optional(Schema.Unknown)
 
@@ -44,15 +53,20 @@ const toEntries = (name: string, node: Node, isAskedByAddress: boolean, isWanted
         isWanted,
       )
 
-const installFolder = /^(?:.*\/)?node_modules\//
-
 /** Versions 2 and 3 list folders. */
-const readFolders = (folders: ReadonlyArray<[string, Node]>, isWanted: IsWanted): ReadonlyArray<Entry> => {
+const readFolders = (
+  folders: ReadonlyArray<[string, Node]>,
+  isWanted: IsWanted,
+  { nodes }: LockGraph,
+): ReadonlyArray<Entry> => {
   const asked = new Set(folders.flatMap(([, node]) => addressesIn(node)))
   return folders.flatMap(([path, node]) =>
     // The other paths are the root and its workspaces, which their links already list.
     installFolder.test(path)
-      ? toEntries(node.name ?? path.replace(installFolder, ""), node, asked.has(addressOf(node) ?? ""), isWanted)
+      ? placed(
+          nodes.get(path),
+          ...toEntries(node.name ?? path.replace(installFolder, ""), node, asked.has(addressOf(node) ?? ""), isWanted),
+        )
       : [],
   )
 }
@@ -73,13 +87,16 @@ const lackingEntries = (folders: ReadonlyArray<[string, Node]>): ReadonlyArray<E
     }))
 }
 
+type Branch = readonly [name: string, node: Node, path: string]
+
 /** Version 1 is a tree. */
-const flatten = (pending: Array<[string, unknown]>): ReadonlyArray<readonly [string, Node]> => {
-  const nodes: Array<readonly [string, Node]> = []
-  for (const [name, raw] of pending) {
-    const node = decodeNode(raw)
-    nodes.push([name, node])
-    for (const nested of entriesOf(node.dependencies)) pending.push(nested)
+const flatten = (top: ReadonlyArray<[string, unknown]>): ReadonlyArray<Branch> => {
+  const pending = top.map(([name, raw]) => ({ name, raw, parent: "" }))
+  const nodes: Array<Branch> = []
+  for (const { name, raw, parent } of pending) {
+    const [node, path] = [decodeNode(raw), nestedPath(parent, name)]
+    nodes.push([name, node, path])
+    for (const [name, raw] of entriesOf(node.dependencies)) pending.push({ name, raw, parent: path })
   }
   return nodes
 }
@@ -97,7 +114,7 @@ const isAskedInTree = (name: string, node: Node): boolean => {
  * The tree has no copy of package.json, so a top-level entry that no package requires is taken as the project's own
  * dependency.
  */
-const addressesAtTop = (top: ReadonlyArray<readonly [string, Node]>, all: typeof top): ReadonlyArray<string> => {
+const addressesAtTop = (top: ReadonlyArray<Branch>, all: typeof top): ReadonlyArray<string> => {
   const required = new Set(
     all.flatMap(([, { requires }]) => (Predicate.isObject(requires) ? Object.keys(requires) : [])),
   )
@@ -112,12 +129,22 @@ const releaseOf = (entry: Entry): string | undefined => {
 }
 
 /** Version 2 holds both forms, and npm 6 installs from the tree, so what only the tree has counts too. */
-function* withTree(listed: ReadonlyArray<Entry>, tree: Iterable<Entry>): Generator<Entry> {
+function* withTree(
+  listed: ReadonlyArray<Entry>,
+  tree: ReadonlyArray<{ readonly path: string; readonly entries: ReadonlyArray<Entry> }>,
+  readGraph: () => LockGraph,
+): Generator<Entry> {
   yield* listed
   const known = new Set(listed.map(releaseOf))
-  for (const entry of tree) {
-    const release = releaseOf(entry)
-    if (release !== undefined && !known.has(release)) yield entry
+  let graph: LockGraph | undefined
+  for (const { path, entries } of tree) {
+    for (const entry of entries) {
+      const release = releaseOf(entry)
+      if (release === undefined || known.has(release)) continue
+      graph ??= readGraph()
+      const { line, dev } = graph.nodes.get(path) ?? {}
+      yield* placed({ line, dev }, entry)
+    }
   }
 }
 
@@ -133,17 +160,27 @@ export const packageLock: Reader = {
   needsMarker: true,
   recognises: ({ json }) =>
     (Predicate.hasProperty(json, "lockfileVersion") && !("workspaces" in json)) || isOldShrinkwrap(json),
+  companions: ({ json }) => projectFoldersIn(json).map(packageJsonPath),
   read: (content) => {
     const { packages, dependencies } = decodeLockfile(content.json)
     const folders = entriesOf(packages)
     const top = entriesOf(dependencies)
-    const nodes = flatten([...top])
+    const nodes = flatten(top)
     const isWanted = wantedSources(content, () =>
       folders.length > 0
         ? folders.flatMap(([path, node]) => (installFolder.test(path) ? [] : addressesIn(node)))
         : addressesAtTop(nodes.slice(0, top.length), nodes),
     )
-    const tree = nodes.flatMap(([name, node]) => toEntries(name, node, isAskedInTree(name, node), isWanted))
-    return folders.length > 0 ? withTree([...readFolders(folders, isWanted), ...lackingEntries(folders)], tree) : tree
+    const tree = nodes.map(([name, node, path]) => ({
+      path,
+      entries: toEntries(name, node, isAskedInTree(name, node), isWanted),
+    }))
+    if (folders.length === 0) {
+      const graph = graphOfTree(content)
+      return [...graph.projects, ...tree.flatMap(({ path, entries }) => placed(graph.nodes.get(path), ...entries))]
+    }
+    const graph = graphOfFolders(content)
+    const listed = [...graph.projects, ...readFolders(folders, isWanted, graph), ...lackingEntries(folders)]
+    return withTree(listed, tree, () => graphOfTree(content))
   },
 }
