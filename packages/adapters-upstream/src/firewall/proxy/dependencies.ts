@@ -26,24 +26,29 @@ export const npmDependency = (name: string, range: string, optional = false): De
 const untold = ({ name }: ProxiedPackage, version: string) =>
   new BadUpstream({ detail: `the registry does not tell what ${name}@${version} depends on` })
 
-const ofNpmRelease = Effect.fnUntraced(function* (key: ProxiedPackage, index: PackageIndex, version: string) {
+export const npmManifest = Effect.fnUntraced(function* (key: ProxiedPackage, index: PackageIndex, version: string) {
   const view = { format: "manifest", spec: version, files: "", withheld: [], tags: {} } as const
   const rendered = yield* index.render(view, "identity")
   const manifest = yield* Effect.mapError(
     Schema.decodeEffect(Schema.fromJsonString(Manifest))(new TextDecoder().decode(rendered?.bytes)),
     () => untold(key, version),
   )
+  const bundled = manifest.bundleDependencies ?? manifest.bundledDependencies
+  const bundles = Array.isArray(bundled) ? bundled.length > 0 : bundled === true
+  return { ...manifest, hasOwnVersions: manifest._hasShrinkwrap === true || bundles }
+})
+
+const ofNpmRelease = Effect.fnUntraced(function* (key: ProxiedPackage, index: PackageIndex, version: string) {
+  const manifest = yield* npmManifest(key, index, version)
   const optional = new Map(entriesOf(manifest.optionalDependencies))
   const peers = entriesOf(manifest.peerDependencies).filter(
     ([name]) => !manifest.peerDependenciesMeta?.[name]?.optional,
   )
-  const bundled = manifest.bundleDependencies ?? manifest.bundledDependencies
   return {
     listed: [...entriesOf(manifest.dependencies), ...optional, ...peers].map(([name, range]) =>
       npmDependency(name, range, optional.has(name)),
     ),
-    hasOwnVersions:
-      manifest._hasShrinkwrap === true || (Array.isArray(bundled) ? bundled.length > 0 : bundled === true),
+    hasOwnVersions: manifest.hasOwnVersions,
   } satisfies Dependencies
 })
 
@@ -52,7 +57,13 @@ const requiresDist = /^Requires-Dist:[ \t]*([\w.-]+)[ \t]*(?:\[([^\]\n]*)\])?([^
 /** The headers come first, and the description after them may be long. */
 const mostMetadataChunks = 64
 
-const ofWheel = Effect.fnUntraced(function* (wanted: Dependency, index: PackageIndex, version: string) {
+const spelt = (name: string): string => normaliseName("PyPI", name)
+
+export const wheelMetadata = Effect.fnUntraced(function* (
+  wanted: ProxiedPackage,
+  index: PackageIndex,
+  version: string,
+) {
   const wheel = index.files.find((releaseFile) => releaseFile.version === version && releaseFile.file.endsWith(".whl"))
   const url = wheel && index.locate(wheel.file)?.url.replace(/\?|$/, ".metadata$&")
   if (url === undefined) return yield* untold(wanted, version)
@@ -65,21 +76,24 @@ const ofWheel = Effect.fnUntraced(function* (wanted: Dependency, index: PackageI
   )
   const [headers = ""] = text.replaceAll("\r", "").split("\n\n")
   if (!/^Metadata-Version:/im.test(headers)) return yield* untold(wanted, version)
-  const spelt = (name: string): string => normaliseName("PyPI", name)
-  const listed = [...headers.matchAll(requiresDist)].flatMap(([, name = "", extras, range = "", marker]) => {
-    const forExtras = Array.from(marker?.matchAll(/extra\s*==\s*["']([^"']+)/g) ?? [], ([, extra = ""]) => spelt(extra))
-    if (forExtras.length > 0 && !wanted.extras?.some((extra) => forExtras.includes(spelt(extra)))) return []
-    const dependency: Dependency = {
-      ecosystem: "PyPI",
-      name: spelt(name),
-      range: range.replace(/[\s()]/g, ""),
-      extras: extras?.split(","),
-      optional: /python|platform|os_name/.test(marker ?? ""),
-    }
-    return [dependency]
+  const requirements = [...headers.matchAll(requiresDist)].map(([, name = "", extras, range = "", marker = ""]) => ({
+    name: spelt(name),
+    range: range.replace(/[\s()]/g, ""),
+    extras: extras?.split(","),
+    forExtras: Array.from(marker.matchAll(/extra\s*==\s*["']([^"']+)/g), ([, extra = ""]) => spelt(extra)),
+    optional: /python|platform|os_name/.test(marker),
+  }))
+  return { requirements, python: /^Requires-Python:(.*)$/im.exec(headers)?.[1]?.replace(/\s/g, "") }
+}, Effect.scoped)
+
+const ofWheel = Effect.fnUntraced(function* (wanted: Dependency, index: PackageIndex, version: string) {
+  const { requirements } = yield* wheelMetadata(wanted, index, version)
+  const listed = requirements.flatMap(({ forExtras, ...requirement }): ReadonlyArray<Dependency> => {
+    const isWanted = forExtras.length === 0 || wanted.extras?.some((extra) => forExtras.includes(spelt(extra)))
+    return isWanted ? [{ ecosystem: "PyPI", ...requirement }] : []
   })
   return { listed, hasOwnVersions: false } satisfies Dependencies
-}, Effect.scoped)
+})
 
 type ReadDependencies = Resolver["Service"]["dependenciesOf"]
 

@@ -31,7 +31,7 @@ type Risk = ReadonlyArray<number>
 
 const severities = ["CRITICAL", "HIGH", "MEDIUM"] as const
 
-const riskOf = (findings: ReadonlyArray<Finding>): Risk => [
+export const riskOf = (findings: ReadonlyArray<Pick<Finding, "malware" | "exploited" | "severity">>): Risk => [
   findings.filter(({ malware }) => malware).length,
   findings.filter(({ exploited }) => exploited).length,
   // A finding without a rating may be anything, and counts as high.
@@ -41,9 +41,9 @@ const riskOf = (findings: ReadonlyArray<Finding>): Risk => [
   findings.length,
 ]
 
-const byRisk: Order.Order<Risk> = Order.Array(Order.Number)
+export const byRisk: Order.Order<Risk> = Order.Array(Order.Number)
 
-const isPrerelease = (scheme: VersionScheme, { text, parsed }: Version): boolean => {
+export const isPrerelease = (scheme: VersionScheme, { text, parsed }: Version): boolean => {
   const numbers = releaseNumbers(scheme, text)
   return numbers !== undefined && scheme.compare(parsed, numbers.parsed) < 0
 }
