@@ -33,8 +33,17 @@ export interface RevisionCache<Value> {
   readonly get: <E, R>(key: string, load: Effect.Effect<Value, E, R>) => Effect.Effect<Value, E | Unavailable, R>
 }
 
+/**
+ * Tells readers outside the database, which is to say the lookup index, that what they hold is out of date. It runs in
+ * the transaction of each write, before the commit, and its failure fails the write.
+ */
+export const Invalidation = Context.Reference<Effect.Effect<void, Unavailable>>("glacis/sql/Invalidation", {
+  defaultValue: () => Effect.void,
+})
+
 const make = Effect.gen(function* () {
   const sql = yield* SqlClient.SqlClient
+  const invalidation = yield* Invalidation
   let known: { readonly at: number; readonly values: ReadonlyMap<string, number> } | undefined
   let localWrites = 0
 
@@ -66,14 +75,17 @@ const make = Effect.gen(function* () {
   // Waits before exit, so that a running server has seen a command's writes by the time the command ends.
   yield* Effect.addFinalizer(() => Effect.promise(() => setTimeout(Math.max(0, seenByAllAt - performance.now()))))
 
+  /** For a write that can change a verdict, and that no cache here hangs on. */
+  const invalidating = <A, E, R>(write: Effect.Effect<A, E, R>) =>
+    write.pipe(Effect.tap(invalidation), sql.withTransaction, orUnavailable)
+
   /** Runs a write in a transaction that also tells every cache of the topic, here at once and elsewhere within 1 s. */
   const changing = <A, E, R>(topic: Topic, write: Effect.Effect<A, E, R>) =>
     write.pipe(
       Effect.tap(sql`
         INSERT INTO revision VALUES (${topic}, 1) ON CONFLICT (topic) DO UPDATE SET value = revision.value + 1`),
       Effect.tap(sql.afterCommit(forget)),
-      sql.withTransaction,
-      orUnavailable,
+      invalidating,
     )
 
   const cache = <Value>(topic: Topic | "any", max: number): RevisionCache<Value> => {
@@ -105,7 +117,7 @@ const make = Effect.gen(function* () {
     }
   }
 
-  return { changing, cache, revisionOf }
+  return { changing, invalidating, cache, revisionOf }
 })
 
 export class Revisions extends Context.Service<Revisions, Effect.Success<typeof make>>()("glacis/sql/Revisions") {}

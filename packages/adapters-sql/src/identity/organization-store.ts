@@ -1,7 +1,6 @@
 import { OrganizationStore, type OrganizationView } from "@glacis/domain/identity/organizations/organization-store"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
-import { orUnavailable } from "../database/errors.ts"
 import { equalIfGiven, instantColumn, listing } from "../database/listing.ts"
 import { Revisions } from "../database/revisions.ts"
 import { seedStarterRules } from "./default-organization.ts"
@@ -27,8 +26,7 @@ export const organizationStoreLayer = Layer.effect(
         requireFreeName(sql, { ...naming, name }).pipe(
           Effect.andThen(insertedId(sql`INSERT INTO organization (name, tier) VALUES (${name}, ${tier}) RETURNING id`)),
           Effect.tap((id) => seedStarterRules(sql, id)),
-          sql.withTransaction,
-          orUnavailable,
+          (write) => changing("policy", write),
         ),
       find: (id) => organizations.find(sql`id = ${id}`),
       list: (onlyId, page) => organizations.page(equalIfGiven(sql, "id", onlyId), page),

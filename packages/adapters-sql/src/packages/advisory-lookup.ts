@@ -1,7 +1,7 @@
 import type { PackageAdvisory } from "@glacis/domain/packages/advisories/advisory"
 import { AdvisoryLookup } from "@glacis/domain/packages/advisories/advisory-lookup"
 import { compileDossier, type PackageDossier } from "@glacis/domain/packages/advisories/assess"
-import { type CveSignalInputs, signalsOf } from "@glacis/domain/packages/advisories/cve-signals"
+import { signalsOf } from "@glacis/domain/packages/advisories/cve-signals"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
 import { Effect, Layer } from "effect"
 import { SqlClient } from "effect/sql"
@@ -9,12 +9,20 @@ import { orUnavailable } from "../database/errors.ts"
 import { keyList } from "../database/key-list.ts"
 import { Revisions } from "../database/revisions.ts"
 import { firstRow } from "../database/rows.ts"
+import { cveSignalsOf } from "./cve-signals.ts"
 
 interface DossierRow {
   readonly key: string
   readonly ecosystem: Ecosystem
   readonly advisories: ReadonlyArray<PackageAdvisory>
 }
+
+/** The `PackageAdvisory` of a row of `advisory_package p`. */
+export const tracedAdvisory = (sql: SqlClient.SqlClient) =>
+  sql.literal(`CASE WHEN malware THEN advisory || coalesce((
+    SELECT jsonb_build_object('trace', jsonb_build_object('campaign', campaign, 'indicators', indicators))
+    FROM report_trace t WHERE (t.ecosystem, t.name, t.advisory_id) = (p.ecosystem, p.name, p.advisory_id)), '{}')
+    ELSE advisory END`)
 
 export const advisoryLookupLayer = Layer.effect(
   AdvisoryLookup,
@@ -24,15 +32,11 @@ export const advisoryLookupLayer = Layer.effect(
     const dossiers = cache<PackageDossier>("data", 50_000)
     const emptiness = cache<boolean>("data", 1)
 
-    const trace = sql.literal(`coalesce((
-      SELECT jsonb_build_object('trace', jsonb_build_object('campaign', campaign, 'indicators', indicators))
-      FROM report_trace t WHERE (t.ecosystem, t.name, t.advisory_id) = (p.ecosystem, p.name, p.advisory_id)), '{}')`)
-
     // A key is the ecosystem, a space and the name.
     const loadDossiers = Effect.fnUntraced(function* (keys: ReadonlyArray<string>) {
       const rows = yield* sql<DossierRow>`
         SELECT key, split_part(key, ' ', 1) AS ecosystem, advisories FROM unnest(${keyList(sql, keys)}) AS key,
-        LATERAL (SELECT jsonb_agg(CASE WHEN malware THEN advisory || ${trace} ELSE advisory END ORDER BY advisory_id) AS advisories
+        LATERAL (SELECT jsonb_agg(${tracedAdvisory(sql)} ORDER BY advisory_id) AS advisories
                  FROM advisory_package p
                  WHERE ecosystem = split_part(key, ' ', 1) AND name = substr(key, strpos(key, ' ') + 1)) AS found
         WHERE advisories IS NOT NULL`
@@ -40,12 +44,7 @@ export const advisoryLookupLayer = Layer.effect(
       if (rows.length === 0) return new Map<string, PackageDossier>()
       const ids = new Set(rows.flatMap((row) => row.advisories.flatMap(({ id, aliases }) => [id, ...aliases])))
       const cveIds = [...ids].filter((id) => id.startsWith("CVE-"))
-      const cves = yield* sql<CveSignalInputs & { id: string }>`
-        SELECT wanted AS id, (SELECT cvss FROM cve WHERE id = wanted),
-          (SELECT score FROM epss WHERE cve_id = wanted) AS epss,
-          (SELECT to_char(added_on, 'YYYY-MM-DD') FROM kev WHERE cve_id = wanted) AS kev_added_on,
-          (SELECT to_char(min(seen_on), 'YYYY-MM-DD') FROM sighting WHERE cve_id = wanted AND honeypot) AS first_honeypot_on
-        FROM unnest(${keyList(sql, cveIds)}) AS wanted`
+      const cves = yield* cveSignalsOf(sql, cveIds)
       const signals = new Map(cves.map((cve) => [cve.id, signalsOf(cve)]))
       return new Map(rows.map((row) => [row.key, compileDossier(row.ecosystem, row.advisories, signals)]))
     }, orUnavailable)

@@ -9,6 +9,7 @@ import { SqlClient } from "effect/sql"
 import { LRUCache } from "lru-cache"
 import { orUnavailable } from "../database/errors.ts"
 import { toJson } from "../database/json.ts"
+import { Revisions } from "../database/revisions.ts"
 
 const cachedReleases = 1_000_000
 
@@ -21,6 +22,7 @@ export const listingStoreLayer = Layer.effect(
   ListingStore,
   Effect.gen(function* () {
     const sql = yield* SqlClient.SqlClient
+    const { invalidating } = yield* Revisions
     // Not tied to a shared revision: listings arrive all day, which would keep the cache empty. A replica that misses
     // another's write just asks the registry itself.
     const cache = new LRUCache<string, { readonly stored: StoredListing | undefined }>({
@@ -53,11 +55,11 @@ export const listingStoreLayer = Layer.effect(
       }),
 
       save: Effect.fnUntraced(function* (key, stored) {
-        yield* sql`
+        yield* invalidating(sql`
           INSERT INTO registry_listing (ecosystem, name, registry, listing, fetched_at)
           VALUES (${key.ecosystem}, ${key.name}, ${key.registry}, ${toJson(stored.listing)}::json, ${new Date(stored.fetchedAt)})
           ON CONFLICT (ecosystem, name, registry)
-          DO UPDATE SET listing = excluded.listing, fetched_at = excluded.fetched_at`
+          DO UPDATE SET listing = excluded.listing, fetched_at = excluded.fetched_at`)
         cache.set(idOf(key), { stored })
       }, orUnavailable),
     })

@@ -8,6 +8,16 @@ import { Revisions } from "../database/revisions.ts"
 import { acceptedColumn } from "../firewall/allowlist/entry-columns.ts"
 import { rulesOf } from "./rules.ts"
 
+export const storedPolicyOf = (sql: SqlClient.SqlClient, orgId: string) =>
+  Effect.all({
+    rules: rulesOf(sql, orgId),
+    entries: orUnavailable(sql<AllowlistEntry>`
+      SELECT entry_id AS id, target_kind, ecosystem, package_name, version, scope, scope_ref, verdict, overridable,
+        malicious_ack_at IS NOT NULL AS malicious_override_ack,
+        (extract(epoch FROM expires_at) * 1000)::float8 AS expires_at, ${sql.literal(acceptedColumn)}
+      FROM allowlist_entry WHERE org_id = ${orgId}`),
+  })
+
 export const policyLookupLayer = Layer.effect(
   PolicyLookup,
   Effect.gen(function* () {
@@ -15,18 +25,13 @@ export const policyLookupLayer = Layer.effect(
     const { cache } = yield* Revisions
     const policies = cache<FirewallPolicy>("policy", 2000)
 
-    const entries = (orgId: string) =>
-      orUnavailable(sql<AllowlistEntry>`
-        SELECT entry_id AS id, target_kind, ecosystem, package_name, version, scope, scope_ref, verdict, overridable,
-          malicious_ack_at IS NOT NULL AS malicious_override_ack,
-          (extract(epoch FROM expires_at) * 1000)::float8 AS expires_at, ${sql.literal(acceptedColumn)}
-        FROM allowlist_entry WHERE org_id = ${orgId}`)
-
     return PolicyLookup.of({
       policy: (orgId) =>
         policies.get(
           orgId,
-          Effect.suspend(() => Effect.zipWith(rulesOf(sql, orgId), entries(orgId), compilePolicy)),
+          Effect.suspend(() =>
+            Effect.map(storedPolicyOf(sql, orgId), ({ rules, entries }) => compilePolicy(rules, entries)),
+          ),
         ),
     })
   }),
