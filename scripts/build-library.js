@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { dts } from "rolldown-plugin-dts"
-import { bundle, dist, root } from "./bundle.js"
+import { bundle, dist, root, setModuleType } from "./bundle.js"
 import { thirdPartyNotices } from "./notices/plugin.js"
 
 const entries = join(root, "packages/library/src/entries")
@@ -15,7 +15,7 @@ await bundle({
   input,
   external,
   plugins: [thirdPartyNotices({ fileName: "library-THIRD-PARTY-NOTICES.txt" })],
-  output: { entryFileNames: "library-[name].js", chunkFileNames: "library-[hash].js" },
+  output: { entryFileNames: "library-[name].mjs", chunkFileNames: "library-[hash].mjs" },
 })
 
 // `npm pack` runs this script, and its callers read the name of the tarball from standard output.
@@ -28,3 +28,4 @@ await bundle({
   plugins: [dts({ cwd: root, tsconfig: "tsconfig.library.json", dtsOnly: true, typecheck: true, logger })],
   output: { dir: join(dist, "types"), cleanDir: true },
 })
+await setModuleType(join(dist, "types"), "module")

@@ -1,22 +1,26 @@
 import { chmod, cp, mkdir, readdir, rm } from "node:fs/promises"
 import { join } from "node:path"
-import { bundle, dist, pglite } from "./bundle.js"
-import { thirdPartyNotices } from "./notices/plugin.js"
+import { bundle, dist, pglite, setModuleType } from "./bundle.js"
+import { buildCommand } from "./command/build-command.js"
+import { bundledFiles, thirdPartyNotices } from "./notices/plugin.js"
 
 // The console has a build of its own, which a change to the server does not repeat.
 await mkdir(dist, { recursive: true })
 for (const name of await readdir(dist)) if (name !== "console") await rm(join(dist, name), { recursive: true })
+
+const inCommand = []
+await buildCommand([bundledFiles(inCommand)])
 await bundle({
   input: {
-    glacis: "packages/cli/src/main.ts",
     "index-worker": "packages/adapters-upstream/src/firewall/proxy/index-worker.ts",
     "inspect-worker": "packages/adapters-formats/src/research/inspect-worker.ts",
     "upload-worker": "packages/adapters-formats/src/firewall/uploads/upload-worker.ts",
     "engine-worker": "packages/adapters-sql/src/embedded/engine-worker.ts",
   },
-  plugins: [thirdPartyNotices({ copied: [pglite] })],
+  plugins: [thirdPartyNotices({ copied: [pglite, ...inCommand] })],
   output: {
-    postBanner: ({ name, isEntry }) => (isEntry && name === "glacis" ? "#!/usr/bin/env node" : ""),
+    entryFileNames: "[name].mjs",
+    chunkFileNames: "worker-[hash].mjs",
     // Names are kept, so that a stack trace in a user's report can be read.
     minify: { mangle: false },
   },
@@ -28,4 +32,7 @@ await cp(pglite, join(dist, "pglite"), {
       path.slice(pglite.length),
     ),
 })
+// Node starts a CommonJS file some milliseconds sooner than a module.
+await setModuleType(dist, "commonjs")
+await setModuleType(join(dist, "pglite"), "module")
 await chmod(join(dist, "glacis.js"), 0o755)

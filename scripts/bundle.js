@@ -1,3 +1,4 @@
+import { writeFile } from "node:fs/promises"
 import { dirname, join } from "node:path"
 import { fileURLToPath } from "node:url"
 import { build } from "rolldown"
@@ -14,11 +15,11 @@ const copiedModules = {
 }
 
 /** Code lies directly in dist, since it finds its workers and PGlite beside itself. */
-export const bundle = ({ external = [], output, ...options }) =>
+export const bundle = ({ external = [], define = {}, output, ...options }) =>
   build({
     cwd: root,
     platform: "node",
-    transform: { target: "node20.19" },
+    transform: { target: "node20.19", define },
     // A library's ES build can be shaken, and its CommonJS one cannot.
     resolve: { mainFields: ["module", "main"] },
     external: [...Object.keys(copiedModules), ...external],
@@ -26,3 +27,6 @@ export const bundle = ({ external = [], output, ...options }) =>
     ...options,
     output: { dir: dist, paths: copiedModules, ...output },
   })
+
+/** Says how the `.js` and `.d.ts` files of a folder are to be read. */
+export const setModuleType = (folder, type) => writeFile(join(folder, "package.json"), `${JSON.stringify({ type })}\n`)

@@ -23,3 +23,9 @@ export const thirdPartyNotices = ({ fileName = "THIRD-PARTY-NOTICES.txt", copied
     this.emitFile({ type: "asset", fileName, source })
   },
 })
+
+/** Adds the files of a bundle to a list, for the notices of another that is shipped with it. */
+export const bundledFiles = (files) => ({
+  name: "bundled-files",
+  generateBundle: (_options, bundle) => void files.push(...Object.values(bundle).flatMap((out) => out.moduleIds ?? [])),
+})

@@ -20,7 +20,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest"
 import { blankDatabase, freshDatabase, scratchFolder } from "../support/database.ts"
 import { currentFeeds } from "../support/records.ts"
 
-const worker = pathToFileURL("dist/engine-worker.js")
+const worker = pathToFileURL("dist/engine-worker.mjs")
 
 let settings
 let glacis

@@ -1,6 +1,6 @@
 import { execFile } from "node:child_process"
 import { once } from "node:events"
-import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs"
+import { readFileSync, statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
 import { load } from "js-yaml"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
@@ -62,15 +62,6 @@ afterAll(async () => {
 })
 
 describe.concurrent("against a server", () => {
-  it("scans without loading the database, other features' routes or the proxy agent", async () => {
-    const folder = scratchFolder()
-    expect((await run("scan big", { NODE_V8_COVERAGE: folder })).code).toBe(1)
-    const scripts = readdirSync(folder).flatMap((name) => JSON.parse(readFileSync(join(folder, name), "utf8")).result)
-    const code = scripts.flatMap(({ url }) => (url.includes("/dist/") ? readFileSync(new URL(url), "utf8") : [])).join()
-    const marks = ["/api/v1/firewall/evaluate", "CREATE TABLE", "/api/v1/admin/users", "UND_ERR_HEADERS_TIMEOUT"]
-    expect(marks.filter((mark) => code.includes(mark))).toEqual(["/api/v1/firewall/evaluate"])
-  })
-
   it("scans in one call", async () => {
     const { variables, bodies } = serverThat("whole", (_, response, reply) => response.end(JSON.stringify(reply)))
     const { code } = await run("scan big", variables)

@@ -77,8 +77,8 @@ it("comes back after kill -9 with its data, without the sample or a second admin
 })
 
 it("finds each command that its help lists, though it loads only the one that is named", async () => {
-  const names = (await loadCommands(undefined)).map(({ name }) => name)
-  for (const name of names) expect((await loadCommands(name)).map((command) => command.name)).toEqual([name])
+  const names = (await loadCommands([])).map(({ name }) => name)
+  for (const name of names) expect((await loadCommands([name])).map((command) => command.name)).toEqual([name])
   const { stdout } = await glacis(["--help"], {})
   expect(names.filter((name) => !stdout.includes(`  ${name} `))).toEqual([])
 })

@@ -29,7 +29,7 @@ export const startApp = async (variables = {}, database = undefined) => {
   const settings = await Effect.runPromise(
     readSettings(environment, { dataDir: Option.none(), preset: Option.none(), workload: "serve" }),
   )
-  const app = appLayer(settings, pathToFileURL("dist/engine-worker.js"))
+  const app = appLayer(settings, pathToFileURL("dist/engine-worker.mjs"))
   const runtime = ManagedRuntime.make(
     Layer.provideMerge(
       withTools(serverLayer({ ...settings, host: "127.0.0.1", port: 0, version: "test", consoleFolder })),

@@ -61,4 +61,4 @@ const openPool = Effect.fnUntraced(function* <Job, Result>(file: URL, options: W
 
 /** The build puts all workers' scripts in one folder, the one that `beside` is in. */
 export const workerPoolsLayer = (beside: URL): Layer.Layer<WorkerPools> =>
-  Layer.succeed(WorkerPools, { open: (options) => openPool(new URL(`./${options.script}.js`, beside), options) })
+  Layer.succeed(WorkerPools, { open: (options) => openPool(new URL(`./${options.script}.mjs`, beside), options) })

@@ -29,9 +29,12 @@ const loaders = {
   admin: async () => (await import("./identity/admin-command.ts")).adminCommand,
 }
 
+const asksOnlyForVersion = (words: ReadonlyArray<string>): boolean =>
+  words.length === 1 && (words[0] === "--version" || words[0] === "-v")
+
 /** Only the command that is named, since a command in a hook or a build starts often. Help needs them all. */
-export const loadCommands = (firstWord: string | undefined) => {
+export const loadCommands = (words: ReadonlyArray<string>) => {
   const all = Object.entries(loaders)
-  const named = all.filter(([name]) => name === firstWord)
-  return Promise.all((named.length > 0 ? named : all).map(([, load]) => load()))
+  const named = all.filter(([name]) => name === words[0])
+  return Promise.all((named.length > 0 || asksOnlyForVersion(words) ? named : all).map(([, load]) => load()))
 }

@@ -9,7 +9,7 @@ import { exitWith, notify } from "./terminal/output.ts"
 import { clearProgress } from "./terminal/progress.ts"
 
 const glacis = Effect.map(
-  Effect.promise(() => loadCommands(process.argv[2])),
+  Effect.promise(() => loadCommands(process.argv.slice(2))),
   (commands) =>
     Command.make("glacis").pipe(
       Command.withDescription("Vulnerability intelligence and a package firewall"),

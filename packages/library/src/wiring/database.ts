@@ -2,7 +2,7 @@ import type { DatabaseLocation } from "@glacis/adapters-sql/database/client"
 import type { Settings } from "../settings/settings.ts"
 
 /** The build puts the worker beside the command. */
-export const builtWorker = new URL("./engine-worker.js", import.meta.url)
+export const builtWorker = new URL("./engine-worker.mjs", import.meta.url)
 
 export const databaseOf = (
   { databaseUrl, dataDir, workload }: Settings,
