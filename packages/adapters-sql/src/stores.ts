@@ -42,6 +42,7 @@ import { storageCheckLayer } from "./operation/storage-check.ts"
 import { advisoryStoreLayer } from "./packages/advisory-store.ts"
 import { packageDirectoryLayer } from "./packages/directory.ts"
 import { listingStoreLayer } from "./packages/listing-store.ts"
+import { changeLogLayer } from "./policy/change-log.ts"
 import { indexSourceLayer } from "./policy/lookup-index/index-source.ts"
 import { policyStoreLayer } from "./policy/policy-store.ts"
 import { researchStoresLayer } from "./research/stores.ts"
@@ -110,6 +111,7 @@ export const storesLayer = ({ database, secret, flags }: StoreSettings) =>
         outboxLayer,
         deliveryStoreLayer(secret),
         policyStoreLayer,
+        changeLogLayer,
         indexSourceLayer(secret),
       ),
     ),

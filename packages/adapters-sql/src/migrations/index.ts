@@ -31,6 +31,7 @@ import { acceptance } from "./0029-acceptance.ts"
 import { starterRulesMatchUnknown } from "./0030-starter-rules.ts"
 import { goPaths } from "./0031-go-paths.ts"
 import { alertsAndModelKeys } from "./0032-alerts-and-model-keys.ts"
+import { changeLog } from "./0033-change-log.ts"
 import { journal } from "./0034-journal.ts"
 import { approvalBuilds } from "./0035-approval-builds.ts"
 
@@ -68,6 +69,7 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0030-starter-rules", statements: starterRulesMatchUnknown },
   { name: "0031-go-paths", statements: goPaths },
   { name: "0032-alerts-and-model-keys", statements: alertsAndModelKeys },
+  { name: "0033-change-log", statements: changeLog },
   { name: "0034-journal", statements: journal },
   { name: "0035-approval-builds", statements: approvalBuilds },
 ]

@@ -24,6 +24,16 @@ const withoutForeignKeys = Effect.fnUntraced(function* <A, E, R>(load: Effect.Ef
   return result
 })
 
+/** The backup has its own change log, which loading its rows must not add to. */
+const withoutTriggers = Effect.fnUntraced(function* <A, E, R>(load: Effect.Effect<A, E, R>) {
+  const sql = yield* SqlClient.SqlClient
+  const tables = [...(yield* tablesWithColumns).keys()]
+  for (const table of tables) yield* sql`ALTER TABLE ${sql(table)} DISABLE TRIGGER USER`
+  const result = yield* load
+  for (const table of tables) yield* sql`ALTER TABLE ${sql(table)} ENABLE TRIGGER USER`
+  return result
+})
+
 const loadRows = Effect.fnUntraced(function* <E>(parts: Stream.Stream<typeof Rows.Type | typeof Trailer.Type, E>) {
   const sql = yield* SqlClient.SqlClient
   const tables = yield* tablesWithColumns
@@ -66,7 +76,7 @@ export const restore = Effect.fnUntraced(function* <E>(header: Header, parts: Pa
       }
       yield* migrate(applied)
       yield* fixTextForms
-      const loaded = yield* withoutForeignKeys(loadRows(parts))
+      const loaded = yield* withoutForeignKeys(withoutTriggers(loadRows(parts)))
       yield* migrate(migrations)
       return loaded
     }),

@@ -1,6 +1,7 @@
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql"
 import { countOf } from "../database/rows.ts"
+import { trimChangeLog } from "../policy/change-log.ts"
 
 export interface Retention {
   /** 0 keeps the logs for good. */
@@ -35,6 +36,7 @@ export const deleteExpired = Effect.fnUntraced(function* (retention: Retention) 
       SELECT count(*) FROM deleted`)
     yield* Effect.repeat(deleteSome, { while: (count) => count === deletedAtOnce })
   }
+  yield* trimChangeLog(sql)
 })
 
 export const keepDeletingExpired = (retention: Retention): Effect.Effect<never, never, SqlClient.SqlClient> =>

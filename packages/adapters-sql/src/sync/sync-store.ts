@@ -7,6 +7,7 @@ import { toJson } from "../database/json.ts"
 import { maintainer } from "../database/maintain.ts"
 import { Revisions } from "../database/revisions.ts"
 import { firstRow } from "../database/rows.ts"
+import { trimChangeLog } from "../policy/change-log.ts"
 import { sourceLeaser } from "./lease.ts"
 import { isSample, sourceStates } from "./states.ts"
 
@@ -43,7 +44,8 @@ export const syncStoreLayer = Layer.effect(
           orUnavailable,
         ),
       removeSample: Effect.asVoid(Effect.when(changing("sources", removeSample), isSample(sql))),
-      maintain: yield* maintainer,
+      // A data directory may never see a server, whose upkeep would trim the log.
+      maintain: Effect.andThen(trimChangeLog(sql), yield* maintainer),
     })
   }),
 )

@@ -1,5 +1,6 @@
 import { Array as Arrays, Effect, Predicate, Schema, Struct } from "effect"
 import { type Call, useCase } from "../../kernel/access/use-case.ts"
+import { buildContextField, toBuildContext } from "../../kernel/build-context.ts"
 import { noSuchFeature } from "../../kernel/errors.ts"
 import { chargeProxyRate, chargeRate } from "../../kernel/metering/rate-limit.ts"
 import { open } from "../../kernel/shaping/visibility.ts"
@@ -85,6 +86,7 @@ export const evaluateProject = useCase({
   },
   input: Schema.Struct({
     packages: Schema.NonEmptyArray(PackageInput).check(Schema.isMaxLength(maxPackagesPerProject)),
+    ...buildContextField,
     look: Optional(Schema.Boolean.annotate({ description: "Write no audit row, raise no approval, send no alert" })),
     defer: Optional(
       Schema.Boolean.annotate({ description: "While registry facts are under way, answer `pending` instead" }),
@@ -92,9 +94,9 @@ export const evaluateProject = useCase({
   }),
   output: Reply,
   isReply,
-  run: Effect.fnUntraced(function* ({ packages, look, defer }, call) {
+  run: Effect.fnUntraced(function* ({ packages, look, defer, build_context }, call) {
     if (call.caller.device && !call.flags.has("enable_firewall_endpoint_mode")) return yield* noSuchFeature()
-    const callContext = yield* callContextOf(call)
+    const callContext = yield* callContextOf(call, toBuildContext(build_context))
     const { summary, table, notable, pending } = yield* judgeAll(packages, callContext, call, defer === true)
     if (pending) {
       // The caller comes back for its verdicts, and that call counts. This one counts as a call for facts does.
