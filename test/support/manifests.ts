@@ -83,29 +83,11 @@ export const manifests = [
     stale,
   },
   {
-    path: "pom.xml",
-    text: lines(
-      "<project><dependencies>",
-      "<dependency><groupId>org.acme</groupId><artifactId>lib</artifactId><version>1.5.0</version></dependency>",
-      "<dependency><groupId>org.acme</groupId><artifactId>unit</artifactId><scope>test</scope></dependency>",
-      "</dependencies></project>",
-    ),
-    remedy: "cyclonedx-maven-plugin",
-    covered: ["target/bom.json", sbom("pkg:maven/org.acme/lib@1.5.0")],
-    stale,
-  },
-  {
     path: "build.gradle.kts",
     text: lines("dependencies {", '  implementation("org.acme:lib:1.0")', "  testImplementation(libs.unit)", "}"),
     remedy: "--write-locks",
     covered: gradleLock,
     stale: stale.slice(0, 1),
-  },
-  {
-    path: "gradle/verification-metadata.xml",
-    text: '<verification-metadata><component group="org.acme" name="lib" version="1.5.0"/></verification-metadata>',
-    remedy: "--write-locks",
-    covered: gradleLock,
   },
   {
     path: "gradle/dependency-locks/runtimeClasspath.lockfile",

@@ -15,6 +15,8 @@ export interface InputFile {
   readonly bytes: Uint8Array
   /** Reads it if neither its name nor its content tells its format. */
   readonly fallback?: Reader | undefined
+  /** What the file holds, if it has been read already. */
+  readonly read?: Lockfile | undefined
 }
 
 /** Gives nothing for a file that is out of reach. */
@@ -65,9 +67,11 @@ export const readFiles = Effect.fnUntraced(function* (
     return true
   })
 
-  for (const { path, bytes, fallback } of pending) {
+  for (const { path, bytes, fallback, read: known } of pending) {
     const read = yield* Effect.result(
-      readLockfileWithCompanions(path, bytes, openIncluded, listFiles, fallback, mostPackages),
+      known
+        ? Effect.succeed(known)
+        : readLockfileWithCompanions(path, bytes, openIncluded, listFiles, fallback, mostPackages),
     )
     if (Result.isFailure(read)) {
       failures.set(path, read.failure)

@@ -140,6 +140,18 @@ const openLockfile = (
 
 const isListed = (entry: Entry): entry is ListedEntry => entry.kind !== "project" && entry.kind !== "group"
 
+/** All that a file says, before it is sorted into what is listed and the graph. */
+export interface Listing extends Pick<Lockfile, "format" | "text"> {
+  readonly entries: ReadonlyArray<Entry>
+}
+
+export const toLockfile = (path: string, { format, text, entries }: Listing): Lockfile => ({
+  format,
+  text,
+  entries: entries.filter(isListed),
+  graph: toGraph(path, format, entries),
+})
+
 const readEntries = (
   path: string,
   { reader, content }: Opened,
@@ -160,7 +172,7 @@ const readEntries = (
       `is cut short: it has no entry for ${gaps.length} of the dependencies it names, such as ${gaps[0]?.name}${otherCause}`,
     )
   }
-  return Result.succeed({ format: reader.format, text, entries, graph: toGraph(path, reader.format, all.success) })
+  return Result.succeed(toLockfile(path, { format: reader.format, text, entries: all.success }))
 }
 
 /** `fallback` is for a file that another includes. */

@@ -70,7 +70,12 @@ export type ListedEntry =
   | PackageEntry
   | UncheckedEntry
   /** The project's own code, which no advisory for a registry package describes. */
-  | ({ readonly kind: "local"; readonly name: string; readonly reason?: string } & Placed)
+  | ({
+      readonly kind: "local"
+      readonly name: string
+      readonly version?: string | undefined
+      readonly reason?: string
+    } & Placed)
   /** A dependency that the file names but has no entry for. Several of them mean that it was cut short. */
   | { readonly kind: "dangling"; readonly name: string }
   | { readonly kind: "include"; readonly path: string }

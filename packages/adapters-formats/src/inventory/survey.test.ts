@@ -55,7 +55,6 @@ it.each([
   ["setup.cfg", lines("[flake8]", "max-line-length = 100")],
   ["Cargo.toml", lines("[workspace]", 'members = ["a"]')],
   ["composer.json", json({ require: { php: ">=8", "ext-json": "*" } })],
-  ["pom.xml", "<project><!-- <dependencies><dependency/></dependencies> --><name>J&oslash;rn</name></project>"],
   ["build.gradle", lines("dependencies {", "  implementation project(':core')", "  // api 'a:b:1'", "}")],
   ["App.csproj", '<Project><ItemGroup><ProjectReference Include="../Core/Core.csproj" /></ItemGroup></Project>'],
   ["hardware/bom.xml", "<bom><part ref='R1'/></bom>"],
@@ -175,22 +174,12 @@ it("holds a Gradle lockfile against the libraries of a version catalog", () => {
     "app/gradle.lockfile": lines(...locked.map((name) => `${name}:1=runtimeClasspath`), "empty="),
   })
   expect(unreadIn({ ...catalog, ...locking("a:core") })).toEqual([])
-  expect(unreadIn({ ...catalog, ...locking("b:other") })).toEqual(["app/build.gradle.kts"])
+  expect(unreadIn({ ...catalog, ...locking("b:other") })).toEqual(["gradle/libs.versions.toml", "app/build.gradle.kts"])
   expect(unreadIn(locking("b:other"))).toEqual([])
   expect(unreadIn(locking())).toEqual(["app/build.gradle.kts"])
 })
 
-describe("a version that a JVM build manages", () => {
-  const lib = (version = "") =>
-    `<dependencies><dependency><groupId>g</groupId><artifactId>lib</artifactId>${version && `<version>${version}</version>`}</dependency></dependencies>`
-  const managed = (version) => `<dependencyManagement>${lib(version)}</dependencyManagement>`
-  const property = (version) => `<properties><lib.Version>${version}</lib.Version></properties>`
-  const top = (body) => `<project><groupId>g</groupId><artifactId>top</artifactId>${body}</project>`
-  const module = (body) =>
-    `<project><parent><groupId>g</groupId><artifactId>top</artifactId></parent><artifactId>app</artifactId>${body}</project>`
-  const variable = `$\{lib.Version}`
-  const bom = sbom("pkg:maven/g/lib@2.0")
-  const maven = (files) => ({ "pom.xml": top(""), ...files, "target/bom.json": bom })
+describe("a version that a Gradle build manages", () => {
   const gradle = (build, files) => ({
     "app/build.gradle": build,
     "app/gradle.lockfile": lines("g:lib:2.0=runtimeClasspath", "empty="),
@@ -201,17 +190,6 @@ describe("a version that a JVM build manages", () => {
 
   it.each(
     Object.entries({
-      "a property": (v) => maven({ "pom.xml": top(property(v) + lib(variable)) }),
-      "a range": (v) => maven({ "pom.xml": top(lib(`[${v},4)`)) }),
-      "a parent's management": (v) =>
-        maven({ "parent/pom.xml": top(property(v) + managed(variable)), "pom.xml": module(lib()) }),
-      "management of an indirect dependency": (v) => maven({ "pom.xml": top(managed(v)) }),
-      "a module's own property": (v) => ({
-        "pom.xml": top(property("1.0") + managed(variable)),
-        "app/pom.xml": module(property(v) + lib()),
-        "app/target/bom.json": bom,
-      }),
-      "a module's own version": (v) => maven({ "pom.xml": top(managed("1.0")), "app/pom.xml": module(lib(v)) }),
       "a Gradle literal": (v) => gradle(uses(` 'g:lib:${v}'`)),
       "the long form": (v) => gradle(uses(` group: 'g', name: 'lib', version: '${v}'`)),
       "a Kotlin value": (v) => gradle(`val lib = "${v}"\n${uses('("g:lib:$lib")')}`),
@@ -231,7 +209,7 @@ describe("a version that a JVM build manages", () => {
     }),
   )("by %s has to be in the lockfile or SBOM", (_, filesFor) => {
     expect(unreadIn(filesFor("2.0"))).toEqual([])
-    expect(gapsOf(filesFor("3.0"))[0].reason).toMatch(/does not hold: g:lib$/)
+    expect(gapsOf(filesFor("3.0")).at(-1).reason).toMatch(/does not hold: g:lib$/)
   })
 
   it("may be raised by Gradle, unless it is forced", () => {
@@ -243,7 +221,6 @@ describe("a version that a JVM build manages", () => {
   it("is not compared where the files do not give it", () => {
     expect(unreadIn(gradle(`if (next) {\n${uses(" 'g:lib:3.0'")}}`))).toEqual([])
     expect(unreadIn(gradle(uses(' "g:lib:$elsewhere"')))).toEqual([])
-    expect(unreadIn(maven({ "pom.xml": top(property(variable) + lib(variable)) }))).toEqual([])
   })
 })
 

@@ -1,13 +1,17 @@
 import { posix } from "node:path"
 import type { Unchecked } from "@glacis/domain/inventory/inventory"
+import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { distinct } from "@glacis/domain/kernel/lenient"
 import { Effect } from "effect"
 import { type InputFile, type OpenFile, type Reading, readFiles } from "./inventory.ts"
 import { foldersFrom, Projects } from "./manifests/coverage.ts"
+import { pom } from "./manifests/jvm/jvm.ts"
 import { manifestKindOf } from "./manifests/kinds.ts"
+import { asLockfiles, isNeeded, wholeListings } from "./manifests/listings.ts"
 import { declaresAny } from "./manifests/manifest.ts"
 import { type ManifestFile, readManifest } from "./manifests/read-manifest.ts"
 import { isCovered, toUnread } from "./manifests/unread.ts"
+import type { MavenAccess } from "./maven/access.ts"
 import { type ListFiles, looksLikeLockfile, type UnreadableFile } from "./read-lockfile.ts"
 import { readers } from "./readers.ts"
 
@@ -26,6 +30,10 @@ export interface Survey {
   /** Where relative paths start. */
   readonly base?: string
   readonly mostPackages?: number
+  /** Where published POMs come from. It runs only if there is a POM, and without it their dependencies are gaps. */
+  readonly maven?: Effect.Effect<MavenAccess, UnreadableFile> | undefined
+  /** Whether the user has left out a file that another leads to, as a POM does to its modules. */
+  readonly isExcluded?: (path: string) => boolean
 }
 
 const convertSbom = "Write it as CycloneDX JSON or SPDX 2 JSON."
@@ -35,20 +43,40 @@ const among =
   (folder) =>
     Effect.succeed(files.map(({ path }) => posix.relative(folder, path)).filter((path) => !path.startsWith("../")))
 
+/** As with `mvn -f`, a POM that the user names may be called anything. */
+const isNamedPom = ({ path, bytes, isNamed }: ProjectFile): boolean =>
+  isNamed === true && /\.(xml|pom)$/i.test(path) && /<modelVersion>/.test(decodeText(bytes.subarray(0, 20_000)))
+
 const sort = (files: ReadonlyArray<ProjectFile>) => {
-  const [lockfiles, manifests]: [Array<ProjectFile>, Array<ManifestFile>] = [[], []]
+  const [lockfiles, manifests, poms]: [Array<ProjectFile>, Array<ManifestFile>, Array<ProjectFile>] = [[], [], []]
   for (const file of files) {
     const kind = manifestKindOf(file.path)
-    if (kind === undefined) lockfiles.push(file)
+    if (kind === pom || isNamedPom(file)) poms.push(file)
+    else if (kind === undefined) lockfiles.push(file)
     else if (file.isNamed && kind.reader !== undefined) lockfiles.push({ ...file, fallback: kind.reader })
     else manifests.push(readManifest(file.path, file.bytes, kind))
   }
-  return { lockfiles, manifests }
+  return { lockfiles: [...lockfiles, ...wholeListings(manifests)], manifests, poms }
 }
+
+const sortAndResolve = Effect.fnUntraced(function* ({
+  files,
+  openIncluded,
+  base = "/",
+  isExcluded = () => false,
+  maven,
+}: Survey) {
+  const { lockfiles, manifests, poms } = sort(files)
+  if (poms.length === 0) return { lockfiles, manifests }
+  const { readPoms } = yield* Effect.promise(() => import("./maven/read-poms.ts"))
+  const modules = yield* readPoms({ files: poms, open: openIncluded, isExcluded, base }, pom, maven && (yield* maven))
+  return { lockfiles: [...lockfiles, ...wholeListings(modules)], manifests: [...manifests, ...modules] }
+})
 
 const uncovered = (manifests: ReadonlyArray<ManifestFile>, { lockfiles }: Reading, projects: Projects) =>
   manifests.filter((manifest) => {
     if (lockfiles.has(manifest.path)) return false
+    if (manifest.listing !== undefined) return isNeeded(manifest, projects)
     if (declaresAny(manifest)) return !isCovered(manifest, projects.coverageOf(manifest))
     // A manifest that only pins versions needs no lockfile, but an existing lockfile must respect the pins.
     return (manifest.pins ?? []).length > 0 && projects.coverageOf(manifest).missing.length > 0
@@ -66,16 +94,18 @@ const withoutPath = (path: string, { detail }: UnreadableFile): string =>
  * Reads the lockfiles and SBOMs among a project's files, and names each other file whose dependencies they leave out.
  * `failures` are those of the inventory's `broken` files.
  */
-export const survey = Effect.fnUntraced(function* ({
-  files,
-  openIncluded,
-  listFiles = among(files),
-  surroundings = Effect.succeed([]),
-  base = "/",
-  mostPackages,
-}: Survey) {
-  const own = sort(files)
-  let reading = yield* readFiles(own.lockfiles, openIncluded, mostPackages, listFiles)
+export const survey = Effect.fnUntraced(function* (given: Survey) {
+  const {
+    files,
+    openIncluded,
+    listFiles = among(files),
+    surroundings = Effect.succeed([]),
+    base = "/",
+    mostPackages,
+  } = given
+  const own = yield* sortAndResolve(given)
+  let lockfiles: ReadonlyArray<InputFile> = own.lockfiles
+  let reading = yield* readFiles(lockfiles, openIncluded, mostPackages, listFiles)
   let projects = new Projects(base, reading.lockfiles, own.manifests)
   let unread = uncovered(own.manifests, reading, projects)
 
@@ -86,17 +116,28 @@ export const survey = Effect.fnUntraced(function* ({
   )
   if (others.length > 0) {
     const around = sort(others)
-    const manifests = [...own.manifests, ...around.manifests]
+    const manifests = [
+      ...own.manifests,
+      ...around.manifests,
+      ...around.poms.map(({ path, bytes }) => readManifest(path, bytes, pom)),
+    ]
     const workspace = new Projects(
       base,
       (yield* readFiles(around.lockfiles, openIncluded, undefined, listFiles)).lockfiles,
       manifests,
     )
     const needed = new Set(unread.flatMap((manifest) => workspace.coverageOf(manifest).locks.map(({ path }) => path)))
-    const lockfiles = [...own.lockfiles, ...around.lockfiles.filter(({ path }) => needed.has(path))]
+    lockfiles = [...lockfiles, ...around.lockfiles.filter(({ path }) => needed.has(path))]
     if (needed.size > 0) reading = yield* readFiles(lockfiles, openIncluded, mostPackages, listFiles)
     projects = new Projects(base, reading.lockfiles, manifests)
     unread = uncovered(inDoubt, reading, projects)
+  }
+
+  const partial = asLockfiles(unread)
+  if (partial.length > 0) {
+    const { lockfiles: read } = reading
+    const all = [...lockfiles.map((file) => ({ ...file, read: read.get(file.path) })), ...partial]
+    reading = yield* readFiles(all, openIncluded, mostPackages, listFiles)
   }
 
   const mayBeForeign = new Set(
@@ -110,6 +151,7 @@ export const survey = Effect.fnUntraced(function* ({
     else failures.push([path, failure])
   }
   const gaps = unread
+    .filter(({ listing }) => listing === undefined)
     .filter((manifest) => !failures.some(([path]) => mayCover(path, manifest, projects)))
     .map((manifest) => toUnread(manifest, projects))
   return {

@@ -4,6 +4,7 @@ import { type Ecosystem, normaliseName } from "@glacis/domain/packages/ecosystem
 import { Array as Arrays } from "effect"
 import type { Lockfile } from "../read-lockfile.ts"
 import { Inheritance, indexVersions } from "./inheritance.ts"
+import { verificationFormat } from "./jvm/gradle.ts"
 import { type Holdings, holdingsOf, isSbom, projectFolderOf } from "./lock.ts"
 import type { Dependency } from "./manifest.ts"
 import type { ManifestFile } from "./read-manifest.ts"
@@ -23,8 +24,6 @@ export interface Coverage {
 
 export const foldersFrom = (folder: string): ReadonlyArray<string> =>
   posix.dirname(folder) === folder ? [folder] : [folder, ...foldersFrom(posix.dirname(folder))]
-
-const mostAncestors = 32
 
 const everyFile = Number.POSITIVE_INFINITY
 
@@ -63,6 +62,12 @@ export class Projects {
 
   manifestsIn(folder: string): ReadonlyArray<ManifestFile> {
     return this.#manifestsByFolder[folder] ?? []
+  }
+
+  manifestsInAndBelow(top: string): ReadonlyArray<ManifestFile> {
+    return Object.entries(this.#manifestsByFolder).flatMap(([folder, manifests]) =>
+      foldersFrom(folder).includes(top) ? manifests : [],
+    )
   }
 
   coverageOf(manifest: ManifestFile): Coverage {
@@ -108,21 +113,10 @@ export class Projects {
 
   /** The manifests that it takes versions from, nearest first. */
   #generationsOf(manifest: ManifestFile): ReadonlyArray<ReadonlyArray<ManifestFile>> {
-    const { ecosystem, inheritsByName } = manifest.kind
-    const above = foldersFrom(this.folderOf(manifest)).map((folder) =>
-      this.manifestsIn(folder).filter(
-        ({ kind }) => kind.ecosystem === ecosystem && kind.inheritsByName === inheritsByName,
-      ),
+    if (manifest.kind.isModule) return [[manifest]]
+    return foldersFrom(this.folderOf(manifest)).map((folder) =>
+      this.manifestsIn(folder).filter(({ kind }) => kind.ecosystem === manifest.kind.ecosystem && !kind.isModule),
     )
-    if (!inheritsByName) return above
-    const line = new Set([manifest])
-    for (const { parent } of line) {
-      const named =
-        parent === undefined ? [] : (this.#manifestsByName.get(`:${normaliseName(ecosystem, parent)}`) ?? [])
-      const next = above.flat().find((each) => named.includes(each)) ?? named[0]
-      if (next !== undefined && line.size < mostAncestors) line.add(next)
-    }
-    return [...line].map((each) => [each])
   }
 
   /** The locks have the package, but in no version that the pin accepts. */
@@ -130,7 +124,7 @@ export class Projects {
     const name = normaliseName(ecosystem, pin.name)
     const holders = locks.filter((lock) => this.#holdingsOf([lock, ecosystem]).versions.has(name))
     // One SBOM describes many modules, and its version of the package may be the one that another module asks for.
-    const excuses = (lock: Lock) => (manifest.kind.inheritsByName ? this.#askedOf(lock, manifest, name) : [])
+    const excuses = (lock: Lock) => (manifest.kind.isModule ? this.#askedOf(lock, manifest, name) : [])
     return (
       holders.length > 0 &&
       !holders.some((lock) => [pin, ...excuses(lock)].some((meant) => this.#holds(lock, meant, ecosystem)))
@@ -140,8 +134,7 @@ export class Projects {
   /** What the manifests of one kind, in and below a lock's folder, ask of a package. */
   #askedOf(lock: Lock, { kind }: ManifestFile, name: string): ReadonlyArray<Dependency> {
     const gather = () =>
-      Object.entries(this.#manifestsByFolder)
-        .flatMap(([folder, manifests]) => (foldersFrom(folder).includes(this.folderOf(lock)) ? manifests : []))
+      this.manifestsInAndBelow(this.folderOf(lock))
         .filter((other) => other.kind === kind)
         .flatMap((other) => [
           ...other.dependencies.flatMap((dependency) => this.#meaningsOf(dependency, other)),
@@ -181,7 +174,8 @@ export class Projects {
       return roots.length > 0 && [...versions.values()].some((held) => held.some((version) => version !== null))
     }
     if (!manifest.kind.lockedBy.includes(lock.format)) return false
-    if (folder === top) return true
+    // Gradle verifies all the projects of a build by one file.
+    if (folder === top || lock.format === verificationFormat) return true
     const { memberNames, memberFolders } = this.#holdingsOf([lock, ecosystem])
     if (memberFolders.has(folder)) return true
     if (manifest.name !== undefined && memberNames.has(normaliseName(ecosystem, manifest.name))) return true

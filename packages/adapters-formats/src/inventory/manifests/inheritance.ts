@@ -51,14 +51,11 @@ export class Inheritance {
 
   /** One dependency for each pin, which accepts any of the versions that the pin can resolve to. */
   pins(): ReadonlyArray<Dependency> {
-    const owners = this.#manifest.kind.inheritsByName ? this.#generations.flat() : [this.#manifest]
-    return owners
-      .flatMap(({ pins = [] }) => pins)
-      .map((pin) => {
-        const meanings = this.meaningsOf(pin)
-        const accepts = (version: string) => meanings.some((meant) => meant.accepts?.(version) ?? true)
-        return { name: meanings[0]?.name ?? pin.name, accepts }
-      })
+    return (this.#manifest.pins ?? []).map((pin) => {
+      const meanings = this.meaningsOf(pin)
+      const accepts = (version: string) => meanings.some((meant) => meant.accepts?.(version) ?? true)
+      return { name: meanings[0]?.name ?? pin.name, accepts }
+    })
   }
 
   #entriesFor(key: string | undefined): ReadonlyArray<Dependency> {

@@ -1,6 +1,7 @@
 import { conventions, type Ecosystem } from "@glacis/domain/packages/ecosystem"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import { Range } from "semver"
+import type { Listing } from "../read-lockfile.ts"
 import type { Reader } from "../reader.ts"
 
 export type Accepts = (version: string) => boolean
@@ -47,8 +48,8 @@ export interface Manifest {
   readonly pins?: ReadonlyArray<Dependency>
   /** A name that comes twice may have either value. */
   readonly variables?: ReadonlyArray<readonly [name: string, value: string]>
-  /** The name of the project that it inherits from. */
-  readonly parent?: string | undefined
+  /** The releases that the file itself tells, with a gap for whatever it does not. */
+  readonly listing?: Listing
   readonly remedy?: string | undefined
 }
 
@@ -62,8 +63,8 @@ export interface ManifestKind {
   readonly twin?: (path: string) => string
   /** The report blames the file's format, which Glacis does not read, and not a missing lockfile. */
   readonly isUnknownFormat?: true
-  /** Its catalog, pins and variables pass to those that name it as their parent, and not to the folders below. */
-  readonly inheritsByName?: true
+  /** It is a module of a build, and comes with all that it inherits, so the folders above tell nothing of it. */
+  readonly isModule?: true
   /** Reads the file when the user names it. */
   readonly reader?: Reader
   readonly remedy: string

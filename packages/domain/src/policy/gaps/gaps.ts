@@ -34,6 +34,7 @@ const consequences = {
   },
   not_from_registry: { kind: "listed" },
   no_toolchain: { kind: "listed", remedy: "Add a `toolchain` line to go.mod." },
+  inactive_profile: { kind: "listed", remedy: "To check them too, name the profile: MAVEN_ARGS=-P<id>." },
   /** The user chose to fail open, and the server was down. */
   no_verdict: { kind: "listed" },
 } as const satisfies Record<string, Consequence>

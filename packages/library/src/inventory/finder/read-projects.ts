@@ -44,6 +44,11 @@ const notSearched = ({ closedFolders, ignored }: Search): ReadonlyArray<Unchecke
   })),
 ]
 
+const maven = Effect.flatMap(
+  Effect.promise(() => import("../maven/users-maven.ts")),
+  ({ usersMaven }) => usersMaven(process.env),
+)
+
 /** Reads the files that searches found and those that the user named, and accounts for all the rest. */
 export const readFound = Effect.fnUntraced(function* (
   searches: ReadonlyMap<string, Search>,
@@ -73,7 +78,15 @@ export const readFound = Effect.fnUntraced(function* (
     ),
   )
   const files = yield* openAll(paths.values())
-  const { inventory, isEmpty } = yield* survey({ files, openIncluded, listFiles, surroundings, base: absolute(".") })
+  const { inventory, isEmpty } = yield* survey({
+    files,
+    openIncluded,
+    listFiles,
+    surroundings,
+    base: absolute("."),
+    maven,
+    isExcluded,
+  })
   const withLine = (entry: Unchecked): Unchecked => ({
     ...entry,
     ignoreLine: all.map(({ exclusions }) => exclusions.lineFor(entry.file)).find(Boolean),

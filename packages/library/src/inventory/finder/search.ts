@@ -58,7 +58,7 @@ export const searchFolder = (root: string, exclude: ReadonlyArray<string>, mostF
 }
 
 /** Where a project's own files lie, and where its builds put an SBOM. */
-const projectFolders = ["", "requirements", "target", "build/reports", "build/reports/cyclonedx"]
+const projectFolders = ["", "requirements", "target", "gradle", "build/reports", "build/reports/cyclonedx"]
 
 /** The files in and above a folder, among which is the lockfile of the workspace that it belongs to. */
 export const filesAround = (folder: string): ReadonlyArray<string> =>

@@ -1,7 +1,9 @@
-import { parse } from "smol-toml"
-import { tableAt, textAt, valueAt } from "../document.ts"
 import type { CatalogEntry, Dependency, Manifest } from "../manifest.ts"
 import { atLeast, strictly } from "./jvm-versions.ts"
+
+export const gradleLockCommand = "gradle dependencies --write-locks"
+export const lockWithGradle = `Turn on Gradle's dependency locking, and run \`${gradleLockCommand}\` in its project.`
+export const verificationFormat = "verification-metadata.xml"
 
 const configuration =
   /\b(\w{0,40}(?:[iI]mplementation|[aA]pi|[cC]ompile|[cC]ompileOnly|[rR]untime|[rR]untimeOnly)|annotationProcessor|kapt|ksp|classpath)[ (]{1,4}(?![ (={]|(?:project|files|fileTree)\b)/g
@@ -25,7 +27,7 @@ const longestDeclaration = 700
 /** `ext.a`, `rootProject.a` and `versions.a` may each be the variable `a`. */
 const gradleVariable = (written: string): string => written.slice(written.lastIndexOf(".") + 1)
 
-const wanting = (written: string | undefined, read: typeof atLeast): Pick<Dependency, "wanted"> =>
+export const wanting = (written: string | undefined, read: typeof atLeast): Pick<Dependency, "wanted"> =>
   written === undefined ? {} : { wanted: { written: written.replace(/(\$\{?)[\w.]*\./g, "$1"), read } }
 
 /** The dependency that `code` opens with. */
@@ -109,22 +111,3 @@ export const readGradleProperties = (text: string): Manifest => ({
     value,
   ]),
 })
-
-export const readVersionCatalog = (text: string): Manifest => {
-  const toml = parse(text)
-  return {
-    dependencies: [],
-    catalog: tableAt(toml, "libraries").flatMap(([alias, written]) => {
-      const module =
-        textAt(written) ?? textAt(written, "module") ?? `${textAt(written, "group") ?? ""}:${textAt(written, "name")}`
-      const [, name, inline] = /^([^:]+:[^:]+)(?::([^:@]+))?/.exec(module) ?? []
-      const reference = textAt(written, "version", "ref")
-      const version = reference === undefined ? valueAt(written, "version") : valueAt(toml, "versions", reference)
-      const strict = textAt(version, "strictly")
-      const wanted = strict
-        ? wanting(strict, strictly)
-        : wanting(inline ?? textAt(version) ?? textAt(version, "require"), atLeast)
-      return name === undefined ? [] : [{ name, catalogKey: `libs.${alias.replace(/[-_]/g, ".")}`, ...wanted }]
-    }),
-  }
-}

@@ -1,34 +1,33 @@
 import { gradleLockfile } from "../../lockfiles/gradle-lockfile.reader.ts"
 import { declaresIf, type ManifestKind, writeSbom } from "../manifest.ts"
-import { readGradle, readGradleProperties, readVersionCatalog } from "./gradle.ts"
-import { readPom } from "./maven.ts"
+import { gradleLockCommand, lockWithGradle, readGradle, readGradleProperties, verificationFormat } from "./gradle.ts"
+import { readVerificationMetadata } from "./verification-metadata.ts"
+import { readVersionCatalog } from "./version-catalog.ts"
 
-export const gradleLockCommand = "gradle dependencies --write-locks"
+export { gradleLockCommand }
 
 const gradle = {
   ecosystem: "Maven",
-  lockedBy: [gradleLockfile.format],
-  remedy: `Turn on Gradle's dependency locking, and run \`${gradleLockCommand}\` in its project.`,
+  lockedBy: [gradleLockfile.format, verificationFormat],
+  remedy: lockWithGradle,
 } as const
 
+/** A POM means little by itself, so a survey resolves its own together. `read` is for those around them. */
+export const pom: ManifestKind = {
+  paths: /(^|\/)pom\.xml$/i,
+  ecosystem: "Maven",
+  lockedBy: [],
+  remedy: "Run `mvn org.cyclonedx:cyclonedx-maven-plugin:makeAggregateBom` in the project's top folder.",
+  isModule: true,
+  read: declaresIf(/<(dependency|parent)[\s/>]/),
+}
+
 export const jvmKinds: ReadonlyArray<ManifestKind> = [
-  {
-    paths: /(^|\/)pom\.xml$/i,
-    ecosystem: "Maven",
-    lockedBy: [],
-    remedy: "Run `mvn org.cyclonedx:cyclonedx-maven-plugin:makeAggregateBom` in the project's top folder.",
-    inheritsByName: true,
-    read: readPom,
-  },
+  pom,
   { ...gradle, paths: /[^/]\.gradle(\.kts)?$/i, read: readGradle },
   { ...gradle, paths: /(^|\/)libs\.versions\.toml$/i, read: readVersionCatalog },
   { ...gradle, paths: /(^|\/)gradle\.properties$/i, read: readGradleProperties },
-  {
-    ...gradle,
-    paths: /(^|\/)gradle\/verification-metadata\.xml$/i,
-    isUnknownFormat: true,
-    read: (text) => ({ dependencies: [], hasUnnamed: text.includes("<component "), isShared: true }),
-  },
+  { ...gradle, paths: /(^|\/)verification-metadata\.xml$/i, read: readVerificationMetadata },
   {
     ...gradle,
     paths: /(^|\/)dependency-locks\/[^/]+\.lockfile$/i,

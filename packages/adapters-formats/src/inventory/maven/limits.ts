@@ -1,0 +1,27 @@
+import { plural } from "@glacis/domain/kernel/text"
+import { Data, Effect } from "effect"
+
+export const maxAncestors = 64
+export const maxImportDepth = 64
+export const maxArtifactsPerModule = 10_000
+export const maxModules = 5000
+export const maxPublishedPoms = 20_000
+
+/** Declarations that one scan may go through, counted each time that a module or a POM meets them. */
+const maxDeclarations = 20_000_000
+
+/** `detail` goes on from the name of the POM that was being resolved. */
+export class PastLimit extends Data.TaggedError("PastLimit")<{ readonly detail: string }> {}
+
+export const pastLimit = (most: number, thing: string): PastLimit =>
+  new PastLimit({ detail: `needs more than the limit of ${plural(most, thing)}` })
+
+/** Bounds the work of a scan, which a few small POMs can multiply through inheritance and imports. */
+export class Budget {
+  #spent = 0
+
+  spend(declarations: number): Effect.Effect<void, PastLimit> {
+    this.#spent += declarations
+    return this.#spent > maxDeclarations ? Effect.fail(pastLimit(maxDeclarations, "declaration")) : Effect.void
+  }
+}

@@ -1,0 +1,42 @@
+import type { Effect, Result } from "effect"
+
+export interface Artifact {
+  readonly group: string
+  readonly artifact: string
+}
+
+export interface Coordinates extends Artifact {
+  readonly version: string
+}
+
+/** The name that advisories use. */
+export const nameOf = ({ group, artifact }: Artifact): string => `${group}:${artifact}`
+
+export const idOf = (coordinates: Coordinates): string => `${nameOf(coordinates)}:${coordinates.version}`
+
+/** A repository as a POM or settings.xml declares it. */
+export interface DeclaredRepository {
+  readonly id: string
+  readonly url: string
+  readonly hasReleases: boolean
+  readonly hasSnapshots: boolean
+}
+
+/** Why a repository gave no answer. `cause` goes on from a subject, as in "is not in the local repository". */
+export interface Unavailable {
+  readonly cause: string
+  readonly remedy: string
+}
+
+/** Where published POMs come from. `declared` are the repositories that the project's own POMs name. */
+export interface MavenRepository {
+  readonly pom: (
+    coordinates: Coordinates,
+    declared: ReadonlyArray<DeclaredRepository>,
+  ) => Effect.Effect<Result.Result<Uint8Array, Unavailable>>
+  /** In no order. */
+  readonly versions: (
+    artifact: Artifact,
+    declared: ReadonlyArray<DeclaredRepository>,
+  ) => Effect.Effect<Result.Result<ReadonlyArray<string>, Unavailable>>
+}
