@@ -4,6 +4,7 @@ import { FAILSAFE_SCHEMA, load } from "js-yaml"
 import { refuseSwollen } from "./lockfiles/yaml-aliases.ts"
 import { tableAt, textAt, textsAt } from "./manifests/document.ts"
 import { isInWorkspace } from "./manifests/workspace-patterns.ts"
+import { workspacePatternsIn } from "./npm-project.ts"
 import { isAddress, isLocalSource } from "./npm-specifier.ts"
 import type { Content } from "./reader.ts"
 
@@ -52,11 +53,7 @@ export const projectOf = (content: Content): NpmProject | undefined => {
     documentIn(content.companion(name), parseYaml),
   )
   if (root === undefined) return undefined
-  const workspaces = [
-    ...textsAt(root, "workspaces"),
-    ...textsAt(root, "workspaces", "packages"),
-    ...textsAt(pnpm, "packages"),
-  ]
+  const workspaces = [...workspacePatternsIn(root), ...textsAt(pnpm, "packages")]
   const linked = addressesIn(root).flatMap((address) => (isLocalSource(address) ? address.replace(/^\w+:/, "") : []))
   const patterns = [...workspaces, ...linked]
   const members = (patterns.length === 0 ? [] : content.filesBelow())

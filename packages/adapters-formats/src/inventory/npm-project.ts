@@ -1,31 +1,25 @@
 import { posix } from "node:path"
-import { Predicate, Result } from "effect"
-import { tableAt, textAt } from "./manifests/document.ts"
+import { Predicate } from "effect"
+import { type CompanionDocument, companionDocument } from "./companion-document.ts"
+import { tableAt, textAt, textsAt, valueAt } from "./manifests/document.ts"
 import { jsonPositions } from "./positions/json-positions.ts"
-import { lineAt, type Position } from "./positions/position.ts"
-import type { Entry, Neighbours } from "./reader.ts"
-
-export interface PackageJson {
-  /** From the lockfile's folder. */
-  readonly path: string
-  /** Undefined if the file is missing or broken. */
-  readonly json: unknown
-  readonly positions: Position | undefined
-}
+import { lineAt } from "./positions/position.ts"
+import type { Entry, Link, Neighbours } from "./reader.ts"
 
 export const packageJsonPath = (folder: string): string => posix.join(folder, "package.json")
 
-export const packageJsonIn = ({ companion }: Neighbours, folder: string): PackageJson => {
-  const path = packageJsonPath(folder)
-  const text = companion(path) ?? ""
-  const json = Result.getOrUndefined(Result.try((): unknown => JSON.parse(text)))
-  return { path, json, positions: json === undefined ? undefined : jsonPositions(text) }
-}
+export const packageJsonIn = (neighbours: Neighbours, folder: string): CompanionDocument =>
+  companionDocument(neighbours, packageJsonPath(folder), JSON.parse, jsonPositions)
+
+export const workspacePatternsIn = (manifest: unknown): ReadonlyArray<string> => [
+  ...textsAt(manifest, "workspaces"),
+  ...textsAt(manifest, "workspaces", "packages"),
+]
 
 export interface Declaration {
   readonly name: string
   readonly range: string | undefined
-  readonly dev: boolean
+  readonly dev: boolean | null
   /** The table of package.json that it is in. */
   readonly table: string
 }
@@ -54,31 +48,29 @@ export interface LockedProject {
   readonly name?: string | undefined
   readonly version?: string | undefined
   readonly line?: number | undefined
-  /** Each with the id of the entry that it resolves to, if there is one. */
-  readonly links: ReadonlyArray<Declaration & { readonly id: string | undefined }>
+  readonly declarations: ReadonlyArray<Declaration>
+  /** The entries that a declaration resolves to. */
+  readonly idsOf: (declaration: Declaration) => ReadonlyArray<string>
 }
 
 /** A root or a workspace, with the lines of its package.json. */
 export const npmProject = (
-  { path, json, positions }: PackageJson,
-  { id, name, version, line, links }: LockedProject,
+  { path, value, positions }: CompanionDocument,
+  { id, name, version, line, declarations, idsOf }: LockedProject,
 ): Entry => {
-  const lineOf = ({ name, table }: Declaration): number | undefined =>
-    [table, ...tables].map((each) => lineAt(positions, each, name)).find(Predicate.isNotUndefined)
+  const linksOf = (declaration: Declaration): ReadonlyArray<Link> => {
+    const { name, range, table } = declaration
+    // The lockfile's copy may be older than a move out of `devDependencies`.
+    const isNeeded = ["dependencies", "optionalDependencies"].some((each) => valueAt(value, each, name) !== undefined)
+    const line = [table, ...tables].map((each) => lineAt(positions, each, name)).find(Predicate.isNotUndefined)
+    return idsOf(declaration).map((id) => ({ id, name, range, dev: isNeeded ? false : declaration.dev, line }))
+  }
   return {
     kind: "project",
     ecosystem: "npm",
-    name: textAt(json, "name") ?? name ?? "",
-    version: textAt(json, "version") ?? version,
+    name: textAt(value, "name") ?? name ?? "",
+    version: textAt(value, "version") ?? version,
     manifest: path,
-    node: {
-      id,
-      line,
-      dependencies: links.flatMap((link) =>
-        link.id === undefined
-          ? []
-          : { id: link.id, name: link.name, range: link.range, dev: link.dev, line: lineOf(link) },
-      ),
-    },
+    node: { id, line, dependencies: declarations.flatMap(linksOf) },
   }
 }

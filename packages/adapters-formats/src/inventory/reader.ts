@@ -2,6 +2,7 @@ import type { Attributes, Requirement } from "@glacis/domain/inventory/graph/gra
 import { findEcosystem, type PackageRef } from "@glacis/domain/packages/ecosystem"
 import { namesOneRelease } from "@glacis/domain/packages/exact-version"
 import type { GapCode } from "@glacis/domain/policy/gaps/gaps"
+import { Result } from "effect"
 
 /** Where a file says that a release is fetched from, and the hash that it expects, both as written. */
 export interface Download {
@@ -117,6 +118,16 @@ export interface Reader {
   readonly companions?: (content: Content) => ReadonlyArray<string>
   /** Throws, with a message for the user, when the file is broken. */
   readonly read: (content: Content) => Iterable<Entry>
+}
+
+/** Parses a file once, though both `companions` and `read` need the result. */
+export const parsedOnce = <Parsed>(parse: (content: Content) => Parsed): ((content: Content) => Parsed) => {
+  const results = new WeakMap<Content, Result.Result<Parsed, unknown>>()
+  return (content) => {
+    const result = results.get(content) ?? Result.try(() => parse(content))
+    results.set(content, result)
+    return Result.getOrThrow(result)
+  }
 }
 
 export const local = (name: string): Entry => ({ kind: "local", name })

@@ -14,6 +14,18 @@ const longestName = 512
 
 const unplaced: GraphNode = {}
 
+/** Keeps the ids of the documents in one file apart. */
+export const inDocument = (rank: number, entries: ReadonlyArray<Entry>): ReadonlyArray<Entry> =>
+  rank === 0
+    ? entries
+    : entries.map((entry) => {
+        if (!isMember(entry) || entry.node === undefined) return entry
+        const { id, dependencies } = entry.node
+        const own = (each: string): string => `${rank}\0${each}`
+        const links = dependencies?.map((link) => ({ ...link, id: own(link.id) }))
+        return { ...entry, node: { ...entry.node, id: id === undefined ? id : own(id), dependencies: links } }
+      })
+
 /** Links the entries of one file by their ids. A dependency on an id that no entry has is left out. */
 export const toGraph = (file: string, format: string, entries: ReadonlyArray<Entry>): DependencyGraph => {
   const members = entries.filter(isMember)

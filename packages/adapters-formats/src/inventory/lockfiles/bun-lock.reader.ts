@@ -3,10 +3,12 @@ import { Predicate, Schema } from "effect"
 import { parse } from "jsonc-parser"
 import { tableAt } from "../manifests/document.ts"
 import { addressesIn } from "../npm-manifest.ts"
+import { packageJsonPath } from "../npm-project.ts"
 import { npmEntries, splitSpecifier } from "../npm-specifier.ts"
 import { wantedSources } from "../npm-wanted-sources.ts"
-import type { Reader } from "../reader.ts"
+import { parsedOnce, placed, type Reader } from "../reader.ts"
 import { checkJsonSyntax } from "../syntax-errors.ts"
+import { bunGraph } from "./bun-graph.ts"
 
 const decodeLockfile = Schema.decodeUnknownSync(
   Schema.Struct({
@@ -19,20 +21,29 @@ const syntax = { allowTrailingComma: true }
 
 const textOf = (value: unknown): string | undefined => (Predicate.isString(value) ? value : undefined)
 
+const documentOf = parsedOnce(({ text }): unknown => {
+  checkJsonSyntax(text, syntax)
+  return parse(text, [], syntax)
+})
+
 export const bunLock: Reader = {
   format: "bun.lock",
   paths: /(^|\/)bun\.lock$/i,
   recognises: ({ text }) => /^\s*\{\s*"lockfileVersion":[^{]*"workspaces":/.test(text),
+  companions: (content) => tableAt(documentOf(content), "workspaces").map(([folder]) => packageJsonPath(folder)),
   read: (content) => {
-    checkJsonSyntax(content.text, syntax)
-    const document: unknown = parse(content.text, [], syntax)
+    const document = documentOf(content)
+    const packages = entriesOf(decodeLockfile(document).packages)
+    const { projects, nodeOf } = bunGraph(document, content)
     const isWanted = wantedSources(content, () =>
       [document, ...tableAt(document, "workspaces").map(([, workspace]) => workspace)].flatMap(addressesIn),
     )
     // A registry's package is [name@version, its tarball or "" for the default registry, dependencies, integrity].
-    return entriesOf(decodeLockfile(document).packages).flatMap(([, [resolution, tarball, , integrity]]) => {
+    const entries = packages.flatMap(([key, [resolution, tarball, , integrity]]) => {
       const [name, version] = splitSpecifier(resolution)
-      return npmEntries({ name, version, address: textOf(tarball), integrity: textOf(integrity) }, isWanted)
+      const pin = { name, version, address: textOf(tarball), integrity: textOf(integrity) }
+      return placed(nodeOf(key), ...npmEntries(pin, isWanted))
     })
+    return [...projects, ...entries]
   },
 }

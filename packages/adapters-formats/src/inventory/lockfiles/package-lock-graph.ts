@@ -1,8 +1,8 @@
 import { posix } from "node:path"
-import { Predicate } from "effect"
-import { tableAt, textAt, textsAt, valueAt } from "../manifests/document.ts"
+import { Array as Arrays, Predicate } from "effect"
+import { tableAt, textAt, valueAt } from "../manifests/document.ts"
 import { isInWorkspace } from "../manifests/workspace-patterns.ts"
-import { declarationsIn, npmProject, packageJsonIn } from "../npm-project.ts"
+import { declarationsIn, type LockedProject, npmProject, packageJsonIn, workspacePatternsIn } from "../npm-project.ts"
 import { jsonPositions } from "../positions/json-positions.ts"
 import type { Position } from "../positions/position.ts"
 import type { Content, Entry, GraphNode, Link } from "../reader.ts"
@@ -16,14 +16,9 @@ export interface Folder {
   readonly position: Position | undefined
 }
 
-const workspacePatterns = (root: unknown): ReadonlyArray<string> => [
-  ...textsAt(root, "workspaces"),
-  ...textsAt(root, "workspaces", "packages"),
-]
-
 /** The root, which is "", and its workspaces. The other folders outside node_modules are dependencies by path. */
 export const projectFoldersIn = (lockfile: unknown): ReadonlyArray<string> => {
-  const patterns = workspacePatterns(valueAt(lockfile, "packages", ""))
+  const patterns = workspacePatternsIn(valueAt(lockfile, "packages", ""))
   const paths = patterns.length === 0 ? [] : tableAt(lockfile, "packages").map(([path]) => path)
   return ["", ...paths.filter((path) => path !== "" && !installFolder.test(path) && isInWorkspace(patterns, path))]
 }
@@ -109,7 +104,8 @@ export const graphOfFolders = (content: Content): LockGraph => {
       name: textAt(entry, "name") ?? (path === "" ? textAt(content.json, "name") : posix.basename(path)),
       version: textAt(entry, "version"),
       line: position?.line,
-      links: declarationsIn(entry).map((declared) => ({ ...declared, id: resolve(declared.name) })),
+      declarations: declarationsIn(entry),
+      idsOf: ({ name }) => Arrays.fromNullishOr(resolve(name)),
     })
   })
   return { projects, nodes }
@@ -128,14 +124,19 @@ export const graphOfTree = (content: Content): LockGraph => {
   const resolveFrom = resolverOf(folders)
   const manifest = packageJsonIn(content, "")
   const resolve = resolveFrom("")
-  const links = declarationsIn(manifest.json).map((declared) => ({ ...declared, id: resolve(declared.name) }))
-  const project = { id: "", name: textAt(content.json, "name"), version: textAt(content.json, "version"), links }
+  const project: LockedProject = {
+    id: "",
+    name: textAt(content.json, "name"),
+    version: textAt(content.json, "version"),
+    declarations: declarationsIn(manifest.value),
+    idsOf: ({ name }) => Arrays.fromNullishOr(resolve(name)),
+  }
   const nodeAt = (folder: Folder): GraphNode => ({
     ...nodeOf(folder, linksIn(folder.entry, ["requires"], resolveFrom(folder.path))),
     ...(folder.path.includes("/node_modules/") && { direct: false }),
   })
   return {
-    projects: manifest.json === undefined ? [] : [npmProject(manifest, project)],
+    projects: manifest.value === undefined ? [] : [npmProject(manifest, project)],
     nodes: new Map(folders.map((folder) => [folder.path, nodeAt(folder)])),
   }
 }

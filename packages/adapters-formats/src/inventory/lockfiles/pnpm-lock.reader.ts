@@ -3,9 +3,14 @@ import { Predicate, Schema } from "effect"
 import { FAILSAFE_SCHEMA, loadAll } from "js-yaml"
 import { tableAt } from "../manifests/document.ts"
 import { addressesIn } from "../npm-manifest.ts"
+import { packageJsonPath } from "../npm-project.ts"
 import { isAddress, isLocalSource, npmEntries, splitSpecifier } from "../npm-specifier.ts"
 import { type IsWanted, wantedSources } from "../npm-wanted-sources.ts"
-import { type Content, dangling, type Entry, local, type Reader } from "../reader.ts"
+import { outlinePositions } from "../positions/outline-positions.ts"
+import type { Position } from "../positions/position.ts"
+import { type Content, dangling, type Entry, local, parsedOnce, placed, type Reader } from "../reader.ts"
+import { inDocument } from "../to-graph.ts"
+import { importersOf, pnpmGraph } from "./pnpm-graph.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
 
 const Pins = maybeMap(Schema.Union([Schema.String, Schema.Struct({ version: Schema.String })]))
@@ -73,7 +78,7 @@ const toEntries = (
   )
 }
 
-const readDocument = (document: unknown, content: Content): ReadonlyArray<Entry> => {
+const readDocument = (document: unknown, content: Content, positions: Position | undefined): ReadonlyArray<Entry> => {
   const isWanted = wantedSources(content, () =>
     [document, ...tableAt(document, "importers").map(([, importer]) => importer)].flatMap(addressesIn),
   )
@@ -83,8 +88,13 @@ const readDocument = (document: unknown, content: Content): ReadonlyArray<Entry>
   const pins = [lockfile, ...Object.values(lockfile.importers ?? {}), ...Object.values(lockfile.packages ?? {})]
     .flatMap((owner) => [owner?.dependencies, owner?.devDependencies, owner?.optionalDependencies].flatMap(entriesOf))
     .map(([name, pin]) => ({ name, version: Predicate.isString(pin) ? pin : pin.version }))
+  const { projects, nodesOf } = pnpmGraph(document, major, content, positions)
   return [
-    ...packages.flatMap(([key, details]) => toEntries(key, details, major, isWanted)),
+    ...projects,
+    ...packages.flatMap(([key, details]) => {
+      const entries = toEntries(key, details, major, isWanted)
+      return nodesOf(key).flatMap((node) => placed(node, ...entries))
+    }),
     ...pins.filter(({ version }) => version.startsWith("link:")).map(({ name }) => local(name)),
     ...dangling(
       pins.filter(({ version }) => /^\d+\./.test(version)).map(({ name }) => name),
@@ -93,14 +103,32 @@ const readDocument = (document: unknown, content: Content): ReadonlyArray<Entry>
   ]
 }
 
+const documentsOf = parsedOnce(({ text }) =>
+  refuseSwollen(loadAll(text, null, { schema: FAILSAFE_SCHEMA }), text).filter(Predicate.isNotNull),
+)
+
+/** A file may open with a document that locks pnpm itself. */
+const positionsOfDocuments = (text: string): ReadonlyArray<Position> => {
+  const starts = [0, ...[...text.matchAll(/^---$/gm)].slice(0, 16).map(({ index }) => index + "---".length)]
+  return starts
+    .map((start, rank) => outlinePositions(text, start, starts[rank + 1]))
+    .filter((position) => position.at("lockfileVersion") !== undefined)
+}
+
 export const pnpmLock: Reader = {
   format: "pnpm-lock.yaml",
   paths: /(^|\/)pnpm-lock\.yaml$/i,
   entryMark: /\bresolution: /,
   needsMarker: true,
   recognises: ({ text }) => /^lockfileVersion: /m.test(text),
-  read: (content) =>
-    refuseSwollen(loadAll(content.text, null, { schema: FAILSAFE_SCHEMA }), content.text)
-      .filter(Predicate.isNotNull)
-      .flatMap((document) => readDocument(document, content)),
+  companions: (content) =>
+    documentsOf(content)
+      .flatMap(importersOf)
+      .map(([folder]) => packageJsonPath(folder)),
+  read: (content) => {
+    const positions = positionsOfDocuments(content.text)
+    return documentsOf(content).flatMap((document, rank) =>
+      inDocument(rank, readDocument(document, content, positions[rank])),
+    )
+  },
 }

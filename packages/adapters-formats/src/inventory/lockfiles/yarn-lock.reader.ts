@@ -4,9 +4,10 @@ import { Schema } from "effect"
 import { manifestBeside, projectOf } from "../npm-manifest.ts"
 import { isAddress, isLocalSource, npmEntries, splitSpecifier, unaliased } from "../npm-specifier.ts"
 import { type IsWanted, wantedSources } from "../npm-wanted-sources.ts"
-import { type Content, dangling, type Entry, local, type Reader } from "../reader.ts"
+import { type Content, dangling, type Entry, local, parsedOnce, placed, type Reader } from "../reader.ts"
 import { SyntaxFault } from "../syntax-errors.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
+import { type Block, berryManifests, classicManifests, yarnGraph } from "./yarn-graph.ts"
 
 const Fields = Schema.Struct({
   version: Schema.String,
@@ -17,21 +18,14 @@ const Fields = Schema.Struct({
   optionalDependencies: maybeMap(Schema.Unknown),
 })
 
-type Descriptor = readonly [name: string, range: string]
-
-interface Block {
-  /** Every request, such as `name@^1.0.0`, that resolved to this release. */
-  readonly descriptors: Array<Descriptor>
-  readonly fields: typeof Fields.Type
-}
-
 const decodeFields = Schema.decodeUnknownSync(Schema.Record(Schema.String, Fields))
 
 /** The parser repeats a classic block under each of its descriptors, as one and the same object. */
 const blocksOf = (parsed: Readonly<Record<string, unknown>>): ReadonlyArray<Block> => {
   const blocks = new Map<unknown, Block>()
   for (const [key, fields] of Object.entries(decodeFields(parsed))) {
-    const block = blocks.get(parsed[key]) ?? { descriptors: [], fields }
+    const block = blocks.get(parsed[key]) ?? { keys: [], descriptors: [], fields }
+    block.keys.push(key)
     for (const descriptor of key.split(/, */)) block.descriptors.push(splitSpecifier(descriptor))
     blocks.set(parsed[key], block)
   }
@@ -140,21 +134,30 @@ const emptyWithoutProject: Entry = {
   remedy: "yarn install",
 }
 
+const blocksIn = parsedOnce(({ text }) => {
+  const { __metadata, ...parsed } = isBerry(text) ? refuseSwollen(parseSyml(text), text) : parseClassic(text)
+  return blocksOf(parsed)
+})
+
 const read = (content: Content): ReadonlyArray<Entry> => {
   const { text } = content
   if (text.trim() === "") return manifestBeside(content) ? [] : [emptyWithoutProject]
-  const { __metadata, ...parsed } = isBerry(text) ? refuseSwollen(parseSyml(text), text) : parseClassic(text)
-  const blocks = blocksOf(parsed)
+  const blocks = blocksIn(content)
+  const { projects, nodes } = yarnGraph(blocks, content, isBerry(text))
   const isWanted = wantedSources(content, () => addressesOfProject(blocks))
   const missing = dangling(
     dependenciesOf(blocks),
     blocks.flatMap(({ descriptors }) => descriptors.map(([name]) => name)),
   )
   return [
-    ...blocks.flatMap((block) =>
-      block.fields.resolution
-        ? berryEntries(block.fields.resolution, block, isWanted)
-        : classicEntries(block, isWanted),
+    ...projects,
+    ...blocks.flatMap((block, index) =>
+      placed(
+        nodes[index],
+        ...(block.fields.resolution
+          ? berryEntries(block.fields.resolution, block, isWanted)
+          : classicEntries(block, isWanted)),
+      ),
     ),
     ...(missing.length === 0 || isBerry(text) ? missing : tellWorkspaces(missing, blocks, content)),
   ]
@@ -167,5 +170,6 @@ export const yarnLock: Reader = {
   needsMarker: true,
   mayBeEmpty: true,
   recognises: ({ text }) => /^# yarn lockfile v1$/m.test(text) || isBerry(text) || /:\n {2}version "/.test(text),
+  companions: (content) => (isBerry(content.text) ? berryManifests(blocksIn(content)) : classicManifests(content)),
   read,
 }

@@ -23,3 +23,18 @@ export const lineFinder = (text: string): ((offset: number) => number) => {
     return low + 1
   }
 }
+
+/** The source of a regular expression. */
+export const doubleQuoted = String.raw`"[^"\\]*(?:\\.[^"\\]*)*"`
+
+/** A key as JSON, TOML or YAML write it. One with an escape that JSON lacks stays as written, and so gets no position. */
+export const unquoted = (written: string): string => {
+  if (written[0] === "'") return written.slice(1, -1).replaceAll("''", "'")
+  if (written[0] !== '"') return written
+  if (!written.includes("\\")) return written.slice(1, -1)
+  try {
+    return String(JSON.parse(written))
+  } catch {
+    return written
+  }
+}

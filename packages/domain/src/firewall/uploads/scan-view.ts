@@ -12,6 +12,13 @@ const Strings = Schema.Array(Schema.String)
 export const ScannedPackage = Schema.Struct({
   ...EvaluationResult.fields,
   ...open({ files: Strings, notes: Schema.optionalKey(Strings) }),
+  // Optional, because a stored report may lack them.
+  ...extended({
+    direct: Schema.optionalKey(Schema.NullOr(Schema.Boolean)),
+    dev: Schema.optionalKey(Schema.NullOr(Schema.Boolean)),
+    via: Schema.optionalKey(Strings),
+    locations: Schema.optionalKey(Schema.Array(OpenStruct({ file: Schema.String, line: Schema.NullOr(Schema.Int) }))),
+  }),
 }).annotate({
   identifier: "ScannedPackage",
 })
