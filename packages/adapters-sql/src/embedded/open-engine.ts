@@ -3,6 +3,7 @@ import { dirname, join } from "node:path"
 import { PGlite } from "@electric-sql/pglite"
 import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm"
 import { DurableFs, fsyncPath } from "./durable-fs.ts"
+import { spareLogSettings, trimSpareLog } from "./spare-log.ts"
 
 const settings = [
   // A smaller sample keeps ANALYZE of a wide table from holding up every other statement.
@@ -12,6 +13,7 @@ const settings = [
   "timezone=UTC",
   "jit=off",
   "wal_init_zero=off",
+  ...spareLogSettings,
 ]
 
 const startParams = [
@@ -31,9 +33,11 @@ const createCluster = async (directory: string): Promise<void> => {
 
 export const openEngine = async (directory: string, bufferMegabytes: number): Promise<PGlite> => {
   if (!existsSync(directory)) await createCluster(directory)
-  return PGlite.create({
+  const engine = await PGlite.create({
     fs: new DurableFs(directory),
     startParams: [...startParams, "-c", `shared_buffers=${bufferMegabytes}MB`],
     extensions: { pg_trgm },
   })
+  await trimSpareLog(engine, directory)
+  return engine
 }
