@@ -1,8 +1,13 @@
 import { goVersion } from "@glacis/domain/packages/versions/semver"
-import { type Content, type Entry, local, type Reader, release, unreadable } from "../reader.ts"
+import { type Content, type Entry, type GraphNode, local, placed, type Reader, release, unreadable } from "../reader.ts"
 import { SyntaxFault } from "../syntax-errors.ts"
 
-type Directive = readonly [verb: string, ...words: ReadonlyArray<string>]
+interface Directive {
+  readonly verb: string
+  readonly words: ReadonlyArray<string>
+  readonly line: number
+  readonly isIndirect: boolean
+}
 
 const verbs = new Set([
   "module",
@@ -23,12 +28,14 @@ const directivesOf = (text: string): ReadonlyArray<Directive> => {
   for (const [index, line] of text.split("\n").entries()) {
     const [first, ...rest] = line.replace(/\/\/.*/, "").match(/=>|[()]|[^\s()"`]+/g) ?? []
     if (first === undefined) continue
+    const add = (verb: string, words: ReadonlyArray<string>) =>
+      directives.push({ verb, words, line: index + 1, isIndirect: /\/\/\s*indirect(;|$)/.test(line) })
     if (first === ")") block = undefined
     else if (rest[0] === "(" && block !== undefined) break
-    else if (block !== undefined) directives.push([block.verb, first, ...rest])
-    else if (rest[0] !== "(") directives.push([first, ...rest])
+    else if (block !== undefined) add(block.verb, [first, ...rest])
+    else if (rest[0] !== "(") add(first, rest)
     else if (!rest.includes(")")) block = { verb: first, line: index + 1 }
-    else if (rest.length > 2) directives.push([first, ...rest.slice(1, -1)])
+    else if (rest.length > 2) add(first, rest.slice(1, -1))
   }
   if (block !== undefined) throw new SyntaxFault(block.line, `a ${block.verb} block is never closed`)
   return directives
@@ -55,15 +62,21 @@ const listsAllModules = (goLine = "1.16"): boolean => !/^1\.(\d|1[0-6])(?!\d)/.t
 
 const isLater = (a: string, b: string): boolean => goVersion.compare(goVersion.parse(a), goVersion.parse(b)) > 0
 
+interface Pin {
+  readonly version: string
+  readonly line: number
+}
+
 /** Go builds with the highest version that anything requires. A hash of `/go.mod` alone means that no code is used. */
-const modulesOfGoSum = (text: string): ReadonlyMap<string, string> => {
-  const modules = new Map<string, string>()
+const modulesOfGoSum = (text: string): ReadonlyMap<string, Pin> => {
+  const modules = new Map<string, Pin>()
   for (const [index, line] of text.split("\n").entries()) {
     if (line.trim() === "") continue
     const [, path, version, onlyGoMod] = /^\s*(\S+)\s+(v\d[^\s/]{0,255})(\/go\.mod)?\s+h\d+:\S+$/.exec(line) ?? []
     if (path === undefined || version === undefined) throw new Error(`line ${index + 1} of its go.sum cannot be read`)
     const known = modules.get(path)
-    if (!onlyGoMod && (known === undefined || isLater(version, known))) modules.set(path, version)
+    if (!onlyGoMod && (known === undefined || isLater(version, known.version)))
+      modules.set(path, { version, line: index + 1 })
   }
   return modules
 }
@@ -80,39 +93,54 @@ const read = ({ text, companion }: Content): ReadonlyArray<Entry> => {
   const directives = directivesOf(text)
   // An empty go.mod only keeps its folder out of the module above.
   if (directives.length === 0) return []
-  const wordsOf = (verb: string) => directives.filter(([own]) => own === verb).map(([, ...words]) => words)
-  if (wordsOf("module").length + wordsOf("require").length === 0) throw new Error("it names no module")
+  const all = (verb: string) => directives.filter((directive) => directive.verb === verb)
+  const [[module], requires, [toolchain]] = [all("module"), all("require"), all("toolchain")]
+  if (module === undefined && requires.length === 0) throw new Error("it names no module")
 
   const replacements = new Map(
-    wordsOf("replace").map((words) => [
+    all("replace").map(({ words, line }) => [
       words.slice(0, words.indexOf("=>")).join(" "),
-      words.slice(words.indexOf("=>") + 1),
+      { by: words.slice(words.indexOf("=>") + 1), line },
     ]),
   )
-  const replaced = (path: string, version: string): Entry => {
-    const [newPath = path, newVersion] = replacements.get(`${path} ${version}`) ??
-      replacements.get(path) ?? [path, version]
-    return newVersion === undefined ? local(path) : goModule(newPath, newVersion)
+  /** A replaced module's entry is the line that replaces it. */
+  const replaced = (path: string, version: string, node: GraphNode): ReadonlyArray<Entry> => {
+    const { by = [path, version], line } = replacements.get(`${path} ${version}`) ?? replacements.get(path) ?? {}
+    const [newPath = path, newVersion] = by
+    const entry = newVersion === undefined ? local(path) : goModule(newPath, newVersion)
+    return placed(line === undefined ? node : { ...node, line, file: undefined }, entry)
   }
-  const required = wordsOf("require").map(([path = "require", version, more]) =>
-    version === undefined || more !== undefined ? unreadable(path) : replaced(path, version),
+  const required = requires.flatMap(({ words: [path = "require", version, more], line }) =>
+    version === undefined || more !== undefined
+      ? unreadable(path)
+      : replaced(path, version, { id: String(line), line, direct: false }),
   )
   const indirect = (): ReadonlyArray<Entry> => {
     const goSum = companion("go.sum")
     if (goSum === undefined) return required.some(({ kind }) => kind === "package") ? [withoutGoSum] : []
-    const direct = new Set(wordsOf("require").map(([path]) => path))
+    const listed = new Set(requires.map(({ words }) => words[0]))
     return [...modulesOfGoSum(goSum)]
-      .filter(([path]) => !direct.has(path))
-      .map(([path, version]) => replaced(path, version))
+      .filter(([path]) => !listed.has(path))
+      .flatMap(([path, { version, line }]) => replaced(path, version, { file: "go.sum", line, direct: false }))
   }
   const misspelt = directives
-    .filter(([verb, ...words]) => !verbs.has(verb) || (verb === "replace" && !words.slice(1, -1).includes("=>")))
-    .map((words) => unreadable(words.join(" "), "is no directive of a go.mod"))
+    .filter(({ verb, words }) => !verbs.has(verb) || (verb === "replace" && !words.slice(1, -1).includes("=>")))
+    .map(({ verb, words }) => unreadable([verb, ...words].join(" "), "is no directive of a go.mod"))
+  // The file does not say which modules only tests import.
+  const dependencies = requires
+    .filter(({ isIndirect }) => !isIndirect)
+    .map(({ words: [name, range], line }) => ({ id: String(line), name, range, dev: null, line }))
   return [
+    {
+      kind: "project",
+      ecosystem: "Go",
+      name: module?.words[0] ?? "",
+      node: { line: module?.line, dependencies: [...dependencies, { id: "stdlib" }] },
+    },
     ...required,
-    ...(required.length === 0 || listsAllModules(wordsOf("go")[0]?.[0]) ? [] : indirect()),
+    ...(required.length === 0 || listsAllModules(all("go")[0]?.words[0]) ? [] : indirect()),
     ...misspelt,
-    standardLibrary(wordsOf("toolchain")[0]?.[0]),
+    ...placed(toolchain && { id: "stdlib", line: toolchain.line }, standardLibrary(toolchain?.words[0])),
   ]
 }
 

@@ -1,4 +1,4 @@
-import { type Entry, type Reader, release, unreadable } from "../reader.ts"
+import { type Entry, placed, type Reader, release, unreadable } from "../reader.ts"
 
 const coordinates = /^([^\s:=]+:[^\s:=]+):([^\s:=]+)(=|$)/
 
@@ -7,6 +7,16 @@ const isGenerated = (text: string): boolean => text.includes("# This is a Gradle
 const toEntry = (line: string): Entry => {
   const [, name, version] = coordinates.exec(line) ?? []
   return name === undefined ? unreadable(line) : release("Maven", name, version)
+}
+
+/** Any other configuration may be a tool of the build as well as something that a task of the project ships. */
+const scopeOf = (line: string): boolean | undefined => {
+  const configurations = line.split("=")[1]?.split(",") ?? []
+  if (configurations.some((name) => /^((release)?(runtime|compile)Classpath|runtime|compile|default)$/i.test(name)))
+    return false
+  const isForTests = (name: string) =>
+    /^test|Test(?![a-z])|^(checkstyle|pmd|spotbugs|jacoco|errorprone|ktlint|detekt)/.test(name)
+  return configurations.length > 0 && configurations.every(isForTests) ? true : undefined
 }
 
 export const gradleLockfile: Reader = {
@@ -20,6 +30,8 @@ export const gradleLockfile: Reader = {
     const lines = text.split("\n").map((line) => line.trim())
     if (!lines.some((line) => coordinates.test(line) || line.startsWith("empty=")))
       throw new Error("no line is a dependency")
-    return lines.filter((line) => !/^(#|empty=|$)/.test(line)).map(toEntry)
+    return lines.flatMap((line, index) =>
+      /^(#|empty=|$)/.test(line) ? [] : placed({ line: index + 1, dev: scopeOf(line) }, toEntry(line)),
+    )
   },
 }

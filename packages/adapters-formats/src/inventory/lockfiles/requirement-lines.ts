@@ -8,21 +8,38 @@ const fetchOption =
 
 const requirement = /^(?<name>[a-z\d][\w.-]*)\s*(?:\[[^\]]*\]\s*)?(?<rest>(?:[<>=!~@(].*)?)$/i
 
-const joinedLines = (text: string): ReadonlyArray<string> =>
-  text
-    .split("\n")
-    .map((line) => line.replace(/(^|\s)#.*/, "").trimEnd())
-    .join("\n")
-    .replaceAll("\\\n", " ")
-    .split("\n")
-    .map((line) => line.trim())
+/** A line with those that continue it. */
+export interface Statement {
+  readonly text: string
+  readonly line: number
+  /** Those on it, and the indented ones below it, each without its `#`. */
+  readonly comments: ReadonlyArray<string>
+}
+
+const statementsIn = (text: string): ReadonlyArray<Statement> => {
+  const found: Array<{ readonly parts: Array<string>; readonly line: number; readonly comments: Array<string> }> = []
+  let isContinued = false
+  for (const [index, written] of text.split("\n").entries()) {
+    const mark = written.search(/(?<=^|\s)#/)
+    const code = (mark < 0 ? written : written.slice(0, mark)).trimEnd()
+    if (!isContinued && code !== "") found.push({ parts: [], line: index + 1, comments: [] })
+    isContinued = code.endsWith("\\")
+    if (code !== "") found.at(-1)?.parts.push(isContinued ? code.slice(0, -1) : code)
+    if (mark > 0) found.at(-1)?.comments.push(written.slice(mark + 1))
+  }
+  return found.map(({ parts, line, comments }) => ({ text: parts.join(" ").trim(), line, comments }))
+}
+
+export const requirementStatements = (text: string): ReadonlyArray<Statement> =>
+  statementsIn(text).filter((statement) => statement.text !== "" && !fetchOption.test(statement.text))
 
 export const logicalLines = (text: string): ReadonlyArray<string> =>
-  joinedLines(text).filter((line) => line !== "" && !fetchOption.test(line))
+  requirementStatements(text).map((statement) => statement.text)
 
 /** The last `--index-url` is the main index. */
 export const indexOptionsIn = (text: string) => {
-  const options = joinedLines(text)
+  const options = statementsIn(text)
+    .map((statement) => statement.text)
     .filter((line) => fetchOption.test(line))
     .flatMap((line) => [...line.matchAll(/(?:^|\s)(?:-i\s*|--(extra-)?index-url[=\s]+)["']?([^\s"']+)/g)])
   return {

@@ -1,5 +1,6 @@
-import type { Reader } from "../reader.ts"
-import { logicalLines, readLine } from "./requirement-lines.ts"
+import { parsedOnce, type Reader } from "../reader.ts"
+import { logicalLines, readLine, requirementStatements } from "./requirement-lines.ts"
+import { manifestsNamedIn, requirementEntries } from "./requirements-graph.ts"
 
 const lengthToRecogniseBy = 32 * 1024
 
@@ -10,6 +11,8 @@ const isUnreadable = (line: string): boolean =>
 const namesAVersion = /^[\w.,[\]-]+(\s*[=<>~!]=?\s*[\d$]|\s+\d\S*$|\s*@\s*\S+:)|^(-[rce]\b|--\w|\w+\+\w+:)/
 
 const isSentence = (line: string): boolean => line.split(/\s+/).length > 2 && isUnreadable(line)
+
+const statementsOf = parsedOnce(({ text }) => requirementStatements(text))
 
 export const requirements: Reader = {
   format: "requirements.txt",
@@ -31,10 +34,12 @@ export const requirements: Reader = {
     const sentences = lines.filter(isSentence)
     return sentences.length > 0 && sentences.length >= words.length && !lines.some((line) => namesAVersion.test(line))
   },
-  read: ({ text }) => {
-    if (text.trimEnd().endsWith("\\")) throw new Error("the last line is continued, but nothing follows")
-    const lines = logicalLines(text)
-    if (lines.length > 0 && lines.every(isUnreadable)) throw new Error("no line is a requirement")
-    return lines.flatMap(readLine)
+  companions: (content) => manifestsNamedIn(statementsOf(content)),
+  read: (content) => {
+    if (content.text.trimEnd().endsWith("\\")) throw new Error("the last line is continued, but nothing follows")
+    const statements = statementsOf(content)
+    if (statements.length > 0 && statements.every(({ text }) => isUnreadable(text)))
+      throw new Error("no line is a requirement")
+    return requirementEntries(statements, content)
   },
 }

@@ -1,20 +1,24 @@
 import { parse } from "smol-toml"
 import { tableAt, textAt, valueAt } from "./document.ts"
-import { type Dependency, inSemverRange, type ManifestKind, run } from "./manifest.ts"
+import { type Accepts, type Dependency, inSemverRange, type ManifestKind, run } from "./manifest.ts"
 
 export const cargoLockCommand = "cargo update --workspace"
 
-const tablesOf = (owner: unknown) =>
-  tableAt(owner).flatMap(([key, table]) => (/^((dev|build)[-_])?dependencies$/.test(key) ? tableAt(table) : []))
+/** The keys that lead to each table of dependencies. */
+export const dependencyTablesIn = (toml: unknown): ReadonlyArray<ReadonlyArray<string>> =>
+  [[], ...tableAt(toml, "target").map(([target]) => ["target", target])].flatMap((owner) =>
+    tableAt(toml, ...owner).flatMap(([key]) => (/^((dev|build)[-_])?dependencies$/.test(key) ? [[...owner, key]] : [])),
+  )
+
+/** A bare version is a caret range. */
+export const acceptsCrate = (range = "*"): Accepts =>
+  inSemverRange(range.replace(/^(?=\d[^*]*$)/, "^").replaceAll(",", " "))
 
 const toDependencies = ([key, written]: readonly [string, unknown]): ReadonlyArray<Dependency> => {
   if (valueAt(written, "path") !== undefined) return []
   if (valueAt(written, "workspace") === true) return [{ name: key, catalogKey: key }]
-  // A bare version is a caret range.
-  const range = (textAt(written) ?? textAt(written, "version") ?? "*")
-    .replace(/^(?=\d[^*]*$)/, "^")
-    .replaceAll(",", " ")
-  return [{ name: textAt(written, "package") ?? key, accepts: inSemverRange(range) }]
+  const range = textAt(written) ?? textAt(written, "version")
+  return [{ name: textAt(written, "package") ?? key, accepts: acceptsCrate(range) }]
 }
 
 export const cargoToml: ManifestKind = {
@@ -24,10 +28,11 @@ export const cargoToml: ManifestKind = {
   remedy: run("cargo generate-lockfile"),
   read: (text) => {
     const toml = parse(text)
-    const owners = [toml, ...tableAt(toml, "target").map(([, target]) => target)]
     return {
       name: textAt(toml, "package", "name"),
-      dependencies: owners.flatMap(tablesOf).flatMap(toDependencies),
+      dependencies: dependencyTablesIn(toml)
+        .flatMap((keys) => tableAt(toml, ...keys))
+        .flatMap(toDependencies),
       catalog: tableAt(toml, "workspace", "dependencies").map(([key, written]) => ({
         name: textAt(written, "package") ?? key,
         ...toDependencies([key, written])[0],
