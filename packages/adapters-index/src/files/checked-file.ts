@@ -9,15 +9,19 @@ export const freshName = (): string =>
 
 export const draftSuffix = ".draft"
 
+export const syncFolder = (folder: string): void => {
+  const descriptor = openSync(folder, "r")
+  try {
+    fsyncSync(descriptor)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
 /** Gives a finished draft its name, in a way that outlives a power cut. */
 export const publish = (draft: string, path: string): void => {
   renameSync(draft, path)
-  const folder = openSync(dirname(path), "r")
-  try {
-    fsyncSync(folder)
-  } finally {
-    closeSync(folder)
-  }
+  syncFolder(dirname(path))
 }
 
 /** A line with a checksum, and then JSON. The file appears whole or not at all. */

@@ -13,9 +13,11 @@ import { coverageOf } from "@glacis/domain/sync/sync-store"
 import { Context, Effect } from "effect"
 import type { LookupIndex } from "../files/open-index.ts"
 
-/** The cause of its failure is `IndexDamaged`, or an error of the disk. */
+/** The index is damaged, so the same call may succeed without it. */
+export class IndexUnreadable extends Unavailable {}
+
 export const reading = <Value>(read: () => Value): Effect.Effect<Value, Unavailable> =>
-  Effect.try({ try: read, catch: (cause) => new Unavailable({ detail: "Cannot read the lookup index", cause }) })
+  Effect.try({ try: read, catch: (cause) => new IndexUnreadable({ detail: "Cannot read the lookup index", cause }) })
 
 const noSignals: CveSignalInputs = { cvss: null, epss: null, kevAddedOn: null, firstHoneypotOn: null }
 

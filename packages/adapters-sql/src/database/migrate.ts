@@ -2,6 +2,7 @@ import { Unavailable } from "@glacis/domain/kernel/errors"
 import { Effect } from "effect"
 import { SqlClient } from "effect/sql"
 import { orUnavailable } from "./errors.ts"
+import { Invalidation } from "./revisions.ts"
 
 /** Once released, a migration is never edited. */
 export interface Migration {
@@ -46,6 +47,7 @@ export const migrate = Effect.fn("migrate")(function* (migrations: ReadonlyArray
         for (const statement of statements) yield* sql.unsafe(statement)
         yield* sql`INSERT INTO migration (name) VALUES (${name})`
       }
+      yield* Effect.flatten(Invalidation)
     }),
   )
 }, orUnavailable)

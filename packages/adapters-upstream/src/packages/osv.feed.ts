@@ -2,11 +2,11 @@ import { basename, dirname } from "node:path"
 import { AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
 import { Ecosystem, findEcosystem } from "@glacis/domain/packages/ecosystem"
 import { lacksFeed } from "@glacis/domain/packages/misnamed-ecosystem"
-import { advisorySource } from "@glacis/domain/sync/coverage"
 import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"
-import { Duration, Effect } from "effect"
+import { Effect } from "effect"
 import { below, type Feed } from "../sync/feed.ts"
 import { noRecords } from "../sync/ingest.ts"
+import { osvAddress } from "../sync/verdict-feeds.ts"
 import { documentsIn, importAdvisories } from "./osv-import.ts"
 import { pullEcosystem } from "./osv-pull.ts"
 import { unknownOriginsKey } from "./osv-removal.ts"
@@ -50,13 +50,10 @@ const load = Effect.fnUntraced(function* (run: SyncRun, file: string, path: stri
 })
 
 export const osvFeeds: ReadonlyArray<Feed> = Ecosystem.literals.map((ecosystem) => ({
-  name: advisorySource(ecosystem),
+  ...osvAddress(ecosystem),
   folder: "osv",
-  settingsName: "osv",
   title: `OSV advisories for ${ecosystem}`,
   licence: "Each database's own, mostly CC-BY-4.0 or Apache-2.0",
-  every: Duration.minutes(10),
-  defaultUrl: "https://storage.googleapis.com/osv-vulnerabilities",
   pull: (run, { url }) => pullEcosystem(run, below(url, ecosystem), ecosystem),
   recognises: (path) =>
     /\.(zip|json)$/i.test(path) && !isForeignExport(path) && (folderEcosystem(path) ?? ecosystem) === ecosystem,

@@ -3,7 +3,8 @@ import { join } from "node:path"
 import { type Source, Sources, type SyncRun } from "@glacis/domain/sync/source"
 import { Context, Effect, Layer } from "effect"
 import { Web } from "../web/web.ts"
-import type { Feed, FeedServices, Upstream } from "./feed.ts"
+import type { Feed, FeedServices } from "./feed.ts"
+import { accessTo } from "./feed-access.ts"
 import { feeds } from "./feeds.ts"
 import { digestOf, unreadable } from "./files.ts"
 import { probesOf } from "./probe.ts"
@@ -27,13 +28,6 @@ const loadOnce = Effect.fnUntraced(function* (feed: Feed, run: SyncRun, file: st
   yield* run.setCursor(`loaded:${path}`, [digest, ...outcome].join(" "))
 })
 
-/** Naming a mirror turns a feed on, too. */
-const whyTurnedOff = (feed: Feed, prefix: string, { isMirror, setting }: Upstream): string | undefined => {
-  if (setting("ENABLED") === "false") return `${prefix}_ENABLED is false`
-  if (!feed.termsUnconfirmed || isMirror || setting("ENABLED") === "true") return undefined
-  return `its terms are unconfirmed; once you have checked them, set ${prefix}_ENABLED=true`
-}
-
 /** `settings` holds the `GLACIS_FEED_*` variables. */
 export const sourcesLayer = (settings: ReadonlyMap<string, string>): Layer.Layer<Sources, never, FeedServices> =>
   Layer.effect(
@@ -45,21 +39,11 @@ export const sourcesLayer = (settings: ReadonlyMap<string, string>): Layer.Layer
       const withPorts = <A, E>(work: Effect.Effect<A, E, FeedServices>): Effect.Effect<A, E> =>
         Effect.contextWith((own: Context.Context<never>) => Effect.provideContext(work, Context.merge(services, own)))
       return feeds.map((feed): Source => {
-        const prefix = `GLACIS_FEED_${(feed.settingsName ?? feed.name).toUpperCase().replaceAll("-", "_")}`
-        const mirror = settings.get(`${prefix}_URL`)
-        const upstream = {
-          url: mirror ?? feed.defaultUrl,
-          isMirror: mirror !== undefined,
-          setting: (suffix: string) => settings.get(`${prefix}_${suffix}`),
-        }
-        const turnedOff = whyTurnedOff(feed, prefix, upstream)
-        const offline = mayContact(upstream.url)
-          ? undefined
-          : `GLACIS_OFFLINE is set, and ${prefix}_URL names no mirror`
+        const { prefix, upstream, turnedOff, barred } = accessTo(feed, settings, mayContact)
         return {
           ...feed,
           turnedOff,
-          barred: turnedOff ?? offline,
+          barred,
           pull: (run) => withPorts(feed.pull(run, upstream)),
           probes: probesOf(feed, upstream, prefix, services),
           load: (run, folder, path) => withPorts(loadOnce(feed, run, join(folder, path), path)),

@@ -3,7 +3,7 @@ import type { Backend, BackendError } from "@glacis/library/backend/backend"
 import type { Operator } from "@glacis/library/backend/operator-backend"
 import { CommandFailed } from "@glacis/library/command-failed"
 import { type Overrides, readSettings, type Settings } from "@glacis/library/settings/settings"
-import { Effect, Layer, Option, type Scope } from "effect"
+import { Effect, Option, type Scope } from "effect"
 import { notify } from "../terminal/output.ts"
 import { withBuildContext } from "./build-context.ts"
 import { credentialsFor, readConfig } from "./config-file.ts"
@@ -16,6 +16,8 @@ export interface BackendOptions extends Overrides {
   readonly tier?: Option.Option<Audience>
   /** The command cannot work without the extended fields, whatever the flag says. */
   readonly extended?: true
+  /** The command only wants verdicts on these packages, which a data directory's index can give. */
+  readonly judging?: ReadonlyArray<{ readonly ecosystem: string }>
 }
 
 export const chosenOperator = ({ org, tier }: BackendOptions): Operator => ({
@@ -23,13 +25,21 @@ export const chosenOperator = ({ org, tier }: BackendOptions): Operator => ({
   tier: tier && Option.getOrUndefined(tier),
 })
 
-const localBackend = Effect.fnUntraced(function* (settings: Settings, options: BackendOptions) {
+const localBackend = Effect.fnUntraced(function* (given: Settings, options: BackendOptions) {
   const forced = options.extended ? [["enable_extended_fields", true] as const] : []
-  const flags = { ...settings.flags, environment: new Map([...settings.flags.environment, ...forced]) }
-  const { appLayer } = yield* Effect.promise(() => import("@glacis/library/wiring/app"))
-  const { operatorBackend } = yield* Effect.promise(() => import("@glacis/library/backend/operator-backend"))
-  const app = yield* Layer.build(appLayer({ ...settings, flags }))
-  return yield* Effect.provideContext(operatorBackend(chosenOperator(options)), app)
+  const settings = {
+    ...given,
+    flags: { ...given.flags, environment: new Map([...given.flags.environment, ...forced]) },
+  }
+  const { judging } = options
+  const operator = chosenOperator(options)
+  const openDatabase = Effect.flatMap(
+    Effect.promise(() => import("@glacis/library/backend/database-backend")),
+    ({ databaseBackend }) => databaseBackend(settings, operator, judging !== undefined),
+  )
+  if (judging === undefined || settings.databaseUrl !== undefined) return yield* openDatabase
+  const { indexBackend } = yield* Effect.promise(() => import("@glacis/library/backend/index-backend"))
+  return yield* indexBackend(settings, operator, judging, openDatabase)
 })
 
 /** GLACIS_API_KEY, and what is stored for the server at this address. */

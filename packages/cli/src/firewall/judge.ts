@@ -32,7 +32,7 @@ export const judge = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Judgement, BackendError, Scope.Scope> {
   const requests = requestsOf(inventory)
   if (requests.length === 0) return toScanReport(inventory, [])
-  const backend = yield* openBackend({ ...options, extended: true })
+  const backend = yield* openBackend({ ...options, extended: true, judging: requests })
   const loadRefresh = Effect.promise(() => import("../sync/refresh.ts"))
   yield* backend.ifLocal(Effect.flatMap(loadRefresh, ({ refreshFor }) => refreshFor(requests)))
   const { report, evaluations, outage } = yield* evaluateAll(backend, inventory, options.failOpen, purpose)

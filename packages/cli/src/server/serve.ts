@@ -15,6 +15,7 @@ import { keepBuildingExports } from "@glacis/domain/surfaces/export/build"
 import { deriveDue, syncOnSchedule } from "@glacis/domain/surfaces/sync/sync-on-schedule"
 import { inBackground } from "@glacis/domain/sync/background"
 import { CommandFailed } from "@glacis/library/command-failed"
+import { keepIndexCurrent } from "@glacis/library/lookup-index/refresh-index"
 import {
   countSetting,
   numberSetting,
@@ -107,6 +108,7 @@ export const serve = Effect.fnUntraced(
       yield* announceFirstAdmin(process.env)
       const { url, server } = yield* listen({ ...settings, host, port, publicUrlAt, version }, process.env)
       yield* announceAddress(url, options)
+      yield* Effect.forkScoped(keepIndexCurrent(settings))
       yield* inBackground(Effect.provideContext(keepWorking(auditDays, alertTargets), server))
     }).pipe(Effect.provideContext(app))
   },

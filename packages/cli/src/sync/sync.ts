@@ -9,6 +9,7 @@ import type { SyncReport } from "@glacis/domain/sync/run-sync"
 import { type Source, Sources } from "@glacis/domain/sync/source"
 import { describeStaleness, sourceStatuses } from "@glacis/domain/sync/status"
 import { CommandFailed } from "@glacis/library/command-failed"
+import { refreshIndex } from "@glacis/library/lookup-index/refresh-index"
 import { type Overrides, readSettings } from "@glacis/library/settings/settings"
 import { version } from "@glacis/library/version"
 import { appLayer } from "@glacis/library/wiring/app"
@@ -89,6 +90,7 @@ export const sync = Effect.fnUntraced(function* (options: SyncOptions) {
       ? yield* fromFolder(options.from.value, chosen)
       : yield* fromUpstreams(chosen, options.sources)
     yield* syncNow(work, inTerminal(announce))
+    yield* refreshIndex(settings)
     yield* warnOfAge([...work.keys()])
   }).pipe(Effect.provide(appLayer(settings)))
 })

@@ -1,11 +1,13 @@
-import { Array as Arrays, Effect } from "effect"
+import { Array as Arrays, Clock, Effect } from "effect"
 import { memberOf } from "../kernel/access/caller.ts"
 import type { Call } from "../kernel/access/use-case.ts"
-import { type BuildContext, type CallContext, sendAlerts } from "../notifications/alerts.ts"
+import { stoppedAt } from "../kernel/stopped-clock.ts"
+import { type BuildContext, type CallContext, type Decided, sendAlerts } from "../notifications/alerts.ts"
 import type { PackageRequest } from "../policy/facts/facts.ts"
-import { type Judged, type Judgement, judge } from "../policy/judge.ts"
+import { judge } from "../policy/judge.ts"
+import { ActJournal, type DeferredActs } from "./act-journal.ts"
 import { hasApprovalAccess } from "./approvals/approval.ts"
-import { raiseApprovals } from "./approvals/raise.ts"
+import { mayRaise, raiseApprovals } from "./approvals/raise.ts"
 import type { AuditEntry } from "./audit/audit-log.ts"
 import { AuditSink } from "./audit/audit-sink.ts"
 import { decisionDetail } from "./audit/decision-detail.ts"
@@ -13,7 +15,7 @@ import { toEvaluation } from "./evaluation.ts"
 
 const toAuditEntry = (
   { member, context }: CallContext,
-  { facts, decision }: Judged,
+  { facts, decision }: Decided,
   notified: ReadonlyArray<string>,
 ): AuditEntry => ({
   orgId: member.orgId,
@@ -42,7 +44,7 @@ export const callContextOf = Effect.fnUntraced(function* ({ caller, flags }: Cal
 })
 
 /** Anything but a plain allow. */
-export const isNotable = ({ decision }: Judged): boolean => decision.action !== "allow" || Boolean(decision.lifted)
+export const isNotable = ({ decision }: Decided): boolean => decision.action !== "allow" || Boolean(decision.lifted)
 
 /** The embedded engine runs one statement at a time, so no write may be long. */
 const rowsPerWrite = 1000
@@ -50,13 +52,21 @@ const rowsPerWrite = 1000
 /** Raises approvals, alerts and audits, and gives the approvals' ids. Every request to install ends here. */
 export const actOn = Effect.fnUntraced(function* (
   callContext: CallContext,
-  judgement: Pick<Judgement, "judged">,
+  judgement: { readonly judged: ReadonlyArray<Decided> },
   beforeSending?: Call["beforeSending"],
 ) {
   const auditSink = yield* AuditSink
   const notable = judgement.judged.filter(isNotable)
 
   const batches = Arrays.chunksOf(notable, rowsPerWrite)
+  const journal = yield* ActJournal
+  if (journal !== undefined) {
+    const call = { ...callContext, flags: [...callContext.flags], at: yield* Clock.currentTimeMillis }
+    for (const batch of batches)
+      yield* journal({ ...call, verdicts: batch.map(({ request, facts, decision }) => ({ request, facts, decision })) })
+    return []
+  }
+
   const raised = yield* Effect.forEach(batches, (batch) => raiseApprovals(callContext, batch))
   const approvals = new Map(raised.flatMap((queued) => [...queued]))
   const told = yield* sendAlerts(callContext, notable, approvals)
@@ -69,8 +79,16 @@ export const actOn = Effect.fnUntraced(function* (
   return [...new Set([...approvals.values()].map(({ id }) => id))]
 })
 
+/** Acts on journalled verdicts as at the time when they were given. */
+export const carryOut = ({ at, flags, verdicts, ...call }: DeferredActs) =>
+  Clock.clockWith((clock) =>
+    actOn({ ...call, flags: new Set(flags) }, { judged: verdicts }).pipe(
+      Effect.provideService(Clock.Clock, stoppedAt(clock, at)),
+    ),
+  )
+
 /** A hold caused only by missing data is left out: it needs that gap's remedy, not an approval. */
-const isHeld = ({ decision }: Judged): boolean =>
+const isHeld = ({ decision }: Decided): boolean =>
   decision.action === "require_approval" && decision.onKnownFacts === undefined
 
 const stepAfterHold = ({ member, flags }: CallContext): string =>
@@ -81,10 +99,13 @@ const stepAfterHold = ({ member, flags }: CallContext): string =>
 
 export const nextStepAfter = (
   callContext: CallContext,
-  judged: ReadonlyArray<Judged>,
+  judged: ReadonlyArray<Decided>,
   approvalIds: ReadonlyArray<string>,
-): { readonly next_step?: string } =>
-  approvalIds.length === 0 && judged.some(isHeld) ? { next_step: stepAfterHold(callContext) } : {}
+): Effect.Effect<{ readonly next_step?: string }> =>
+  ActJournal.useSync((journal) => {
+    const isQueued = journal === undefined ? approvalIds.length > 0 : mayRaise(callContext)
+    return !isQueued && judged.some(isHeld) ? { next_step: stepAfterHold(callContext) } : {}
+  })
 
 /** Judges packages for a caller, and acts on the verdicts. */
 export const enforce = Effect.fnUntraced(function* (
@@ -95,6 +116,6 @@ export const enforce = Effect.fnUntraced(function* (
   const callContext = yield* callContextOf(call, context)
   const judgement = yield* judge(callContext, packages)
   const approval_ids = yield* actOn(callContext, judgement, call.beforeSending)
-  const next = nextStepAfter(callContext, judgement.judged, approval_ids)
+  const next = yield* nextStepAfter(callContext, judgement.judged, approval_ids)
   return { ...toEvaluation(judgement, call.caller), approval_ids, cache_ttl_seconds: 300, ...next }
 })

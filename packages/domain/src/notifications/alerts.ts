@@ -18,11 +18,14 @@ export interface CallContext extends Requester {
   readonly context: BuildContext | undefined
 }
 
+/** All of a verdict that acting on it needs. */
+export type Decided = Pick<Judged, "request" | "facts" | "decision">
+
 export const targetsOf = ({ matchingRules }: Decision): ReadonlyArray<string> => [
   ...new Set(matchingRules.flatMap(({ notifications }) => notifications.flatMap((line) => targetsIn(line) ?? line))),
 ]
 
-const audienceOf = ({ flags }: CallContext, { decision }: Judged): ReadonlyArray<string> =>
+const audienceOf = ({ flags }: CallContext, { decision }: Decided): ReadonlyArray<string> =>
   flags.has("enable_firewall_webhook_notifications") && strengthOf(decision.action) >= strengthOf("warn")
     ? targetsOf(decision)
     : []
@@ -31,18 +34,21 @@ const getsDigests = ({ flags }: CallContext, target: string): boolean =>
   flags.has("enable_firewall_alert_digests") && isReadByPeople(target)
 
 /** The gaps behind a warning that is only about stale data. Every package would get the same warning. */
-const staleGapsBehind = ({ decision: { action, onKnownFacts, gaps } }: Judged): ReadonlyArray<Gap> =>
+const staleGapsBehind = ({ decision: { action, onKnownFacts, gaps } }: Decided): ReadonlyArray<Gap> =>
   action === "warn" && onKnownFacts !== undefined && gaps.every((gap) => kindOfGap(gap) !== "unchecked")
     ? gaps.filter((gap) => kindOfGap(gap) === "stale")
     : []
 
 /** The targets that get a separate message for this result. */
-const directTargets = (callContext: CallContext, item: Judged): ReadonlyArray<string> =>
+const directTargets = (callContext: CallContext, item: Decided): ReadonlyArray<string> =>
   staleGapsBehind(item).length > 0
     ? []
     : audienceOf(callContext, item).filter((target) => !getsDigests(callContext, target))
 
-const toVerdict = ({ member, device, context }: CallContext, { request, facts, decision }: Judged): AlertedVerdict => ({
+const toVerdict = (
+  { member, device, context }: CallContext,
+  { request, facts, decision }: Decided,
+): AlertedVerdict => ({
   package: request.name,
   version: facts.version,
   ecosystem: facts.ecosystem,
@@ -56,7 +62,7 @@ const toVerdict = ({ member, device, context }: CallContext, { request, facts, d
   build_context: context ?? {},
 })
 
-const noticeOf = (callContext: CallContext, item: Judged, approvalId: string | undefined): VerdictNotice => {
+const noticeOf = (callContext: CallContext, item: Decided, approvalId: string | undefined): VerdictNotice => {
   const data = toVerdict(callContext, item)
   return approvalId === undefined
     ? { type: "firewall.alert", data }
@@ -64,7 +70,7 @@ const noticeOf = (callContext: CallContext, item: Judged, approvalId: string | u
 }
 
 /** One message for each target that takes no digests: an alert or, given an approval's id, a request to decide it. */
-export const messagesFor = (callContext: CallContext, item: Judged, approvalId?: string): ReadonlyArray<Message> =>
+export const messagesFor = (callContext: CallContext, item: Decided, approvalId?: string): ReadonlyArray<Message> =>
   directTargets(callContext, item).map((target) => ({
     orgId: callContext.member.orgId,
     target,
@@ -72,18 +78,18 @@ export const messagesFor = (callContext: CallContext, item: Judged, approvalId?:
   }))
 
 /** The approvals that wait on held results. */
-export type Queued = ReadonlyMap<Judged, { readonly id: string; readonly isNew: boolean }>
+export type Queued = ReadonlyMap<Decided, { readonly id: string; readonly isNew: boolean }>
 
 /** What a target is told at most once a day. */
 interface News {
   readonly key: string
   readonly target: string
-  readonly item: Judged
+  readonly item: Decided
   /** Set when the news is stale data, and not the item's verdict. */
   readonly gap?: Gap
 }
 
-const newsOf = (callContext: CallContext, item: Judged, approvalId: string | undefined): ReadonlyArray<News> => {
+const newsOf = (callContext: CallContext, item: Decided, approvalId: string | undefined): ReadonlyArray<News> => {
   const { ecosystem, name, version } = item.facts
   // One service account builds many repositories, and each of them is news.
   const { device, member, context } = callContext
@@ -115,13 +121,13 @@ const summarise = (callContext: CallContext, approvals: Queued, news: ReadonlyAr
 
 const quietMillis = Duration.toMillis("1 day")
 
-type Told = ReadonlyMap<Judged, ReadonlyArray<string>>
+type Told = ReadonlyMap<Decided, ReadonlyArray<string>>
 
 const nobody: Told = new Map()
 
 /** Gives the targets that are told of each result. A failure is logged, and the verdicts stand. */
 export const sendAlerts = Effect.fnUntraced(
-  function* (callContext: CallContext, results: ReadonlyArray<Judged>, approvals: Queued) {
+  function* (callContext: CallContext, results: ReadonlyArray<Decided>, approvals: Queued) {
     const due = results.filter((item) => audienceOf(callContext, item).length > 0)
     if (due.length === 0) return nobody
     const outbox = yield* Outbox

@@ -8,7 +8,6 @@ import { storesLayer } from "@glacis/adapters-sql/stores"
 import { notificationsLayer } from "@glacis/adapters-upstream/notifications/layer"
 import { FeedBackoff, FeedStall } from "@glacis/adapters-upstream/sync/download"
 import { sourcesLayer } from "@glacis/adapters-upstream/sync/sources"
-import { webLayer } from "@glacis/adapters-upstream/web/web"
 import { PostureOverride } from "@glacis/domain/firewall/allowlist/posture"
 import { CurrentLimits } from "@glacis/domain/kernel/metering/limits"
 import { PublicUrl } from "@glacis/domain/kernel/public-url"
@@ -16,6 +15,8 @@ import { registryFactsLayer } from "@glacis/domain/packages/registry/registry-fa
 import { BlockTimeout } from "@glacis/domain/surfaces/unified/blocks/block-timeout"
 import { StaleAfterDays } from "@glacis/domain/sync/data-age"
 import { Duration, Effect, Layer } from "effect"
+import { invalidationLayer } from "../lookup-index/invalidation.ts"
+import { journalLayer } from "../lookup-index/take-up-journal.ts"
 import { GivenEnvironment } from "../settings/given-environment.ts"
 import { readNotificationSettings } from "../settings/notification-settings.ts"
 import type { Settings } from "../settings/settings.ts"
@@ -26,13 +27,13 @@ import { internalLayer } from "./internal-plane.ts"
 import { registriesOf } from "./registries.ts"
 import { researchLayer } from "./research.ts"
 import { secretOf } from "./secret.ts"
+import { webOf } from "./web.ts"
 
 /** Every port, wired to its adapter. */
 export const appLayer = (settings: Settings, workerFile = builtWorker) => {
-  const { flags, offline, registries } = settings
-  const namedUrls = [...settings.namedUrls, ...registries.named, ...settings.research.named]
+  const { flags } = settings
   const database = databaseOf(settings, workerFile)
-  return sourcesLayer(settings.feeds).pipe(
+  return Layer.merge(sourcesLayer(settings.feeds), journalLayer(settings)).pipe(
     Layer.provideMerge(researchLayer(settings, workerFile)),
     Layer.provideMerge(Layer.provideMerge(registryFactsLayer, registriesOf(settings, {}, workerFile))),
     Layer.provideMerge(
@@ -46,9 +47,10 @@ export const appLayer = (settings: Settings, workerFile = builtWorker) => {
       Layer.mergeAll(
         Layer.provide(lockfileReaderLayer, workerPoolsLayer(workerFile)),
         sarifWriterLayer(version),
-        webLayer({ offline, namedUrls, userAgent: `glacis/${version}` }),
+        webOf(settings),
         settings.publicUrl === undefined ? Layer.empty : Layer.succeed(PublicUrl, settings.publicUrl),
         allowlistCsvLayer,
+        invalidationLayer(settings),
         Layer.succeed(GivenEnvironment, settings.environment),
         internalLayer(settings),
         signerLayer(settings.environment),

@@ -3,12 +3,13 @@ import { CveStore } from "@glacis/domain/intel/cve/cve-store"
 import { maybe, maybeList } from "@glacis/domain/kernel/lenient"
 import { isCveId } from "@glacis/domain/packages/advisories/finding"
 import type { SyncRun } from "@glacis/domain/sync/source"
-import { Duration, Effect, Option, Schema, Stream } from "effect"
+import { Effect, Option, Schema, Stream } from "effect"
 import { instantOf } from "../../sync/dates.ts"
 import type { DownloadOptions } from "../../sync/download.ts"
 import { type Feed, type FeedWork, fileUrl, orInstead, pullFile, secondUrl, type Upstream } from "../../sync/feed.ts"
 import { documentOf, unreadable } from "../../sync/files.ts"
 import { saveSnapshot } from "../../sync/ingest.ts"
+import { kevAddress, kevFileName } from "../../sync/verdict-feeds.ts"
 
 const Catalogue = Schema.Struct({ dateReleased: Schema.String, vulnerabilities: Schema.Array(Schema.Unknown) })
 
@@ -59,25 +60,21 @@ const load = Effect.fnUntraced(function* (run: SyncRun, file: string) {
   })
 })
 
-const fileName = "known_exploited_vulnerabilities.json"
-
 /** CISA's site refuses some cloud networks. This copy is CISA's own, and follows it within minutes. */
-const githubCopy = `https://raw.githubusercontent.com/cisagov/kev-data/develop/${fileName}`
+const githubCopy = `https://raw.githubusercontent.com/cisagov/kev-data/develop/${kevFileName}`
 
 const pull = (run: SyncRun, upstream: Upstream): FeedWork => {
   const from = (url: string, options?: DownloadOptions) =>
-    pullFile(run, fileUrl(url, fileName), (file) => load(run, file), options)
+    pullFile(run, fileUrl(url, kevFileName), (file) => load(run, file), options)
   const fallback = secondUrl(upstream, "FALLBACK_URL", githubCopy)
   return fallback === undefined ? from(upstream.url) : orInstead(from(upstream.url, { mostRetries: 1 }), from(fallback))
 }
 
 export const kevFeed: Feed = {
-  name: "kev",
+  ...kevAddress,
   folder: "kev",
   title: "CISA Known Exploited Vulnerabilities",
   licence: "CC0-1.0",
-  every: Duration.hours(1),
-  defaultUrl: `https://www.cisa.gov/sites/default/files/feeds/${fileName}`,
   pull,
   recognises: (path) => /\.json(\.gz)?$/.test(path) && !/schema[^/]*$/.test(path),
   load,

@@ -1,7 +1,6 @@
 import { Clock, Duration, Effect } from "effect"
-import { type CallContext, messagesFor, type Queued } from "../../notifications/alerts.ts"
+import { type CallContext, type Decided, messagesFor, type Queued } from "../../notifications/alerts.ts"
 import { Outbox } from "../../notifications/outbox.ts"
-import type { Judged } from "../../policy/judge.ts"
 import { hasApprovalAccess } from "./approval.ts"
 import { type ApprovalDraft, ApprovalQueue } from "./approval-queue.ts"
 
@@ -9,15 +8,15 @@ const lifetimeMillis = Duration.toMillis("30 days")
 
 const none: Queued = new Map()
 
-const mayRaise = ({ flags, member }: CallContext): boolean =>
+export const mayRaise = ({ flags, member }: CallContext): boolean =>
   flags.has("enable_firewall_approval_workflow") &&
   flags.has("enable_firewall_approval_raise_on_evaluate") &&
   hasApprovalAccess(member)
 
 const draftsFor = (
   { member, device, context = {} }: CallContext,
-  item: Judged,
-): ReadonlyArray<ApprovalDraft & { item: Judged }> => {
+  item: Decided,
+): ReadonlyArray<ApprovalDraft & { item: Decided }> => {
   const { action, decidedBy, onKnownFacts } = item.decision
   // A hold caused by missing data raises no approval: a person has nothing to decide, and an outage would flood the
   // queue.
@@ -30,7 +29,7 @@ const draftsFor = (
 
 /** Queues the held results, and announces those that were not pending yet. A failure is logged, and the holds stand. */
 export const raiseApprovals = Effect.fnUntraced(
-  function* (callContext: CallContext, results: ReadonlyArray<Judged>) {
+  function* (callContext: CallContext, results: ReadonlyArray<Decided>) {
     const drafts = mayRaise(callContext) ? results.flatMap((item) => draftsFor(callContext, item)) : []
     if (drafts.length === 0) return none
     const outbox = yield* Outbox

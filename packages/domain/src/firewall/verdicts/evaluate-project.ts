@@ -106,6 +106,12 @@ export const evaluateProject = useCase({
     yield* chargeCall(call)
     if (look) return { ...summary, pending, ...table, approval_ids: [] }
     const approval_ids = yield* actOn(callContext, { judged: notable })
-    return { ...summary, pending, ...table, approval_ids, ...nextStepAfter(callContext, notable, approval_ids) }
+    return {
+      ...summary,
+      pending,
+      ...table,
+      approval_ids,
+      ...(yield* nextStepAfter(callContext, notable, approval_ids)),
+    }
   }),
 })

@@ -1,0 +1,115 @@
+import { readManifest } from "@glacis/adapters-index/files/manifest"
+import { setSeal } from "@glacis/adapters-index/files/seal"
+import { type PartUpdate, writeIndex } from "@glacis/adapters-index/files/write-index"
+import { migrations } from "@glacis/adapters-sql/migrations/index"
+import { Unavailable } from "@glacis/domain/kernel/errors"
+import { ChangeLog, type Changes } from "@glacis/domain/policy/lookup-index/change-log"
+import { IndexSource } from "@glacis/domain/policy/lookup-index/index-source"
+import type { IndexPart } from "@glacis/domain/policy/lookup-index/records"
+import { inBackground } from "@glacis/domain/sync/background"
+import { Duration, Effect, Predicate, Record, Stream } from "effect"
+import type { Settings } from "../settings/settings.ts"
+import { version } from "../version.ts"
+import { type IndexStamp, isCurrent, layoutOf } from "./layout.ts"
+
+/** Past this many changed packages, reading everything is no slower. */
+const mostChanges = 100_000
+const keysPerPage = 20_000
+
+/** Most changed CVEs are named by no advisory, and those that are named number about this many. */
+const mostChangedSignals = 20_000
+
+type AllChanges = Omit<Changes, "more">
+
+/** Undefined when the index is better built anew. */
+const changesAfter = Effect.fnUntraced(function* (changeLog: ChangeLog["Service"], start: string) {
+  const pages: Array<Changes> = []
+  for (let [cursor, keys] = [start, 0]; keys < mostChanges; ) {
+    const page: Changes | undefined = yield* changeLog.after(cursor, keysPerPage)
+    if (page === undefined) break
+    pages.push(page)
+    cursor = page.cursor
+    keys += page.changed.packages.length
+    if (page.more) continue
+    const changed = Record.map(page.changed, (_, part) => [...new Set(pages.flatMap((each) => each.changed[part]))])
+    return { cursor, changed } satisfies AllChanges
+  }
+  return undefined
+})
+
+const partsAfter = (source: IndexSource["Service"], changes: AllChanges | undefined) => {
+  const whole = (part: IndexPart): PartUpdate<Unavailable> => ({ mode: "replace", records: source.records(part) })
+  const tenants = whole("tenants")
+  if (changes === undefined) {
+    const [packages, signals] = [whole("packages"), whole("signals")]
+    return { packages, signals, verdicts: whole("verdicts"), listings: whole("listings"), tenants }
+  }
+  const { changed } = changes
+  const amended = (records: PartUpdate<Unavailable>["records"]): PartUpdate<Unavailable> => ({ mode: "amend", records })
+  // A changed package may name a CVE that no other did. Parts are written in order, so these are known in time.
+  const cveIds = new Set(changed.signals)
+  const packages = Stream.map(source.recordsOf("packages", changed.packages), (record) => {
+    for (const [id] of record[1]?.matchAll(/(?<=")CVE-[\d-]+(?=")/g) ?? []) cveIds.add(id)
+    return record
+  })
+  return {
+    packages: amended(packages),
+    signals:
+      cveIds.size > mostChangedSignals
+        ? whole("signals")
+        : amended(Stream.suspend(() => source.recordsOf("signals", [...cveIds]))),
+    verdicts: amended(source.recordsOf("verdicts", changed.verdicts)),
+    listings: amended(source.recordsOf("listings", changed.listings)),
+    tenants,
+  }
+}
+
+const update = (dataDir: string) =>
+  writeIndex<IndexStamp, Unavailable, IndexSource | ChangeLog>(
+    layoutOf(dataDir).index,
+    Effect.fnUntraced(function* (former) {
+      if (isCurrent(dataDir, former?.stamp)) return undefined
+      const [source, changeLog] = [yield* IndexSource, yield* ChangeLog]
+      const seal = yield* Effect.try({
+        try: () => setSeal(layoutOf(dataDir).seal),
+        catch: (cause) => new Unavailable({ detail: "Cannot write the lookup index", cause }),
+      })
+      const head = yield* source.head
+      // Its next batch would break the seal.
+      if (head.sources.some(({ run }) => run?.alive)) return undefined
+      const applied = migrations.map(({ name }) => name).join()
+      const canAmend = former?.stamp.release === version && former.stamp.migrations === applied
+      const changes = canAmend ? yield* changesAfter(changeLog, former.stamp.cursor) : undefined
+      const cursor = changes?.cursor ?? (yield* changeLog.latest)
+      const stamp = { release: version, migrations: applied, seal, cursor, organizations: yield* source.organizations }
+      return { head, stamp, parts: partsAfter(source, changes) }
+    }),
+  )
+
+const isAnotherWriter = ({ cause }: Unavailable): boolean =>
+  Predicate.hasProperty(cause, "code") && cause.code === "ELOCKED"
+
+/** Brings a data directory's index up to date. A failure only costs speed, so it is logged, and gives false. */
+export const refreshIndex = ({ databaseUrl, dataDir }: Settings) =>
+  databaseUrl !== undefined
+    ? Effect.succeed(true)
+    : update(dataDir).pipe(
+        Effect.catchIf(isAnotherWriter, () => Effect.void),
+        Effect.as(true),
+        Effect.catch(({ detail, cause }) =>
+          Effect.as(Effect.logWarning(cause ? `${detail}: ${cause}` : detail), false),
+        ),
+        inBackground,
+      )
+
+export const hasIndex = ({ dataDir }: Settings): boolean => readManifest(layoutOf(dataDir).index) !== undefined
+
+/** For a server. It spends at most a tenth of its time on the index, however fast the data changes. */
+export const keepIndexCurrent = Effect.fnUntraced(function* (settings: Settings) {
+  const { databaseUrl, dataDir } = settings
+  while (databaseUrl === undefined) {
+    const isFine = isCurrent(dataDir, readManifest<IndexStamp>(layoutOf(dataDir).index)?.stamp)
+    const [took, isDone] = yield* Effect.timed(isFine ? Effect.succeed(true) : refreshIndex(settings))
+    yield* Effect.sleep(isDone ? Duration.max(Duration.seconds(1), Duration.times(took, 9)) : Duration.minutes(1))
+  }
+})
