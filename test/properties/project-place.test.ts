@@ -1,7 +1,9 @@
+import { exitCodeOf } from "@glacis/domain/inventory/scan"
 import { strengthOf } from "@glacis/domain/policy/action"
 import { compilePolicy, decide } from "@glacis/domain/policy/decide"
 import fc from "fast-check"
 import { expect, it } from "vitest"
+import { reportOn } from "../support/scan-reports.ts"
 
 const { constantFrom: oneOf, record, array, boolean } = fc
 
@@ -107,4 +109,31 @@ it("lets no rule hide the warning of a public namesake's malware", () => {
     const { action } = judge(rules, { ...facts, ...place, namesakeReport: "MAL-2" })
     expect(strengthOf(action)).toBeGreaterThanOrEqual(strengthOf("warn"))
   })
+})
+
+const aVerdict = record({
+  action: oneOf("allow", "warn", "require_approval", "block"),
+  decided_by: record({ kind: oneOf("rule", "allowlist", "floor"), reason: oneOf("") }),
+  mpi: record({ threat_type: oneOf("", "", "malware", "exfiltration") }),
+  findings: array(record({ id: oneOf("A"), malware: oneOf(false, false, true) }), { maxLength: 2 }),
+  gaps: oneOf([], [], [{ code: "not_synced", reason: "not synced" }], [{ code: "stale_advisories", reason: "stale" }]),
+})
+
+it("with --prod drops only development packages, and never malware, a floor or a feed's gap", () => {
+  const strictness = { failOn: [], allowStale: false }
+  fc.assert(
+    fc.property(aVerdict, boolean(), (verdict, isShared) => {
+      const project = [{ web: isShared ? ["lib"] : [], tool: ["lib"] }, { lib: verdict }]
+      const [whole, prod] = [false, true].map((productionOnly) =>
+        reportOn(...project, { dev: ["tool"], productionOnly }),
+      )
+      const isMalware = verdict.mpi.threat_type !== "" || verdict.findings.some(({ malware }) => malware)
+      const stays = isShared || isMalware || (verdict.decided_by.kind === "floor" && verdict.action === "block")
+      expect(prod.results.map((result) => result.package).sort()).toEqual(stays ? ["lib", "web"] : ["web"])
+      expect([prod.gaps, prod.summary.dev_left_out]).toEqual([whole.gaps, stays ? 1 : 2])
+      const ofGaps = verdict.gaps.length > 0 ? 3 : 0
+      expect(exitCodeOf(prod, strictness)).toBe(stays ? exitCodeOf(whole, strictness) : ofGaps)
+    }),
+    { numRuns: 300 },
+  )
 })

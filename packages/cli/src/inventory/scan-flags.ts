@@ -1,5 +1,5 @@
 import { Argument, type Command, Flag } from "effect/cli"
-import { jsonFlag, operatorFlags } from "../backend/flags.ts"
+import { jsonFlag, operatorFlags, switchFlag } from "../backend/flags.ts"
 import { strictnessFlags } from "../firewall/judge.ts"
 import { excludeFlag } from "./exclude-flag.ts"
 
@@ -11,6 +11,8 @@ export const scanFlags = {
     Argument.variadic(),
   ),
   exclude: excludeFlag,
+  prod: switchFlag("prod", "Leave out what is for development alone, apart from malware and floors"),
+  all: switchFlag("all", "List every finding, not only the worst of each direct dependency"),
   format: Flag.Literals("format", ["table", "json", "sarif", "cyclonedx"]).pipe(
     Flag.withDescription("How to print the report"),
     Flag.withDefault("table"),

@@ -16,10 +16,10 @@ export const scan = Effect.fnUntraced(function* (options: ScanOptions) {
   const inventory = yield* readProjects(options.paths.length === 0 ? ["."] : options.paths, options)
   const path = Option.getOrUndefined(options.baseline)
   const baseline = path === undefined ? undefined : yield* readBaseline({ path, bytes: yield* readBytes(path) })
-  const judged = yield* judge(inventory, options)
+  const judged = yield* judge({ ...inventory, productionOnly: options.prod }, options)
   const report = baseline === undefined ? judged : { ...judged, ...applyBaseline(judged, baseline) }
   const render = {
-    table: () => print(scanTable(report, inventory.texts.size)),
+    table: () => print(scanTable(report, inventory.texts.size, { all: options.all })),
     json: () => printJson(toJsonReport(report)),
     sarif: () => printJson(toSarif(report, inventory.texts, version)),
     cyclonedx: () => printJson(toCycloneDx(report, version, new Date().toISOString())),

@@ -1,6 +1,7 @@
 import { findEcosystem, normaliseName, type PackageRef } from "../packages/ecosystem.ts"
 import { type Action, refuses, strengthOf } from "../policy/action.ts"
 import type { FindingView } from "../policy/evaluation-result.ts"
+import { isInexcusable } from "./inexcusable.ts"
 import { liesOutsideFiles, reportGaps } from "./report-gaps.ts"
 import { knownVerdict, type ScanReport, type ScanResult } from "./scan.ts"
 
@@ -25,15 +26,6 @@ const keyOf = ({ ecosystem, name, version }: PackageRef): string => {
   const known = findEcosystem(ecosystem)
   return JSON.stringify([known ?? ecosystem, normaliseName(known, name), version])
 }
-
-/**
- * What no baseline excuses: malware, and a floor's block. When the server hides its findings, any block might be for
- * malware or exploitation, so none is excused.
- */
-const isInexcusable = ({ action, mpi, findings, decided_by }: ScanResult): boolean =>
-  mpi.threat_type !== "" ||
-  (decided_by?.kind === "floor" && action === "block") ||
-  (findings?.some(({ malware }) => malware) ?? action === "block")
 
 const isAmong = (ids: ReadonlyArray<string>, { id, aliases }: FindingView): boolean =>
   ids.includes(id) || aliases.some((alias) => ids.includes(alias))

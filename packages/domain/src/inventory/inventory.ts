@@ -54,4 +54,6 @@ export interface Inventory {
   readonly broken?: ReadonlyArray<BrokenFile>
   /** How many files the user left out. */
   readonly excluded?: number
+  /** The report leaves out what is for development alone. That is judged all the same, to find malware and floors. */
+  readonly productionOnly?: boolean
 }

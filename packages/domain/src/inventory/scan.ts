@@ -7,6 +7,7 @@ import type { EvaluationResult } from "../policy/evaluation-result.ts"
 import { kindOfGap } from "../policy/gaps/gaps.ts"
 import type { DependencyGraph } from "./graph/graph.ts"
 import { type Placement, placementsIn } from "./graph/placement.ts"
+import { isInexcusable } from "./inexcusable.ts"
 import type { BrokenFile, FoundInFiles, Inventory, Unchecked } from "./inventory.ts"
 import { type ReportGap, reportGaps } from "./report-gaps.ts"
 
@@ -15,6 +16,8 @@ export type ScanResult = EvaluationResult &
   Placement & {
     /** Accepted earlier, so it is reported but fails nothing. */
     readonly in_baseline?: boolean
+    /** The baseline lacks it. */
+    readonly new?: boolean
   }
 
 export interface Evaluation {
@@ -34,6 +37,8 @@ export interface ScanSummary {
   readonly unchecked: number
   readonly findings: number
   readonly excluded_files: number
+  /** With `productionOnly`: the packages for development alone, which no other figure counts. */
+  readonly dev_left_out?: number
   readonly sample_data: boolean
   readonly stale_ecosystems: ReadonlyArray<string>
 }
@@ -119,20 +124,28 @@ const withoutStaleWarning = (result: ScanResult): ScanResult => {
 const isNotable = (result: ScanResult): boolean =>
   knownVerdict(result).action !== "allow" || Boolean(result.findings?.length)
 
+/** A feed's gap stays, since without the feed the release is not known to be free of malware. */
+const withoutRuleGaps = (result: ScanResult): ScanResult => ({
+  ...result,
+  gaps: result.gaps?.filter(({ code }) => code !== "unknown_fact") ?? [],
+})
+
 /** `evaluations` answer `requestsOf(inventory)` in order, a batch at a time. */
 export const toScanReport = (inventory: Inventory, evaluations: ReadonlyArray<Evaluation>): ScanReport => {
   const requests = requestsOf(inventory)
+  const counts = (result: ScanResult): boolean => !(inventory.productionOnly && result.dev) || isInexcusable(result)
   const answers = evaluations
     .flatMap((evaluation) => evaluation.results)
     .map((result, index) => {
       const { files = [], notes, direct = null, dev = null, via = [], locations = [] } = requests[index] ?? {}
-      return withoutStaleWarning({ ...result, files, direct, dev, via, locations, ...(notes && { notes }) })
+      const placed = { ...result, files, direct, dev, via, locations, ...(notes && { notes }) }
+      return withoutStaleWarning(counts(placed) ? placed : withoutRuleGaps(placed))
     })
   const [ofPackages, ofEntries] = [
     answers.slice(0, inventory.packages.length),
     answers.slice(inventory.packages.length),
   ]
-  const results = [...ofPackages, ...ofEntries.filter(isNotable)].sort(worstFirst)
+  const results = [...ofPackages, ...ofEntries.filter(isNotable)].filter(counts).sort(worstFirst)
   const unchecked = [...inventory.unchecked, ...ofPackages.flatMap((result) => uncheckedEntryOf(result) ?? [])]
   const count = (action: Action): number => results.filter((result) => knownVerdict(result).action === action).length
   const isClean = (result: ScanResult): boolean =>
@@ -142,10 +155,11 @@ export const toScanReport = (inventory: Inventory, evaluations: ReadonlyArray<Ev
     blocked: count("block"),
     require_approval: count("require_approval"),
     warned: count("warn"),
-    clean: ofPackages.filter(isClean).length,
+    clean: ofPackages.filter(counts).filter(isClean).length,
     unchecked: unchecked.length,
     findings: results.reduce((sum, { findings }) => sum + (findings?.length ?? 0), 0),
     excluded_files: inventory.excluded ?? 0,
+    ...(inventory.productionOnly && { dev_left_out: ofPackages.filter((result) => !counts(result)).length }),
     sample_data: evaluations.some(({ sample_data }) => sample_data),
     stale_ecosystems: [...new Set(evaluations.flatMap(({ stale_ecosystems }) => stale_ecosystems ?? []))],
   }

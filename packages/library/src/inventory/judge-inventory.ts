@@ -37,13 +37,24 @@ const useCaseFor = ({ server }: Backend, purpose: Purpose) => {
   return onlyLooking ? lookAtPackages : evaluatePackages
 }
 
-const toPackageInput = ({ ecosystem, name, version, target_kind, unpinned, registry }: PackageRequest) => ({
+const toPackageInput = ({
+  ecosystem,
+  name,
+  version,
+  target_kind,
+  unpinned,
+  registry,
+  dev,
+  direct,
+}: PackageRequest) => ({
   ecosystem,
   name,
   version,
   ...(target_kind && { target_kind }),
   ...(unpinned && { unpinned }),
   ...(registry && { registry }),
+  ...(typeof dev === "boolean" && { dev }),
+  ...(typeof direct === "boolean" && { direct }),
 })
 
 /** Without any news for this long, the registry is taken to have stalled. */

@@ -53,7 +53,8 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
   const guard = yield* openGuard(backend, plan, invocation, failOpen)
   const locked = yield* guard
     .vet(options.skipLockfile ? [] : project.lockfiles, (inventory, purpose) =>
-      Effect.map(evaluateAll(backend, inventory, failOpen, purpose), ({ report }) => report),
+      // Without the graphs, `dev` and `direct` are unknown here as they are at the proxy, and loosen no rule.
+      Effect.map(evaluateAll(backend, { ...inventory, graphs: [] }, failOpen, purpose), ({ report }) => report),
     )
     .pipe(
       Effect.catchTag("UnreadableFile", ({ detail }) =>

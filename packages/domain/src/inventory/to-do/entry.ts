@@ -1,0 +1,93 @@
+import { Order } from "effect"
+import { isCveId } from "../../packages/advisories/finding.ts"
+import { severityRank } from "../../packages/advisories/severity.ts"
+import { isBlockedMalware } from "../../policy/advice.ts"
+import type { FindingView } from "../../policy/evaluation-result.ts"
+import { reasonOf } from "../../policy/reason.ts"
+import { labelOf } from "../graph/graph.ts"
+import { knownVerdict, type ScanResult } from "../scan.ts"
+import type { ToDoEntry, ToDoFinding } from "./to-do-view.ts"
+
+export const releaseLabel = ({ package: name, version }: Pick<ScanResult, "package" | "version">): string =>
+  labelOf({ name, version })
+
+export const toToDoFinding = (finding: FindingView): ToDoFinding => {
+  const { id, aliases, summary, severity, cvss, actively_exploited, malware, undetermined } = finding
+  return {
+    id: (!malware && [id, ...aliases].find(isCveId)) || id,
+    title: summary,
+    severity,
+    cvss,
+    actively_exploited,
+    malware,
+    undetermined,
+  }
+}
+
+/** A finding without a rating may be anything, and counts as high. */
+const gravityOf = ({ worst }: ToDoEntry): ReadonlyArray<number> =>
+  worst === null
+    ? []
+    : [Number(worst.malware), Number(worst.actively_exploited), severityRank(worst.severity ?? "HIGH"), worst.cvss ?? 0]
+
+export const gravestFirst: Order.Order<ToDoEntry> = Order.mapInput(Order.flip(Order.Array(Order.Number)), gravityOf)
+
+const placeToEdit = ({ locations, files }: ScanResult): ToDoEntry["location"] =>
+  locations.find(({ file }) => !files.includes(file)) ??
+  locations.find(({ line }) => line !== null) ??
+  locations[0] ??
+  null
+
+const withoutMove = (result: ScanResult): string => {
+  const { findings = [] } = result
+  if (isBlockedMalware(result)) return "remove it"
+  if (findings.length === 0) return ""
+  // The policy stops the fixed release, or the registry does not offer it.
+  return findings.some(({ fixed_version }) => fixed_version) ? "no usable fix yet" : "no fix"
+}
+
+const nameIn = (label: string): string => label.replace(/(?<=.)@[^@]*$/, "")
+
+/**
+ * Only the release's own findings count as cleared, since what its next version depends on is not known here. A direct
+ * dependency that another one brings too stays in the project at this version, whatever the manifest asks for.
+ */
+const moveOf = (
+  result: ScanResult,
+  others: ReadonlyArray<string>,
+): Pick<ToDoEntry, "move_to" | "clears" | "advice"> => {
+  const { recommended_version: move_to = "", recommended_version_leaves: leaves = [], findings = [] } = result
+  if (move_to === "") return { move_to, clears: 0, advice: withoutMove(result) }
+  const gone = findings.filter(({ id, aliases }) => ![id, ...aliases].some((each) => leaves.includes(each))).length
+  const gained = leaves.length - (findings.length - gone)
+  const share = gone === findings.length ? `${gone}` : `${gone} of ${findings.length}`
+  const effect = findings.length === 0 ? "" : `clears ${share}${gained > 0 ? `, adds ${gained}` : ""}`
+  const [holder] = others
+  if (!result.direct || holder === undefined) return { move_to, clears: gone, advice: effect }
+  const holders = others.length === 1 ? `${nameIn(holder)} moves` : `${others.length} others move`
+  return { move_to, clears: 0, advice: `${effect} if ${holders} too`.trim() }
+}
+
+export const toEntry = (result: ScanResult): ToDoEntry => {
+  const { ecosystem, version, dev, direct, findings = [], notes = [] } = result
+  const label = releaseLabel(result)
+  const via = result.via.filter((each) => each !== label)
+  // A rule that matched only because data was missing is not shown on the result, since the gap is listed separately.
+  const verdict = { ...result, ...knownVerdict(result) }
+  return {
+    ecosystem,
+    package: result.package,
+    version,
+    dev,
+    direct,
+    location: placeToEdit(result),
+    action: verdict.action,
+    new: result.new === true,
+    findings: findings.length,
+    ...moveOf(verdict, via),
+    reason: reasonOf(verdict),
+    notes,
+    worst: findings[0] === undefined ? null : toToDoFinding(findings[0]),
+    via,
+  }
+}
