@@ -6,6 +6,7 @@ import { SqlClient } from "effect/sql"
 import { defaultUrl as npmDefault } from "registry-url"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
+import { rpcAt } from "../support/mcp.ts"
 import { standardFeeds } from "../support/records.ts"
 import { packument } from "../support/registry.ts"
 import { startUpstream } from "../support/upstream.ts"
@@ -51,6 +52,26 @@ it("holds a young release, and tells what the registry says of it", async () => 
     latest_stable: "1.0.0",
   })
   expect(old.trust_context).toMatchObject({ license_category: "unknown", has_install_script: false })
+})
+
+it("suggests the newest stable release that may be installed, or the nearest to the one in use", async () => {
+  const tools = rpcAt(app, await app.mintKey(app.admin, "mcp"))
+  const suggest = (given) => tools.json("suggest_version", given)
+  const older = { "1.0.0": {}, "1.1.0": {}, "1.2.0": { deprecated: "Broken" }, "1.3.0-rc.1": {} }
+  registry.files.set("/npm/picked", packument({ ...older, "1.3.0": { hoursOld: 1 }, "2.0.0": {} }, { latest: "1.3.0" }))
+  expect(await suggest({ package: "pkg:npm/picked" })).toMatchObject({
+    known_from: "registry",
+    suggested: { version: "1.1.0", action: "allow" },
+    passed_over: [{ version: "1.3.0", reason: expect.stringContaining("48 hours") }],
+  })
+  for (const [version, suggested] of Object.entries({ "1.0.0": "1.0.0", "1.3.0": "1.1.0", "9.9.9": "1.1.0" })) {
+    expect((await suggest({ package: "picked", ecosystem: "npm", version })).suggested.version).toBe(suggested)
+  }
+  registry.files.set("/npm/risky", packument({ "1.0.0": {}, "1.5.0": {}, "3.0.0": {} }))
+  expect(await tools.text("suggest_version", { package: "pkg:npm/risky@1.0.0" })).toMatch(/^Use 1\.5\.0\.\n/)
+  registry.files.set("/npm/evil", packument({ "1.0.1": {} }))
+  expect(await suggest({ package: "pkg:npm/evil" })).toMatchObject({ suggested: null })
+  expect(await tools.text("suggest_version", { package: "pkg:npm/made-up" })).toContain("has no such package")
 })
 
 it("asks once for racing calls, and again only for a version that it has not seen", async () => {

@@ -10,6 +10,9 @@ const some = (fields) => expect.arrayContaining([expect.objectContaining(fields)
 const filled = { items: expect.arrayContaining([expect.anything()]) }
 
 /** Each tool's arguments, a part of its result, and a part of its text. */
+/** A release can be asked for only once. */
+let asked = 0
+
 const calls = {
   search_cves: [{ query: "log4j", ps_hp_tier: 1 }, { items: some(log4shell) }, "CVE-2021-44228: CRITICAL 10"],
   get_cve_intelligence: [log4shell, { in_kev: true, service_score: { ps_hp_tier: 1 } }, "since 2021-12-10"],
@@ -43,6 +46,12 @@ const calls = {
   intel_vocabularies: [{}, { confidence_cutpoints: { VERY_HIGH: 0.9 } }, "known_campaign"],
   intel_research_start: [{ kind: "CVE_ANALYSIS", target: "CVE-2021-44228" }, { kind: "CVE_ANALYSIS" }, "Job "],
   intel_research_status: [({ intel_research_start: { job_id } }) => ({ job_id }), { target: "CVE-2021-44228" }, "Job "],
+  suggest_version: [{ package: "pkg:npm/chalk@5.6.1" }, { suggested: { findings: [] } }, "Use 5.6."],
+  request_exception: [
+    () => ({ package: `pkg:npm/lodash@4.17.${++asked}`, reason: "A test" }),
+    { status: "pending" },
+    "is pending",
+  ],
   check_packages: [
     {
       packages: [
@@ -92,7 +101,7 @@ const ways = {
 }
 
 describe.each(Object.entries(clients))("the official %s", (_, kind) => {
-  describe.each(Object.entries(ways))("over %s", (_, connect) => {
+  describe.each(Object.entries(ways))("over %s", (way, connect) => {
     let client
     beforeAll(async () => {
       client = await connect(kind)
@@ -100,8 +109,9 @@ describe.each(Object.entries(clients))("the official %s", (_, kind) => {
     afterAll(() => client.close())
 
     it("lists and calls every tool", async () => {
-      const { tools } = await client.listTools()
-      expect(tools.map(({ name }) => name).sort()).toEqual(Object.keys(calls).sort())
+      const names = (await client.listTools()).tools.map(({ name }) => name)
+      const local = way === "HTTP" ? [] : ["scan_project"]
+      expect(names.sort()).toEqual([...Object.keys(calls), ...local].sort())
       const results = {}
       for (const [name, [given, part, words]] of Object.entries(calls)) {
         const result = await client.callTool({ name, arguments: typeof given === "function" ? given(results) : given })

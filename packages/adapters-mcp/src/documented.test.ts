@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs"
 import { expect, it } from "vitest"
+import { scanProjectTool } from "./inventory/scan-project.ts"
 import { resources } from "./resources.ts"
 import { tools } from "./tools.ts"
 
@@ -12,7 +13,7 @@ const listedUnder = (heading) =>
     .match(/(?<=^\| `)[^`]+/gm)
 
 it("lists every tool and every resource in the manual", () => {
-  expect(listedUnder("Tools").sort()).toEqual(tools.map(({ name }) => name).sort())
+  expect(listedUnder("Tools").sort()).toEqual([...tools, scanProjectTool()].map(({ name }) => name).sort())
   expect(listedUnder("Resources")).toEqual(resources.map(({ uri }) => uri))
 })
 

@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest"
 const cve = { cve_id: "CVE-2024-0001" }
 const added = (to, from) => Object.keys(to).filter((key) => !(key in from))
 const evil = { ecosystem: "npm", name: "evil", version: "1.0.1" }
+const firewallTools = ["check_packages", "suggest_version", "request_exception"]
 
 export default (world) => {
   const byTier = (ask) =>
@@ -102,7 +103,7 @@ export default (world) => {
     })
 
     it.each([
-      ["enable_extended_fields", ["check_packages", "get_cra_evidence"]],
+      ["enable_extended_fields", [...firewallTools, "get_cra_evidence"]],
       ["enable_frontier_model_cve_intel", ["get_ai_attributed_cves"]],
       [
         "enable_intel_query_surface",
@@ -110,7 +111,8 @@ export default (world) => {
       ],
       ["enable_intel_research_triggers", ["intel_research_start", "intel_research_status"]],
       ["enable_cra_intel_surface", ["get_cra_evidence"]],
-      ["enable_supply_chain_firewall", ["check_packages"]],
+      ["enable_supply_chain_firewall", ["check_packages", "suggest_version"]],
+      ["enable_firewall_exception_requests", ["request_exception"]],
     ])("behind %s are neither listed nor found while it is off", async (flag, hidden) => {
       const all = await world.as.api_unlimited.toolNames()
       await world.withFlagOff(flag, async () => {

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll } from "vitest"
 import accessSuite from "./access.suite.ts"
+import agentsSuite from "./agents.suite.ts"
 import intelSuite from "./intel.suite.ts"
 import plainSuite from "./plain.suite.ts"
 import standardSuite from "./standard.suite.ts"
@@ -20,4 +21,5 @@ standardSuite(world)
 tiersSuite(world)
 intelSuite(world)
 stdioSuite(world)
+agentsSuite(world)
 accessSuite(world)

@@ -1,5 +1,6 @@
+import { authenticate } from "@glacis/domain/identity/credentials/authenticate"
 import { chargeToolRate, keyRequired, toolCallerRefusal } from "@glacis/domain/identity/credentials/tool-callers"
-import type { Caller } from "@glacis/domain/kernel/access/caller"
+import { type Caller, signInRequired } from "@glacis/domain/kernel/access/caller"
 import { FlagStore } from "@glacis/domain/kernel/access/flags"
 import { flagRefusal } from "@glacis/domain/kernel/access/policy"
 import { type DomainError, Forbidden, LimitReached } from "@glacis/domain/kernel/errors"
@@ -7,7 +8,7 @@ import { internalPolicy } from "@glacis/domain/kernel/internal/policy"
 import { Effect, Exit } from "effect"
 import { type HttpServerRequest, HttpServerResponse } from "effect/http"
 import { kibibytes } from "../api/route.ts"
-import { identify } from "../identity/identify.ts"
+import { addressOf, headerCredential, identify } from "../identity/identify.ts"
 import { timing } from "../server/metrics.ts"
 import { readTextBody } from "../server/read-input.ts"
 import { errorResponse, httpErrorResponse, jsonResponse, rateHeaders } from "../server/responses.ts"
@@ -18,7 +19,15 @@ type Request = HttpServerRequest.HttpServerRequest
 
 const privilegedPath = "/internal/v1/mcp"
 
-export const toolPaths = ["/api/v1/mcp", "/api/v1/mcp/claude", "/api/v1/mcp/chatgpt", privilegedPath] as const
+const sessionPath = "/api/v1/mcp/session"
+
+export const toolPaths = [
+  "/api/v1/mcp",
+  "/api/v1/mcp/claude",
+  "/api/v1/mcp/chatgpt",
+  sessionPath,
+  privilegedPath,
+] as const
 
 /** Desktop clients may send an origin of their own scheme, which no web page can have. */
 const isFromOtherSite = ({ headers: { origin = "", host } }: Request): boolean =>
@@ -27,6 +36,18 @@ const isFromOtherSite = ({ headers: { origin = "", host } }: Request): boolean =
 const publicCaller = Effect.fnUntraced(function* (request: Request) {
   if (isFromOtherSite(request)) return yield* new Forbidden({ detail: "Cross-site request refused" })
   return yield* Effect.catchTag(identify(request, { accepts: [] }), "Unauthenticated", keyRequired)
+})
+
+/** The token comes in a header alone. With the cookie, a page could call tools as whoever has the console open. */
+const sessionCaller = Effect.fnUntraced(function* (request: Request) {
+  const flagStore = yield* FlagStore
+  const switchedOff = flagRefusal(
+    { accepts: [], flags: ["enable_extended_fields"] },
+    (yield* flagStore.current).enabled,
+  )
+  if (switchedOff !== undefined) return yield* switchedOff
+  const caller = yield* authenticate(headerCredential(request), yield* addressOf(request))
+  return caller.kind === "session" ? caller : yield* signInRequired()
 })
 
 /** On the internal plane, the key's domain allowlist decides which origins are accepted. */
@@ -43,12 +64,12 @@ const openExchange = Effect.fnUntraced(function* (request: Request) {
   return yield* toolEndpoint.open({ headers: request.headers, text })
 })
 
-const answerCaller = Effect.fnUntraced(function* (request: Request, caller: Caller) {
-  const refusal = toolCallerRefusal(caller)
+const answerCaller = Effect.fnUntraced(function* (request: Request, caller: Caller, refusal?: DomainError) {
   const opened =
     refusal === undefined && request.method === "POST" ? yield* Effect.exit(openExchange(request)) : undefined
   const isFree = opened === undefined || (Exit.isSuccess(opened) && opened.value.isFree)
-  const rate = yield* chargeToolRate(caller, isFree ? 0 : 1)
+  // Only a key's refusal carries rate headers.
+  const rate = refusal && caller.key === undefined ? undefined : yield* chargeToolRate(caller, isFree ? 0 : 1)
   const headers = rateHeaders(rate)
   const refuse = (error: DomainError) => errorResponse(error, headers)
 
@@ -73,8 +94,9 @@ export const toolHandler = (path: (typeof toolPaths)[number]) => {
   const timed = timing({ method: "POST", path })
   return (request: Request) =>
     Effect.gen(function* () {
+      if (path === sessionPath) return yield* answerCaller(request, yield* sessionCaller(request))
       const caller = path === privilegedPath ? yield* privilegedCaller(request) : yield* publicCaller(request)
-      return yield* answerCaller(request, caller)
+      return yield* answerCaller(request, caller, toolCallerRefusal(caller))
     }).pipe(
       Effect.catch((error) => Effect.succeed(errorResponse(error))),
       timed,

@@ -1,5 +1,6 @@
 import { checkPackages } from "@glacis/domain/firewall/check-packages"
-import type { Action } from "@glacis/domain/policy/action"
+import { requestOwnException } from "@glacis/domain/firewall/exceptions/request-own-exception"
+import { suggestVersion } from "@glacis/domain/firewall/suggest-version"
 import { isBlockedMalware } from "@glacis/domain/policy/advice"
 import type { EvaluationResult, FindingView } from "@glacis/domain/policy/evaluation-result"
 import {
@@ -15,15 +16,7 @@ import {
 } from "../table/markdown.ts"
 import { sampleWarning } from "../table/page-text.ts"
 import { tool } from "../table/tool.ts"
-import { moveText } from "./advice-text.ts"
-
-const verdicts: Readonly<Record<Action, Markdown>> = {
-  block: md`**Blocked: do not install**`,
-  require_approval: md`**Held: do not install until a person approves**`,
-  warn: md`**Allowed with a warning**`,
-  audit: md`Allowed, and logged`,
-  allow: md`Allowed`,
-}
+import { moveText, verdicts } from "./advice-text.ts"
 
 const findingLine = (finding: FindingView): Markdown =>
   md`${finding.id}: ${clauses(
@@ -52,6 +45,8 @@ const resultText = (result: EvaluationResult): Markdown => {
   )
 }
 
+const asFirewallTool = { flag: "enable_extended_fields", needsTenant: true } as const
+
 export const firewallTools = [
   tool("check_packages", checkPackages, {
     description:
@@ -59,9 +54,12 @@ export const firewallTools = [
       "upgrade a dependency. Gives each one's verdict, the reason, its malware and vulnerability findings, and a " +
       "version to move to. Refusals are logged, and a held package asks for approval.",
     hints: {
-      packages: "Each with its ecosystem (npm, PyPI, Maven, Go, crates.io and others), its name and one exact version",
+      packages:
+        "Each a package URL such as pkg:npm/chalk@5.6.2, or an object with its ecosystem (npm, PyPI, Maven, Go, " +
+        "crates.io and others), its name and one exact version",
+      look_only: "Set when nothing will be installed: then nothing is logged, and no approval is asked for",
     },
-    flag: "enable_extended_fields",
+    ...asFirewallTool,
     writes: true,
     text: (reply) =>
       paragraphs(
@@ -70,5 +68,51 @@ export const firewallTools = [
         bullets(reply.results.map(resultText)),
         reply.approval_ids.length && md`Waiting for approval: ${series(reply.approval_ids)}.`,
       ),
+  }),
+  tool("suggest_version", suggestVersion, {
+    description:
+      "Choose the version of a package to use: the newest stable one without a known finding that the firewall " +
+      "allows. Given the version in use, it gives the nearest such one. It judges the package alone, not its dependencies.",
+    hints: {
+      package: "A package URL such as pkg:npm/express, or a name",
+      ecosystem: "Needed with a name: npm, PyPI, Maven, Go, crates.io and others",
+      version: "The exact version in use, if there is one",
+    },
+    ...asFirewallTool,
+    text: ({ name, suggested, passed_over, known_from, unknown_package, ...reply }) =>
+      paragraphs(
+        sampleWarning(reply),
+        unknown_package && md`**The registry has no such package.** Check the name.`,
+        suggested === null
+          ? md`**No version of ${name} can be suggested.**`
+          : lines(
+              suggested.findings?.length
+                ? md`Use ${suggested.version}. It has findings, but no better version is known.`
+                : md`Use ${suggested.version}.`,
+              resultText({ ...suggested, recommended_version: "" }),
+            ),
+        passed_over.length &&
+          lines(md`Passed over:`, bullets(firstOf(passed_over, 5, ({ version, reason }) => md`${version}: ${reason}`))),
+        known_from === "advisories" &&
+          !unknown_package &&
+          md`The registry's list is not at hand, so only versions that advisories name were weighed. Ask check_packages about any other.`,
+      ),
+  }),
+  tool("request_exception", requestOwnException, {
+    description:
+      "Ask an admin to allow one release that the firewall refused, for the user whom you work for. Call it only " +
+      "when the user wants that and no other version will do. The release stays refused until a person approves.",
+    hints: {
+      package: "A package URL with a version, such as pkg:npm/chalk@5.6.2, or a name",
+      ecosystem: "Needed with a name",
+      version: "Needed with a name",
+      reason: "Why it is needed, for the admin to read",
+      expires_days: "How long the exception should last (default: 90)",
+    },
+    access: { accepts: ["mcp", "fetch", "session"] },
+    ...asFirewallTool,
+    writes: true,
+    text: ({ id, package_name, package_version }) =>
+      md`Request ${id} for ${package_name} ${package_version} is pending. **Do not install it** until a person approves, which check_packages will show.`,
   }),
 ]

@@ -1,7 +1,7 @@
-import type { Caller } from "@glacis/domain/kernel/access/caller"
+import { type Caller, organizationIdOf } from "@glacis/domain/kernel/access/caller"
 import { FlagStore } from "@glacis/domain/kernel/access/flags"
 import { decodeInput } from "@glacis/domain/kernel/access/input"
-import { flagRefusal, type Policy } from "@glacis/domain/kernel/access/policy"
+import { acceptsKind, callerRefusal, flagRefusal, type Policy } from "@glacis/domain/kernel/access/policy"
 import { Forbidden } from "@glacis/domain/kernel/errors"
 import { reaches } from "@glacis/domain/kernel/shaping/tier"
 import { Data, Effect, Schema } from "effect"
@@ -20,21 +20,31 @@ const switchedOn = <Entry extends { readonly policy: Policy }>(entries: Readonly
   )
 
 /**
- * A bundle key lists only the tools that accept it. Tools that need a higher tier stay listed, and say so when called.
+ * What the caller can call. Without extended fields, what needs a higher tier is listed too, and says so when called.
  */
-const isFor = ({ kind }: Caller, { accepts }: Policy): boolean =>
-  kind !== "bundle" || accepts === "anyone" || accepts.includes(kind)
+const listFor = Effect.fnUntraced(function* <Entry extends { readonly policy: Policy; readonly needsTenant?: boolean }>(
+  caller: Caller,
+  entries: ReadonlyArray<Entry>,
+) {
+  const flagStore = yield* FlagStore
+  const { enabled } = yield* flagStore.current
+  const canCall = ({ policy, needsTenant }: Entry): boolean =>
+    enabled.has("enable_extended_fields")
+      ? callerRefusal(policy, caller, enabled) === undefined && !(needsTenant && organizationIdOf(caller) === undefined)
+      : caller.kind !== "bundle" || acceptsKind(policy, caller.kind)
+  return yield* switchedOn(entries.filter(canCall))
+})
 
-export const listTools = (caller: Caller) => switchedOn(tools.filter(({ policy }) => isFor(caller, policy)))
+export const listTools = (caller: Caller) => listFor(caller, tools)
 
-export const listResources = (caller: Caller) => switchedOn(resources.filter(({ policy }) => isFor(caller, policy)))
+export const listResources = (caller: Caller) => listFor(caller, resources)
 
 const readParams = <A>(schema: Schema.Codec<A, unknown>, params: unknown) =>
   Effect.mapError(decodeInput(schema, params), ({ detail }) => rpcError("invalidParams", detail))
 
 const Name = Schema.String.check(Schema.isMaxLength(2048))
 
-const CallParams = Schema.Struct({ name: Name, arguments: Schema.optionalKey(Schema.NullOr(Params)) })
+export const CallParams = Schema.Struct({ name: Name, arguments: Schema.optionalKey(Schema.NullOr(Params)) })
 
 export const callTool = Effect.fnUntraced(function* (caller: Caller, params: unknown) {
   const { name, arguments: given } = yield* readParams(CallParams, params)

@@ -28,6 +28,11 @@ export const serverInfo = (version: string) => ({ name: "glacis", version })
 export const logOutage = (error: DomainError | RpcError): Effect.Effect<void> =>
   error._tag === "Unavailable" && error.cause ? Effect.logError("A tool call failed", error.cause) : Effect.void
 
+export const answerDefect =
+  (method: string) =>
+  (defect: unknown): Effect.Effect<never, RpcError> =>
+    Effect.andThen(Effect.logError(`${method} failed`, Cause.die(defect)), rpcError("failed", "Internal server error"))
+
 export const dispatch = (
   dialect: Dialect,
   session: Session,
@@ -38,10 +43,5 @@ export const dispatch = (
   ).pipe(
     Effect.tapError(logOutage),
     Effect.catch((error) => (error instanceof RpcError ? Effect.fail(error) : failAsRpc(error))),
-    Effect.catchDefect((defect) =>
-      Effect.andThen(
-        Effect.logError(`${method} failed`, Cause.die(defect)),
-        rpcError("failed", "Internal server error"),
-      ),
-    ),
+    Effect.catchDefect(answerDefect(method)),
   )

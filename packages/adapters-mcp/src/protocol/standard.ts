@@ -1,6 +1,7 @@
 import type { DomainError } from "@glacis/domain/kernel/errors"
 import { extendedErrorFields } from "@glacis/domain/kernel/shaping/extended-errors"
 import { Effect, Predicate, Record as Records } from "effect"
+import type { Tool, ToolResult } from "../table/tool.ts"
 import { callTool, listResources, listTools, mimeType, readResource } from "./catalogue.ts"
 import { type Dialect, dispatch, logOutage, type Method, type Session, serverInfo } from "./dialect.ts"
 import { detailsOf, type Fault, isDenial, RpcError, rpcError } from "./errors.ts"
@@ -18,25 +19,36 @@ const introduction = {
 const listed = ({ caller }: Session, templates: boolean) =>
   Effect.map(listResources(caller), (all) => all.filter(({ isTemplate }) => isTemplate === templates))
 
+export const toolListing = ({
+  name,
+  description,
+  inputSchema,
+  writes,
+}: Pick<Tool, "name" | "description" | "inputSchema" | "writes">) => ({
+  name,
+  description,
+  inputSchema: inputSchema(),
+  annotations: { readOnlyHint: !writes, destructiveHint: false },
+})
+
+export const toolResult = ({ text, data }: ToolResult) => ({
+  content: [{ type: "text", text }],
+  structuredContent: data,
+})
+
+export const toolFailure = (text: string) => ({ content: [{ type: "text", text }], isError: true })
+
 const failedResult = Effect.fnUntraced(function* (error: DomainError) {
   yield* logOutage(error)
   const fields = yield* extendedErrorFields({ _meta: { "glacis/code": error.code } })
-  return { content: [{ type: "text", text: detailsOf(error) }], isError: true, ...fields }
+  return { ...toolFailure(detailsOf(error)), ...fields }
 })
 
 const tableMethods = (missingResource: Fault): Readonly<Record<string, Method>> => ({
-  "tools/list": ({ caller }) =>
-    Effect.map(listTools(caller), (tools) => ({
-      tools: tools.map(({ name, description, inputSchema, writes }) => ({
-        name,
-        description,
-        inputSchema: inputSchema(),
-        annotations: { readOnlyHint: !writes, destructiveHint: false },
-      })),
-    })),
+  "tools/list": ({ caller }) => Effect.map(listTools(caller), (tools) => ({ tools: tools.map(toolListing) })),
   "tools/call": ({ caller }, params) =>
     callTool(caller, params).pipe(
-      Effect.map(({ text, data }) => ({ content: [{ type: "text", text }], structuredContent: data })),
+      Effect.map(toolResult),
       Effect.catchTag("NotOffered", ({ name }) => rpcError("invalidParams", `Tool not found: ${name}`)),
       // Failures go into the result, which a client shows to its model so that it can correct the call. A protocol
       // error may never reach the model.
@@ -78,15 +90,18 @@ const cacheHints = (method: string): object =>
 const metaOf = (result: object): object =>
   Predicate.hasProperty(result, "_meta") && Predicate.isObject(result._meta) ? result._meta : {}
 
+/** A result as the stateless revision has it. */
+export const statelessResult = (result: object, method: string, version: string): object => ({
+  ...result,
+  ...cacheHints(method),
+  resultType: "complete",
+  _meta: { ...metaOf(result), "io.modelcontextprotocol/serverInfo": serverInfo(version) },
+})
+
 const completed =
   (answer: Method, method: string): Method =>
   (session, params) =>
-    Effect.map(answer(session, params), (result) => ({
-      ...result,
-      ...cacheHints(method),
-      resultType: "complete",
-      _meta: { ...metaOf(result), "io.modelcontextprotocol/serverInfo": serverInfo(session.version) },
-    }))
+    Effect.map(answer(session, params), (result) => statelessResult(result, method, session.version))
 
 const stateless: Dialect = new Map(
   Object.entries(Records.map({ ...tableMethods("invalidParams"), "server/discover": discover }, completed)),

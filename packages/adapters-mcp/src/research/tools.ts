@@ -1,4 +1,4 @@
-import { toolKeyKinds } from "@glacis/domain/identity/credentials/tool-callers"
+import { toolCallerKinds } from "@glacis/domain/identity/credentials/tool-callers"
 import type { Job } from "@glacis/domain/research/job"
 import { getResearch, startResearch } from "@glacis/domain/research/jobs"
 import { type Markdown, md, paragraphs } from "../table/markdown.ts"
@@ -15,7 +15,12 @@ const jobText = ({ job_id, kind, target, job_state, result, error }: Job): Markd
     result && outline(result),
   )
 
-const asIntelTool = { access: { accepts: toolKeyKinds }, flag: "enable_intel_query_surface", text: jobText } as const
+const asIntelTool = {
+  access: { accepts: toolCallerKinds },
+  flag: "enable_intel_query_surface",
+  needsTenant: true,
+  text: jobText,
+} as const
 
 export const researchTools = [
   tool("intel_research_start", startResearch, {

@@ -14,7 +14,7 @@ export const offered = <Input extends InputSchema, Output extends OutputSchema, 
   access: Access = {},
 ): UseCase<Input, Output, R> => ({
   ...useCase,
-  policy: { ...useCase.policy, accepts: ["mcp", "fetch", "internal"], ...access },
+  policy: { ...useCase.policy, accepts: ["mcp", "fetch", "internal", "session"], ...access },
 })
 
 export const callThroughGate = <Input extends InputSchema, Output extends OutputSchema, R>(

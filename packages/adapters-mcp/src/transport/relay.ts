@@ -6,6 +6,7 @@ import type { Answerer } from "./stdio.ts"
 
 export interface Remote {
   readonly url: string
+  /** A key, or a session's token. */
   readonly key: string
   /** Must follow no redirect, which could carry the key elsewhere. */
   readonly fetch: (

@@ -1,27 +1,48 @@
-import { Effect } from "effect"
-import { AccountStore } from "../identity/accounts/account-store.ts"
-import { type Caller, operatorOf } from "../kernel/access/caller.ts"
+import { Effect, Result, Schema, Struct } from "effect"
+import { decodeInput } from "../kernel/access/input.ts"
 import { useCase } from "../kernel/access/use-case.ts"
-import { Forbidden } from "../kernel/errors.ts"
-import { evaluatePackages } from "./evaluate.ts"
+import { invalidField } from "../kernel/errors.ts"
+import { FilledText } from "../kernel/text.ts"
+import { maxPurlLength, packageOfPurl, parsePurl } from "../packages/purl.ts"
+import { Registries } from "../packages/registry/registry.ts"
+import { awaitFacts, pendingAmong } from "./await-facts.ts"
+import { evaluatePackages, maxPackagesPerEvaluation, PackageInput } from "./evaluate.ts"
+import { lookAtPackages } from "./look.ts"
+import { inTenant } from "./tool-tenant.ts"
 
-/**
- * An internal key has no user, so it evaluates as its organisation's operator, to whom only organisation-wide entries
- * apply.
- */
-const inTenant = Effect.fnUntraced(function* (caller: Caller) {
-  if (caller.internalKey === undefined) return caller
-  const accountStore = yield* AccountStore
-  const { orgId } = caller.internalKey
-  const organization = orgId === null ? undefined : yield* accountStore.findOrganization(orgId)
-  if (organization !== undefined) return operatorOf(organization, caller.audience)
-  return yield* new Forbidden({ detail: "This key belongs to no organisation, so no firewall rules apply to it" })
+const PurlText = FilledText(maxPurlLength)
+
+const Asked = Schema.Union([PurlText, PackageInput, Schema.Struct({ purl: PurlText })])
+
+const toPackage = Effect.fnUntraced(function* (asked: typeof Asked.Type, index: number) {
+  if (typeof asked !== "string" && !("purl" in asked)) return asked
+  const fault = (message: string) => invalidField(`packages.${index}`, message)
+  const named = Result.map(parsePurl(typeof asked === "string" ? asked : asked.purl), packageOfPurl)
+  if (Result.isFailure(named)) return yield* fault(`Expected a package URL, but ${named.failure}`)
+  if (named.success.version === "") return yield* fault("Expected a version, as in pkg:npm/chalk@5.6.2")
+  return yield* decodeInput(PackageInput, named.success)
 })
 
-/** Evaluation for the tool interface, which internal keys call too. */
+/** Shorter than the minute after which MCP clients give up on a call. */
+const longestWait = "15 seconds"
+
+/** Evaluation for the tool interface, which takes package URLs, and which internal keys call too. */
 export const checkPackages = useCase({
   ...evaluatePackages,
   name: "checkPackages",
-  run: (input, call) =>
-    Effect.flatMap(inTenant(call.caller), (caller) => evaluatePackages.run(input, { ...call, caller })),
+  input: Schema.Struct({
+    packages: Schema.Array(Asked).check(Schema.isBetweenLength(1, maxPackagesPerEvaluation)),
+    look_only: Schema.optionalKey(Schema.Boolean),
+  }),
+  run: Effect.fnUntraced(function* (input, given) {
+    const registries = yield* Registries
+    const call = { ...given, caller: yield* inTenant(given.caller) }
+    const packages = yield* Effect.forEach(input.packages, toPackage)
+    if (input.look_only) {
+      yield* Effect.timeoutOption(awaitFacts(packages, pendingAmong, registries.deadlineMillis), longestWait)
+      return yield* lookAtPackages.run({ packages }, call)
+    }
+    // This answers for an install, where an agent's word on `dev` and `direct` must loosen nothing.
+    return yield* evaluatePackages.run({ packages: packages.map(Struct.omit(["dev", "direct"])) }, call)
+  }),
 })

@@ -1,4 +1,4 @@
-import { toolKeyKinds } from "@glacis/domain/identity/credentials/tool-callers"
+import { toolCallerKinds } from "@glacis/domain/identity/credentials/tool-callers"
 import { Text } from "@glacis/domain/kernel/text"
 import { EntityName } from "@glacis/domain/surfaces/unified/entity"
 import type { Envelope } from "@glacis/domain/surfaces/unified/envelope"
@@ -13,7 +13,7 @@ import { inline, outline } from "../../table/outline.ts"
 import { pageText, sampleWarning } from "../../table/page-text.ts"
 import { tool } from "../../table/tool.ts"
 
-const access = { accepts: toolKeyKinds }
+const access = { accepts: toolCallerKinds }
 
 /** The use cases judge the tokens. As on REST, they may come as a list or between commas. */
 const sharedFields = {
