@@ -2,7 +2,7 @@ import { existsSync } from "node:fs"
 import { dirname, join } from "node:path"
 import { homeOf } from "../settings/user-files.ts"
 
-const andAbove = (folder: string): ReadonlyArray<string> =>
+export const andAbove = (folder: string): ReadonlyArray<string> =>
   dirname(folder) === folder ? [folder] : [folder, ...andAbove(dirname(folder))]
 
 const marks = ["package.json", ".npmrc", "pyproject.toml", "pnpm-workspace.yaml", "uv.toml", ".yarnrc", ".yarnrc.yml"]

@@ -37,12 +37,12 @@ const ownEnvironment = ([program = ""]: ReadonlyArray<string>): Environment => {
 }
 
 /** What a command line says about the project that it works on. */
-export const readProject = (tool: Tool, command: ReadonlyArray<string>) => {
+export const readProject = (tool: Tool, command: ReadonlyArray<string>, startedIn = ".") => {
   const given = readArguments(tool.name === "other" ? [] : ownWords(command).slice(1), valuedFor(tool))
   const flags = given.flags.map(([name]) => name)
   const [verb = "", subverb = ""] = given.positional
   const isPip = tool.name === "pip" || (tool.name === "uv" && verb === "pip")
-  const folder = resolve((!isPip && valuesOf(given, folderFlags).at(-1)) || ".")
+  const folder = resolve(startedIn, (!isPip && valuesOf(given, folderFlags).at(-1)) || ".")
   const projectFolders = projectFoldersOf(folder)
   const isRunner = /^(npx|pnpx|bunx|uvx)$/.test(programOf(command))
   const fixes = [...given.positional, ...flags].some((word) => /^(--)?fix$/.test(word))

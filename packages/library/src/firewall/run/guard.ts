@@ -1,5 +1,6 @@
 import { relative } from "node:path"
 import { requirements } from "@glacis/adapters-formats/inventory/lockfiles/requirements.reader"
+import { runChild } from "@glacis/adapters-installers/launch/child"
 import { downloadVerifier } from "@glacis/adapters-upstream/firewall/installs/download-verifier"
 import { resolver } from "@glacis/adapters-upstream/firewall/installs/resolver"
 import { mayDownload } from "@glacis/domain/firewall/installs/guard"
@@ -50,7 +51,7 @@ export const openGuard = Effect.fnUntraced(function* (
   })
 
   const start = Effect.fnUntraced(function* ({ packages }: LockfilePass) {
-    const { code, leftovers } = yield* runBehindProxy(invocation, plan, registry)
+    const { result: code, leftovers } = yield* runBehindProxy(invocation, plan, registry, runChild)
     const changed = changedOutcomes(record, { requested: requested.dependencies, locked: packages, failed: code !== 0 })
     return {
       code,

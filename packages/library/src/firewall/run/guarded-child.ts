@@ -7,7 +7,7 @@ import { portFor } from "@glacis/adapters-installers/caches/offline-modes"
 import { runChild } from "@glacis/adapters-installers/launch/child"
 import { shimVariables } from "@glacis/adapters-installers/launch/nested"
 import { addressesAt } from "@glacis/adapters-installers/launch/proxy-addresses"
-import type { Pointing } from "@glacis/adapters-installers/launch/redirect"
+import type { Launch, Pointing } from "@glacis/adapters-installers/launch/redirect"
 import { openScratch } from "@glacis/adapters-installers/launch/scratch"
 import { leaveNoAddress } from "@glacis/adapters-installers/lockfiles/leave-no-address"
 import { keepIndexTables } from "@glacis/adapters-installers/python/redirect-uv"
@@ -27,8 +27,13 @@ export const runUnproxied = Effect.fnUntraced(function* (invocation: Invocation)
   return yield* runChild({ command: invocation.command, variables: shimVariables(process.env, outer) })
 }, Effect.uninterruptible)
 
-/** Gives the tool's exit code, and warnings about the files that it leaves. */
-export const runBehindProxy = Effect.fnUntraced(function* (invocation: Invocation, plan: Plan, registry: Registry) {
+/** Gives what `start` does, such as the tool's exit code, and warnings about the files that the tool leaves. */
+export const runBehindProxy = Effect.fnUntraced(function* <A, E>(
+  invocation: Invocation,
+  plan: Plan,
+  registry: Registry,
+  start: (launch: Launch) => Effect.Effect<A, E>,
+) {
   const { project } = plan
   const { surroundings } = project
   const { mounts } = plan.proxy
@@ -52,12 +57,12 @@ export const runBehindProxy = Effect.fnUntraced(function* (invocation: Invocatio
     surroundings.tool === "uv" && pyproject ? keepIndexTables(pyproject, pointing, project) : Effect.void
 
   yield* forgetListings(process.env, origin)
-  const code = yield* runChild({ command, variables: { ...variables, ...shims } })
+  const result = yield* start({ command, variables: { ...variables, ...shims } })
   yield* forgetListings(process.env, origin)
   // If that fails, the next step says which file still holds an address.
   yield* Effect.ignore(mendManifest)
   return {
-    code,
+    result,
     leftovers: yield* leaveNoAddress((link) => upstreamAddress(mounts, link), origin, project, invocation.command),
   }
 })
