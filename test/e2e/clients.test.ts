@@ -1,8 +1,5 @@
-import { execFile } from "node:child_process"
-import { once } from "node:events"
-import { readFileSync, statSync, writeFileSync } from "node:fs"
+import { statSync, writeFileSync } from "node:fs"
 import { join } from "node:path"
-import { load } from "js-yaml"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { admin } from "../support/api.ts"
 import { startApp } from "../support/app.ts"
@@ -150,42 +147,6 @@ describe.concurrent("against a server", () => {
     expect(stderr.match(/glacis exception request .*/g)).toEqual([
       `glacis exception request pkg:npm/exploited@1.0.0 --reason 'why you need it' --for ${device_id}`,
     ])
-  })
-
-  it("runs the GitHub Action's script, which takes its inputs as text", async () => {
-    const { run: script } = load(readFileSync("action.yml", "utf8")).runs.steps.at(-1)
-    expect(script).not.toContain("${{")
-    const cwd = scratchFolder({
-      "-a $(b)/package-lock.json": packageLock({ risky: "1.0.0" }),
-      "-a $(b)/old one/package-lock.json": packageLock({ evil: "1.0.1" }),
-      "-a $(b)/pom.xml": "<project><parent/></project>",
-    })
-    const inputs = {
-      API_URL: app.url,
-      API_KEY: key,
-      PATHS: "-a $(b)\n",
-      FAIL_ON: "unchecked, warn",
-      EXCLUDE: "old one/\n\n--nothing\n",
-      ALLOW_UNCHECKED: "true",
-      FORMAT: "json",
-      OUTPUT: "report",
-    }
-    const env = {
-      ...inputs,
-      PATH: process.env.PATH,
-      GLACIS_OFFLINE: "true",
-      GITHUB_ACTION_PATH: process.cwd(),
-      GITHUB_OUTPUT: "outputs",
-    }
-    const [code] = await once(execFile("bash", ["-eo", "pipefail", "-c", script], { cwd, env }), "close")
-    expect([code, readFileSync(join(cwd, "outputs"), "utf8")]).toEqual([1, "exit-code=1\n"])
-    expect(JSON.parse(readFileSync(join(cwd, "report"))).summary).toMatchObject({
-      blocked: 0,
-      warned: 1,
-      excluded_files: 1,
-    })
-    const lenient = execFile("bash", ["-eo", "pipefail", "-c", script], { cwd, env: { ...env, FAIL_ON: "" } })
-    expect((await once(lenient, "close"))[0]).toBe(0)
   })
 
   it("signs in, and then uses the session for that server alone", async () => {

@@ -32,7 +32,7 @@ const installersMarks: ReadonlyArray<readonly [folder: RegExp, marks: ReadonlyAr
   [/(^|\/)Pods$/, ["Manifest.lock"]],
 ]
 
-const isInstalled = (folder: string): boolean =>
+export const isInstalled = (folder: string): boolean =>
   installedFolder.test(folder) ||
   installersMarks.some(([name, marks]) => name.test(folder) && marks.some((mark) => existsSync(`${folder}/${mark}`)))
 

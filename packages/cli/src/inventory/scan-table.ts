@@ -1,9 +1,9 @@
 import type { Unchecked } from "@glacis/domain/inventory/inventory"
 import { liesOutsideFiles } from "@glacis/domain/inventory/report-gaps"
 import type { ScanReport } from "@glacis/domain/inventory/scan"
+import { summaryLine } from "@glacis/domain/inventory/summary-line"
 import { needsAttention, toDoList } from "@glacis/domain/inventory/to-do/to-do-list"
 import type { ToDoList } from "@glacis/domain/inventory/to-do/to-do-view"
-import { plural } from "@glacis/domain/kernel/text"
 import { kindOfGap } from "@glacis/domain/policy/gaps/gaps"
 import { Array as Arrays } from "effect"
 import { printable } from "../terminal/output.ts"
@@ -41,17 +41,6 @@ const listEntries = (title: string, entries: ScanReport["unchecked"], { gaps }: 
   })
   return lines.length > 0 && [styled("bold", title), ...lines].join("\n")
 }
-
-/** What is only listed, such as the project's own code, does not count. */
-const countGaps = (entries: ScanReport["unchecked"]): number => entries.filter(({ gap }) => gap !== undefined).length
-
-const summaryLine = ({ results, unchecked, summary }: ScanReport, fileCount: number): string =>
-  `${plural(summary.total_packages, "package")} in ${plural(fileCount, "file")}: ${summary.blocked} blocked, ` +
-  `${summary.require_approval} held for approval, ${summary.warned} warned, ${countGaps(unchecked)} not checked; ` +
-  (results.every(({ findings }) => findings) ? plural(summary.findings, "finding") : "the server sends no findings") +
-  (summary.excluded_files > 0 ? `; ${plural(summary.excluded_files, "file")} left out` : "") +
-  (summary.dev_left_out ? `; ${plural(summary.dev_left_out, "package")} for development left out` : "") +
-  (summary.sample_data ? " (sample data)" : "")
 
 const nextSteps = ({ groups }: ToDoList, { all }: Layout): string | false =>
   groups.length > 0 &&

@@ -1,29 +1,29 @@
-import { toCycloneDx } from "@glacis/adapters-formats/inventory/reports/cyclonedx-report"
-import { toJsonReport } from "@glacis/adapters-formats/inventory/reports/json-report"
-import { readBaseline } from "@glacis/adapters-formats/inventory/reports/read-baseline"
-import { toSarif } from "@glacis/adapters-formats/inventory/reports/sarif"
 import { applyBaseline } from "@glacis/domain/inventory/baseline"
 import { readProjects } from "@glacis/library/inventory/finder/read-projects"
-import { readBytes } from "@glacis/library/inventory/read-files"
-import { version } from "@glacis/library/version"
 import { Effect, Option } from "effect"
 import { conclude, judge } from "../firewall/judge.ts"
-import { print, printJson } from "../terminal/output.ts"
+import { ownOutputs, planOutputs, writeOutput } from "./outputs.ts"
+import { reportWriters } from "./reports.ts"
 import type { ScanOptions } from "./scan-flags.ts"
-import { scanTable } from "./scan-table.ts"
+
+const loadBaselines = Effect.promise(() => import("./chosen-baseline.ts"))
 
 export const scan = Effect.fnUntraced(function* (options: ScanOptions) {
-  const inventory = yield* readProjects(options.paths.length === 0 ? ["."] : options.paths, options)
-  const path = Option.getOrUndefined(options.baseline)
-  const baseline = path === undefined ? undefined : yield* readBaseline({ path, bytes: yield* readBytes(path) })
+  const startedAt = new Date().toISOString()
+  const paths = options.paths.length === 0 ? ["."] : options.paths
+  const outputs = yield* planOutputs(options.json ? "json" : options.format, options.output, paths)
+  const exclude = [...options.exclude, ...ownOutputs(outputs)]
+  const inventory = yield* readProjects(paths, { exclude })
+  const files = [...inventory.texts.keys()]
+  const baseline =
+    Option.isSome(options.baseline) || Option.isSome(options.baselineRef)
+      ? yield* (yield* loadBaselines).chosenBaseline(options, { paths, exclude, files })
+      : undefined
   const judged = yield* judge({ ...inventory, productionOnly: options.prod }, options)
   const report = baseline === undefined ? judged : { ...judged, ...applyBaseline(judged, baseline) }
-  const render = {
-    table: () => print(scanTable(report, inventory.texts.size, { all: options.all })),
-    json: () => printJson(toJsonReport(report)),
-    sarif: () => printJson(toSarif(report, inventory.texts, version)),
-    cyclonedx: () => printJson(toCycloneDx(report, version, new Date().toISOString())),
+  for (const output of outputs) {
+    const text = yield* Effect.promise(() => reportWriters[output.format]({ report, options, files, startedAt }))
+    yield* writeOutput(output, text)
   }
-  yield* render[options.json ? "json" : options.format]()
   yield* conclude(report, options)
 })

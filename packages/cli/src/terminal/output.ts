@@ -16,12 +16,12 @@ export const print = writeTo(process.stdout)
 /** For progress, warnings and errors, which stay out of a piped result. */
 export const notify = (text: string): Effect.Effect<void> => writeTo(process.stderr)(printable(text))
 
-export const printJson = (value: unknown): Effect.Effect<void> =>
-  print(
-    JSON.stringify(value, null, 2).replace(unsafe, (found) =>
-      found === "\n" ? found : `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
-    ),
+export const jsonText = (value: unknown): string =>
+  JSON.stringify(value, null, 2).replace(unsafe, (found) =>
+    found === "\n" ? found : `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
   )
+
+export const printJson = (value: unknown): Effect.Effect<void> => print(jsonText(value))
 
 export const exitWith = (code: number): Effect.Effect<void> =>
   Effect.sync(() => {

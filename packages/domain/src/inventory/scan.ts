@@ -16,8 +16,10 @@ export type ScanResult = EvaluationResult &
   Placement & {
     /** Accepted earlier, so it is reported but fails nothing. */
     readonly in_baseline?: boolean
-    /** The baseline lacks it. */
+    /** The baseline lacks it. One that is neither new nor `in_baseline` is of a kind that no baseline excuses. */
     readonly new?: boolean
+    /** The ids of the findings that the baseline lacks. */
+    readonly new_findings?: ReadonlyArray<string>
   }
 
 export interface Evaluation {
@@ -41,6 +43,12 @@ export interface ScanSummary {
   readonly dev_left_out?: number
   readonly sample_data: boolean
   readonly stale_ecosystems: ReadonlyArray<string>
+  /** With a baseline: the new packages that have a finding or a verdict, */
+  readonly new?: number
+  /** those that were there before and count all the same, */
+  readonly not_excused?: number
+  /** and the entries and files that are newly not checked. */
+  readonly new_unchecked?: number
 }
 
 /** The verdicts on an inventory, with all that could not be checked. */
@@ -121,7 +129,7 @@ const withoutStaleWarning = (result: ScanResult): ScanResult => {
   return on_known_facts === undefined || uncheckedEntryOf(result) ? result : { ...rest, ...on_known_facts }
 }
 
-const isNotable = (result: ScanResult): boolean =>
+export const isNotable = (result: ScanResult): boolean =>
   knownVerdict(result).action !== "allow" || Boolean(result.findings?.length)
 
 /** A feed's gap stays, since without the feed the release is not known to be free of malware. */

@@ -10,8 +10,6 @@ import type { AlertedVerdict, Notice, VerdictNotice } from "./notice.ts"
 import { type Message, Outbox } from "./outbox.ts"
 import { isReadByPeople, targetsIn } from "./target.ts"
 
-export type { BuildContext }
-
 /** One evaluation: who asked, from where, and under which flags. */
 export interface CallContext extends Requester {
   readonly flags: Flags

@@ -1,4 +1,5 @@
 import type { Baseline } from "@glacis/domain/inventory/baseline"
+import { requestsOf } from "@glacis/domain/inventory/scan"
 import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { fileJsonLimits, jsonExcess } from "@glacis/domain/kernel/json-limits"
 import { Action } from "@glacis/domain/policy/action"
@@ -56,7 +57,7 @@ export const readBaseline = (file: InputFile): Effect.Effect<Baseline, Unreadabl
     onSome: (report) => Effect.succeed(fromReport(report)),
     onNone: () =>
       takeInventory([file], () => Effect.undefined).pipe(
-        Effect.map(({ packages, unchecked }) => ({ releases: packages, unchecked })),
+        Effect.map((inventory) => ({ releases: requestsOf(inventory), unchecked: inventory.unchecked })),
         Effect.mapError(
           ({ detail }) =>
             new UnreadableFile({ detail: `The baseline is no report of \`scan --format json\`, and ${detail}` }),

@@ -1,12 +1,26 @@
 import { createHash } from "node:crypto"
+import { baselineText } from "@glacis/domain/inventory/baseline"
+import type { Location } from "@glacis/domain/inventory/graph/graph"
 import { liesOutsideFiles } from "@glacis/domain/inventory/report-gaps"
-import { knownVerdict, type ScanReport, type ScanResult } from "@glacis/domain/inventory/scan"
+import type { ScanReport } from "@glacis/domain/inventory/scan"
 import { plural } from "@glacis/domain/kernel/text"
-import { severityBands } from "@glacis/domain/packages/advisories/severity"
 import type { Action } from "@glacis/domain/policy/action"
-import type { FindingView } from "@glacis/domain/policy/evaluation-result"
 import { kindOfGap } from "@glacis/domain/policy/gaps/gaps"
-import { advisoryUrl } from "./json-report.ts"
+import { entryLocator } from "./entry-locations.ts"
+import { type BaselineState, type Problem, problemsOf } from "./problems.ts"
+import type { ReportContext } from "./report-context.ts"
+import { policyRule, rulesOf, uncheckedRule } from "./sarif-rules.ts"
+
+interface Alert {
+  readonly ruleId: string
+  readonly level: string
+  readonly text: string
+  readonly location: Location
+  readonly declarations?: ReadonlyArray<Location>
+  /** Tells it from the other alerts of its rule in its file, and has no line in it. */
+  readonly subject: ReadonlyArray<string>
+  readonly baselineState: BaselineState | undefined
+}
 
 const levels: Readonly<Record<Action, string>> = {
   block: "error",
@@ -16,101 +30,91 @@ const levels: Readonly<Record<Action, string>> = {
   allow: "note",
 }
 
-const policyRule = { id: "glacis/policy", shortDescription: { text: "A firewall rule or allowlist entry applies" } }
-const uncheckedRule = { id: "glacis/unchecked", shortDescription: { text: "The package could not be checked" } }
+const maxDeclarations = 20
 
-/** SARIF reads brackets in a message as links. */
-const plain = (text: string): { readonly text: string } => ({ text: text.replace(/[[\]\\]/g, "\\$&") })
+const ofProblem = ({ result, finding, action, message, advice, location, baselineState }: Problem): Alert => ({
+  ruleId: finding?.id ?? policyRule.id,
+  level: levels[action],
+  text: [message, advice].filter(Boolean).join(". "),
+  location,
+  declarations: result.locations.filter(({ file }) => file !== location.file && !result.files.includes(file)),
+  subject: [result.ecosystem, result.package, result.version],
+  baselineState,
+})
 
-/** The first line that names the package with its version close by, or failing that, names it at all. */
-const lineOf = (lines: ReadonlyArray<string>, name: string, version: string): number => {
-  const wanted = name.toLowerCase()
-  const naming = lines.flatMap((line, index) => (line.includes(wanted) ? [index] : []))
-  const best = naming.find((index) =>
-    lines.slice(index, index + 3).some((line) => line.includes(version.toLowerCase())),
-  )
-  return (best ?? naming[0] ?? 0) + 1
-}
-
-/** Each result searches its whole file. Past this much, in a huge file with thousands of them, they point at its top. */
-const mostLinesSearched = 100_000_000
-const usualLineLength = 40
-
-const findingRule = ({ id, aliases, summary, cvss, severity }: FindingView) => {
-  const score = cvss ?? (severity && severityBands[severity][0])
-  return {
-    id,
-    shortDescription: plain(summary || id),
-    helpUri: advisoryUrl(id),
-    properties: { tags: ["security"], aliases, ...(score !== null && { "security-severity": String(score) }) },
-  }
-}
-
-const findingText = (result: ScanResult, { id, summary, fixed_version, undetermined }: FindingView): string =>
-  `${result.package}@${result.version} ${undetermined ? "may be" : "is"} affected by ${id}${summary && `: ${summary}`}` +
-  (fixed_version === null ? "" : ` (fixed in ${fixed_version})`)
-
-/** `texts` holds each scanned file's content, to point at lines. */
-export const toSarif = (report: ScanReport, texts: ReadonlyMap<string, string>, toolVersion: string): object => {
-  const linesByFile = new Map([...texts].map(([file, text]) => [file, text.toLowerCase().split("\n")]))
-  let searched = 0
-  const locate = (file: string, name: string, version: string): number => {
-    const lines = linesByFile.get(file) ?? []
-    searched += lines.length + (texts.get(file)?.length ?? 0) / usualLineLength
-    return searched > mostLinesSearched ? 1 : lineOf(lines, name, version)
-  }
-  const toResult = (ruleId: string, level: string, text: string, file: string, name: string, version = "") => ({
+const gapAlerts = (report: ScanReport, firstFile: string): ReadonlyArray<Alert> => {
+  const locate = entryLocator(report.graphs)
+  const ruleId = uncheckedRule.id
+  const stateOf = (inBaseline = false): BaselineState | undefined =>
+    report.summary.new === undefined ? undefined : inBaseline ? "unchanged" : "new"
+  const atTop = (file: string, level: string, text: string, ...subject: ReadonlyArray<string>): Alert => ({
     ruleId,
     level,
-    message: plain(text),
-    locations: [
-      {
-        physicalLocation: {
-          artifactLocation: { uri: file.split("/").map(encodeURIComponent).join("/") },
-          region: { startLine: locate(file, name, version) },
-        },
-      },
-    ],
-    partialFingerprints: {
-      "glacis/v1": createHash("sha256").update([ruleId, file, name, version].join("\0")).digest("hex"),
-    },
+    text,
+    location: { file, line: null },
+    subject,
+    baselineState: stateOf(),
   })
-
-  const results = report.results.flatMap((result) => {
-    const { package: name, version, findings = [] } = result
-    const { action, decided_by } = knownVerdict(result)
-    const messages = findings.map((finding) => ({ ruleId: finding.id, text: findingText(result, finding) }))
-    if (messages.length === 0 && action !== "allow") {
-      messages.push({ ruleId: policyRule.id, text: `${name}@${version}: ${decided_by?.reason ?? action}` })
-    }
-    return result.files.flatMap((file) =>
-      messages.map(({ ruleId, text }) => toResult(ruleId, levels[action], text, file, name, version)),
-    )
-  })
-  const ofEntries = report.unchecked.flatMap(({ name, file, reason, gap }) => {
+  const ofEntries = report.unchecked.flatMap((entry): ReadonlyArray<Alert> => {
+    const { name, version = "", file, reason, gap, inBaseline } = entry
     if (gap !== undefined && liesOutsideFiles({ code: gap })) return []
     const level = gap !== undefined && kindOfGap({ code: gap }) === "unchecked" ? "warning" : "note"
-    return [toResult(uncheckedRule.id, level, `${name} was not checked: ${reason}`, file, name)]
+    const text = `${name} was not checked: ${reason}`
+    const shared = { ruleId, level, text, subject: [name, version, gap ?? ""], baselineState: stateOf(inBaseline) }
+    return locate(file, entry).map((location) => ({ ...shared, location }))
   })
   // Code scanning shows results alone, so a gap that belongs to no file is put at the top of the first.
-  const [firstFile = ""] = texts.keys()
   const ofData = report.gaps.filter(liesOutsideFiles).map(({ code, reason, count, remedy = "" }) => {
     const text = `The check of ${plural(count, "package")} is not conclusive: ${reason}. ${remedy}`.trim()
-    return toResult(uncheckedRule.id, "warning", text, firstFile, `${code} ${reason}`)
+    return atTop(firstFile, "warning", text, code)
   })
-  const ofBroken = report.broken.map(({ file, reason }) => toResult(uncheckedRule.id, "error", reason, file, ""))
-  const findings = new Map(
-    report.results.flatMap((result) => result.findings ?? []).map((finding) => [finding.id, finding]),
-  )
-  const rules = [...[...findings.values()].map(findingRule), policyRule, uncheckedRule]
+  return [...report.broken.map(({ file, reason }) => atTop(file, "error", reason, "broken")), ...ofEntries, ...ofData]
+}
+
+/** SARIF reads brackets in a message as links. */
+const toMessage = (text: string): { readonly text: string } => ({ text: text.replace(/[[\]\\]/g, "\\$&") })
+
+/** A scan as SARIF 2.1.0, with all that GitHub's code scanning requires. */
+export const toSarif = (report: ScanReport, { toolVersion, files, pathOf = String }: ReportContext): object => {
+  const toLocation = ({ file, line }: Location) => ({
+    physicalLocation: {
+      artifactLocation: { uri: pathOf(file).split("/").map(encodeURIComponent).join("/") },
+      region: { startLine: line ?? 1, startColumn: 1, endLine: line ?? 1 },
+    },
+  })
+  const seen = new Map<string, number>()
+  /** GitHub reads this fingerprint alone. Its own would hash the text around the line, and change with a neighbour. */
+  const lineHashOf = ({ ruleId, location, subject }: Alert): string => {
+    const identity = [ruleId, pathOf(location.file), ...subject].join("\0")
+    seen.set(identity, (seen.get(identity) ?? 0) + 1)
+    return `${createHash("sha256").update(identity).digest("hex").slice(0, 16)}:${seen.get(identity)}`
+  }
+  const toResult = (alert: Alert) => {
+    const { ruleId, level, text, location, declarations = [], baselineState } = alert
+    const relatedLocations = declarations
+      .slice(0, maxDeclarations)
+      .map((declaration, id) => ({ id, ...toLocation(declaration), message: { text: "Declared here" } }))
+    return {
+      ruleId,
+      level,
+      message: toMessage(text),
+      locations: [toLocation(location)],
+      ...(relatedLocations.length > 0 && { relatedLocations }),
+      partialFingerprints: { primaryLocationLineHash: lineHashOf(alert) },
+      ...(baselineState && { baselineState }),
+    }
+  }
+  const problems = problemsOf(report)
+  const alerts = [...problems.map(ofProblem), ...gapAlerts(report, files[0] ?? ".")]
+  const isKnown = ({ baselineState }: Alert): number => Number(baselineState === "unchanged")
   return {
     $schema: "https://json.schemastore.org/sarif-2.1.0.json",
     version: "2.1.0",
     runs: [
       {
-        tool: { driver: { name: "Glacis", version: toolVersion, rules } },
-        results: [...results, ...ofEntries, ...ofData, ...ofBroken],
-        properties: report.summary,
+        tool: { driver: { name: "Glacis", version: toolVersion, rules: rulesOf(problems) } },
+        results: alerts.toSorted((a, b) => isKnown(a) - isKnown(b)).map(toResult),
+        properties: { ...report.summary, baseline: baselineText(report.summary) },
       },
     ],
   }

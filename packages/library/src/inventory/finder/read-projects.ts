@@ -44,7 +44,7 @@ const notSearched = ({ closedFolders, ignored }: Search): ReadonlyArray<Unchecke
   })),
 ]
 
-const maven = Effect.flatMap(
+export const maven = Effect.flatMap(
   Effect.promise(() => import("../maven/users-maven.ts")),
   ({ usersMaven }) => usersMaven(process.env),
 )
