@@ -1,6 +1,7 @@
 /** In the order of the help page. */
 const loaders = {
   scan: async () => (await import("./inventory/scan-command.ts")).scanCommand,
+  fix: async () => (await import("./inventory/fix/fix-command.ts")).fixCommand,
   why: async () => (await import("./inventory/why-command.ts")).whyCommand,
   check: async () => (await import("./firewall/check-command.ts")).checkCommand,
   run: async () => (await import("./firewall/run/command.ts")).runCommand,

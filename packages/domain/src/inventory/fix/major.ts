@@ -7,7 +7,7 @@ const numbersOf = (version: string): ReadonlyArray<number> =>
 const firstYear = 1990
 
 /** What the versions that may stand in for one another have in common. */
-export const seriesOf = (ecosystem: Ecosystem, version: string): string => {
+const seriesOf = (ecosystem: Ecosystem, version: string): string => {
   const numbers = numbersOf(version)
   const [first = 0] = numbers
   if (ecosystem === "npm" || ecosystem === "crates.io")
