@@ -168,3 +168,15 @@ it("passes over the archives of ecosystems that it does not match, in a copy of 
   expect(await app.sourceStatus("osv-hex")).toMatchObject({ records: 1, rejected_records: 0 })
   expect(await actionOf("hex evil 1.0.0")).toBe("block")
 })
+
+it("matches a record in an ecosystem that an earlier version left out of its later copy", async () => {
+  const recordOf = (modified) => {
+    const [inGems, inPub] = ["RubyGems", "Pub"].map((ecosystem) => osvRecord("MAL-10", ecosystem, "both", { modified }))
+    return { ...inGems, affected: [...inGems.affected, ...inPub.affected] }
+  }
+  await app.load({ "osv/RubyGems/all.zip": await osvZip([recordOf("2025-02-01T00:00:00Z")]) })
+  await app.change("data", "UPDATE advisory SET ecosystems = '{RubyGems}', digest = 'earlier' WHERE id = 'MAL-10'")
+  await app.change("data", "DELETE FROM advisory_package WHERE ecosystem = 'Pub'")
+  await app.load({ "osv/Pub/all.zip": await osvZip([recordOf("2025-01-01T00:00:00Z")]) })
+  expect(await actionOf("pub both 1.0.0")).toBe("block")
+})

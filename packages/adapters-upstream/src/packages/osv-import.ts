@@ -32,6 +32,26 @@ export interface Imported {
   readonly dataDate: string | undefined
 }
 
+/**
+ * A record that names several ecosystems may be stored in a later copy, from before Glacis matched this one. That copy
+ * would keep the incoming one out while listing none of this ecosystem's packages, so it is read again.
+ */
+const laterCopiesFor = Effect.fnUntraced(function* (ecosystem: Ecosystem) {
+  const store = yield* AdvisoryStore
+  const listed = yield* Effect.cached(store.modifiedTimes(ecosystem))
+  return Effect.fnUntraced(function* (batch: ReadonlyArray<Advisory>) {
+    const shared = new Map(
+      batch.flatMap(({ id, modified, ecosystems }) => (ecosystems.length > 1 ? [[id, modified]] : [])),
+    )
+    if (shared.size === 0) return []
+    const later = (yield* store.documents([...shared.keys()]))
+      .flatMap((document) => readOsvRecord(document, ecosystem) ?? [])
+      .filter(({ id, modified }) => modified > (shared.get(id) ?? modified))
+    const known = later.length === 0 ? undefined : yield* listed
+    return later.filter(({ id }) => !known?.has(id))
+  })
+})
+
 export const importAdvisories = Effect.fnUntraced(function* (
   run: SyncRun,
   documents: Stream.Stream<unknown, SyncError>,
@@ -43,6 +63,7 @@ export const importAdvisories = Effect.fnUntraced(function* (
 ): Effect.fn.Return<Imported, SyncError, AdvisoryStore> {
   const latest = latestBefore(yield* Clock.currentTimeMillis)
   const { save } = yield* AdvisoryStore
+  const laterCopies = options.carriedBy && (yield* laterCopiesFor(options.carriedBy))
   const count = yield* documents.pipe(
     understood(run, (document) => readOsvRecord(document, options.carriedBy)),
     Stream.filter((advisory) => options.keep?.(advisory) ?? true),
@@ -50,7 +71,9 @@ export const importAdvisories = Effect.fnUntraced(function* (
       latest.see(advisory.modified)
       return advisory
     }),
-    saveInBatches(run, (batch) => save(batch, options.origin)),
+    saveInBatches(run, (batch) =>
+      Effect.flatMap(laterCopies?.(batch) ?? Effect.succeed([]), (later) => save([...batch, ...later], options.origin)),
+    ),
   )
   return { count, dataDate: latest.get() }
 })
