@@ -37,7 +37,46 @@ export const manifests = [
     remedy: "bun install --save-text-lockfile",
     covered: ["bun.lock", '{"lockfileVersion": 1, "workspaces": {}, "packages": {"lib": ["lib@1.5.0"]}}'],
   },
-  { path: "deno.lock", text: json({ version: "5", npm: { "lib@1.5.0": {} } }), remedy: "SBOM" },
+  {
+    path: "deno.jsonc",
+    text: lines(
+      "{",
+      '  // "old": "npm:old@1",',
+      '  "imports": { "nick": "npm:lib@^1.2/sub", "std": "jsr:@std/path@1" }',
+      "}",
+    ),
+    remedy: "deno install",
+    covered: ["deno.lock", json({ version: "5", npm: { "lib@1.5.0": {} } })],
+    stale,
+  },
+  {
+    path: "pubspec.yaml",
+    text: lines("name: app", "dependencies:", "  lib: '>=1.2.0 <2.0.0'", "  flutter:", "    sdk: flutter"),
+    remedy: "dart pub get",
+    covered: [
+      "pubspec.lock",
+      lines("packages:", "  lib:", "    description: lib", "    source: hosted", '    version: "1.5.0"', "sdks: {}"),
+    ],
+    stale,
+  },
+  {
+    path: "mix.exs",
+    text: lines("defp deps do", '  [{:lib, "~> 0.9 or ~> 1.2"}, {:own, path: "own"}] # {:old, "~> 1.0"}', "end"),
+    remedy: "mix deps.get",
+    covered: ["mix.lock", lines('%{"lib": {:hex, :lib, "1.5.0", "00", [:mix], []}}')],
+    stale,
+  },
+  {
+    path: "Package.swift",
+    text: '.package(url: "https://git.example/Acme/lib", exact: "1.5.0")',
+    remedy: "swift package resolve",
+    covered: [
+      "Package.resolved",
+      json({ pins: [{ location: "git@git.example:acme/lib.git", state: { version: "1.5.0" } }] }),
+    ],
+    stale,
+  },
+  { path: "rebar.lock", text: '[{<<"lib">>,{pkg,<<"lib">>,<<"1.5.0">>},0}].', remedy: "SBOM" },
   {
     path: "pyproject.toml",
     text: lines("[project]", 'name = "app"', "dependencies = [", '"My_Lib[x] >=1.2,<2",', "\"old; os_name=='nt'\"]"),
@@ -69,20 +108,6 @@ export const manifests = [
   },
   { path: "requirements.in", text: lines("-c other.txt", "my-lib<2"), remedy: "pip-compile", covered: pins, stale },
   {
-    path: "pdm.lock",
-    text: lines("[[package]]", 'name = "my-lib"', 'version = "1.5"'),
-    remedy: "pdm export",
-    covered: pins,
-    stale,
-  },
-  {
-    path: "pylock.toml",
-    text: lines("[[packages]]", 'name = "my-lib"', 'version = "1.5.0"'),
-    remedy: "requirements.txt",
-    covered: pins,
-    stale,
-  },
-  {
     path: "build.gradle.kts",
     text: lines("dependencies {", '  implementation("org.acme:lib:1.0")', "  testImplementation(libs.unit)", "}"),
     remedy: "--write-locks",
@@ -100,18 +125,11 @@ export const manifests = [
     text:
       '<Project><ItemGroup><PackageReference Include="Acme.Lib" Version="1.5" /></ItemGroup>' +
       '<ItemGroup Condition="$(Old)"><PackageReference Include="Shim" /></ItemGroup></Project>',
-    remedy: "dotnet restore --use-lock-file",
+    remedy: "dotnet restore",
     covered: [
       "packages.lock.json",
       json({ version: 1, dependencies: { net8: { "acme.lib": { resolved: "1.5.0" } } } }),
     ],
-    stale,
-  },
-  {
-    path: "packages.config",
-    text: '<packages><package id="Acme.Lib" version="1.5.0" /></packages>',
-    remedy: "cdxgen",
-    covered: ["bom.json", sbom("pkg:nuget/acme.lib@1.5.0")],
     stale,
   },
   {
@@ -159,12 +177,5 @@ export const manifests = [
   },
   { path: "Gopkg.lock", text: lines("[[projects]]", 'name = "example.com/lib"'), remedy: "go mod init" },
   { path: "build.sbt", text: 'libraryDependencies += "org.acme" %% "lib" % "1.5.0"', remedy: "cdxgen" },
-  {
-    path: "pubspec.lock",
-    text: lines("packages:", "  lib:", '    version: "1.5.0"'),
-    remedy: "no advisories for Dart",
-  },
-  { path: "mix.exs", text: 'defp deps, do: [{:lib, "~> 1.5"}]', remedy: "no advisories for Hex" },
-  { path: "Package.swift", text: '.package(url: "https://git.example/lib", from: "1.5.0")', remedy: "Swift" },
   { path: "environment.yml", text: lines("dependencies:", "  - lib=1.5"), remedy: "conda" },
 ]

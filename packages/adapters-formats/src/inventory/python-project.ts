@@ -7,7 +7,7 @@ import { scopeOfGroups } from "./group-scope.ts"
 import { listAt, tableAt, textAt, valueAt } from "./manifests/document.ts"
 import { lineAt } from "./positions/position.ts"
 import { tomlPositions } from "./positions/toml-positions.ts"
-import type { Neighbours, ProjectEntry } from "./reader.ts"
+import type { Link, Neighbours, ProjectEntry } from "./reader.ts"
 
 export interface PythonDeclaration {
   /** Normalised. */
@@ -33,6 +33,15 @@ export const splitRequirement = (line: string): Pick<PythonDeclaration, "name" |
   const [, name, range] = /^([a-z\d][\w.-]*)\s*(?:\[[^\]]*\])?([^;@#]*)/i.exec(line.trim()) ?? []
   return name === undefined ? undefined : { name: pypiName(name), range: range?.replace(/[()\s]/g, "") || undefined }
 }
+
+/** The edges for lines of PEP 508. `idsOf` gives the entries of a normalised name. */
+export const linksOfRequirements = (
+  lines: ReadonlyArray<string>,
+  idsOf: (name: string) => ReadonlyArray<string>,
+): ReadonlyArray<Link> =>
+  lines
+    .flatMap((line) => splitRequirement(line) ?? [])
+    .flatMap((asked) => idsOf(asked.name).map((id) => ({ ...asked, id })))
 
 type Section = readonly [keys: ReadonlyArray<string>, dev: boolean | null]
 

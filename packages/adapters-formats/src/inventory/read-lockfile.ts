@@ -11,7 +11,7 @@ import {
   maxLockfileEntries,
   opensAsJson,
 } from "./lockfile-limits.ts"
-import type { Content, Entry, ListedEntry, Neighbours, Reader } from "./reader.ts"
+import type { Content, Entry, ListedEntry, Listing, Neighbours, Reader } from "./reader.ts"
 import { jsonReaders, readers } from "./readers.ts"
 import { checkJsonSyntax, messageOf } from "./syntax-errors.ts"
 import { toGraph } from "./to-graph.ts"
@@ -139,11 +139,6 @@ const openLockfile = (
 }
 
 const isListed = (entry: Entry): entry is ListedEntry => entry.kind !== "project" && entry.kind !== "group"
-
-/** All that a file says, before it is sorted into what is listed and the graph. */
-export interface Listing extends Pick<Lockfile, "format" | "text"> {
-  readonly entries: ReadonlyArray<Entry>
-}
 
 export const toLockfile = (path: string, { format, text, entries }: Listing): Lockfile => ({
   format,

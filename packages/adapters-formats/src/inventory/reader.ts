@@ -101,6 +101,13 @@ export interface Content extends Neighbours {
   readonly json: unknown
 }
 
+/** All that a file says, before it is sorted into what is listed and the graph. */
+export interface Listing {
+  readonly format: string
+  readonly text: string
+  readonly entries: ReadonlyArray<Entry>
+}
+
 export interface Reader {
   readonly format: string
   /** The paths that the format usually has: what a scan of a folder looks for. */

@@ -163,7 +163,7 @@ describe("a version that is set centrally", () => {
       bytes: Buffer.from(text),
     }))
     const surveyed = survey({ files, openIncluded: () => Effect.undefined, surroundings: Effect.succeed([central]) })
-    expect(Effect.runSync(surveyed).inventory.unchecked).toMatchObject([{ file: "app/App.csproj" }])
+    expect(Effect.runSync(surveyed).inventory.unchecked.at(-1).reason).toContain("does not hold: Lib")
   })
 })
 
@@ -237,10 +237,10 @@ it("lets an SBOM cover only the projects whose packages it holds", () => {
   const files = {
     "bom.json": sbom("pkg:npm/a@1.0.0"),
     "web/package.json": needs({ a: "^1" }),
-    "web/deno.lock": json({ npm: { "b@1.0.0": {} } }),
+    "web/deno.json": json({ imports: { b: "npm:b@1" } }),
     "build.gradle": "dependencies { implementation libs.guava }",
   }
-  expect(unreadIn(files)).toEqual(["web/deno.lock", "build.gradle"])
+  expect(unreadIn(files)).toEqual(["web/deno.json", "build.gradle"])
 })
 
 it("gives the command of the tool that the project uses", () => {

@@ -7,7 +7,7 @@ import { type InputFile, type OpenFile, type Reading, readFiles } from "./invent
 import { foldersFrom, Projects } from "./manifests/coverage.ts"
 import { pom } from "./manifests/jvm/jvm.ts"
 import { manifestKindOf } from "./manifests/kinds.ts"
-import { asLockfiles, isNeeded, wholeListings } from "./manifests/listings.ts"
+import { asLockfiles, isNeeded, wholeListings, withDirectReaders } from "./manifests/listings.ts"
 import { declaresAny } from "./manifests/manifest.ts"
 import { type ManifestFile, readManifest } from "./manifests/read-manifest.ts"
 import { isCovered, toUnread } from "./manifests/unread.ts"
@@ -133,7 +133,7 @@ export const survey = Effect.fnUntraced(function* (given: Survey) {
     unread = uncovered(inDoubt, reading, projects)
   }
 
-  const partial = asLockfiles(unread)
+  const partial = [...asLockfiles(unread), ...withDirectReaders(unread, files)]
   if (partial.length > 0) {
     const { lockfiles: read } = reading
     const all = [...lockfiles.map((file) => ({ ...file, read: read.get(file.path) })), ...partial]

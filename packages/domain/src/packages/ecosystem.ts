@@ -40,7 +40,7 @@ const lowerCase = (name: string): string => name.toLowerCase()
 const goPath = (path: string): string => (path === "std" ? "stdlib" : lowerCase(path))
 
 /** Swift has no registry, so a package goes by its repository's address: the host and the path, however it is cloned. */
-const repositoryPath = (address: string): string =>
+export const repositoryPath = (address: string): string =>
   address
     .replace(/^[a-z][a-z+]*:\/\/([^/]*@)?([^/:]+)(:\d+(?=\/))?/i, "$2")
     .replace(/^([^/]*@)?(www\.)?([^/:]+)[:/]/i, "$3/")

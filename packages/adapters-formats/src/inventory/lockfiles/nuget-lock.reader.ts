@@ -1,8 +1,18 @@
-import { maybe } from "@glacis/domain/kernel/lenient"
+import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { Predicate, Schema } from "effect"
-import { local, type Reader, release } from "../reader.ts"
+import { projectFilePaths } from "../dotnet/project-file.ts"
+import { libraryEntries, linkTo, restoredProject } from "../dotnet/restore-graph.ts"
+import { jsonPositions } from "../positions/json-positions.ts"
+import { lineAt } from "../positions/position.ts"
+import type { Reader } from "../reader.ts"
 
-const Package = Schema.Struct({ type: maybe(Schema.String), resolved: maybe(Schema.String) })
+const Package = Schema.Struct({
+  type: maybe(Schema.String),
+  requested: maybe(Schema.String),
+  resolved: maybe(Schema.String),
+  contentHash: maybe(Schema.String),
+  dependencies: maybeMap(Schema.String),
+})
 
 const Lockfile = Schema.Struct({
   version: Schema.Int,
@@ -14,8 +24,28 @@ export const nugetLock: Reader = {
   paths: /(^|\/)packages(\.[^/]+)?\.lock\.json$/i,
   recognises: ({ json }) =>
     Predicate.hasProperty(json, "version") && Predicate.isNumber(json.version) && "dependencies" in json,
-  read: ({ json }) =>
-    Object.values(Schema.decodeUnknownSync(Lockfile)(json).dependencies)
-      .flatMap((framework) => Object.entries(framework))
-      .map(([name, { type, resolved }]) => (type === "Project" ? local(name) : release("NuGet", name, resolved))),
+  read: (content) => {
+    const positions = jsonPositions(content.text)
+    const locked = Object.entries(Schema.decodeUnknownSync(Lockfile)(content.json).dependencies).flatMap(
+      ([target, packages]) => Object.entries(packages).map(([name, entry]) => ({ ...entry, target, name })),
+    )
+    const links = locked.flatMap(({ target, name, type, requested }) =>
+      type === "Direct" ? linkTo(target, [name, requested ?? undefined]) : [],
+    )
+    const projectFile = content.filesBelow().find((path) => !path.includes("/") && projectFilePaths.test(path))
+    return [
+      restoredProject(content, projectFile, links),
+      ...locked.flatMap(({ target, name, type, resolved, contentHash, dependencies }) =>
+        libraryEntries({
+          target,
+          name,
+          version: resolved ?? undefined,
+          isProject: type === "Project",
+          line: lineAt(positions, "dependencies", target, name),
+          hash: contentHash ?? undefined,
+          dependencies: entriesOf(dependencies),
+        }),
+      ),
+    ]
+  },
 }

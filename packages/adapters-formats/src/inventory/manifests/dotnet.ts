@@ -1,5 +1,6 @@
-import { posix } from "node:path"
 import { Array as Arrays } from "effect"
+import { readMsbuildFile } from "../dotnet/msbuild-file.ts"
+import { projectFile, projectFilePaths } from "../dotnet/project-file.ts"
 import {
   type CatalogEntry,
   type Dependency,
@@ -10,72 +11,54 @@ import {
   run,
   writeSbom,
 } from "./manifest.ts"
-import { type XmlElement, xmlElements } from "./xml-elements.ts"
 
-export const nugetLockCommand = "dotnet restore --use-lock-file"
-
-const hasCondition = ({ path, values, outer }: XmlElement): boolean =>
-  path.includes("/Choose/") || [values, ...outer].some((each) => each.has("condition"))
-
-/** The values of the properties that the file sets once, and always. */
-const constantsIn = (text: string): ReadonlyMap<string, string> => {
-  const properties = xmlElements(text, /./).filter(({ path }) => /\/PropertyGroup\/[^/]+$/.test(path))
-  const byName = Arrays.groupBy(properties, ({ path }) => `$(${posix.basename(path).toLowerCase()})`)
-  return new Map(
-    Object.entries(byName).flatMap(([name, [first, ...others]]) => {
-      const value = first.outer.at(-1)?.get(posix.basename(first.path).toLowerCase())
-      return value === undefined || others.length > 0 || hasCondition(first) ? [] : [[name, value]]
-    }),
-  )
+export const nugetLockCommands = {
+  "packages.lock.json": "dotnet restore --use-lock-file",
+  "project.assets.json": "dotnet restore",
 }
 
 const readProject = (text: string): Manifest => {
-  const constants = constantsIn(text)
+  const statements = readMsbuildFile(text)
+  const properties = Arrays.groupBy(
+    statements.filter((statement) => statement.kind === "property"),
+    ({ name }): string => `$(${name})`,
+  )
+  /** Only a property that the file sets once, and always, is sure to have that value. */
+  const resolved = (version: string | undefined): string | undefined => {
+    const [first, ...others] = version?.startsWith("$(") ? (properties[version.toLowerCase()] ?? []) : []
+    return first === undefined || first.isConditional || others.length > 0 ? version : first.value
+  }
   const [dependencies, catalog]: [Array<Dependency>, Array<CatalogEntry>] = [[], []]
-  for (const element of xmlElements(text, /^((Global)?PackageReference|PackageVersion)$/i)) {
-    const { path, values } = element
-    const name = values.get("include") ?? values.get("update")
-    if (name === undefined) continue
-    const version = values.get("versionoverride") ?? values.get("version")
-    const accepts = exactly("NuGet", constants.get(version?.toLowerCase() ?? "") ?? version)
-    const dependency = { name, accepts, isConditional: hasCondition(element) || /[$@;]/.test(name) }
+  for (const item of statements) {
+    if (item.kind === "property" || item.kind === "import") continue
+    const { name, version } = item
+    const accepts = exactly("NuGet", resolved(version))
+    const dependency = { name, accepts, isConditional: item.isConditional || /[$@]/.test(name) }
     const catalogKey = name.toLowerCase()
-    if (/PackageVersion$/i.test(path) || !values.has("include")) catalog.push({ ...dependency, catalogKey })
+    if (item.kind !== "reference") catalog.push({ ...dependency, catalogKey })
     else dependencies.push(version === undefined ? { ...dependency, catalogKey } : dependency)
   }
   return { dependencies, catalog }
 }
 
-const readPackagesConfig = (text: string): Manifest => ({
-  dependencies: xmlElements(text, /^package$/).map(({ values }) => ({
-    name: values.get("id") ?? "",
-    accepts: exactly("NuGet", values.get("version")),
-  })),
-})
-
-const nuget = { ecosystem: "NuGet", lockedBy: ["packages.lock.json"], remedy: run(nugetLockCommand) } as const
+const nuget = {
+  ecosystem: "NuGet",
+  lockedBy: Object.keys(nugetLockCommands),
+  remedy: run(nugetLockCommands["project.assets.json"]),
+} as const
 
 export const dotnetKinds: ReadonlyArray<ManifestKind> = [
-  { ...nuget, paths: /\.(cs|fs|vb)proj$/i, read: readProject },
+  { ...nuget, paths: projectFilePaths, read: readProject, directReader: projectFile },
   {
     ...nuget,
     paths: /(^|\/)Directory\.(Build|Packages)\.(props|targets)$/i,
     read: (text) => ({ ...readProject(text), isShared: true }),
   },
-  { ...nuget, paths: /(^|\/)packages\.config$/i, isUnknownFormat: true, remedy: writeSbom, read: readPackagesConfig },
   {
     ...nuget,
     paths: /(^|\/)paket\.(lock|dependencies)$/i,
     isUnknownFormat: true,
     remedy: writeSbom,
     read: declaresIf(/^nuget\b/im),
-  },
-  {
-    ...nuget,
-    // A copy in a build's output folders only repeats what the project declares, and is skipped.
-    paths: /^(?!(.*\/)?(bin\/(Debug|Release)|obj)\/).*\.deps\.json$/i,
-    isUnknownFormat: true,
-    remedy: writeSbom,
-    read: declaresIf(/"type":\s*"package"/),
   },
 ]

@@ -1,12 +1,16 @@
 import { looksLikeLockfile } from "../read-lockfile.ts"
 import { cargoLockCommand, cargoToml } from "./cargo.ts"
 import { composerJson, composerLockCommand } from "./composer.ts"
-import { dotnetKinds, nugetLockCommand } from "./dotnet.ts"
+import { denoJson } from "./deno.ts"
+import { dotnetKinds, nugetLockCommands } from "./dotnet.ts"
 import { gradleLockCommand, jvmKinds } from "./jvm/jvm.ts"
 import { declaresIf, type ManifestKind, run } from "./manifest.ts"
+import { mixExs, mixLockCommand } from "./mix.ts"
 import { npmKinds, npmLockCommands } from "./npm.ts"
+import { pubLockCommand, pubspecYaml } from "./pubspec.ts"
 import { pythonKinds, pythonLockCommands } from "./python.ts"
 import { bundlerLockCommand, gemfile } from "./ruby.ts"
+import { packageSwift, swiftLockCommand } from "./swift.ts"
 
 /** What brings a lockfile up to date, by its format. */
 export const lockCommands: ReadonlyMap<string, string> = new Map(
@@ -17,7 +21,10 @@ export const lockCommands: ReadonlyMap<string, string> = new Map(
     "Gemfile.lock": bundlerLockCommand,
     "composer.lock": composerLockCommand,
     "gradle.lockfile": gradleLockCommand,
-    "packages.lock.json": nugetLockCommand,
+    ...nugetLockCommands,
+    "pubspec.lock": pubLockCommand,
+    "mix.lock": mixLockCommand,
+    "Package.resolved": swiftLockCommand,
   }),
 )
 
@@ -46,6 +53,10 @@ const kinds: ReadonlyArray<ManifestKind> = [
   cargoToml,
   gemfile,
   composerJson,
+  denoJson,
+  pubspecYaml,
+  mixExs,
+  packageSwift,
   {
     paths: /(^|\/)(Gopkg\.(lock|toml)|glide\.(lock|yaml)|Godeps\.json)$/i,
     ecosystem: "Go",
@@ -64,17 +75,15 @@ const kinds: ReadonlyArray<ManifestKind> = [
     /\bpkg:[a-z]+\//,
     "Save it as JSON under the same name, as with `pyspdxtools -i app.spdx -o app.spdx.json`.",
   ),
-  withoutFeed("Dart", /pubspec\.(lock|yaml)/, /^(packages|(dev_)?dependencies):[ \t]*\r?\n/m),
-  withoutFeed(
-    "Hex",
-    /mix\.(lock|exs)|rebar\.(lock|config)|gleam\.toml/,
-    /:hex,|\{:\w+, *("|git)|\{pkg,|\{deps, *\[\s*[^\s\]]|^\[dependencies\]/m,
-  ),
-  withoutFeed(
-    "Swift",
-    /Package\.(resolved|swift)|Cartfile(\.resolved)?/,
-    /"(repositoryURL|location)"|\.package\(\s*(url|id|name):|^(github|git|binary) /m,
-  ),
+  {
+    paths: /(^|\/)(rebar\.(lock|config)|gleam\.toml)$/i,
+    ecosystem: "Hex",
+    lockedBy: ["mix.lock"],
+    isUnknownFormat: true,
+    remedy: "Write an SBOM of the project, in CycloneDX, into its folder.",
+    read: declaresIf(/\{pkg,|\{deps, *\[\s*[^\s\]]|^\[dependencies\]/m),
+  },
+  withoutFeed("Carthage", /Cartfile(\.resolved)?/, /^(github|git|binary) /m),
   withoutFeed("CocoaPods", /Podfile(\.lock)?/, /^PODS:|^[ \t]*pod /m),
   withoutFeed("Conan or vcpkg", /conan\.lock|conanfile\.(txt|py)|vcpkg\.json/, /requires|"dependencies"/),
   withoutFeed(

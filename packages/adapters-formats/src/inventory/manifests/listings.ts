@@ -28,3 +28,12 @@ export const isNeeded = (manifest: ManifestFile, projects: Projects): boolean =>
   )
   return (users.length > 0 ? users : [manifest]).some((each) => !isCovered(each, projects.coverageOf(each)))
 }
+
+/** Those of `files` that are among the manifests, each with the reader for the packages that it names itself. */
+export const withDirectReaders = (
+  manifests: ReadonlyArray<ManifestFile>,
+  files: ReadonlyArray<InputFile>,
+): ReadonlyArray<InputFile> => {
+  const readers = new Map(manifests.map(({ path, kind, fault }) => [path, fault ? undefined : kind.directReader]))
+  return files.flatMap((file) => (readers.get(file.path) ? { ...file, fallback: readers.get(file.path) } : []))
+}

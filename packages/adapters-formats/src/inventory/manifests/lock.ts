@@ -1,5 +1,6 @@
 import { posix } from "node:path"
 import { type Ecosystem, findEcosystem, normaliseName } from "@glacis/domain/packages/ecosystem"
+import { projectAssets } from "../lockfiles/project-assets.reader.ts"
 import type { Lockfile } from "../read-lockfile.ts"
 import { cyclonedx } from "../sboms/cyclonedx.reader.ts"
 import { spdx } from "../sboms/spdx.reader.ts"
@@ -18,7 +19,8 @@ export interface Holdings {
 }
 
 /** Tools write into these subfolders of the project that a file describes. */
-const outputFolder = /\/(requirements|target|build\/reports(\/cyclonedx[\w-]*)?|gradle(\/dependency-locks)?|s?boms?)$/i
+const outputFolder =
+  /\/(requirements|target|obj|build\/reports(\/cyclonedx[\w-]*)?|gradle(\/dependency-locks)?|s?boms?)$/i
 
 export const projectFolderOf = (absolutePath: string): string =>
   posix.dirname(absolutePath).replace(outputFolder, "") || "/"
@@ -27,7 +29,9 @@ const sbomReaders = [cyclonedx, spdx]
 
 export const isSbom = (lockfile: Lockfile): boolean => sbomReaders.some(({ format }) => format === lockfile.format)
 
-export const looksLikeSbom = (path: string): boolean => sbomReaders.some(({ paths }) => paths.test(path))
+/** Builds write these files into folders that git ignores. */
+export const isWrittenByBuilds = (path: string): boolean =>
+  [...sbomReaders, projectAssets].some(({ paths }) => paths.test(path))
 
 const yamlSection = (text: string, key: string): string =>
   text

@@ -1,8 +1,7 @@
 import { conventions, type Ecosystem } from "@glacis/domain/packages/ecosystem"
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import { Range } from "semver"
-import type { Listing } from "../read-lockfile.ts"
-import type { Reader } from "../reader.ts"
+import type { Listing, Reader } from "../reader.ts"
 
 export type Accepts = (version: string) => boolean
 
@@ -67,6 +66,8 @@ export interface ManifestKind {
   readonly isModule?: true
   /** Reads the file when the user names it. */
   readonly reader?: Reader
+  /** Reads the packages that it names itself, where no lockfile covers it. What those bring stays a gap. */
+  readonly directReader?: Reader
   readonly remedy: string
   /** Throws when the file is broken. */
   readonly read: (text: string) => Manifest

@@ -19,6 +19,7 @@ export const npmLockCommands = {
   "pnpm-lock.yaml": "pnpm install --lockfile-only --ignore-scripts",
   "yarn.lock": "glacis run -- yarn install",
   "bun.lock": "bun install --save-text-lockfile --lockfile-only",
+  "deno.lock": "deno install",
 }
 
 const toDependencies = ([key, written]: readonly [string, unknown]): ReadonlyArray<Dependency> => {
@@ -61,8 +62,6 @@ const readPackageJson = (text: string): Manifest => {
   }
 }
 
-const denoRemedy = "Write an SBOM of the project, in CycloneDX JSON, into its folder."
-
 export const npmKinds: ReadonlyArray<ManifestKind> = [
   {
     paths: /(^|\/)package\.json$/i,
@@ -89,21 +88,5 @@ export const npmKinds: ReadonlyArray<ManifestKind> = [
     isUnknownFormat: true,
     remedy: run(npmLockCommands["bun.lock"]),
     read: declaresIf(/./),
-  },
-  {
-    paths: /(^|\/)deno\.lock$/i,
-    ecosystem: "npm",
-    lockedBy: [],
-    isUnknownFormat: true,
-    remedy: denoRemedy,
-    read: declaresIf(/"(npm|jsr)":\s*\{\s*"|"https?:/),
-  },
-  {
-    paths: /(^|\/)deno\.jsonc?$/i,
-    ecosystem: "npm",
-    lockedBy: [],
-    isUnknownFormat: true,
-    remedy: denoRemedy,
-    read: declaresIf(/"(npm|jsr):/),
   },
 ]

@@ -1,15 +1,19 @@
 import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import * as pep440 from "@renovatebot/pep440"
-import { Predicate } from "effect"
 import { coerce } from "semver"
 import { parse } from "smol-toml"
 import { requirements } from "../lockfiles/requirements.reader.ts"
-import { listAt, tableAt, textAt, textsAt, valueAt } from "./document.ts"
+import { tableAt, textAt, textsAt, valueAt } from "./document.ts"
 import { captures, type Dependency, exactly, inSemverRange, type Manifest, type ManifestKind, run } from "./manifest.ts"
 
-export const pythonLockCommands = { "uv.lock": "uv lock", "poetry.lock": "poetry lock", "Pipfile.lock": "pipenv lock" }
+export const pythonLockCommands = {
+  "uv.lock": "uv lock",
+  "poetry.lock": "poetry lock",
+  "Pipfile.lock": "pipenv lock",
+  "pdm.lock": "pdm lock",
+}
 
-const lockedBy = [...Object.keys(pythonLockCommands), "requirements.txt"]
+const lockedBy = [...Object.keys(pythonLockCommands), "requirements.txt", "pylock.toml"]
 
 export const inPep440Range =
   (range: string) =>
@@ -44,8 +48,6 @@ const fromTableEntry = ([name, written]: readonly [string, unknown]): ReadonlyAr
   return [{ name, accepts, isConditional: packagingTools.test(name) }]
 }
 
-const pdmExport = run('pdm export --group ":all" --output requirements.txt')
-
 const readPyproject = (text: string): Manifest => {
   const toml = parse(text)
   const poetry = valueAt(toml, "tool", "poetry")
@@ -65,7 +67,7 @@ const readPyproject = (text: string): Manifest => {
     ...tableAt(poetry, "group").flatMap(([, group]) => tableAt(group, "dependencies")),
   ]
   const overrides = textsAt(toml, "tool", "uv", "override-dependencies").flatMap(fromRequirement)
-  const pdmRemedy = valueAt(toml, "tool", "pdm") === undefined ? undefined : pdmExport
+  const pdmRemedy = valueAt(toml, "tool", "pdm") === undefined ? undefined : run(pythonLockCommands["pdm.lock"])
   return {
     name: textAt(toml, "project", "name") ?? textAt(poetry, "name"),
     dependencies: [...listed.flatMap(fromRequirement), ...tabled.flatMap(fromTableEntry)],
@@ -100,15 +102,6 @@ const readSetupCfg = (text: string): Manifest => {
   }
 }
 
-/** An export for one platform leaves out the packages of the others. */
-const readLockedUnder = (key: string) => (text: string) => ({
-  dependencies: listAt(parse(text), key).flatMap((entry): ReadonlyArray<Dependency> => {
-    const [name, version] = [textAt(entry, "name"), textAt(entry, "version")]
-    const isConditional = version === undefined || Predicate.hasProperty(entry, "marker")
-    return name === undefined ? [] : [{ name, accepts: exactly("PyPI", version), isConditional }]
-  }),
-})
-
 const python = { ecosystem: "PyPI", lockedBy } as const
 
 export const pythonKinds: ReadonlyArray<ManifestKind> = [
@@ -132,20 +125,6 @@ export const pythonKinds: ReadonlyArray<ManifestKind> = [
     reader: requirements,
     remedy: "Run `pip-compile` on it.",
     read: (text) => ({ dependencies: fromLines(text) }),
-  },
-  {
-    ...python,
-    paths: /(^|\/)pdm\.lock$/i,
-    isUnknownFormat: true,
-    remedy: pdmExport,
-    read: readLockedUnder("package"),
-  },
-  {
-    ...python,
-    paths: /(^|\/)pylock(\.[^/.]+)?\.toml$/i,
-    isUnknownFormat: true,
-    remedy: "Export it as requirements.txt with the tool that wrote it, as with `uv export -o requirements.txt`.",
-    read: readLockedUnder("packages"),
   },
   {
     ...python,

@@ -4,7 +4,7 @@ import { inPep440Range } from "./python.ts"
 export const bundlerLockCommand = "bundle lock"
 
 /** `~>` and `=` mean what Python's `~=` and `==` mean. */
-const toPep440 = (constraint: string): string => constraint.replace("~>", "~=").replace(/^(=\s*)?(?=\d)/, "==")
+export const toPep440 = (constraint: string): string => constraint.replace("~>", "~=").replace(/^(=\s*)?(?=\d)/, "==")
 
 const declaration = /^([ \t]*)(gem|\w+\.add_(?:runtime_|development_)?dependency)[ (]+["']([\w.-]+)["'](.*)/gm
 

@@ -39,7 +39,10 @@ const explain = (manifest: ManifestFile, projects: Projects): { readonly reason:
   if (unreadLock !== undefined)
     return { reason: `is locked by ${unreadLock.path}, which Glacis does not read`, remedy: unreadLock.kind.remedy }
   const toolsRemedy = [manifest, ...above].find((other) => other.kind === kind && other.remedy !== undefined)?.remedy
-  return { reason: "declares dependencies, and no lockfile or SBOM covers it", remedy: toolsRemedy ?? remedy }
+  const reason = kind.directReader
+    ? "has no lockfile or SBOM, so only the packages that it names were checked, and not what they bring"
+    : "declares dependencies, and no lockfile or SBOM covers it"
+  return { reason, remedy: toolsRemedy ?? remedy }
 }
 
 export const toUnread = (manifest: ManifestFile, projects: Projects): Unchecked => ({

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs"
 import { posix } from "node:path"
 import { mayDeclareDependencies } from "@glacis/adapters-formats/inventory/manifests/kinds"
-import { looksLikeSbom } from "@glacis/adapters-formats/inventory/manifests/lock"
+import { isWrittenByBuilds } from "@glacis/adapters-formats/inventory/manifests/lock"
 import { looksLikeLockfile } from "@glacis/adapters-formats/inventory/read-lockfile"
 import { type Walk, walk } from "@glacis/adapters-installers/project/walk"
 import { absolute, Exclusions, foldersUpFrom, ignoreFileName } from "./exclusions.ts"
@@ -44,20 +44,19 @@ export const searchFolder = (root: string, exclude: ReadonlyArray<string>, mostF
     },
   })
   const ignored = ignoredFolders.map((path) => ({ path, files: filesLeftOutIn(path).filter(looksLikeLockfile) }))
-  // A build writes its SBOM into a folder that git ignores.
-  const files = [...found.files, ...ignored.flatMap((folder) => folder.files.filter(looksLikeSbom))].sort()
+  const files = [...found.files, ...ignored.flatMap((folder) => folder.files.filter(isWrittenByBuilds))].sort()
   return {
     ...found,
     files: files.filter((path) => !exclusions.has(path)),
     excluded: [...files.filter((path) => exclusions.has(path)), ...excludedFolders.flatMap(filesLeftOutIn)],
     ignored: ignored
-      .map(({ path, files: held }) => ({ path, lockfiles: held.filter((file) => !looksLikeSbom(file)).length }))
+      .map(({ path, files: held }) => ({ path, lockfiles: held.filter((file) => !isWrittenByBuilds(file)).length }))
       .filter(({ lockfiles }) => lockfiles > 0),
     exclusions,
   }
 }
 
-/** Where a project's own files lie, and where its builds put an SBOM. */
+/** Where a project's own files lie, and where its builds write an SBOM or a list of packages. */
 const projectFolders = ["", "requirements", "target", "gradle", "build/reports", "build/reports/cyclonedx"]
 
 /** The files in and above a folder, among which is the lockfile of the workspace that it belongs to. */

@@ -1,0 +1,14 @@
+import { Predicate } from "effect"
+import { libraryEntries } from "../dotnet/restore-graph.ts"
+import { librariesIn } from "../dotnet/targets.ts"
+import type { Reader } from "../reader.ts"
+
+/** What a published .NET application loads. */
+export const depsJson: Reader = {
+  format: "deps.json",
+  // A copy in a build's output folders only repeats what the project declares, and is skipped.
+  paths: /^(?!(.*\/)?(bin\/(Debug|Release)|obj)\/).*\.deps\.json$/i,
+  recognises: ({ json }) => Predicate.hasProperty(json, "runtimeTarget") && "libraries" in json,
+  isForeign: ({ json }) => json !== undefined,
+  read: (content) => librariesIn(content).flatMap(libraryEntries),
+}
