@@ -29,9 +29,10 @@ const sbomReaders = [cyclonedx, spdx]
 
 export const isSbom = (lockfile: Lockfile): boolean => sbomReaders.some(({ format }) => format === lockfile.format)
 
+export const looksLikeSbom = (path: string): boolean => sbomReaders.some(({ paths }) => paths.test(path))
+
 /** Builds write these files into folders that git ignores. */
-export const isWrittenByBuilds = (path: string): boolean =>
-  [...sbomReaders, projectAssets].some(({ paths }) => paths.test(path))
+export const isWrittenByBuilds = (path: string): boolean => looksLikeSbom(path) || projectAssets.paths.test(path)
 
 const yamlSection = (text: string, key: string): string =>
   text
