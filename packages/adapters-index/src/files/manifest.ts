@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs"
 import { join } from "node:path"
 import type { IndexHead, IndexPart } from "@glacis/domain/policy/lookup-index/records"
 import { readChecked } from "./checked-file.ts"
@@ -31,3 +32,6 @@ export const readManifest = <Stamp>(folder: string): Manifest<Stamp> | undefined
     return undefined
   }
 }
+
+/** Makes the next writer start from nothing. */
+export const discardIndex = (folder: string): void => rmSync(manifestPath(folder), { force: true })

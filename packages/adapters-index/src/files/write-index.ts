@@ -5,7 +5,7 @@ import type { IndexHead, IndexPart, IndexRecord } from "@glacis/domain/policy/lo
 import { Effect, Record as Records, Stream } from "effect"
 import { lock } from "proper-lockfile"
 import { freshName, writeChecked } from "./checked-file.ts"
-import { indexFormat, type Manifest, manifestPath, readManifest, type SegmentFile } from "./manifest.ts"
+import { discardIndex, indexFormat, type Manifest, manifestPath, readManifest, type SegmentFile } from "./manifest.ts"
 import { openSegment, type Segment } from "./read-segment.ts"
 import { createSegment } from "./write-segment.ts"
 
@@ -102,9 +102,6 @@ const removeUnused = (folder: string): void => {
     if (!used.has(join(folder, name))) rmSync(join(folder, name), { recursive: true, force: true })
   }
 }
-
-/** Makes the next writer start from nothing. */
-export const discardIndex = (folder: string): void => rmSync(manifestPath(folder), { force: true })
 
 /**
  * Moves the index to its next state in one step: a kill leaves the former one. The folder holds nothing else.

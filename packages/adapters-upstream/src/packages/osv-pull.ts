@@ -1,13 +1,17 @@
 import { AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
 import type { Ecosystem } from "@glacis/domain/packages/ecosystem"
+import { advisorySource } from "@glacis/domain/sync/coverage"
 import type { FeedFailed, SyncRun } from "@glacis/domain/sync/source"
 import { Clock, Effect, Stream } from "effect"
 import { instantOf } from "../sync/dates.ts"
-import { download, downloadFile } from "../sync/download.ts"
-import { below, pullFile } from "../sync/feed.ts"
+import { download, downloadFile, missingFile } from "../sync/download.ts"
+import { below, etagKeyOf, pullFile } from "../sync/feed.ts"
 import { linesOf, parseJson, textOf } from "../sync/files.ts"
-import { noRecords } from "../sync/ingest.ts"
+import { noRecords, understood } from "../sync/ingest.ts"
+import { describeUrl } from "../web/web.ts"
+import { IndexInstead, KeptArchives } from "./osv-first-archive.ts"
 import { documentsIn, importAdvisories } from "./osv-import.ts"
+import { readOsvRecord } from "./osv-record.ts"
 import { removeUncarried } from "./osv-removal.ts"
 
 /** Past this many changes the archive is the cheaper download. */
@@ -27,23 +31,34 @@ const readIndex = (file: string): Effect.Effect<Index, FeedFailed> =>
   )
 
 /** Loads the archive, then drops the records that neither it nor the index carries any more. */
+const loadArchive = Effect.fnUntraced(function* (run: SyncRun, file: string, ecosystem: Ecosystem, index?: Index) {
+  const carried = new Set<string>()
+  const documents = documentsIn(run, file, (id) => carried.add(id))
+  const { count, dataDate } = yield* importAdvisories(run, documents, {
+    carriedBy: ecosystem,
+    keep: ({ id }) => Boolean(carried.add(id)),
+  })
+  if (count === 0) return yield* noRecords(file)
+  yield* removeUncarried(run, ecosystem, "all.zip", (id) => carried.has(id) || index?.has(id) === true)
+  run.complete(dataDate)
+  yield* run.setCursor("archive", "loaded")
+})
+
 const pullArchive = (run: SyncRun, base: string, ecosystem: Ecosystem, index?: Index) =>
-  pullFile(
-    run,
-    below(base, "all.zip"),
-    Effect.fnUntraced(function* (file) {
-      const carried = new Set<string>()
-      const documents = documentsIn(run, file, (id) => carried.add(id))
-      const { count, dataDate } = yield* importAdvisories(run, documents, {
-        carriedBy: ecosystem,
-        keep: ({ id }) => Boolean(carried.add(id)),
-      })
-      if (count === 0) return yield* noRecords(file)
-      yield* removeUncarried(run, ecosystem, "all.zip", (id) => carried.has(id) || index?.has(id) === true)
-      run.complete(dataDate)
-      yield* run.setCursor("archive", "loaded")
-    }),
-  )
+  pullFile(run, below(base, "all.zip"), (file) => loadArchive(run, file, ecosystem, index))
+
+const pullFirstArchive = Effect.fnUntraced(function* (run: SyncRun, base: string, ecosystem: Ecosystem) {
+  const [source, url] = [advisorySource(ecosystem), below(base, "all.zip")]
+  const found = (yield* KeptArchives)(source)
+  const kept = found?.url === describeUrl(url) ? found : undefined
+  const got = yield* download(url, { etag: kept?.etag, onProgress: (part) => run.progress("downloading", part) })
+  const archive = got.outcome === "downloaded" ? { url: describeUrl(url), file: got.file, etag: got.etag } : kept
+  if (got.outcome === "missing" || archive === undefined) return yield* missingFile(url)
+  const advisories = understood(run, (document) => readOsvRecord(document, ecosystem))(documentsIn(run, archive.file))
+  if (yield* (yield* IndexInstead)(source, archive, advisories)) return
+  yield* loadArchive(run, archive.file, ecosystem)
+  yield* run.setCursor(etagKeyOf(url), archive.etag)
+})
 
 const pullRecords = Effect.fnUntraced(function* (
   run: SyncRun,
@@ -70,7 +85,7 @@ const pullRecords = Effect.fnUntraced(function* (
  * the future, late arrivals and a wrongly empty answer then lose nothing.
  */
 export const pullEcosystem = Effect.fnUntraced(function* (run: SyncRun, base: string, ecosystem: Ecosystem) {
-  if (!run.cursor.has("archive")) return yield* pullArchive(run, base, ecosystem)
+  if (!run.cursor.has("archive")) return yield* pullFirstArchive(run, base, ecosystem)
   const got = yield* download(below(base, "modified_id.csv"), { etag: run.cursor.get("index") })
   if (got.outcome === "missing") return yield* pullArchive(run, base, ecosystem)
   if (got.outcome !== "downloaded") return run.complete()

@@ -66,6 +66,8 @@ export const below = (base: string, path: string): string => `${base.replace(/\/
 export const fileUrl = (url: string, usualName: string): string =>
   /\.\w+$/.test(new URL(url).pathname) ? url : below(url, usualName)
 
+export const etagKeyOf = (url: string): string => `etag:${new URL(url).pathname}`
+
 /** Loads the file at a URL, unless it is the one that was loaded last. */
 export const pullFile = Effect.fnUntraced(function* (
   run: SyncRun,
@@ -73,7 +75,7 @@ export const pullFile = Effect.fnUntraced(function* (
   load: (file: string) => FeedWork,
   options?: DownloadOptions,
 ) {
-  const cursorKey = `etag:${new URL(url).pathname}`
+  const cursorKey = etagKeyOf(url)
   const got = yield* download(url, {
     ...options,
     etag: run.cursor.get(cursorKey),

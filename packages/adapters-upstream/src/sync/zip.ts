@@ -1,9 +1,10 @@
 import { readSync } from "node:fs"
 import { open } from "node:fs/promises"
+import { setImmediate } from "node:timers/promises"
 import { crc32, inflateRawSync } from "node:zlib"
 import type { FeedFailed } from "@glacis/domain/sync/source"
 import { Stream } from "effect"
-import { type Entry, fromFdPromise } from "yauzl"
+import { type Entry, fromRandomAccessReaderPromise, RandomAccessReader } from "yauzl"
 import { maxRecordBytes, type OnProgress, unreadable } from "./files.ts"
 
 export interface ZipEntry {
@@ -21,6 +22,30 @@ const contentOf = (descriptor: number, entry: Entry, start: number, limit: numbe
   return content
 }
 
+/** Each entry takes three small reads, and a trip to the thread pool costs ten times as much as the read. */
+class DirectReader extends RandomAccessReader {
+  readonly #descriptor: number
+
+  constructor(descriptor: number) {
+    super()
+    this.#descriptor = descriptor
+  }
+
+  override read(
+    buffer: Buffer,
+    offset: number,
+    length: number,
+    at: number,
+    done: (error: Error | null, read?: number) => void,
+  ): void {
+    Promise.resolve()
+      .then(() => readSync(this.#descriptor, buffer, offset, length, at))
+      .then((read) => done(null, read), done)
+  }
+}
+
+const entriesPerTurn = 32
+
 async function* readEntries(
   file: string,
   limit: number,
@@ -29,8 +54,11 @@ async function* readEntries(
 ): AsyncGenerator<ZipEntry> {
   const handle = await open(file)
   try {
-    const zip = await fromFdPromise(handle.fd, { autoClose: false })
+    const zip = await fromRandomAccessReaderPromise(new DirectReader(handle.fd), (await handle.stat()).size, {
+      autoClose: false,
+    })
     for await (const entry of zip.eachEntry()) {
+      if (zip.entriesRead % entriesPerTurn === 0) await setImmediate()
       onProgress?.(zip.entriesRead / zip.entryCount)
       if (entry.fileName.endsWith("/") || !wants(entry.fileName)) continue
       const { fileDataStart } = await zip.readLocalFileHeaderPromise(entry, { minimal: true })

@@ -1,9 +1,12 @@
 import type { Audience } from "@glacis/domain/kernel/shaping/tier"
 import type { Backend, BackendError } from "@glacis/library/backend/backend"
+import { databaseBackend, verdictBackend } from "@glacis/library/backend/database-backend"
+import { indexBackend } from "@glacis/library/backend/index-backend"
 import type { Operator } from "@glacis/library/backend/operator-backend"
 import { CommandFailed } from "@glacis/library/command-failed"
 import { type Overrides, readSettings, type Settings } from "@glacis/library/settings/settings"
 import { Effect, Option, type Scope } from "effect"
+import { importLater } from "../sync/import-later.ts"
 import { notify } from "../terminal/output.ts"
 import { withBuildContext } from "./build-context.ts"
 import { credentialsFor, readConfig } from "./config-file.ts"
@@ -16,7 +19,7 @@ export interface BackendOptions extends Overrides {
   readonly tier?: Option.Option<Audience>
   /** The command cannot work without the extended fields, whatever the flag says. */
   readonly extended?: true
-  /** The command only wants verdicts on these packages, which a data directory's index can give. */
+  /** The command wants verdicts on packages of these ecosystems, which a data directory's index can give. */
   readonly judging?: ReadonlyArray<{ readonly ecosystem: string }>
 }
 
@@ -33,12 +36,10 @@ const localBackend = Effect.fnUntraced(function* (given: Settings, options: Back
   }
   const { judging } = options
   const operator = chosenOperator(options)
-  const openDatabase = Effect.flatMap(
-    Effect.promise(() => import("@glacis/library/backend/database-backend")),
-    ({ databaseBackend }) => databaseBackend(settings, operator, judging !== undefined),
+  if (judging === undefined || settings.databaseUrl !== undefined) return yield* databaseBackend(settings, operator)
+  const openDatabase = Effect.suspend(() =>
+    verdictBackend(settings, operator, (sources) => importLater(settings, sources)),
   )
-  if (judging === undefined || settings.databaseUrl !== undefined) return yield* openDatabase
-  const { indexBackend } = yield* Effect.promise(() => import("@glacis/library/backend/index-backend"))
   return yield* indexBackend(settings, operator, judging, openDatabase)
 })
 

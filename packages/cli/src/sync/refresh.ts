@@ -8,7 +8,7 @@ import { notify } from "../terminal/output.ts"
 import { inTerminal } from "./in-terminal.ts"
 
 /** Fetches what a verdict on these packages needs, if it is due. A failure is a warning: older data may still serve. */
-export const refreshFor = Effect.fnUntraced(function* (packages: ReadonlyArray<PackageRef>) {
+export const refreshFor = Effect.fnUntraced(function* (packages: ReadonlyArray<Pick<PackageRef, "ecosystem">>) {
   const allSources = yield* Sources
   const needed = new Set(feedsBehind(packages).map(({ name }) => name))
   const sources = allSources.filter(({ name }) => needed.has(name))

@@ -1,6 +1,5 @@
-import { rmSync } from "node:fs"
 import { entryPaths } from "@glacis/adapters-index/files/journal"
-import { manifestPath } from "@glacis/adapters-index/files/manifest"
+import { discardIndex } from "@glacis/adapters-index/files/manifest"
 import { type LookupIndex, openIndex } from "@glacis/adapters-index/files/open-index"
 import { openSegment } from "@glacis/adapters-index/files/read-segment"
 import { IndexUnreadable } from "@glacis/adapters-index/policy/lookups"
@@ -96,7 +95,7 @@ export const indexBackend = Effect.fnUntraced(function* (
   )
   if (opened === undefined) return yield* database
 
-  const discardIndex = Effect.try(() => rmSync(manifestPath(layoutOf(settings.dataDir).index), { force: true }))
+  const discard = Effect.ignore(Effect.try(() => discardIndex(layoutOf(settings.dataDir).index)))
   return {
     server: undefined,
     call: (useCase, input, options) =>
@@ -114,7 +113,7 @@ export const indexBackend = Effect.fnUntraced(function* (
           // Every lookup comes before the first act, so nothing is done twice.
           Effect.catchIf(
             (error) => error instanceof IndexUnreadable,
-            () => Effect.andThen(Effect.ignore(discardIndex), onDatabase),
+            () => Effect.andThen(discard, onDatabase),
           ),
         )
       }),

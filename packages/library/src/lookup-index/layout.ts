@@ -6,6 +6,7 @@ import { version } from "../version.ts"
 export const layoutOf = (dataDir: string) => ({
   index: join(dataDir, "index"),
   journal: join(dataDir, "journal"),
+  archives: join(dataDir, "first-archives"),
   // Among the database's own files, so that it goes when they are deleted or replaced.
   seal: join(dataDir, "db", "index-seal"),
 })

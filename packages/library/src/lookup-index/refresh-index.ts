@@ -10,6 +10,7 @@ import { inBackground } from "@glacis/domain/sync/background"
 import { Duration, Effect, Predicate, Record, Stream } from "effect"
 import type { Settings } from "../settings/settings.ts"
 import { version } from "../version.ts"
+import { archivedSources, archiveStampOf, removeImportedArchives } from "./first-archives.ts"
 import { type IndexStamp, isCurrent, layoutOf } from "./layout.ts"
 
 /** Past this many changed packages, reading everything is no slower. */
@@ -37,17 +38,30 @@ const changesAfter = Effect.fnUntraced(function* (changeLog: ChangeLog["Service"
   return undefined
 })
 
-const partsAfter = (source: IndexSource["Service"], changes: AllChanges | undefined) => {
+const partsAfter = (
+  source: IndexSource["Service"],
+  changes: AllChanges | undefined,
+  archivedCves: ReadonlyArray<string>,
+) => {
   const whole = (part: IndexPart): PartUpdate<Unavailable> => ({ mode: "replace", records: source.records(part) })
   const tenants = whole("tenants")
+  const allSignals: PartUpdate<Unavailable> = {
+    mode: "replace",
+    records: Stream.concat(source.records("signals"), source.recordsOf("signals", archivedCves)),
+  }
   if (changes === undefined) {
-    const [packages, signals] = [whole("packages"), whole("signals")]
-    return { packages, signals, verdicts: whole("verdicts"), listings: whole("listings"), tenants }
+    return {
+      packages: whole("packages"),
+      signals: allSignals,
+      verdicts: whole("verdicts"),
+      listings: whole("listings"),
+      tenants,
+    }
   }
   const { changed } = changes
   const amended = (records: PartUpdate<Unavailable>["records"]): PartUpdate<Unavailable> => ({ mode: "amend", records })
   // A changed package may name a CVE that no other did. Parts are written in order, so these are known in time.
-  const cveIds = new Set(changed.signals)
+  const cveIds = new Set([...changed.signals, ...archivedCves])
   const packages = Stream.map(source.recordsOf("packages", changed.packages), (record) => {
     for (const [id] of record[1]?.matchAll(/(?<=")CVE-[\d-]+(?=")/g) ?? []) cveIds.add(id)
     return record
@@ -56,7 +70,7 @@ const partsAfter = (source: IndexSource["Service"], changes: AllChanges | undefi
     packages: amended(packages),
     signals:
       cveIds.size > mostChangedSignals
-        ? whole("signals")
+        ? allSignals
         : amended(Stream.suspend(() => source.recordsOf("signals", [...cveIds]))),
     verdicts: amended(source.recordsOf("verdicts", changed.verdicts)),
     listings: amended(source.recordsOf("listings", changed.listings)),
@@ -64,25 +78,29 @@ const partsAfter = (source: IndexSource["Service"], changes: AllChanges | undefi
   }
 }
 
+const onDisk = <Value>(work: () => Value): Effect.Effect<Value, Unavailable> =>
+  Effect.try({ try: work, catch: (cause) => new Unavailable({ detail: "Cannot write the lookup index", cause }) })
+
 const update = (dataDir: string) =>
   writeIndex<IndexStamp, Unavailable, IndexSource | ChangeLog>(
     layoutOf(dataDir).index,
     Effect.fnUntraced(function* (former) {
       if (isCurrent(dataDir, former?.stamp)) return undefined
       const [source, changeLog] = [yield* IndexSource, yield* ChangeLog]
-      const seal = yield* Effect.try({
-        try: () => setSeal(layoutOf(dataDir).seal),
-        catch: (cause) => new Unavailable({ detail: "Cannot write the lookup index", cause }),
-      })
+      const seal = yield* onDisk(() => setSeal(layoutOf(dataDir).seal))
       const head = yield* source.head
       // Its next batch would break the seal.
       if (head.sources.some(({ run }) => run?.alive)) return undefined
+      const archivedCves = yield* onDisk(() => {
+        removeImportedArchives(dataDir, head)
+        return archivedSources(dataDir).flatMap((name) => archiveStampOf(dataDir, name)?.cveIds ?? [])
+      })
       const applied = migrations.map(({ name }) => name).join()
       const canAmend = former?.stamp.release === version && former.stamp.migrations === applied
       const changes = canAmend ? yield* changesAfter(changeLog, former.stamp.cursor) : undefined
       const cursor = changes?.cursor ?? (yield* changeLog.latest)
       const stamp = { release: version, migrations: applied, seal, cursor, organizations: yield* source.organizations }
-      return { head, stamp, parts: partsAfter(source, changes) }
+      return { head, stamp, parts: partsAfter(source, changes, archivedCves) }
     }),
   )
 

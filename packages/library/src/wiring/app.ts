@@ -15,12 +15,12 @@ import { registryFactsLayer } from "@glacis/domain/packages/registry/registry-fa
 import { BlockTimeout } from "@glacis/domain/surfaces/unified/blocks/block-timeout"
 import { StaleAfterDays } from "@glacis/domain/sync/data-age"
 import { Duration, Effect, Layer } from "effect"
-import { invalidationLayer } from "../lookup-index/invalidation.ts"
 import { journalLayer } from "../lookup-index/take-up-journal.ts"
 import { GivenEnvironment } from "../settings/given-environment.ts"
 import { readNotificationSettings } from "../settings/notification-settings.ts"
 import type { Settings } from "../settings/settings.ts"
 import { version } from "../version.ts"
+import { dataDirectoryLayer } from "./data-directory.ts"
 import { builtWorker, databaseOf } from "./database.ts"
 import { signerLayer } from "./export.ts"
 import { internalLayer } from "./internal-plane.ts"
@@ -50,7 +50,7 @@ export const appLayer = (settings: Settings, workerFile = builtWorker) => {
         webOf(settings),
         settings.publicUrl === undefined ? Layer.empty : Layer.succeed(PublicUrl, settings.publicUrl),
         allowlistCsvLayer,
-        invalidationLayer(settings),
+        dataDirectoryLayer(settings),
         Layer.succeed(GivenEnvironment, settings.environment),
         internalLayer(settings),
         signerLayer(settings.environment),

@@ -2,7 +2,7 @@ import type { LookupIndex } from "@glacis/adapters-index/files/open-index"
 import type { Segment } from "@glacis/adapters-index/files/read-segment"
 import { journalActs } from "@glacis/adapters-index/firewall/journalled-acts"
 import { journalledListings } from "@glacis/adapters-index/packages/journalled-listings"
-import { lookupsOver } from "@glacis/adapters-index/policy/lookups"
+import { lookupsOver, reading } from "@glacis/adapters-index/policy/lookups"
 import { ActJournal } from "@glacis/domain/firewall/act-journal"
 import { ApprovalQueue } from "@glacis/domain/firewall/approvals/approval-queue"
 import { AuditSink } from "@glacis/domain/firewall/audit/audit-sink"
@@ -13,7 +13,8 @@ import { unmetered } from "@glacis/domain/kernel/metering/unmetered"
 import { Outbox } from "@glacis/domain/notifications/outbox"
 import { ListingStore } from "@glacis/domain/packages/registry/registry"
 import { registryFactsLayer } from "@glacis/domain/packages/registry/registry-facts"
-import { Context, Effect, Layer } from "effect"
+import { Array as Arrays, Context, Effect, Layer } from "effect"
+import { type FindSignals, withFirstArchives } from "../lookup-index/archive-lookups.ts"
 import { layoutOf } from "../lookup-index/layout.ts"
 import type { Settings } from "../settings/settings.ts"
 import { registriesOf } from "./registries.ts"
@@ -39,7 +40,12 @@ export const indexPortsLayer = (settings: Settings, index: LookupIndex, waiting:
     }),
     Context.add(ActJournal, (acts) => journalActs(journal, acts)),
   )
-  return registryFactsLayer.pipe(
+  const findSignals: FindSignals = (cveIds) =>
+    reading(
+      () => new Map(cveIds.flatMap((id) => Arrays.fromNullishOr(index.get("signals", id)).map((found) => [id, found]))),
+    )
+  const archives = Layer.effectContext(Effect.map(withFirstArchives(settings, findSignals), ({ lookups }) => lookups))
+  return Layer.merge(registryFactsLayer, archives).pipe(
     Layer.provide(registriesOf(settings)),
     Layer.provide(Layer.effect(ListingStore, journalledListings(index, waiting, journal))),
     Layer.provideMerge(Layer.mergeAll(webOf(settings), unmetered, Layer.succeedContext(ports))),

@@ -48,8 +48,9 @@ export const run = Effect.fnUntraced(function* (options: RunOptions) {
   }
   yield* say(plan.unguardable, "glacis: warning: failing open, so some downloads bypass Glacis: ")
 
-  const backend = yield* openBackend({ ...options, extended: true })
-  yield* backend.ifLocal(refreshFor(tool.ecosystems.map((ecosystem) => ({ ecosystem, name: "", version: "" }))))
+  const judging = tool.ecosystems.map((ecosystem) => ({ ecosystem }))
+  const backend = yield* openBackend({ ...options, extended: true, judging })
+  yield* backend.ifLocal(refreshFor(judging))
   const guard = yield* openGuard(backend, plan, invocation, failOpen)
   const locked = yield* guard
     .vet(options.skipLockfile ? [] : project.lockfiles, (inventory, purpose) =>
