@@ -46,6 +46,42 @@ describe("a scan", () => {
     await outcomeOf(page).toContain("blocks 1 package")
   })
 
+  it("groups the findings by direct dependency, with their paths, here and in the stored report", async () => {
+    const manifest = { dependencies: { web: "1.0.0" }, devDependencies: { tool: "1.0.0" } }
+    const packages = {
+      "": manifest,
+      "node_modules/web": { version: "1.0.0", dependencies: { parser: "1.0.0" } },
+      "node_modules/parser": { version: "1.0.0", dependencies: { risky: "1.0.0" } },
+      "node_modules/tool": { version: "1.0.0", dev: true, dependencies: { risky: "1.0.0", evil: "1.0.1" } },
+      "node_modules/risky": { version: "1.0.0" },
+      "node_modules/evil": { version: "1.0.1", dev: true },
+    }
+    const upload = (name, json) => ({
+      name,
+      mimeType: "text/plain",
+      buffer: Buffer.from(JSON.stringify(json, null, 2)),
+    })
+    const page = await open("/scan", phone)
+    await choose(page, upload("package.json", manifest), upload("package-lock.json", { lockfileVersion: 3, packages }))
+    const showsTheGroups = async () => {
+      const list = region(page, "To do")
+      await textOf(list).toMatch(
+        /stopped\s+evil 1.0.1.*MAL-2025-1.*production\s+web 1.0.0 · 1 finding below it.*in risky.*package.json:3.*development\s+tool/is,
+      )
+      const path = list.getByText("web@1.0.0 › parser@1.0.0 › risky@1.0.0")
+      expect(await path.isVisible()).toBe(false)
+      await list.locator("summary", { hasText: "web 1.0.0" }).press("Enter")
+      await path.waitFor()
+      await textOf(list).toContain("risky 1.0.0 → 1.5.0 clears 1")
+      await audit(page)
+    }
+    await showsTheGroups()
+    await page.getByRole("link", { name: "Stored report" }).click()
+    await page.waitForURL(/\/reports\//)
+    await region(page, "Verdicts").getByText("As they were then").waitFor()
+    await showsTheGroups()
+  })
+
   it("takes a dropped file in UTF-16, and never calls an unchecked entry clean", async () => {
     const page = await open("/scan", phone)
     const bytes = [...Buffer.from("\ufeffrequests==2.0\r\nflask>=2\r\n", "utf16le")]

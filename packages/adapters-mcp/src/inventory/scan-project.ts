@@ -6,7 +6,7 @@ import { withPaths } from "@glacis/domain/inventory/to-do/with-paths"
 import { placeText, ratingOf } from "@glacis/domain/inventory/to-do/wording"
 import { FilledText } from "@glacis/domain/kernel/text"
 import { compromiseAdvice, isBlockedMalware } from "@glacis/domain/policy/advice"
-import { Effect, Record as Records, Schema } from "effect"
+import { Effect, Schema } from "effect"
 import { verdicts } from "../firewall/advice-text.ts"
 import { bullets, firstOf, lines, type Markdown, md, paragraphs, sentences, series } from "../table/markdown.ts"
 import { sampleWarning } from "../table/page-text.ts"
@@ -103,15 +103,11 @@ export const scanProjectTool = <R>(
     const report = yield* scan(path, prod)
     const list = toDoList(report)
     const exit_code = exitCodeOf(report, { failOn: [], allowStale: false })
-    const { stops, notices, groups } = withPaths(abridged(list, mostListed, 3), report.graphs)
-    const counts = Records.map(
-      { stops: list.stops, notices: list.notices, groups: list.groups },
-      ({ length }) => length,
-    )
+    const to_do = withPaths(abridged(list, mostListed, 3), report.graphs)
     const { summary, gaps, broken } = report
     return {
       text: String(paragraphs(unknownArguments(given, hints), reportText(report, list, exit_code))),
-      data: { exit_code, summary, to_do: { stops, notices, groups }, counts, gaps: gaps.slice(0, mostListed), broken },
+      data: { exit_code, summary, to_do, gaps: gaps.slice(0, mostListed), broken },
     }
   }),
 })

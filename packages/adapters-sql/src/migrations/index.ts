@@ -34,6 +34,7 @@ import { alertsAndModelKeys } from "./0032-alerts-and-model-keys.ts"
 import { changeLog } from "./0033-change-log.ts"
 import { journal } from "./0034-journal.ts"
 import { approvalBuilds } from "./0035-approval-builds.ts"
+import { reportHeadings } from "./0036-report-headings.ts"
 
 /** In the order in which they run. */
 export const migrations: ReadonlyArray<Migration> = [
@@ -72,4 +73,5 @@ export const migrations: ReadonlyArray<Migration> = [
   { name: "0033-change-log", statements: changeLog },
   { name: "0034-journal", statements: journal },
   { name: "0035-approval-builds", statements: approvalBuilds },
+  { name: "0036-report-headings", statements: reportHeadings },
 ]

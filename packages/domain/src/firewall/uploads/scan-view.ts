@@ -1,6 +1,9 @@
 import { Schema, Struct } from "effect"
 import { ReportGap } from "../../inventory/report-gaps.ts"
 import { exitCodeOf, exitCodes, knownVerdict, type ScanReport } from "../../inventory/scan.ts"
+import { abridged, toDoList } from "../../inventory/to-do/to-do-list.ts"
+import { ToDoList } from "../../inventory/to-do/to-do-view.ts"
+import { withPaths } from "../../inventory/to-do/with-paths.ts"
 import { extended, OpenStruct, open } from "../../kernel/shaping/visibility.ts"
 import { Instant } from "../../kernel/text.ts"
 import type { Action } from "../../policy/action.ts"
@@ -69,6 +72,7 @@ const StoredScan = Schema.Struct({
     gaps: Schema.optionalKey(Gaps),
     gap_count: Schema.optionalKey(Schema.Int),
   }),
+  ...extended({ to_do: ToDoList }),
 })
 export type StoredScan = typeof StoredScan.Type
 
@@ -82,7 +86,15 @@ export const ScanView = Schema.Struct({
 })
 
 export const ScanHeading = Schema.Struct(
-  Struct.omit(ScanView.fields, ["report_url", "scanned_by", "blocked_packages", "warnings", "unchecked", "gaps"]),
+  Struct.omit(ScanView.fields, [
+    "report_url",
+    "scanned_by",
+    "blocked_packages",
+    "warnings",
+    "unchecked",
+    "gaps",
+    "to_do",
+  ]),
 )
 export type ScanHeading = typeof ScanHeading.Type
 
@@ -99,6 +111,9 @@ const statusOf = ({ gaps }: ScanReport, exitCode: number, { allowUnchecked }: Al
   const isUnchecked = !allowUnchecked && gaps.some((gap) => kindOfGap(gap) === "unchecked")
   return isUnchecked || exitCode === exitCodes.couldNotRun ? "not_conclusive" : "stale_data"
 }
+
+const mostToDos = 100
+const mostInGroup = 10
 
 export const toStoredScan = (
   report: ScanReport,
@@ -121,5 +136,6 @@ export const toStoredScan = (
     unchecked,
     gaps,
     gap_count: gaps.length,
+    to_do: withPaths(abridged(toDoList(report), mostToDos, mostInGroup), report.graphs),
   }
 }

@@ -121,6 +121,7 @@ export const toDoList = (report: Judged): ToDoList => {
     notices: entriesOf(passing.filter(({ result }) => isNotice(result))),
     groups: groupsOf(entriesOf(passing.filter(({ entry }) => entry.findings > 0)), report),
     baseline: entriesOf(notable.filter(({ result }) => result.in_baseline)),
+    left_out: 0,
   }
 }
 
@@ -133,4 +134,8 @@ export const abridged = (list: ToDoList, most: number, mostInGroup: number): ToD
     packages: [first, ...rest.slice(0, mostInGroup - 1)],
   })),
   baseline: list.baseline.slice(0, most),
+  left_out: [list.stops, list.notices, list.groups, list.baseline].reduce(
+    (sum, { length }) => sum + Math.max(0, length - most),
+    list.left_out,
+  ),
 })

@@ -26,7 +26,7 @@ const release = {
   advice: Schema.String,
 }
 
-export const ToDoFinding = OpenStruct({
+const ToDoFinding = OpenStruct({
   /** Its CVE id, where it has one. */
   id: Schema.String,
   title: Schema.String,
@@ -39,7 +39,7 @@ export const ToDoFinding = OpenStruct({
 export type ToDoFinding = typeof ToDoFinding.Type
 
 /** One release that needs attention. */
-export const ToDoEntry = OpenStruct({
+const ToDoEntry = OpenStruct({
   ...release,
   reason: Schema.String,
   notes: Strings,
@@ -52,7 +52,7 @@ export const ToDoEntry = OpenStruct({
 export type ToDoEntry = typeof ToDoEntry.Type
 
 /** A direct dependency with the findings that it brings, or a release that the files tie to no direct dependency. */
-export const ToDoGroup = OpenStruct({
+const ToDoGroup = OpenStruct({
   ...release,
   /** How many of `findings` are in the packages that it brings, which `move_to` is not known to clear. */
   below: Schema.Int,
@@ -71,5 +71,7 @@ export const ToDoList = OpenStruct({
   groups: Schema.Array(ToDoGroup),
   /** Excused by a baseline, and in none of the other lists. */
   baseline: Schema.Array(ToDoEntry),
+  /** How many items of these lists an abridged one lacks. */
+  left_out: Schema.Int,
 }).annotate({ identifier: "ToDoList" })
 export type ToDoList = typeof ToDoList.Type

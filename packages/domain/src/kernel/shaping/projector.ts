@@ -80,7 +80,8 @@ const compileObject = (ast: SchemaAST.Objects, view: View): Projector => {
 const compile = (ast: SchemaAST.AST, view: View): Projector => {
   if (SchemaAST.isObjects(ast)) return compileObject(ast, view)
   if (SchemaAST.isArrays(ast)) {
-    const project = compileAlternatives([...ast.elements, ...ast.rest], view)
+    // A non-empty array names its item twice.
+    const project = compileAlternatives([...new Set([...ast.elements, ...ast.rest])], view)
     return project === keep ? keep : (value) => (Array.isArray(value) && value.length > 0 ? value.map(project) : value)
   }
   // Passed on whole, a class, an Option or a Map would show every field of the struct inside it.
