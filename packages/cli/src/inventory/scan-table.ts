@@ -2,7 +2,8 @@ import type { Unchecked } from "@glacis/domain/inventory/inventory"
 import { liesOutsideFiles } from "@glacis/domain/inventory/report-gaps"
 import type { ScanReport } from "@glacis/domain/inventory/scan"
 import { summaryLine } from "@glacis/domain/inventory/summary-line"
-import { needsAttention, toDoList } from "@glacis/domain/inventory/to-do/to-do-list"
+import { toDoListsByBaseline } from "@glacis/domain/inventory/to-do/by-baseline"
+import { needsAttention } from "@glacis/domain/inventory/to-do/to-do-list"
 import type { ToDoList } from "@glacis/domain/inventory/to-do/to-do-view"
 import { kindOfGap } from "@glacis/domain/policy/gaps/gaps"
 import { Array as Arrays } from "effect"
@@ -52,11 +53,12 @@ const nextSteps = ({ groups }: ToDoList, { all }: Layout): string | false =>
 
 export const scanTable = (report: ScanReport, fileCount: number, given: Partial<Layout> = {}): string => {
   const layout = { all: false, columns: terminalColumns(), ...given }
-  const list = toDoList(report)
+  const { first, earlier } = toDoListsByBaseline(report)
   // Gaps of the feeds and registries are warnings of the whole command, so they are not listed by file.
   const inFiles = report.unchecked.filter(({ gap }) => gap !== undefined && !liesOutsideFiles({ code: gap }))
   return [
-    ...toDoSections(list, layout),
+    ...toDoSections(first, layout),
+    ...toDoSections(earlier, layout, ", though in the baseline"),
     ...(layout.all ? everyFinding(report.results.filter(needsAttention), layout) : []),
     listEntries(
       "Passed over",
@@ -65,7 +67,7 @@ export const scanTable = (report: ScanReport, fileCount: number, given: Partial<
       layout,
     ),
     listEntries("Not checked", inFiles, report, layout),
-    [nextSteps(list, layout), ...wrap(summaryLine(report, fileCount), layout.columns)].filter(Boolean).join("\n"),
+    [nextSteps(first, layout), ...wrap(summaryLine(report, fileCount), layout.columns)].filter(Boolean).join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n")

@@ -99,29 +99,29 @@ const titleOf = (group: ToDoGroup): string => {
   return scope === "" ? "To fix" : `To fix in ${scope}`
 }
 
-const groupSections = (groups: ToDoList["groups"], layout: Layout): ReadonlyArray<string> => {
+const groupSections = (groups: ToDoList["groups"], layout: Layout, afterTitle: string): ReadonlyArray<string> => {
   const left = groupsOnTwoScreens - groups.filter(({ dev }) => dev !== true).length
   return Object.entries(Arrays.groupBy(groups, titleOf)).flatMap(([title, same]) => {
     const most = same[0].dev && !same[0].new ? Math.max(left, leastForDevelopment) : mostShown.groups
     return section(
-      title,
+      title + afterTitle,
       firstOf(same, layout.all ? same.length : most, layout, (group) => groupLines(group, layout)),
     )
   })
 }
 
-export const toDoSections = (list: ToDoList, layout: Layout): ReadonlyArray<string> => {
+export const toDoSections = (list: ToDoList, layout: Layout, afterTitle = ""): ReadonlyArray<string> => {
   const most = (kind: keyof typeof mostShown) => (layout.all ? Number.POSITIVE_INFINITY : mostShown[kind])
   return [
     ...section(
-      "Stopped",
+      `Stopped${afterTitle}`,
       list.stops.flatMap((entry) => entryLines(entry, layout)),
     ),
     ...section(
-      "To look at",
+      `To look at${afterTitle}`,
       firstOf(list.notices, most("notices"), layout, (entry) => entryLines(entry, layout)),
     ),
-    ...groupSections(list.groups, layout),
+    ...groupSections(list.groups, layout, afterTitle),
     ...section(
       "Accepted earlier",
       firstOf(list.baseline, most("baseline"), layout, (entry) => headline(entry, layout, " (baseline)")),

@@ -22,3 +22,15 @@ it.each([
   const marked = applyBaseline(report, { releases: [{ ...release, judged: before }], unchecked: [] })
   expect(exitCodeOf(marked, { failOn: [], allowStale: false })).toBe(code)
 })
+
+it.each([
+  ["from development to production", { dev: true }, { dev: false }, true],
+  ["from development to an unknown scope", { dev: true }, { dev: null }, true],
+  ["from indirect to direct", { direct: false }, { direct: true }, true],
+  ["from production to development", { dev: false }, { dev: true }, false],
+])("tells whether a lockfile's release that moved %s is new", (_, before, now, isNew) => {
+  const report = toScanReport({ packages: [], unchecked: [] }, [])
+  const results = [{ ...held, action: "block", findings: [flaw("CVE-1")], ...now }]
+  const marked = applyBaseline({ ...report, results }, { releases: [{ ...release, ...before }], unchecked: [] })
+  expect(marked.results).toMatchObject([{ new: isNew, in_baseline: !isNew }])
+})

@@ -1,8 +1,9 @@
 import type { ReportGap } from "@glacis/domain/inventory/report-gaps"
-import { exitCodes, type ScanReport, type ScanResult } from "@glacis/domain/inventory/scan"
+import { exitCodes, type ScanReport } from "@glacis/domain/inventory/scan"
 import { summaryLine } from "@glacis/domain/inventory/summary-line"
-import { toDoList } from "@glacis/domain/inventory/to-do/to-do-list"
+import { toDoListsByBaseline } from "@glacis/domain/inventory/to-do/by-baseline"
 import type { ToDoEntry, ToDoFinding, ToDoGroup, ToDoList } from "@glacis/domain/inventory/to-do/to-do-view"
+import { ratingOf } from "@glacis/domain/inventory/to-do/wording"
 import { plural } from "@glacis/domain/kernel/text"
 import { advisoryUrl } from "./json-report.ts"
 import { code, prose } from "./markdown-text.ts"
@@ -44,14 +45,10 @@ const placeCell = ({ location }: ToDoEntry | ToDoGroup, pathOf: PathOf): string 
 
 const moveCell = ({ move_to, advice }: ToDoEntry | ToDoGroup): string => `${code(move_to)} ${prose(advice)}`.trim()
 
-const findingCell = ({ id, title, severity, cvss, malware, actively_exploited, undetermined }: ToDoFinding): string => {
-  const notes = [
-    malware ? "**malware**" : [severity?.toLowerCase() ?? "not scored", cvss].join(" ").trim(),
-    actively_exploited && "**exploited**",
-    undetermined && "undetermined",
-  ]
+const findingCell = (finding: ToDoFinding): string => {
+  const { id, title } = finding
   const name = /^[\w:.-]{1,64}$/.test(id) ? `[${code(id)}](${advisoryUrl(id)})` : code(id)
-  return `${name} (${notes.filter(Boolean).join(", ")}) ${prose(title)}`.trim()
+  return `${name} **${ratingOf(finding)}** ${prose(title)}`.trim()
 }
 
 const entryTable = (title: string, entries: ReadonlyArray<ToDoEntry>, pathOf: PathOf): Table => ({
@@ -90,22 +87,11 @@ const listTables = ({ stops, notices, groups }: ToDoList, pathOf: PathOf, prefix
 ]
 
 const toDoTables = (report: ScanReport, pathOf: PathOf): ReadonlyArray<Table> => {
-  const whole = toDoList(report)
-  if (report.summary.new === undefined) return listTables(whole, pathOf)
-  const only = (isWanted: (result: ScanResult) => boolean): ToDoList =>
-    toDoList({ ...report, results: report.results.map((result) => ({ ...result, in_baseline: !isWanted(result) })) })
+  const { first, earlier } = toDoListsByBaseline(report)
   return [
-    ...listTables(
-      only((result) => result.new === true),
-      pathOf,
-      "New · ",
-    ),
-    ...listTables(
-      only((result) => !result.new && !result.in_baseline),
-      pathOf,
-      "Not excused by the baseline · ",
-    ),
-    { ...entryTable("In the baseline", whole.baseline, pathOf), isFolded: true },
+    ...listTables(first, pathOf, report.summary.new === undefined ? "" : "New · "),
+    ...listTables(earlier, pathOf, "Not excused by the baseline · "),
+    { ...entryTable("In the baseline", earlier.baseline, pathOf), isFolded: true },
   ]
 }
 

@@ -78,7 +78,7 @@ const toMessage = (text: string): { readonly text: string } => ({ text: text.rep
 export const toSarif = (report: ScanReport, { toolVersion, files, pathOf = String }: ReportContext): object => {
   const toLocation = ({ file, line }: Location) => ({
     physicalLocation: {
-      artifactLocation: { uri: pathOf(file).split("/").map(encodeURIComponent).join("/") },
+      artifactLocation: { uri: pathOf(file).toWellFormed().split("/").map(encodeURIComponent).join("/") },
       region: { startLine: line ?? 1, startColumn: 1, endLine: line ?? 1 },
     },
   })
