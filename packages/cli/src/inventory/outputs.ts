@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from "node:fs"
-import { dirname, relative, resolve } from "node:path"
+import { dirname, resolve } from "node:path"
 import { stripVTControlCharacters } from "node:util"
 import { mayDeclareDependencies } from "@glacis/adapters-formats/inventory/manifests/kinds"
 import { looksLikeSbom } from "@glacis/adapters-formats/inventory/manifests/lock"
@@ -56,8 +56,8 @@ export const planOutputs = Effect.fnUntraced(function* (
 /** Patterns that keep an earlier run's SBOM out of the search. Its packages would outlive their removal from the project. */
 export const ownOutputs = (outputs: ReadonlyArray<Output>): ReadonlyArray<string> =>
   outputs.flatMap(({ file }) => {
-    const path = file === undefined ? "" : withSlashes(relative(".", file))
-    return looksLikeSbom(path) ? `/${path.replace(/[\\*?[\]]/g, "\\$&")}` : []
+    const path = file === undefined ? "" : withSlashes(resolve(file))
+    return looksLikeSbom(path) ? path.replace(/[\\*?[\]]/g, "\\$&") : []
   })
 
 export const writeOutput = ({ file }: Output, text: string): Effect.Effect<void, CommandFailed> =>

@@ -85,7 +85,7 @@ export const parsePurl = (text: string): Result.Result<Purl, string> => {
   })
 }
 
-const encode = (text: string): string => encodeURIComponent(text).replaceAll("%3A", ":")
+const encode = (text: string): string => encodeURIComponent(text.toWellFormed()).replaceAll("%3A", ":")
 
 const encodePath = (path: string): string => path.split("/").filter(Boolean).map(encode).join("/")
 
