@@ -3,7 +3,7 @@ import { machine } from "./machine.ts"
 import { glacisConfig, world } from "./world.ts"
 
 /** `glacis system` on a free port, once it has printed `ready`. */
-export const startEndpoint = async (device, ready = /Cached \d+ malware report/, flags = "") => {
+export const startEndpoint = async (device, ready = /copy is current/, flags = "") => {
   const { child, output, ended } = device.start(`glacis system --port 0 --interval 1 ${flags}`)
   const printed = (pattern) =>
     vi.waitFor(() => pattern.exec(output()) ?? Promise.reject(new Error(`No ${pattern} in: ${output()}`)), 30_000)

@@ -60,16 +60,16 @@ describe("the endpoint", () => {
     await block("npm", "unwanted")
     await first.printed(/Cached the policy: 7 rules, 1 entry/)
     link.cut()
-    await first.printed(/The server is out of reach/)
+    await first.printed(/the server is out of reach/)
     await publish("npm", "exploited", { "1.0.0": {} })
-    expect(await statusOf(first, "npm/exploited")).toMatch(/^403 .*out of reach, and this device cannot check/)
+    expect(await statusOf(first, "npm/exploited")).toMatch(/^403 .*actively exploited/)
     expect((await first.stop()).code).toBe(0)
 
-    const endpoint = await running(device, /The server is out of reach/, "--fail-open")
+    const endpoint = await running(device, /the server is out of reach/)
     expect(await statusOf(endpoint, "npm/evil/-/evil-1.0.1.tgz")).toMatch(/^403 .*MAL-2025-1/)
     const laptop = await behind(endpoint, project)
     expect((await laptop.run("npm install unwanted")).output).toContain("Glacis blocks unwanted@1.0.0")
-    expect(await laptop.succeed("npm install tardy")).toContain("judging by the cached policy")
+    expect(await laptop.succeed("npm install tardy")).toContain("judges by its copy of")
     expect(laptop.ran()).toEqual(["tardy@1.0.0"])
 
     link.mend()
@@ -109,14 +109,14 @@ describe("the endpoint", () => {
     const link = await startLink()
     link.cut()
     const endpoint = await running(enrolledDevice((await world.enroll()).api_key, link.url), /out of reach/)
-    expect(await statusOf(endpoint, "npm/plain")).toMatch(/^503 .*has not cached its policy/)
+    expect(await statusOf(endpoint, "npm/plain")).toMatch(/^503 .*has no copy of the server's data/)
   })
 
   it("goes on asking the server when it cannot store its copies", async () => {
     await publish("npm", "exploited", { "1.0.0": {} })
     const device = enrolledDevice((await world.enroll()).api_key)
     device.write(join(device.home, ".local/share/glacis/endpoint"), "a file in the folder's place")
-    const endpoint = await running(device, /the cached policy is not renewed: Cannot write/)
+    const endpoint = await running(device, /copy is not renewed: Cannot write/)
     expect(await statusOf(endpoint, "npm/exploited")).toMatch(/^403 .*actively exploited/)
   })
 

@@ -7,6 +7,7 @@ import { approvalStoreLayer } from "./firewall/approvals/approval-store.ts"
 import { approvalQueueLayer } from "./firewall/approvals/raise.ts"
 import { auditLogLayer, auditSinkLayer } from "./firewall/audit/audit-log.ts"
 import { auditTallyLayer } from "./firewall/audit/audit-tally.ts"
+import { deviceCopyLayer } from "./firewall/endpoint/device-copy.ts"
 import { malwareListLayer } from "./firewall/endpoint/malware-list.ts"
 import { enrollmentTokenStoreLayer } from "./firewall/endpoint/token-store.ts"
 import { exceptionStoreLayer } from "./firewall/exceptions/exception-store.ts"
@@ -107,6 +108,7 @@ export const storesLayer = ({ database, secret, flags }: StoreSettings) =>
         deviceStoreLayer,
         directoryLayer,
         malwareListLayer,
+        deviceCopyLayer,
         dataRevisionLayer,
         outboxLayer,
         deliveryStoreLayer(secret),

@@ -20,6 +20,8 @@ const lifetimes = ({ auditDays }: Retention) => [
   { table: "usage_counter", since: "day", days: 400 },
   // No window is longer than a month.
   { table: "meter", since: "window_start", days: 40 },
+  // A device sends a report again only if it missed the answer.
+  { table: "journal_entry", since: "taken_at", days: 30 },
   { table: "session", since: "expires_at", days: 0 },
 ]
 

@@ -1,9 +1,11 @@
+import { agentKeyPrefix } from "@glacis/domain/identity/devices/agent-key"
 import type { Audience } from "@glacis/domain/kernel/shaping/tier"
 import type { Backend, BackendError } from "@glacis/library/backend/backend"
 import { databaseBackend, verdictBackend } from "@glacis/library/backend/database-backend"
 import { indexBackend } from "@glacis/library/backend/index-backend"
 import type { Operator } from "@glacis/library/backend/operator-backend"
 import { CommandFailed } from "@glacis/library/command-failed"
+import { deviceBackend } from "@glacis/library/firewall/device/device-backend"
 import { type Overrides, readSettings, type Settings } from "@glacis/library/settings/settings"
 import { Effect, Option, type Scope } from "effect"
 import { importLater } from "../sync/import-later.ts"
@@ -52,6 +54,13 @@ export const openServer = Effect.fnUntraced(function* (settings: Settings, url: 
   return remoteBackend(url, yield* credentialsAt(settings, url))
 })
 
+/** On an enrolled device, its copy of the server's data stands in while the server is out of reach. */
+const openAsDevice = Effect.fnUntraced(function* (settings: Settings, url: string) {
+  const server = yield* openServer(settings, url)
+  const agentKey = (yield* credentialsAt(settings, url)).find(({ secret }) => secret.startsWith(agentKeyPrefix))?.secret
+  return agentKey === undefined ? server : yield* deviceBackend(settings, { server, url, agentKey, notify })
+})
+
 /** GLACIS_API_URL, or else the config file's server. */
 export const serverUrl = ({ apiUrl, environment }: Settings): Effect.Effect<string | undefined, CommandFailed> =>
   apiUrl === undefined ? Effect.map(readConfig(environment), ({ api_url }) => api_url) : Effect.succeed(apiUrl)
@@ -73,6 +82,6 @@ export const openBackend = Effect.fnUntraced(function* (
   if (url === undefined && settings.apiKey !== undefined && Option.isNone(options.dataDir)) {
     yield* notify("warning: GLACIS_API_KEY is set without GLACIS_API_URL, so the local database and its rules are used")
   }
-  const backend = yield* url === undefined ? localBackend(settings, options) : openServer(settings, url)
+  const backend = yield* url === undefined ? localBackend(settings, options) : openAsDevice(settings, url)
   return withBuildContext(backend, process.env)
 })

@@ -4,6 +4,8 @@ import { dirname } from "node:path"
 import { configPath } from "@glacis/adapters-installers/settings/config-path"
 import { enrollDevice } from "@glacis/domain/firewall/endpoint/enroll"
 import { CommandFailed } from "@glacis/library/command-failed"
+import { deliverJournal } from "@glacis/library/firewall/device/catch-up"
+import { deviceFolders, removeCopy } from "@glacis/library/firewall/device/kept-copy"
 import { readSettings, type Settings, urlSetting } from "@glacis/library/settings/settings"
 import { version } from "@glacis/library/version"
 import { Effect, Option } from "effect"
@@ -11,7 +13,8 @@ import { Command, Flag } from "effect/cli"
 import { credentialsFor, readConfig, storeCredentials } from "../backend/config-file.ts"
 import { switchFlag } from "../backend/flags.ts"
 import { openServer, serverUrl } from "../backend/open-backend.ts"
-import { print, printable } from "../terminal/output.ts"
+import { notify, print, printable } from "../terminal/output.ts"
+import { refreshCopy } from "./system/refresh.ts"
 
 const textFlag = (name: string, description: string) =>
   Flag.String(name).pipe(Flag.withDescription(description), Flag.optional, Flag.map(Option.getOrUndefined))
@@ -23,6 +26,7 @@ const flags = {
   deviceId: textFlag("device-id", "A UUID of your own for the device"),
   hostname: textFlag("hostname", "The name that admins see"),
   force: switchFlag("force", "Enroll again, and revoke the earlier enrollment"),
+  skipDownload: switchFlag("skip-download", "Do not download the data to judge by while the server is out of reach"),
 }
 
 /** A token stands alone: a stale key sent beside it would be refused. */
@@ -56,6 +60,10 @@ export const enrollCommand = Command.make(
     }
     yield* requireWritable(dirname(configPath(environment)))
 
+    const former = agent_key === undefined ? undefined : deviceFolders(settings.dataDir, agent_key)
+    // Only the earlier key can deliver what was judged under it.
+    if (former !== undefined) yield* Effect.ignore(deliverJournal(yield* openServer(settings, url), former))
+
     const token = options.token ?? (environment.GLACIS_BOOTSTRAP_TOKEN || null)
     const backend = yield* connect(settings, url, token !== null)
     const { device_id, api_key } = yield* backend.call(enrollDevice, {
@@ -69,5 +77,10 @@ export const enrollCommand = Command.make(
     })
     const path = yield* storeCredentials(environment, url, { agent_key: api_key, device_id })
     yield* print(printable(`Enrolled as device ${device_id}. Its key is in ${path}.`))
+    if (former !== undefined) yield* removeCopy(former)
+    if (options.skipDownload) return
+    yield* Effect.catch(refreshCopy(settings, url, api_key), ({ detail }) =>
+      notify(`warning: run \`glacis system refresh\`, or this device cannot judge without its server. ${detail}`),
+    )
   }, Effect.scoped),
 ).pipe(Command.withDescription("Enroll this device with a server"))

@@ -91,7 +91,7 @@ export const indexEntries = (entries: ReadonlyArray<AllowlistEntry>): EntryIndex
   return index
 }
 
-const inCascade = ({ scope, scopeRef }: AllowlistEntry, cascade: Cascade): boolean => {
+export const inCascade = ({ scope, scopeRef }: AllowlistEntry, cascade: Cascade): boolean => {
   if (scope === "org") return true
   if (scope === "team") return scopeRef !== null && cascade.teamIds.includes(scopeRef)
   return scopeRef === (scope === "user" ? cascade.userId : cascade.deviceId)

@@ -9,6 +9,7 @@ import { notificationsLayer } from "@glacis/adapters-upstream/notifications/laye
 import { FeedBackoff, FeedStall } from "@glacis/adapters-upstream/sync/download"
 import { sourcesLayer } from "@glacis/adapters-upstream/sync/sources"
 import { PostureOverride } from "@glacis/domain/firewall/allowlist/posture"
+import { PrivatePackages } from "@glacis/domain/firewall/endpoint/copy/private-names"
 import { CurrentLimits } from "@glacis/domain/kernel/metering/limits"
 import { PublicUrl } from "@glacis/domain/kernel/public-url"
 import { registryFactsLayer } from "@glacis/domain/packages/registry/registry-facts"
@@ -57,6 +58,7 @@ export const appLayer = (settings: Settings, workerFile = builtWorker) => {
         Layer.succeed(PostureOverride, settings.environment.ALLOWLIST_MALICIOUS_GATE_POSTURE?.trim() || undefined),
         Layer.unwrap(Effect.map(readNotificationSettings(settings), notificationsLayer)),
         Layer.succeed(FeedBackoff, Duration.millis(settings.feedBackoffMillis)),
+        Layer.succeed(PrivatePackages, settings.registries.privatePackages),
         Layer.succeed(StaleAfterDays, settings.staleAfterDays),
         Layer.succeed(FeedStall, Duration.millis(settings.feedStallMillis)),
         Layer.succeed(BlockTimeout, settings.blockTimeoutMillis),

@@ -22,8 +22,8 @@ import { webOf } from "./web.ts"
 
 const needsDatabase = () => Effect.fail(new Unavailable({ detail: "That needs the database" }))
 
-/** The operator uses no seats, and acts go to the journal, so no verdict reaches these. */
-const databaseOnly = Context.make(SeatLookup, { terms: needsDatabase }).pipe(
+/** Seats are not counted, and acts go to the journal, so no verdict reaches these. */
+export const databaseOnly = Context.make(SeatLookup, { terms: needsDatabase }).pipe(
   Context.add(AuditSink, { append: needsDatabase }),
   Context.add(ApprovalQueue, { raise: needsDatabase }),
   Context.add(Outbox, { enqueue: needsDatabase, enqueueUntold: needsDatabase }),

@@ -1,4 +1,6 @@
 import { getAgentPolicy, getAgentStatus, sendHeartbeat } from "@glacis/domain/firewall/endpoint/agent"
+import { reportVerdicts } from "@glacis/domain/firewall/endpoint/copy/report-verdicts"
+import { downloadIndex, getIndexChanges } from "@glacis/domain/firewall/endpoint/copy/serve-copy"
 import { enrollDevice } from "@glacis/domain/firewall/endpoint/enroll"
 import { listMalware } from "@glacis/domain/firewall/endpoint/malware-list"
 import {
@@ -7,7 +9,7 @@ import {
   withdrawEnrollmentToken,
 } from "@glacis/domain/firewall/endpoint/tokens"
 import { listDevices, revokeDevice } from "@glacis/domain/identity/devices/fleet"
-import { route } from "../../api/route.ts"
+import { kibibytes, route } from "../../api/route.ts"
 import { taggedByVersion } from "../../server/conditional.ts"
 import { verdictRoutes } from "../verdict-routes.ts"
 
@@ -21,6 +23,9 @@ export const deviceRoutes = [
   route("POST", "/api/v1/firewall/agent/enroll", enrollDevice),
   route("GET", "/api/v1/firewall/agent/policy", getAgentPolicy, { finish: taggedByVersion }),
   route("GET", "/api/v1/firewall/agent/malware", listMalware),
+  route("GET", "/api/v1/firewall/agent/index", downloadIndex),
+  route("GET", "/api/v1/firewall/agent/changes", getIndexChanges),
+  route("POST", "/api/v1/firewall/agent/reports", reportVerdicts, { bodyLimit: kibibytes(8192) }),
   route("GET", "/api/v1/firewall/agent/status", getAgentStatus),
   route("POST", "/api/v1/firewall/agent/heartbeat", sendHeartbeat),
   verdictRoutes.evaluateForDevice,

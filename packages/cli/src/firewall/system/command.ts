@@ -3,6 +3,7 @@ import { readSettings } from "@glacis/library/settings/settings"
 import { Effect, Option } from "effect"
 import { Command, Flag } from "effect/cli"
 import { switchFlag } from "../../backend/flags.ts"
+import { print } from "../../terminal/output.ts"
 
 const between = (name: string, minimum: number, maximum: number) =>
   Flag.Int(name).pipe(
@@ -45,17 +46,32 @@ const uninstallCommand = Command.make(
   }),
 ).pipe(Command.withDescription("Restore the settings that install changed"))
 
+const refreshCommand = Command.make(
+  "refresh",
+  {},
+  Effect.fnUntraced(function* () {
+    const { enrolment } = yield* Effect.promise(() => import("./endpoint.ts"))
+    const { refreshCopy } = yield* Effect.promise(() => import("./refresh.ts"))
+    const given = yield* settings
+    const { url, secret } = yield* enrolment(given)
+    yield* refreshCopy(given, url, secret)
+    yield* print("This device's copy is current.")
+  }),
+).pipe(
+  Command.withDescription("Download or renew the data that this device judges by while its server is out of reach"),
+)
+
 export const systemCommand = Command.make(
   "system",
   {
     port: portFlag(0),
     interval: between("interval", 1, 86_400).pipe(
-      Flag.withDescription("Seconds between heartbeats, which also look for a new policy"),
+      Flag.withDescription("Seconds between heartbeats. The copy of the server's data is renewed three times as often"),
       Flag.withDefault(60),
     ),
     failOpen: switchFlag(
       "fail-open",
-      "While the server is out of reach, install what the cached policy and malware list pass",
+      "Install also without a verdict: with neither the server nor a copy of its data, or without a feed",
     ),
   },
   Effect.fnUntraced(function* (options) {
@@ -64,5 +80,5 @@ export const systemCommand = Command.make(
   }),
 ).pipe(
   Command.withDescription("Guard every install on this device, with a proxy under its agent key"),
-  Command.withSubcommands([installCommand, uninstallCommand]),
+  Command.withSubcommands([installCommand, uninstallCommand, refreshCommand]),
 )

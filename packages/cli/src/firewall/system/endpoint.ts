@@ -19,7 +19,7 @@ interface EndpointOptions {
 /** To sit out a rate limit for longer would look like an outage. The package manager does the waiting instead. */
 const longestWaitSeconds = 2
 
-const enrolment = Effect.fnUntraced(function* (settings: Settings) {
+export const enrolment = Effect.fnUntraced(function* (settings: Settings) {
   const url = yield* serverUrl(settings)
   const given = trimCredential(settings.apiKey ?? "")
   const stored = url && credentialsFor(yield* readConfig(settings.environment), url).agent_key
@@ -30,9 +30,10 @@ const enrolment = Effect.fnUntraced(function* (settings: Settings) {
 
 export const endpoint = Effect.fnUntraced(function* (settings: Settings, options: EndpointOptions) {
   const { url, secret } = yield* enrolment(settings)
-  const backend = remoteBackend(url, [{ kind: "agent", secret }], longestWaitSeconds)
+  const server = remoteBackend(url, [{ kind: "agent", secret }], longestWaitSeconds)
   const { origin, upkeep } = yield* startEndpoint(settings, {
-    backend,
+    server,
+    url,
     agentKey: secret,
     port: options.port,
     intervalSeconds: options.interval,

@@ -1,124 +1,77 @@
 import { Effect, Result } from "effect"
-import { type DomainError, type ErrorCode, Forbidden, Unavailable } from "../../kernel/errors.ts"
-import type { Registries } from "../../packages/registry/registry.ts"
-import { probeOf } from "../proxy/probe.ts"
-import type { PackageVerdicts, VerdictQuery, VerdictSource } from "../proxy/verdicts.ts"
-import type { EnrolledDevice, NotKept } from "./device.ts"
-import { loadKeptVerdicts } from "./load-kept.ts"
+import { Forbidden } from "../../kernel/errors.ts"
 
-type Failure = DomainError | NotKept
+/**
+ * What a failed call says of the server. A captive portal's 401 is an `outage`; a rate limit or a flag that is off is a
+ * `refusal`, since the server is there and has said no.
+ */
+export type Trouble = "outage" | "refusal" | "revoked"
 
-type LinkState =
+interface Failure {
+  readonly detail: string
+}
+
+type LinkState<E> =
   | { readonly name: "online" }
-  /** From the first failure until a heartbeat succeeds, the kept copies answer in the server's place. */
-  | { readonly name: "away"; readonly standIn: Effect.Effect<VerdictSource["screen"]> }
+  /** From the first outage until a heartbeat gets through, the copy answers in the server's place. */
+  | { readonly name: "away"; readonly cause: E }
   /** Everything is refused, also with `--fail-open`. */
   | { readonly name: "revoked" }
 
-const patience = "10 seconds"
-const mostUnreported = 1000
+export interface LinkOptions<E> {
+  readonly troubleOf: (failure: E) => Trouble
+  readonly onAway: (cause: E) => Effect.Effect<void>
+  readonly onBack: Effect.Effect<void>
+  readonly onRevoked: Effect.Effect<void>
+}
 
-const codeOf = (failure: Failure): ErrorCode | undefined => ("code" in failure ? failure.code : undefined)
-
-/** A captive portal answers 401 and 403 too. Those come without this code, and count as an outage. */
-const isRevoked = (failure: Failure): boolean => codeOf(failure) === "key_refused"
-
-/** The server is there, and has said no. */
-const isRefusal = (failure: Failure): boolean => codeOf(failure) === "proxy_off" || failure._tag === "LimitReached"
-
-/** Such as a full disk, or a feature that is switched off. Verdicts may still work. */
-const mayConcernHeartbeatAlone = (failure: Failure): boolean =>
-  failure._tag !== "Unavailable" && failure._tag !== "LimitReached" && !isRevoked(failure)
-
-const revoked = new Forbidden({
+const keyRevoked = new Forbidden({
   code: "key_refused",
   detail: "This device's key is revoked. Run `glacis enroll --force`",
 })
 
-const inTime = <A, E>(call: Effect.Effect<A, E>) =>
-  Effect.timeoutOrElse(call, {
-    duration: patience,
-    orElse: () => Effect.fail(new Unavailable({ detail: `It gave no answer in ${patience}` })),
-  })
+/** Decides who gives a device its verdicts: the server, the device's copy of its data, or nobody. */
+export const serverLink = <E extends Failure>({ troubleOf, onAway, onBack, onRevoked }: LinkOptions<E>) => {
+  let state: LinkState<E> = { name: "online" }
 
-/** Decides who gives a device its verdicts: the server, the kept copies, or nobody. */
-export const serverLink = Effect.fnUntraced(function* ({ server, kept, notify }: EnrolledDevice) {
-  const services = yield* Effect.context<Registries>()
-  let state: LinkState = { name: "online" }
-  let lastWarning: string | undefined
-  /** Downloads that the kept copies refused, of which the server has not heard. */
-  const unreported = new Map<string, VerdictQuery>()
-
-  const lose = Effect.fnUntraced(function* (failure: Failure) {
-    if (isRevoked(failure) && state.name !== "revoked") {
+  const lose = (failure: E): Effect.Effect<void> => {
+    if (troubleOf(failure) === "revoked" && state.name !== "revoked") {
       state = { name: "revoked" }
-      yield* Effect.andThen(kept.discard, notify(revoked.detail))
-    } else if (state.name === "online") {
-      const load = Effect.uninterruptible(Effect.provideContext(loadKeptVerdicts(kept), services))
-      state = { name: "away", standIn: yield* Effect.cached(load) }
-      yield* notify(
-        `The server is out of reach, so installs are refused, or with --fail-open judged by the cached policy and malware list. ${failure.detail}`,
-      )
+      return onRevoked
     }
-  })
+    if (state.name !== "online") return Effect.void
+    state = { name: "away", cause: failure }
+    return onAway(failure)
+  }
 
-  /** The server is asked again about what was refused without it, so that it audits that and raises approvals. */
-  const regain = Effect.gen(function* () {
-    if (state.name !== "online") yield* notify("The server answers again")
+  const regain = Effect.suspend(() => {
+    const wasOnline = state.name === "online"
     state = { name: "online" }
-    for (const [id, query] of unreported) {
-      yield* inTime(server.admit(query))
-      unreported.delete(id)
-    }
+    return wasOnline ? Effect.void : onBack
   })
 
-  const noteRefusal = (query: VerdictQuery, { rulings }: PackageVerdicts): void => {
-    if (rulings.some(({ gap }) => gap === undefined) && unreported.size < mostUnreported)
-      unreported.set(JSON.stringify(query), query)
-  }
-
-  const ask = Effect.fnUntraced(function* (how: keyof VerdictSource, query: VerdictQuery) {
-    if (state.name === "online") {
-      const answer = yield* Effect.result(inTime(server[how](query)))
-      if (Result.isSuccess(answer)) return answer.success
-      if (isRefusal(answer.failure)) return yield* answer.failure
-      yield* lose(answer.failure)
-    }
-    return yield* askAfterFailure(how, query)
+  const ask = Effect.fnUntraced(function* <A, E2>(
+    fromServer: Effect.Effect<A, E>,
+    fromCopy: (outage: E) => Effect.Effect<A, E2>,
+  ): Effect.fn.Return<A, E | E2 | Forbidden> {
+    const before = state
+    if (before.name === "revoked") return yield* keyRevoked
+    if (before.name === "away") return yield* fromCopy(before.cause)
+    const answer = yield* Effect.result(fromServer)
+    if (Result.isSuccess(answer)) return answer.success
+    if (troubleOf(answer.failure) === "refusal") return yield* Effect.fail(answer.failure)
+    yield* lose(answer.failure)
+    return yield* state.name === "revoked" ? keyRevoked : fromCopy(answer.failure)
   })
 
-  const askAfterFailure = Effect.fnUntraced(function* (how: keyof VerdictSource, query: VerdictQuery) {
-    // A heartbeat may have succeeded in the meantime.
-    if (state.name === "online") return yield* server[how](query)
-    if (state.name === "revoked") return yield* revoked
-    const judge = yield* state.standIn
-    const verdicts = yield* judge(query)
-    if (how === "admit") noteRefusal(query, verdicts)
-    return verdicts
-  })
-
-  /** While the server gives verdicts, a failed heartbeat is no reason to judge by old copies. */
-  const warnIfStillAnswering = Effect.fnUntraced(function* ({ detail }: Failure) {
-    yield* inTime(server.screen(probeOf("npm")))
-    if (detail !== lastWarning) yield* notify(`warning: the cached policy is not renewed: ${detail}`)
-    lastWarning = detail
-  })
-
-  const verdictSource: VerdictSource = {
-    screen: (query) => ask("screen", query),
-    admit: (query) => ask("admit", query),
-  }
   return {
-    verdictSource,
+    ask,
     isOnline: (): boolean => state.name === "online",
     /** Runs a heartbeat, and takes its outcome for the state of the link. */
-    check: (heartbeat: Effect.Effect<void, Failure>): Effect.Effect<void> =>
-      inTime(heartbeat).pipe(
-        Effect.catchIf(mayConcernHeartbeatAlone, warnIfStillAnswering),
-        Effect.andThen(regain),
-        Effect.catch((failure) => (failure._tag === "LimitReached" ? Effect.void : lose(failure))),
-      ),
+    check: (heartbeat: Effect.Effect<unknown, E>): Effect.Effect<void> =>
+      Effect.matchEffect(heartbeat, {
+        onSuccess: () => regain,
+        onFailure: (failure) => (troubleOf(failure) === "refusal" ? regain : lose(failure)),
+      }),
   }
-})
-
-export type ServerLink = Effect.Success<ReturnType<typeof serverLink>>
+}

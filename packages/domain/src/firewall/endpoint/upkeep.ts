@@ -1,73 +1,76 @@
-import { Clock, Duration, Effect } from "effect"
-import { plural, toInstant } from "../../kernel/text.ts"
-import { byEcosystem, type ProxiedEcosystem } from "../proxy/ecosystems.ts"
-import type { DeviceServer, EnrolledDevice } from "./device.ts"
-import type { MalwarePage, MalwareReport } from "./malware-list.ts"
-import type { ServerLink } from "./server-link.ts"
-
-/** The longer the list, the rarer its download: 250,000 reports wait three and a half hours. */
-const millisPerReport = 50
+import { Duration, Effect, type Latch } from "effect"
+import { plural } from "../../kernel/text.ts"
+import type { Renewed } from "./copy/renew-copy.ts"
 
 const secondsWhileAway = 10
 
-/** Sorts after every name, so its page has the list's version and no reports. */
-const pastLastName = "~ ~"
-
-const reportsOf = Effect.fnUntraced(function* (server: DeviceServer, ecosystem: ProxiedEcosystem) {
-  const reports: Array<MalwareReport> = []
-  for (let after: string | null = ""; after !== null; ) {
-    const page: MalwarePage = yield* server.malwarePage(ecosystem, after)
-    reports.push(...page.items)
-    after = page.next
-  }
-  return reports
-})
+/** So that with the usual interval a new report is on the device well within a minute. */
+const renewalsPerHeartbeat = 3
 
 export interface Upkeep {
   readonly intervalSeconds: number
-  /** Follows each renewal of a copy. */
+  readonly isOnline: () => boolean
+  /** Sets the state of the link. */
+  readonly heartbeat: Effect.Effect<void>
+  /** Renews the copy, and delivers the verdicts that were given without the server. */
+  readonly catchUp: Effect.Effect<Renewed, { readonly detail: string }>
+  /** Opened when the copy should not wait for its turn: the server is back, or has refused something. */
+  readonly wake: Latch.Latch
+  /** Follows each change of the copy. */
   readonly onChange: Effect.Effect<void>
+  /** Writes one line to the service's log. */
+  readonly notify: (line: string) => Effect.Effect<void>
 }
 
-/** Sends heartbeats and keeps the device's copies current, until it is interrupted. */
-export const keepInTouch = (
-  { server, kept, notify }: EnrolledDevice,
-  link: ServerLink,
-  { intervalSeconds, onChange }: Upkeep,
-): Effect.Effect<never> => {
-  let policyVersion: string | undefined
-  let malware = { version: "", dueAt: 0 }
+export const describeRenewal = ({ policy, packages }: Renewed): ReadonlyArray<string> => [
+  ...(policy === undefined
+    ? []
+    : [
+        `Cached the policy: ${plural(policy.rules.length, "rule")}, ${plural(policy.entries.length, "entry", "entries")}`,
+      ]),
+  ...(packages === 0 ? [] : [`Cached the advisories of ${plural(packages, "package")}`]),
+]
 
-  const heartbeat = Effect.gen(function* () {
-    if ((yield* server.heartbeat) === policyVersion) return
-    const policy = yield* server.policy
-    yield* kept.policy.write(policy)
-    policyVersion = policy.version
-    yield* onChange
-    yield* notify(
-      `Cached the policy: ${plural(policy.rules.length, "rule")}, ${plural(policy.entries.length, "entry", "entries")}`,
+/** Sends heartbeats and keeps the device's copy current, until it is interrupted. A download delays no heartbeat. */
+export const keepInTouch = (upkeep: Upkeep): Effect.Effect<never> => {
+  const { intervalSeconds, isOnline, heartbeat, catchUp, wake, onChange, notify } = upkeep
+  let lastNews: string | undefined
+  const tellOnce = (news: string) =>
+    Effect.suspend(() => {
+      const isNew = news !== lastNews
+      lastNews = news
+      return isNew ? notify(news) : Effect.void
+    })
+
+  const beat = Effect.gen(function* () {
+    yield* heartbeat
+    // A call may find the server away long before the next heartbeat is due.
+    for (
+      let waited = 0;
+      waited < (isOnline() ? intervalSeconds : Math.min(intervalSeconds, secondsWhileAway));
+      waited++
     )
+      yield* Effect.sleep("1 second")
   })
 
-  const renewMalware = Effect.gen(function* () {
-    const now = yield* Clock.currentTimeMillis
-    if (now < malware.dueAt) return
-    const { version } = yield* server.malwarePage("PyPI", pastLastName)
-    if (version === malware.version) return
-    const reports = yield* Effect.all(byEcosystem((ecosystem) => reportsOf(server, ecosystem)))
-    const count = Object.values(reports).reduce((sum, { length }) => sum + length, 0)
-    yield* kept.malware.write({ fetched_at: toInstant(now), ...reports })
-    malware = { version, dueAt: now + count * millisPerReport }
-    yield* onChange
-    yield* notify(`Cached ${plural(count, "malware report")}`)
-  }).pipe(Effect.catch(({ detail }) => notify(`warning: the malware list is not renewed: ${detail}`)))
-
-  return Effect.forever(
-    Effect.gen(function* () {
-      yield* link.check(heartbeat)
-      if (link.isOnline()) yield* renewMalware
-      const seconds = link.isOnline() ? intervalSeconds : Math.min(intervalSeconds, secondsWhileAway)
-      yield* Effect.sleep(Duration.seconds(seconds))
-    }),
+  const renew = Effect.gen(function* () {
+    const renewed = yield* catchUp
+    if (renewed.hasChanged) yield* onChange
+    for (const line of describeRenewal(renewed)) yield* notify(line)
+    if (renewed.isCurrent) yield* tellOnce("This device's copy is current")
+  }).pipe(
+    Effect.catch(({ detail }) =>
+      isOnline() ? tellOnce(`warning: this device's copy is not renewed: ${detail}`) : Effect.void,
+    ),
   )
+
+  const renewInTurn = Effect.gen(function* () {
+    yield* wake.close
+    if (isOnline()) yield* renew
+    // An install may be refused hundreds of files at once.
+    yield* Effect.sleep("1 second")
+    yield* Effect.timeoutOption(wake.await, Duration.seconds(Math.max(0, intervalSeconds / renewalsPerHeartbeat - 1)))
+  })
+
+  return Effect.raceFirst(Effect.forever(beat), Effect.forever(renewInTurn))
 }

@@ -1,34 +1,19 @@
 import { listenOnLoopback } from "@glacis/adapters-http/firewall/proxy/loopback"
 import { forgetListings } from "@glacis/adapters-installers/caches/forget-listings"
-import { getAgentPolicy, sendHeartbeat } from "@glacis/domain/firewall/endpoint/agent"
-import type { DeviceServer, EnrolledDevice } from "@glacis/domain/firewall/endpoint/device"
-import { listMalware } from "@glacis/domain/firewall/endpoint/malware-list"
-import { serverLink } from "@glacis/domain/firewall/endpoint/server-link"
+import { sendHeartbeat } from "@glacis/domain/firewall/endpoint/agent"
 import { keepInTouch } from "@glacis/domain/firewall/endpoint/upkeep"
+import type { PackageVerdicts, VerdictSource } from "@glacis/domain/firewall/proxy/verdicts"
 import { describeIncident, type Incident } from "@glacis/domain/firewall/proxy/wording"
 import { Effect } from "effect"
-import type { Backend } from "../../backend/backend.ts"
 import { CommandFailed } from "../../command-failed.ts"
 import type { Settings } from "../../settings/settings.ts"
 import { version } from "../../version.ts"
-import { toDomainError, verdictsFrom } from "../backend-registry.ts"
+import { verdictsFrom } from "../backend-registry.ts"
 import { proxyForAnyTool } from "../local-proxy.ts"
-import { keptFiles } from "./kept-files.ts"
+import { catchUp } from "./catch-up.ts"
+import { awayNotice, type Enrolment, inTime, openDevice } from "./device-backend.ts"
 
-const serverBehind = (backend: Backend): DeviceServer => ({
-  ...verdictsFrom(backend).verdictSource,
-  heartbeat: backend.call(sendHeartbeat, { agent_version: version }, { repeatable: true }).pipe(
-    Effect.map(({ policy_version }) => policy_version),
-    Effect.mapError(toDomainError),
-  ),
-  policy: Effect.mapError(backend.call(getAgentPolicy, {}), toDomainError),
-  malwarePage: (ecosystem, after) => Effect.mapError(backend.call(listMalware, { ecosystem, after }), toDomainError),
-})
-
-export interface EndpointOptions extends Pick<EnrolledDevice, "notify"> {
-  /** The server, called with `agentKey`. */
-  readonly backend: Backend
-  readonly agentKey: string
+export interface EndpointOptions extends Enrolment {
   readonly port: number
   readonly intervalSeconds: number
   readonly failOpen: boolean
@@ -36,16 +21,32 @@ export interface EndpointOptions extends Pick<EnrolledDevice, "notify"> {
 
 /** Starts a device's proxy, which listens until the scope closes. `upkeep` must run for as long. */
 export const startEndpoint = Effect.fnUntraced(function* (settings: Settings, options: EndpointOptions) {
-  const { backend, agentKey, port, intervalSeconds, failOpen, notify } = options
-  const device: EnrolledDevice = { server: serverBehind(backend), kept: keptFiles(settings.dataDir, agentKey), notify }
-  const { main, mounts } = yield* proxyForAnyTool(settings, [])
-  const link = yield* Effect.provideContext(serverLink(device), main.services)
+  const { server, port, intervalSeconds, failOpen, notify } = options
+  const { backend, link, folders, wake } = yield* openDevice(settings, options)
+  const { mounts } = yield* proxyForAnyTool(settings, [])
+  const { verdictSource: unmarked, audit } = verdictsFrom(backend)
+  // Whoever installs does not see the service's log.
+  const withNotice = (verdicts: PackageVerdicts): PackageVerdicts =>
+    link.isOnline()
+      ? verdicts
+      : { ...verdicts, caveat: [awayNotice(folders), verdicts.caveat].filter(Boolean).join("; ") || null }
+  const verdictSource: VerdictSource = {
+    screen: (query) => Effect.map(unmarked.screen(query), withNotice),
+    admit: (query) => Effect.map(unmarked.admit(query), withNotice),
+  }
   const onIncident = (incident: Incident) => void Effect.runFork(notify(describeIncident(incident)))
-  const registry = { ...verdictsFrom(backend), verdictSource: link.verdictSource, failOpen, onIncident }
   const origin = yield* Effect.mapError(
-    listenOnLoopback(registry, mounts, port),
+    listenOnLoopback({ verdictSource, audit, failOpen, onIncident }, mounts, port),
     ({ cause }) => new CommandFailed({ detail: `Cannot listen on port ${port}: ${cause}` }),
   )
-  const onChange = forgetListings(settings.environment, origin)
-  return { origin, upkeep: keepInTouch(device, link, { intervalSeconds, onChange }) }
+  const upkeep = keepInTouch({
+    intervalSeconds,
+    isOnline: link.isOnline,
+    heartbeat: link.check(inTime(server.call(sendHeartbeat, { agent_version: version }, { repeatable: true }))),
+    catchUp: catchUp(server, folders, { mayDownload: true }),
+    wake,
+    onChange: forgetListings(settings.environment, origin),
+    notify,
+  })
+  return { origin, upkeep }
 })
