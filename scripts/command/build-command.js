@@ -1,8 +1,12 @@
 // The command is a small launcher, and one file of chunks that the launcher reads as they are needed.
 import { bundle } from "../bundle.js"
 import { chunkOf, isPure } from "./chunks.js"
-import { lazyBuiltins } from "./lazy-builtins.js"
-import { lazyConstants } from "./lazy-constants.js"
+import { rewriteChunk } from "./rewrite-chunk.js"
+
+const rewritePureChunks = () => ({
+  name: "rewrite-pure-chunks",
+  renderChunk: (code, { moduleIds }) => (moduleIds.every(isPure) ? rewriteChunk(code) : null),
+})
 
 /** The layout is described in packages/cli/src/launcher/chunk-file.ts. */
 const inOneFile = () => ({
@@ -38,7 +42,7 @@ const chunkFileNames = ({ name }) => name.replaceAll("/", ":")
 export const buildCommand = async (plugins) => {
   await bundle({
     input: { main: "packages/cli/src/main.ts" },
-    plugins: [noImportForEffect(), lazyBuiltins(), lazyConstants(isPure), ...plugins, inOneFile()],
+    plugins: [noImportForEffect(), rewritePureChunks(), ...plugins, inOneFile()],
     define: { "import.meta.url": "launcherUrl", "import.meta": "{}" },
     treeshake: { moduleSideEffects: (id) => (isPure(id) ? false : undefined) },
     preserveEntrySignatures: false,

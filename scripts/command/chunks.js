@@ -9,6 +9,9 @@ const effectCore = new RegExp(
   `^(${[
     "Array|Cause|Context|Data|Deferred|Duration|Effect|Effectable|Equal|Exit|Formatter|Function|Hash|Inspectable|Layer",
     "Logger|Option|Order|Pipeable|Predicate|Record|Redactable|References|Result|Runtime|Scheduler|Scope|Struct|Utils",
+    "Schema|SchemaAST|SchemaGetter|SchemaParser|SchemaTransformation",
+    "internal/schema/(annotations|compilerRegistry|content|interpreter|make|parser|toCodec)",
+    "cli/(CliConfig|CliError|Command|Flag|GlobalFlag|Param|Primitive|internal/(command|config|help|lexer|parser))",
     "NodeRuntime|internal/(core|effect|fiberCachedKeys|layer|option|predicate|record|references|result|stackTraceLimit|utils)",
   ].join("|")})$`,
 )
@@ -27,7 +30,6 @@ export const isPure = (id) => {
 /** Glacis goes by folder, Effect by module, and other libraries by package. */
 export const chunkOf = (id, graph) => {
   const path = withSlashes(id)
-  if (path.startsWith("\0builtin:")) return "builtins"
   const [, effect] = effectModule.exec(path) ?? []
   if (effect !== undefined) return effectCore.test(effect) ? "effect" : `effect/${effect}`
   const [, library] = libraryModule.exec(path) ?? []

@@ -1,5 +1,5 @@
-// Most of a start would go on building schemas, use cases and layers that the command never touches. This plugin makes
-// each top-level constant of a chunk wait for its first use:
+// Most of a start would go on building schemas, use cases and layers that the command never touches. So each top-level
+// constant of a chunk is made to wait for its first use:
 //
 //   const Cve = Schema.Struct(…)    becomes    var Cve; function Cve$make() { return used(7), Cve = Schema.Struct(…) }
 //   decode(Cve)                     becomes    decode((Cve ?? Cve$make()))
@@ -7,8 +7,7 @@
 // What a chunk imports is such a constant too, so a chunk is read only once something in it is used. The launcher
 // provides `used`, by which it learns that its code cache lacks something.
 import { analyze } from "eslint-scope"
-import { RolldownMagicString } from "rolldown"
-import { parseSync, Visitor } from "rolldown/utils"
+import { Visitor } from "rolldown/utils"
 
 const readyMade = ["ArrowFunctionExpression", "FunctionExpression", "Literal"]
 
@@ -39,13 +38,21 @@ const exportOf = ({ expression }) => {
   return local?.type === "Identifier" ? { name: name.raw, local } : undefined
 }
 
-export const withLazyConstants = (code) => {
-  const { program } = parseSync("chunk.cjs", code, { range: true, preserveParens: false })
+/** Rolldown imports one of Node's modules in two statements, which would look like a variable that changes. */
+export const withImportsAsConstants = (code) =>
+  [...code.matchAll(/^(\w+) = ([\w$.]*__toESM)\(\1(.*)\);$/gm)].reduce(
+    (edited, [statement, name, convert, mode]) =>
+      edited
+        .replace(statement, "")
+        .replace(new RegExp(`^let ${name} = (.*);$`, "m"), (_, value) => `let ${name} = ${convert}(${value}${mode});`),
+    code,
+  )
+
+export const deferConstants = (program, edited) => {
   const [, { set: variables }] = analyze(program, { ecmaVersion: 2025, sourceType: "commonjs" }).scopes
   const shorthands = new Set()
   new Visitor({ Property: ({ shorthand, value }) => shorthand && shorthands.add(value.start) }).visit(program)
 
-  const edited = new RolldownMagicString(code)
   const lazy = lazyDeclarationsOf(program, variables)
   for (const [index, [{ name, references }, { start, end, declarations }]] of [...lazy].entries()) {
     edited.overwrite(start, declarations[0].start, `var ${name}; function ${name}$make() { return used(${index}), `)
@@ -62,11 +69,4 @@ export const withLazyConstants = (code) => {
     if (variable === undefined || lazy.has(variable) || !isNeverReassigned(variable)) continue
     edited.overwrite(statement.start, statement.end, `exports[${name}] = ${local.name};`)
   }
-  return edited.toString()
 }
-
-/** `isPure` says of a module that making its constants has no effect, so that their order does not matter. */
-export const lazyConstants = (isPure) => ({
-  name: "lazy-constants",
-  renderChunk: (code, { moduleIds }) => (moduleIds.every(isPure) ? withLazyConstants(code) : null),
-})
