@@ -25,6 +25,8 @@ const context = {
 }
 
 it("writes valid reports, whatever a feed or a file says", async () => {
+  // The first call compiles the schema, which would count as a hang.
+  await cycloneDxErrors("{}")
   const texts = fuzzed(["a | `b` [c](https://evil.example) <img src=x>\n# @d \\| www.evil.example", "MIT OR ISC"], 150)
   const faults = await faultsOfAsync(texts, async (text) => {
     const findings = [{ id: "GHSA-1", summary: text, fixed_version: text }]

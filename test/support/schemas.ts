@@ -11,7 +11,9 @@ const validateSarif = addFormats(new Ajv({ strict: false, unicodeRegExp: false }
 /** Each gives null for a document that fits its published schema. */
 export const sarifErrors = (text) => (validateSarif(JSON.parse(text)) ? null : validateSarif.errors)
 
-export const cycloneDxErrors = (text) => new Validation.JsonStrictValidator(Spec.Version.v1dot6).validate(text)
+const cycloneDx = new Validation.JsonStrictValidator(Spec.Version.v1dot6)
+
+export const cycloneDxErrors = (text) => cycloneDx.validate(text)
 
 const object = (properties, optional = {}) => ({
   type: "object",

@@ -15,7 +15,7 @@ export interface CommitFiles {
 
 const maxRefLength = 1024
 
-const isRef = (ref: string): boolean => ref.length <= maxRefLength && /^[^-\p{Cc}]\P{Cc}*$/u.test(ref)
+const isRef = (ref: string): boolean => ref.length <= maxRefLength && /^[^-^\p{Cc}]\P{Cc}*$/u.test(ref)
 
 const fetchCommand = (ref: string): string => {
   const branch = /^(?:refs\/remotes\/)?origin\/([\w./-]+)$/.exec(ref)?.[1]
