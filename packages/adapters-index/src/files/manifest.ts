@@ -4,7 +4,7 @@ import type { IndexHead, IndexPart } from "@glacis/domain/policy/lookup-index/re
 import { readChecked } from "./checked-file.ts"
 
 /** Raise it with any change to the files, or to the shape of a record. */
-export const indexFormat = 1
+export const indexFormat = 2
 
 export interface SegmentFile {
   readonly name: string

@@ -2,6 +2,7 @@ import { join } from "node:path"
 import type { IndexPart, IndexValues } from "@glacis/domain/policy/lookup-index/records"
 import { type Manifest, readManifest } from "./manifest.ts"
 import { newestIn, openSegment, type Segment } from "./read-segment.ts"
+import { readers } from "./values.ts"
 
 /** The index as it was when it was opened, whatever is written later. */
 export interface LookupIndex<Stamp = unknown> extends Pick<Manifest<Stamp>, "head" | "stamp"> {
@@ -32,8 +33,8 @@ export const openIndex = <Stamp>(folder: string): LookupIndex<Stamp> | undefined
     head: manifest.head,
     stamp: manifest.stamp,
     get: (part, key) => {
-      const json = newestIn(parts.get(part) ?? [], key)
-      return json === undefined ? undefined : JSON.parse(json)
+      const text = newestIn(parts.get(part) ?? [], key)
+      return text === undefined ? undefined : readers[part](text)
     },
     close,
   }

@@ -78,7 +78,7 @@ export const openSegment = (path: string): Segment => {
   }
 }
 
-/** The JSON under a key in the newest of the segments that says anything of it. They are given newest first. */
+/** The text under a key in the newest of the segments that says anything of it. They are given newest first. */
 export const newestIn = (segments: ReadonlyArray<Segment>, key: string): string | undefined => {
   for (const segment of segments) {
     const json = segment.get(key)

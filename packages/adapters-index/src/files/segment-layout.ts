@@ -5,7 +5,7 @@ import { crc32 } from "node:zlib"
  * their keys' hashes, and a footer. Every byte is under a checksum, since a record that went unfound would be a clean
  * verdict. Numbers are unsigned, of 32 bits and little-endian.
  *
- *   record  checksum of the rest, length of the key, key, JSON (none for a record that was removed)
+ *   record  checksum of the rest, length of the key, key, text (none for a record that was removed)
  *   slot    hash of the key, offset of the record, its length
  *   footer  number of slots, checksum of the table, mark
  */

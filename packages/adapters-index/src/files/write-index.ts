@@ -7,6 +7,7 @@ import { lock } from "proper-lockfile"
 import { freshName, writeChecked } from "./checked-file.ts"
 import { discardIndex, indexFormat, type Manifest, manifestPath, readManifest, type SegmentFile } from "./manifest.ts"
 import { openSegment, type Segment } from "./read-segment.ts"
+import { toStored } from "./values.ts"
 import { createSegment } from "./write-segment.ts"
 
 export interface PartUpdate<E> {
@@ -123,7 +124,8 @@ export const writeIndex = Effect.fnUntraced(function* <Stamp, E, R>(
   const parts: Record<string, ReadonlyArray<SegmentFile>> = { ...former?.parts }
   for (const [part, { mode, records }] of Records.toEntries<string, PartUpdate<E>>(update.parts)) {
     if (mode === "amend" && former === undefined) return yield* failure(`there are no ${part} to amend`)
-    const files = [yield* writeSegment(folder, part, records), ...(mode === "amend" ? (parts[part] ?? []) : [])]
+    const stored = Stream.map(records, (record) => toStored(part, record))
+    const files = [yield* writeSegment(folder, part, stored), ...(mode === "amend" ? (parts[part] ?? []) : [])]
     parts[part] = yield* compact(
       folder,
       part,

@@ -7,12 +7,13 @@ import type { LookupIndex } from "../files/open-index.ts"
 import type { Segment } from "../files/read-segment.ts"
 import { createSegment } from "../files/write-segment.ts"
 import { reading } from "../policy/lookups.ts"
+import { packListing, unpackListing } from "./packed-listing.ts"
 
 const journalListings = (folder: string, fetched: ReadonlyMap<string, StoredListing>): void => {
   const path = newEntryPath(folder, "listings")
   const writer = createSegment(path + draftSuffix)
   try {
-    for (const [key, stored] of fetched) writer.add([[key, JSON.stringify(stored)]])
+    for (const [key, stored] of fetched) writer.add([[key, packListing(stored)]])
     writer.finish()
   } finally {
     writer.close()
@@ -20,10 +21,9 @@ const journalListings = (folder: string, fetched: ReadonlyMap<string, StoredList
   publish(path + draftSuffix, path)
 }
 
-export const listingOf = ([key, json]: IndexRecord) => {
+export const listingOf = ([key, text]: IndexRecord) => {
   const [ecosystem = "", name = "", ...registry] = key.split(" ")
-  const stored: StoredListing | null = JSON.parse(json ?? "null")
-  return { ecosystem, name, registry: registry.join(" "), stored }
+  return { ecosystem, name, registry: registry.join(" "), stored: text === null ? null : unpackListing(text) }
 }
 
 /**
@@ -42,8 +42,9 @@ export const journalledListings = Effect.fnUntraced(function* (
     if (known.has(key)) return known.get(key)
     let found = index.get("listings", key)
     for (const segment of waiting) {
-      const other: StoredListing | null = JSON.parse(segment.get(key) ?? "null")
-      if (other !== null && (found === undefined || other.fetchedAt >= found.fetchedAt)) found = other
+      const text = segment.get(key)
+      const other = text ? unpackListing(text) : undefined
+      if (other !== undefined && (found === undefined || other.fetchedAt >= found.fetchedAt)) found = other
     }
     known.set(key, found)
     return found

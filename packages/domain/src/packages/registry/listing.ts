@@ -17,16 +17,16 @@ const hasDigits = (version: string, digits: string): boolean => {
 }
 
 /** By the ecosystem's idea of equality, in which PyPI's `1.0` is `1.0.0`. */
-export const findRelease = (ecosystem: Ecosystem, { releases }: Listing, version: string): Release | undefined => {
+export const findRelease = (ecosystem: Ecosystem, listing: Listing, version: string): Release | undefined => {
   // From the end, since registries list the newest last and those are asked for most.
-  const spelt = releases.findLast((release) => release.version === version)
+  const spelt = listing.releaseSpelt?.(version) ?? listing.releases.findLast((release) => release.version === version)
   if (spelt !== undefined) return spelt
   const scheme = conventions[ecosystem].versions
   const wanted = readVersion(scheme, version)
   if (wanted === undefined) return undefined
   // Parsing thousands of versions would cost milliseconds for each release that is not listed.
   const digits = significantDigits(version)
-  return releases.find((release) => {
+  return listing.releases.find((release) => {
     const listed = hasDigits(release.version, digits) ? readVersion(scheme, release.version) : undefined
     return listed !== undefined && scheme.compare(listed.parsed, wanted.parsed) === 0
   })

@@ -24,6 +24,8 @@ export interface Release {
 /** A package as its registry lists it. */
 export interface Listing {
   readonly releases: ReadonlyArray<Release>
+  /** Where it is given, a quicker way to the last of `releases` whose version is spelt just so. */
+  readonly releaseSpelt?: (version: string) => Release | undefined
   /** Versions by tag, `latest` among them. */
   readonly tags: Readonly<Record<string, string>>
   readonly latestStable?: string | undefined
