@@ -68,9 +68,9 @@ it("has a running process take up an entry by itself, and sets a damaged one asi
   const journal = join(app.environment.GLACIS_DATA_DIR, "journal")
   await index.fromIndex({ ...packagesOf("npm evil 1.0.1"), look: false })
   appendFileSync(join(journal, "0.acts"), "1\n{}")
-  await expect.poll(() => readdirSync(journal), { timeout: 30_000 }).toEqual(["0.acts.damaged"])
+  await expect.poll(() => readdirSync(journal), { timeout: 30_000 }).toEqual(["0.acts.refused"])
   expect(await rowsOf("evil")).toMatchObject([{ action_taken: "block" }])
-  rmSync(join(journal, "0.acts.damaged"))
+  rmSync(join(journal, "0.acts.refused"))
 })
 
 it("keeps the registry's facts for the next command, and takes them and a new rule in without a rebuild", async () => {

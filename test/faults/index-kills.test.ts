@@ -1,14 +1,23 @@
 import { randomBytes } from "node:crypto"
-import { existsSync, readdirSync, rmSync, watch } from "node:fs"
+import { existsSync, readdirSync, readFileSync, rmSync, watch } from "node:fs"
 import { join } from "node:path"
 import { buffer } from "node:stream/consumers"
+import { gunzipSync } from "node:zlib"
 import { expect, it, onTestFinished } from "vitest"
 import { ZipFile } from "yazl"
 import { startApp } from "../support/app.ts"
 import { glacis, spawnGlacis } from "../support/cli.ts"
 import { embeddedDatabase, scratchFolder } from "../support/database.ts"
 import { indexOf } from "../support/lookup-index.ts"
-import { daysAgo, kevCatalogue, osvRecord, osvZip, packageLock, standardFeeds } from "../support/records.ts"
+import {
+  currentFeeds,
+  daysAgo,
+  kevCatalogue,
+  osvRecord,
+  osvZip,
+  packageLock,
+  standardFeeds,
+} from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
 
 const project = (releases) => ({ cwd: scratchFolder({ "package-lock.json": packageLock(releases) }) })
@@ -123,4 +132,20 @@ it("answers a first scan from a large archive, and imports that copy afterwards"
   expect((await scan()).verdicts).toEqual(first.verdicts)
   const downloads = upstream.requests.filter(({ path, headers }) => path.endsWith(".zip") && !headers["if-none-match"])
   expect(downloads).toHaveLength(1)
+})
+
+it("has the journal in a backup, and opens a new database beside the journal and index of another", async () => {
+  const environment = embeddedDatabase()
+  const inData = (path) => join(environment.GLACIS_DATA_DIR, path)
+  await glacis(["sync", "--from", scratchFolder(await currentFeeds())], environment)
+  const scan = async () => (await glacis(["scan"], environment, project({ evil: "1.0.1" }))).code
+  expect([await scan(), readdirSync(inData("journal")).length]).toEqual([1, 1])
+  const backup = join(scratchFolder(), "backup.gz")
+  await glacis(["admin", "backup", backup], environment)
+  expect(gunzipSync(readFileSync(backup)).toString()).toContain('"table":"firewall_audit"')
+
+  expect(await scan()).toBe(1)
+  rmSync(inData("db"), { recursive: true })
+  expect(await scan()).toBe(2)
+  expect(readdirSync(inData("journal"))).toEqual([expect.stringMatching(/refused$/)])
 })

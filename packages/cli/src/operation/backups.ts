@@ -7,10 +7,12 @@ import { holdsGlacis, restore } from "@glacis/adapters-sql/operation/restore"
 import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { plural } from "@glacis/domain/kernel/text"
 import { CommandFailed } from "@glacis/library/command-failed"
+import { hasJournalledActs } from "@glacis/library/lookup-index/take-up-journal"
 import { type Overrides, readSettings } from "@glacis/library/settings/settings"
+import { appLayer } from "@glacis/library/wiring/app"
 import { databaseOf } from "@glacis/library/wiring/database"
 import { secretOf } from "@glacis/library/wiring/secret"
-import { Effect, Redacted, type Scope } from "effect"
+import { Effect, Layer, Redacted, type Scope } from "effect"
 import { print } from "../terminal/output.ts"
 import { readBackup, writeBackup } from "./backup-file.ts"
 
@@ -33,6 +35,8 @@ export const backUpTo = Effect.fnUntraced(function* (options: Options) {
   if (!(yield* Effect.provide(holdsGlacis, clientLayer(database)))) {
     return yield* new CommandFailed({ detail: "The database is new: there is nothing to back up" })
   }
+  // Starting Glacis takes the journal up, whose audit rows and approvals belong in the backup.
+  if (yield* hasJournalledActs(settings)) yield* Effect.scoped(Layer.build(appLayer(settings)))
   const secret = Redacted.value(yield* secretOf(settings))
   const kept = { secret_digest: digestOf(secret), ...(settings.secret === undefined && { secret }) }
   const rows = yield* writeBackup(options.file, (write) =>

@@ -14,7 +14,7 @@ import { decodeInput } from "@glacis/domain/kernel/access/input"
 import { decodeReply, type InputSchema, type OutputSchema, type UseCase } from "@glacis/domain/kernel/access/use-case"
 import { CoverageLookup } from "@glacis/domain/sync/coverage-lookup"
 import { dueAmong } from "@glacis/domain/sync/due"
-import { Clock, Effect, Exit, Layer, Scope } from "effect"
+import { Clock, Effect, Exit, Fiber, Layer, Scope } from "effect"
 import { type IndexStamp, isCurrent, layoutOf } from "../lookup-index/layout.ts"
 import type { Settings } from "../settings/settings.ts"
 import { type IndexPorts, indexPortsLayer } from "../wiring/index-ports.ts"
@@ -54,7 +54,7 @@ const isAnyDue = Effect.fnUntraced(function* (
 
 /** Undefined when the index cannot stand in for the database. */
 const openPorts = Effect.fnUntraced(
-  function* (settings: Settings, operator: Operator, feeds: ReadonlyArray<FeedAddress>) {
+  function* (settings: Settings, operator: Operator, feeds: ReadonlyArray<FeedAddress>, portsScope: Scope.Scope) {
     const folders = layoutOf(settings.dataDir)
     const waiting = yield* Effect.try(() => ({
       acts: entryPaths(folders.journal, "acts"),
@@ -66,7 +66,7 @@ const openPorts = Effect.fnUntraced(
     const index = yield* closing(() => openIndex<IndexStamp>(folders.index))
     const caller = isCurrent(settings.dataDir, index.stamp) ? callerIn(index.stamp, operator) : undefined
     if (caller === undefined) return undefined
-    const ports = yield* Layer.build(indexPortsLayer(settings, index, listings))
+    const ports = yield* Layer.buildWithScope(indexPortsLayer(settings, index, listings), portsScope)
     if (yield* Effect.provideContext(isAnyDue(settings, index, feeds), ports)) return undefined
     return { stamp: index.stamp, caller, ports }
   },
@@ -84,17 +84,19 @@ export const indexBackend = Effect.fnUntraced(function* (
   openDatabase: Effect.Effect<Backend, BackendError, Scope.Scope>,
 ): Effect.fn.Return<Backend, BackendError, Scope.Scope> {
   const scope = yield* Effect.scope
-  const indexScope = yield* Scope.fork(scope)
-  let opened = yield* Scope.provide(openPorts(settings, operator, feedsBehind(packages)), indexScope)
-  const database = yield* Effect.cached(
-    Effect.suspend(() => {
-      opened = undefined
-      // That journals the listings which were fetched so far, for the database to take up.
-      return Effect.andThen(Scope.close(indexScope, Exit.void), Scope.provide(openDatabase, scope))
-    }),
-  )
-  if (opened === undefined) return yield* database
+  // Forked now, so that what the command opens later, such as a proxy, closes before the database does.
+  const [portsScope, databaseScope] = [yield* Scope.fork(scope), yield* Scope.fork(scope)]
+  let opened = yield* openPorts(settings, operator, feedsBehind(packages), portsScope)
+  const switchToDatabase = Effect.suspend(() => {
+    opened = undefined
+    // That journals the listings which were fetched so far, for the database to take up.
+    return Effect.andThen(Scope.close(portsScope, Exit.void), Scope.provide(openDatabase, databaseScope))
+  })
+  if (opened === undefined) return yield* switchToDatabase
 
+  // In a fiber of its own, since the call that starts it may be given up.
+  const opening = yield* Effect.cached(Effect.forkIn(switchToDatabase, scope))
+  const database = Effect.flatMap(Effect.uninterruptible(opening), Fiber.join)
   const discard = Effect.ignore(Effect.try(() => discardIndex(layoutOf(settings.dataDir).index)))
   return {
     server: undefined,

@@ -1,5 +1,6 @@
 import { join } from "node:path"
 import { isSealedBy } from "@glacis/adapters-index/files/seal"
+import { migrations } from "@glacis/adapters-sql/migrations/index"
 import type { IndexedOrganization } from "@glacis/domain/policy/lookup-index/index-source"
 import { version } from "../version.ts"
 
@@ -11,11 +12,12 @@ export const layoutOf = (dataDir: string) => ({
   seal: join(dataDir, "db", "index-seal"),
 })
 
+/** Another release may shape records otherwise, and a migration may change some that the change log does not name. */
+export const edition = `${version} ${migrations.length}`
+
 /** What a data directory's index was made from. */
 export interface IndexStamp {
-  readonly release: string
-  /** Their names. A migration may change records that the change log does not name. */
-  readonly migrations: string
+  readonly edition: string
   readonly seal: string
   /** In the change log. */
   readonly cursor: string
@@ -23,4 +25,4 @@ export interface IndexStamp {
 }
 
 export const isCurrent = (dataDir: string, stamp: IndexStamp | undefined): boolean =>
-  stamp?.release === version && isSealedBy(layoutOf(dataDir).seal, stamp.seal)
+  stamp?.edition === edition && isSealedBy(layoutOf(dataDir).seal, stamp.seal)

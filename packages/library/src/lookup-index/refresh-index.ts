@@ -1,7 +1,6 @@
 import { readManifest } from "@glacis/adapters-index/files/manifest"
 import { setSeal } from "@glacis/adapters-index/files/seal"
 import { type PartUpdate, writeIndex } from "@glacis/adapters-index/files/write-index"
-import { migrations } from "@glacis/adapters-sql/migrations/index"
 import { Unavailable } from "@glacis/domain/kernel/errors"
 import { ChangeLog, type Changes } from "@glacis/domain/policy/lookup-index/change-log"
 import { IndexSource } from "@glacis/domain/policy/lookup-index/index-source"
@@ -9,9 +8,8 @@ import type { IndexPart } from "@glacis/domain/policy/lookup-index/records"
 import { inBackground } from "@glacis/domain/sync/background"
 import { Duration, Effect, Predicate, Record, Stream } from "effect"
 import type { Settings } from "../settings/settings.ts"
-import { version } from "../version.ts"
 import { archivedSources, archiveStampOf, removeImportedArchives } from "./first-archives.ts"
-import { type IndexStamp, isCurrent, layoutOf } from "./layout.ts"
+import { edition, type IndexStamp, isCurrent, layoutOf } from "./layout.ts"
 
 /** Past this many changed packages, reading everything is no slower. */
 const mostChanges = 100_000
@@ -95,11 +93,10 @@ const update = (dataDir: string) =>
         removeImportedArchives(dataDir, head)
         return archivedSources(dataDir).flatMap((name) => archiveStampOf(dataDir, name)?.cveIds ?? [])
       })
-      const applied = migrations.map(({ name }) => name).join()
-      const canAmend = former?.stamp.release === version && former.stamp.migrations === applied
-      const changes = canAmend ? yield* changesAfter(changeLog, former.stamp.cursor) : undefined
+      const changes =
+        former?.stamp.edition === edition ? yield* changesAfter(changeLog, former.stamp.cursor) : undefined
       const cursor = changes?.cursor ?? (yield* changeLog.latest)
-      const stamp = { release: version, migrations: applied, seal, cursor, organizations: yield* source.organizations }
+      const stamp = { edition, seal, cursor, organizations: yield* source.organizations }
       return { head, stamp, parts: partsAfter(source, changes, archivedCves) }
     }),
   )

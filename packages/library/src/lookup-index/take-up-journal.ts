@@ -7,6 +7,7 @@ import { readActs } from "@glacis/adapters-index/firewall/journalled-acts"
 import { listingOf } from "@glacis/adapters-index/packages/journalled-listings"
 import { forgetOldEntries, takeUpOnce } from "@glacis/adapters-sql/firewall/audit/journal-ledger"
 import { carryOut } from "@glacis/domain/firewall/enforce"
+import { AccountStore } from "@glacis/domain/identity/accounts/account-store"
 import { Unavailable } from "@glacis/domain/kernel/errors"
 import { findEcosystem } from "@glacis/domain/packages/ecosystem"
 import { ListingStore } from "@glacis/domain/packages/registry/registry"
@@ -17,11 +18,13 @@ import { layoutOf } from "./layout.ts"
 const onDisk = <Value>(work: () => Value): Effect.Effect<Value, Unavailable> =>
   Effect.try({ try: work, catch: (cause) => new Unavailable({ detail: "Cannot take up the journal", cause }) })
 
-const takeUpActs = (path: string) =>
-  Effect.flatMap(
-    onDisk(() => readActs(path)),
-    (acts) => takeUpOnce(basename(path), carryOut(acts)),
-  )
+const takeUpActs = Effect.fnUntraced(function* (path: string) {
+  const accountStore = yield* AccountStore
+  const acts = yield* onDisk(() => readActs(path))
+  if ((yield* accountStore.findOrganization(acts.member.orgId)) === undefined)
+    return yield* setAside(path, "its organisation no longer exists")
+  yield* takeUpOnce(basename(path), carryOut(acts))
+})
 
 const listingsIn = (path: string) => {
   const segment = openSegment(path)
@@ -50,31 +53,39 @@ const takeUpListings = Effect.fnUntraced(function* (path: string) {
 /** Kept for whoever wants to look into it, under a name that is not read again. */
 const setAside = (path: string, cause: unknown) =>
   Effect.andThen(
-    onDisk(() => renameSync(path, `${path}.damaged`)),
-    Effect.logWarning(`Could not take up ${path}, which is now ${basename(path)}.damaged: ${cause}`),
+    onDisk(() => renameSync(path, `${path}.refused`)),
+    Effect.logWarning(`Could not take up ${path}, which is now ${basename(path)}.refused: ${cause}`),
   )
 
-const takeUpAll = Effect.fnUntraced(function* <R>(
-  folder: string,
-  kind: EntryKind,
-  takeUp: (path: string) => Effect.Effect<void, Unavailable, R>,
-) {
-  for (const path of yield* onDisk(() => entryPaths(folder, kind))) {
-    yield* takeUp(path).pipe(
-      Effect.andThen(onDisk(() => rmSync(path, { force: true }))),
-      Effect.catchDefect((defect) => setAside(path, defect)),
-      Effect.catch((error) => {
-        if (error.cause instanceof IndexDamaged) return setAside(path, error.cause.message)
-        // Another process has taken it up.
-        const isGone = Predicate.hasProperty(error.cause, "code") && error.cause.code === "ENOENT"
-        return isGone ? Effect.void : Effect.fail(error)
-      }),
-    )
-  }
+const isGone = (cause: unknown): boolean => Predicate.hasProperty(cause, "code") && cause.code === "ENOENT"
+
+/** Gives false for an entry that stays for another try. It keeps neither the others nor the command from going on. */
+const takeUpEntry = <R>(path: string, takeUp: Effect.Effect<void, Unavailable, R>) =>
+  takeUp.pipe(
+    Effect.andThen(onDisk(() => rmSync(path, { force: true }))),
+    Effect.catchDefect((defect) => setAside(path, defect)),
+    Effect.catch((error) =>
+      error.cause instanceof IndexDamaged ? setAside(path, "it is damaged") : Effect.fail(error),
+    ),
+    Effect.as(true),
+    Effect.catch(({ detail, cause }) =>
+      // Another process has taken it up.
+      isGone(cause)
+        ? Effect.succeed(true)
+        : Effect.as(Effect.logWarning(`${path} has to wait. ${detail}: ${cause}`), false),
+    ),
+  )
+
+/** Gives whether it left nothing. */
+export const takeUpJournal = Effect.fnUntraced(function* (folder: string) {
+  const listed = (kind: EntryKind) => onDisk(() => entryPaths(folder, kind))
+  const acts = yield* Effect.forEach(yield* listed("acts"), (path) => takeUpEntry(path, takeUpActs(path)))
+  const listings = yield* Effect.forEach(yield* listed("listings"), (path) => takeUpEntry(path, takeUpListings(path)))
+  return [...acts, ...listings].every(Boolean)
 })
 
-export const takeUpJournal = (folder: string) =>
-  Effect.andThen(takeUpAll(folder, "acts", takeUpActs), takeUpAll(folder, "listings", takeUpListings))
+export const hasJournalledActs = ({ databaseUrl, dataDir }: Settings): Effect.Effect<boolean, Unavailable> =>
+  onDisk(() => databaseUrl === undefined && entryPaths(layoutOf(dataDir).journal, "acts").length > 0)
 
 const lookEveryMillis = 200
 
@@ -84,13 +95,11 @@ export const journalLayer = ({ databaseUrl, dataDir }: Settings) =>
     Effect.gen(function* () {
       if (databaseUrl !== undefined) return
       const folder = layoutOf(dataDir).journal
-      yield* takeUpJournal(folder)
-      yield* forgetOldEntries
+      if (yield* takeUpJournal(folder)) yield* forgetOldEntries
       yield* onDisk(() => removeAbandonedDrafts(folder))
       yield* takeUpJournal(folder).pipe(
-        Effect.catchCause((cause) =>
-          Effect.andThen(Effect.logWarning("Could not take up the journal", cause), Effect.sleep("10 seconds")),
-        ),
+        Effect.orElseSucceed(() => false),
+        Effect.flatMap((isEmpty) => (isEmpty ? Effect.void : Effect.sleep("10 seconds"))),
         Effect.delay(lookEveryMillis),
         Effect.forever,
         Effect.forkScoped,
