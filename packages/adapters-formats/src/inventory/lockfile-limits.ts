@@ -22,6 +22,9 @@ export const describeCause = (cause: Cause): string =>
 
 export const opensAsJson = (text: string): boolean => /^\s*(\{|\[\s*[{\]"])/.test(text)
 
+export const opensAsBom = (text: string): boolean =>
+  /^\s*</.test(text) && /<(\w+:)?bom\s[^<>]*cyclonedx\.org\/schema\/bom/.test(text.slice(0, 8192))
+
 export const hasMoreEntries = (text: string, most: number, reader: Reader | undefined): boolean => {
   if (reader?.entryMark === undefined) return false
   const each = new RegExp(reader.entryMark, "gm")
@@ -43,8 +46,9 @@ const lineExcess = (text: string, longest: number): string | undefined => {
 
 /** Says which limit a file exceeds, as far as that shows without parsing it, since no parser can be stopped halfway. */
 export const excessOf = (text: string, mostEntries: number, named: Reader | undefined): Cause | undefined => {
+  const longestLine = opensAsBom(text) ? maxLockfileBytes : maxLineLength
   const cause = (): Cause => ({ mostEntries })
-  if (!opensAsJson(text)) return hasMoreEntries(text, mostEntries, named) ? cause() : lineExcess(text, maxLineLength)
+  if (!opensAsJson(text)) return hasMoreEntries(text, mostEntries, named) ? cause() : lineExcess(text, longestLine)
   const members = { most: mostEntries, except: mayBeLonger, cause }
   return jsonExcess(text, { ...fileJsonLimits, members }) ?? lineExcess(text, maxLockfileBytes)
 }

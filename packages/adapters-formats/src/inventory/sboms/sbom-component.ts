@@ -1,10 +1,10 @@
 import { npmReleaseAt } from "@glacis/domain/packages/download-address"
 import { packageOfPurl, parsePurl } from "@glacis/domain/packages/purl"
 import { withoutPlatform } from "@glacis/domain/packages/versions/rubygems"
-import { Result } from "effect"
+import { Record as Records, Result } from "effect"
 import { servedEntry } from "../addresses.ts"
 import { isAddress, npmEntries } from "../npm-specifier.ts"
-import { type Entry, local, release, unreadable } from "../reader.ts"
+import { type Entry, type GraphNode, type Link, local, placed, release, unreadable, withoutSecrets } from "../reader.ts"
 
 type Text = string | null | undefined
 
@@ -20,6 +20,16 @@ export interface Component {
   readonly isRoot: boolean
   /** It is marked as never published. */
   readonly isPrivate?: boolean
+  /** It is marked as one of the projects that the SBOM describes. */
+  readonly isProject?: boolean
+  readonly node: GraphNode
+}
+
+/** One component needs another. Both are named by their ids. */
+export interface Relation {
+  readonly from: string
+  readonly to: string
+  readonly dev?: boolean | undefined
 }
 
 /** What generators write for the project's own code: Go's main module, and a Yarn workspace. */
@@ -82,10 +92,48 @@ const entriesOfRoot = (root: Component, hasParts: boolean): ReadonlyArray<Entry>
       : { kind: "local", name: root.name ?? "the root", reason: "is the project that the SBOM describes" },
   )
 
-export const componentEntries = (components: ReadonlyArray<Component>): ReadonlyArray<Entry> => {
+const qualifiersOf = ({ purl }: Component): GraphNode["qualifiers"] => {
+  const qualifiers = purl?.includes("?") ? Result.getOrUndefined(parsePurl(purl))?.qualifiers : undefined
+  // A qualifier may be an address with a token in it.
+  return qualifiers && Records.map(qualifiers, (value) => (value.includes("//") ? withoutSecrets(value) : value))
+}
+
+/** Beside the root: what is marked as a project, the project's own code, and a lockfile as Trivy lists it. */
+const isWorkspace = ({ isProject, type }: Component, entries: ReadonlyArray<Entry>, links: ReadonlyArray<Link>) =>
+  isProject ||
+  (links.length > 0 && (entries[0] ? entries[0].kind === "local" : /^(application|source)$/i.test(type ?? "")))
+
+export const componentEntries = (
+  components: ReadonlyArray<Component>,
+  relations: ReadonlyArray<Relation>,
+): ReadonlyArray<Entry> => {
   // Some SPDX generators mark every package as described by the document. Then none of them is the root.
   const hasOneRoot = components.filter(({ isRoot }) => isRoot).length === 1
-  return components.flatMap((component) =>
-    component.isRoot && hasOneRoot ? entriesOfRoot(component, components.length > 1) : entriesOfPart(component),
-  )
+  const needs = new Map<string | undefined, Array<Link>>()
+  for (const { from, to, dev } of relations) {
+    const links = needs.get(from) ?? []
+    links.push({ id: to, dev })
+    needs.set(from, links)
+  }
+  const projects: Array<Entry> = []
+  const listed = components.flatMap((component) => {
+    const { name, version, node, isProject } = component
+    const isRoot = component.isRoot && hasOneRoot
+    const entries = isRoot
+      ? entriesOfRoot(component, components.length > 1)
+      : isProject && !component.purl
+        ? []
+        : entriesOfPart(component)
+    // Of several components with one id, the first has the edges, or they would multiply.
+    const links = needs.get(node.id) ?? []
+    needs.delete(node.id)
+    const own = { ...node, qualifiers: qualifiersOf(component) }
+    if (!isRoot && !isWorkspace(component, entries, links)) return placed({ ...own, dependencies: links }, ...entries)
+    // An SBOM need not tell development from production, so a project's plain edge says neither.
+    const dependencies = links.map((link) => ({ ...link, dev: link.dev ?? null }))
+    const project = { name: name ?? "", version: version ?? undefined, node: { ...own, dependencies } }
+    projects[isRoot ? "unshift" : "push"]({ kind: "project", ...project })
+    return entries.flatMap((entry) => (entry.kind === "local" ? entry : placed({ ...own, id: undefined }, entry)))
+  })
+  return [...projects, ...listed]
 }
