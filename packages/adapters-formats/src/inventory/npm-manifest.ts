@@ -2,7 +2,7 @@ import { posix } from "node:path"
 import { Predicate, Result } from "effect"
 import { FAILSAFE_SCHEMA, load } from "js-yaml"
 import { refuseSwollen } from "./lockfiles/yaml-aliases.ts"
-import { tableAt, textAt, textsAt } from "./manifests/document.ts"
+import { textsAt } from "./manifests/document.ts"
 import { isInWorkspace } from "./manifests/workspace-patterns.ts"
 import { workspacePatternsIn } from "./npm-project.ts"
 import { isAddress, isLocalSource } from "./npm-specifier.ts"
@@ -21,21 +21,25 @@ export const parseYaml = (text: string): unknown => refuseSwollen(load(text, { s
 export const manifestBeside = ({ companion }: Content): Document | undefined =>
   documentIn(companion("package.json"), JSON.parse)
 
-const sections = [
+const sections = new Set([
   ...["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"],
   ...["overrides", "resolutions", "packageExtensions", "catalog", "catalogs", "workspaces", "pnpm", "specifiers"],
-]
+])
 
 /** The repositories, URLs and paths that a manifest, or a lockfile's copy of one, asks for. */
 export const addressesIn = (manifest: unknown): ReadonlyArray<string> => {
-  const values = tableAt(manifest).flatMap(([key, value]) => (sections.includes(key) ? [value] : []))
+  if (!Predicate.isObject(manifest)) return []
+  const values: Array<unknown> = []
+  for (const key in manifest) if (sections.has(key)) values.push(manifest[key])
+  const addresses: Array<string> = []
   for (const value of values) {
+    if (typeof value === "string" && isAddress(value)) addresses.push(value)
+    if (!Predicate.isObject(value)) continue
     // Beside its specifier, pnpm's copy has the version that it resolved to.
-    const specifier = textAt(value, "specifier")
-    if (specifier !== undefined) values.push(specifier)
-    else for (const [, inner] of tableAt(value)) values.push(inner)
+    if (typeof value.specifier === "string") values.push(value.specifier)
+    else for (const key in value) values.push(value[key])
   }
-  return values.filter(Predicate.isString).filter(isAddress)
+  return addresses
 }
 
 export interface NpmProject {

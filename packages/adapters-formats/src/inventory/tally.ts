@@ -11,7 +11,14 @@ export interface TalliedInventory extends Inventory {
   readonly downloads: ReadonlyArray<PackageRef & Download & { readonly file: string }>
 }
 
-const canBeEvaluated = Schema.is(PackageInput)
+const fitsSchema = Schema.is(PackageInput)
+
+/** Nearly every name and version is short and in ASCII, which is far quicker to see than to ask the schema. */
+const plain = /^[!-~]{1,64}$/
+
+const canBeEvaluated = (ref: PackageRef & { readonly registry?: string | undefined }): boolean =>
+  (ref.registry === undefined && plain.test(ref.ecosystem) && plain.test(ref.name) && plain.test(ref.version)) ||
+  fitsSchema(ref)
 
 type Listing = Pick<UncheckedEntry, "name" | "reason"> &
   Partial<Pick<UncheckedEntry, "gap" | "ecosystem" | "version" | "remedy">>
@@ -46,7 +53,7 @@ export class Tally {
   add(file: string, entry: ListedEntry): void {
     if (entry.kind === "package" && canBeEvaluated(entry)) {
       const { ecosystem, name, version, notes = [], downloads = [] } = entry
-      const key = JSON.stringify([ecosystem, name, version])
+      const key = `${ecosystem}\0${name}\0${version}`
       const found = this.#packages.get(key) ?? { ecosystem, name, version, files: new Set<string>() }
       found.files.add(file)
       for (const note of notes) found.notes = (found.notes ?? new Set()).add(note)

@@ -1,85 +1,33 @@
-import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { npmReleaseAt } from "@glacis/domain/packages/download-address"
-import { Predicate, Schema } from "effect"
+import { Predicate } from "effect"
+import { tableAt, valueAt } from "../manifests/document.ts"
 import { addressesIn } from "../npm-manifest.ts"
 import { packageJsonPath } from "../npm-project.ts"
 import { isAddress, npmEntries, splitSpecifier } from "../npm-specifier.ts"
 import { type IsWanted, wantedSources } from "../npm-wanted-sources.ts"
-import { type Entry, local, placed, type Reader } from "../reader.ts"
-import {
-  graphOfFolders,
-  graphOfTree,
-  installFolder,
-  type LockGraph,
-  nestedPath,
-  projectFoldersIn,
-} from "./package-lock-graph.ts"
+import { type Content, type Entry, local, placed, type Reader } from "../reader.ts"
+import { type Folder, foldersIn } from "./package-lock-folders.ts"
+import { graphOfListed, graphOfTree, nodeOf, projectFoldersIn } from "./package-lock-graph.ts"
 
-const Anything = Schema.optional(Schema.Unknown)
-
-const Node = Schema.Struct({
-  name: maybe(Schema.String),
-  version: maybe(Schema.String),
-  resolved: Anything,
-  integrity: maybe(Schema.String),
-  from: maybe(Schema.String),
-  link: maybe(Schema.Boolean),
-  dependencies: maybeMap(Schema.Unknown),
-  devDependencies: Anything,
-  optionalDependencies: Anything,
-  peerDependencies: Anything,
-  requires: Anything,
-})
-type Node = typeof Node.Type
-
-const decodeLockfile = Schema.decodeUnknownSync(
-  Schema.Struct({ packages: maybeMap(Node), dependencies: maybeMap(Schema.Unknown) }),
-)
-const decodeNode = Schema.decodeUnknownSync(Node)
-
-const addressOf = ({ resolved }: Node): string | undefined => (Predicate.isString(resolved) ? resolved : undefined)
-
-const toEntries = (name: string, node: Node, isAskedByAddress: boolean, isWanted: IsWanted): ReadonlyArray<Entry> =>
-  node.link
-    ? [local(name)]
-    : npmEntries(
-        {
-          name,
-          version: node.version ?? "",
-          address: addressOf(node),
-          integrity: node.integrity ?? undefined,
-          isAskedByAddress,
-        },
-        isWanted,
-      )
-
-/** Versions 2 and 3 list folders. */
-const readFolders = (
-  folders: ReadonlyArray<[string, Node]>,
+const toEntries = (
+  name: string,
+  folder: Folder,
+  isAskedByAddress: boolean,
   isWanted: IsWanted,
-  { nodes }: LockGraph,
 ): ReadonlyArray<Entry> => {
-  const asked = new Set(folders.flatMap(([, node]) => addressesIn(node)))
-  return folders.flatMap(([path, node]) =>
-    // The other paths are the root and its workspaces, which their links already list.
-    installFolder.test(path)
-      ? placed(
-          nodes.get(path),
-          ...toEntries(node.name ?? path.replace(installFolder, ""), node, asked.has(addressOf(node) ?? ""), isWanted),
-        )
-      : [],
-  )
+  const { version = "", resolved: address, integrity } = folder
+  return folder.isLink ? [local(name)] : npmEntries({ name, version, address, integrity, isAskedByAddress }, isWanted)
 }
 
 /** The dependencies that have no entry. `npm install` would resolve these anew, to versions that nobody has judged. */
-const lackingEntries = (folders: ReadonlyArray<[string, Node]>): ReadonlyArray<Entry> => {
-  const byPath = new Map(folders)
-  const root = byPath.get("")
-  const named = [root?.dependencies, root?.devDependencies].filter(Predicate.isObject).flatMap(Object.keys)
-  const optional = Predicate.isObject(root?.optionalDependencies) ? root.optionalDependencies : {}
-  return named
-    .filter((name) => !byPath.has(`node_modules/${name}`) && !Object.hasOwn(optional, name))
-    .map((name) => ({
+const lackingEntries = (byPath: ReadonlyMap<string, Folder>): ReadonlyArray<Entry> => {
+  const root = byPath.get("")?.fields
+  return [...tableAt(root, "dependencies"), ...tableAt(root, "devDependencies")]
+    .filter(
+      ([name]) =>
+        !byPath.has(`node_modules/${name}`) && !Object.hasOwn(Object(valueAt(root, "optionalDependencies")), name),
+    )
+    .map(([name]) => ({
       kind: "unchecked",
       name,
       reason: "is named as a dependency, but has no entry",
@@ -87,40 +35,33 @@ const lackingEntries = (folders: ReadonlyArray<[string, Node]>): ReadonlyArray<E
     }))
 }
 
-type Branch = readonly [name: string, node: Node, path: string]
-
-/** Version 1 is a tree. */
-const flatten = (top: ReadonlyArray<[string, unknown]>): ReadonlyArray<Branch> => {
-  const pending = top.map(([name, raw]) => ({ name, raw, parent: "" }))
-  const nodes: Array<Branch> = []
-  for (const { name, raw, parent } of pending) {
-    const [node, path] = [decodeNode(raw), nestedPath(parent, name)]
-    nodes.push([name, node, path])
-    for (const [name, raw] of entriesOf(node.dependencies)) pending.push({ name, raw, parent: path })
-  }
-  return nodes
-}
-
 /**
  * Whether the entry was requested by address. That shows in `version` or, in the oldest files, in `from`, where a
  * registry's own tarball must not count.
  */
-const isAskedInTree = (name: string, node: Node): boolean => {
-  const from = node.from?.startsWith(`${name}@`) ? splitSpecifier(node.from)[1] : (node.from ?? "")
-  return isAddress(node.version ?? "") || (isAddress(from) && npmReleaseAt(addressOf(node) ?? from) === undefined)
+const isAskedInTree = ({ alias, from: written = "", version = "", resolved }: Folder): boolean => {
+  const from = written.startsWith(`${alias}@`) ? splitSpecifier(written)[1] : written
+  return isAddress(version) || (isAddress(from) && npmReleaseAt(resolved ?? from) === undefined)
 }
+
+const entriesInTree = (folder: Folder, isWanted: IsWanted): ReadonlyArray<Entry> =>
+  toEntries(folder.alias ?? "", folder, isAskedInTree(folder), isWanted)
 
 /**
  * The tree has no copy of package.json, so a top-level entry that no package requires is taken as the project's own
  * dependency.
  */
-const addressesAtTop = (top: ReadonlyArray<Branch>, all: typeof top): ReadonlyArray<string> => {
-  const required = new Set(
-    all.flatMap(([, { requires }]) => (Predicate.isObject(requires) ? Object.keys(requires) : [])),
-  )
-  return top
-    .filter(([name, node]) => !required.has(name) && isAskedInTree(name, node))
-    .map(([, node]) => addressOf(node) ?? node.version ?? "")
+const addressesAtTop = (tree: ReadonlyArray<Folder>): ReadonlyArray<string> => {
+  const required = new Set(tree.flatMap(({ fields }) => tableAt(fields, "requires").map(([name]) => name)))
+  return tree
+    .filter((folder) => folder.owner === "" && !required.has(folder.alias ?? "") && isAskedInTree(folder))
+    .map(({ resolved, version }) => resolved ?? version ?? "")
+}
+
+const readTree = (tree: ReadonlyArray<Folder>, content: Content): ReadonlyArray<Entry> => {
+  const isWanted = wantedSources(content, () => addressesAtTop(tree))
+  const { projects, nodeAt } = graphOfTree(tree, content)
+  return projects.concat(tree.flatMap((folder) => placed(nodeAt(folder), ...entriesInTree(folder, isWanted))))
 }
 
 const releaseOf = (entry: Entry): string | undefined => {
@@ -128,24 +69,47 @@ const releaseOf = (entry: Entry): string | undefined => {
   return entry.kind === "unchecked" && entry.gap === "unknown_address" ? entry.name : undefined
 }
 
+const isSamePin = (a: Folder, b: Folder | undefined): boolean =>
+  b !== undefined &&
+  !b.isLink &&
+  (b.name ?? b.alias) === a.alias &&
+  a.version === b.version &&
+  a.resolved === b.resolved
+
 /** Version 2 holds both forms, and npm 6 installs from the tree, so what only the tree has counts too. */
-function* withTree(
-  listed: ReadonlyArray<Entry>,
-  tree: ReadonlyArray<{ readonly path: string; readonly entries: ReadonlyArray<Entry> }>,
-  readGraph: () => LockGraph,
-): Generator<Entry> {
-  yield* listed
-  const known = new Set(listed.map(releaseOf))
-  let graph: LockGraph | undefined
-  for (const { path, entries } of tree) {
-    for (const entry of entries) {
-      const release = releaseOf(entry)
-      if (release === undefined || known.has(release)) continue
-      graph ??= readGraph()
-      const { line, dev } = graph.nodes.get(path) ?? {}
-      yield* placed({ line, dev }, entry)
-    }
-  }
+const onlyInTree = (differing: ReadonlyArray<Folder>, listed: ReadonlyArray<Entry>, isWanted: IsWanted) => {
+  const known = new Set(differing.length === 0 ? [] : listed.map(releaseOf))
+  const isNew = (entry: Entry): boolean => releaseOf(entry) !== undefined && !known.has(releaseOf(entry))
+  return differing.flatMap((folder) =>
+    entriesInTree(folder, isWanted)
+      .filter(isNew)
+      .flatMap((entry) => placed(nodeOf(folder), entry)),
+  )
+}
+
+/** Versions 2 and 3 list folders. Those outside node_modules are the projects, and folders that a link lists. */
+const readListed = (
+  listed: ReadonlyArray<Folder>,
+  tree: ReadonlyArray<Folder>,
+  content: Content,
+): ReadonlyArray<Entry> => {
+  const byPath = new Map<string, Folder>()
+  for (const folder of listed) byPath.set(folder.path, folder)
+  const isWanted = wantedSources(content, () =>
+    listed.flatMap(({ alias, fields }) => (alias === undefined ? addressesIn(fields) : [])),
+  )
+  const asked = new Set(listed.flatMap(({ fields }) => addressesIn(fields)))
+  const { projects, nodeAt } = graphOfListed(byPath, content)
+  const entries = listed.flatMap((folder) =>
+    folder.alias === undefined
+      ? []
+      : placed(
+          nodeAt(folder),
+          ...toEntries(folder.name ?? folder.alias, folder, asked.has(folder.resolved ?? ""), isWanted),
+        ),
+  )
+  const differing = tree.filter((folder) => !isSamePin(folder, byPath.get(folder.path)))
+  return projects.concat(entries, lackingEntries(byPath), onlyInTree(differing, entries, isWanted))
 }
 
 /** Before npm 5, a shrinkwrap had no `lockfileVersion`. */
@@ -162,25 +126,7 @@ export const packageLock: Reader = {
     (Predicate.hasProperty(json, "lockfileVersion") && !("workspaces" in json)) || isOldShrinkwrap(json),
   companions: ({ json }) => projectFoldersIn(json).map(packageJsonPath),
   read: (content) => {
-    const { packages, dependencies } = decodeLockfile(content.json)
-    const folders = entriesOf(packages)
-    const top = entriesOf(dependencies)
-    const nodes = flatten(top)
-    const isWanted = wantedSources(content, () =>
-      folders.length > 0
-        ? folders.flatMap(([path, node]) => (installFolder.test(path) ? [] : addressesIn(node)))
-        : addressesAtTop(nodes.slice(0, top.length), nodes),
-    )
-    const tree = nodes.map(([name, node, path]) => ({
-      path,
-      entries: toEntries(name, node, isAskedInTree(name, node), isWanted),
-    }))
-    if (folders.length === 0) {
-      const graph = graphOfTree(content)
-      return [...graph.projects, ...tree.flatMap(({ path, entries }) => placed(graph.nodes.get(path), ...entries))]
-    }
-    const graph = graphOfFolders(content)
-    const listed = [...graph.projects, ...readFolders(folders, isWanted, graph), ...lackingEntries(folders)]
-    return withTree(listed, tree, () => graphOfTree(content))
+    const { listed, tree } = foldersIn(content)
+    return listed.length > 0 ? readListed(listed, tree, content) : readTree(tree, content)
   },
 }

@@ -95,7 +95,9 @@ const entriesOfRoot = (root: Component, hasParts: boolean): ReadonlyArray<Entry>
 const qualifiersOf = ({ purl }: Component): GraphNode["qualifiers"] => {
   const qualifiers = purl?.includes("?") ? Result.getOrUndefined(parsePurl(purl))?.qualifiers : undefined
   // A qualifier may be an address with a token in it.
-  return qualifiers ? Records.map(qualifiers, (value) => (value.includes("//") ? withoutSecrets(value) : value)) : undefined
+  return qualifiers
+    ? Records.map(qualifiers, (value) => (value.includes("//") ? withoutSecrets(value) : value))
+    : undefined
 }
 
 /** Beside the root: what is marked as a project, the project's own code, and a lockfile as Trivy lists it. */

@@ -77,7 +77,8 @@ const bringersOf = (components: Components, directs: ReadonlyArray<number>): Rea
     lastWalk[direct] = direct
     const pending = [direct]
     for (let index = pending.pop(); index !== undefined; index = pending.pop()) {
-      const [list, component] = [lists[index], components[index]]
+      const list = lists[index]
+      const component = components[index]
       if (list === undefined || component === undefined || component.kind === "project") continue
       if (list.length >= maxVia) {
         if (index === direct) list[maxVia - 1] = direct
