@@ -14,6 +14,13 @@ const formats = [
   ["packages.lock.json", '{"version":1,"dependencies":{"net8.0":{', '"a#":{"resolved":"1.0"},\n', '"b":{}}}}'],
   ["bom.json", '{"bomFormat":"CycloneDX","components":[', '{"purl":"pkg:npm/a#@1.0.0"},\n', "{}]}"],
   ["spdx.json", '{"spdxVersion":"SPDX-2.3","packages":[', '{"name":"a#","versionInfo":"1"},\n', "{}]}"],
+  [
+    "bom.xml",
+    '<bom xmlns="http://cyclonedx.org/schema/bom/1.6"><components>',
+    "<component><purl>pkg:npm/a#@1.0.0</purl></component>",
+    "</components></bom>",
+  ],
+  ["app.spdx", "SPDXVersion: SPDX-2.3\n", "PackageName: a#\nPackageVersion: 1\n", ""],
   ["pnpm-lock.yaml", "lockfileVersion: '9.0'\npackages:\n", "  a#@1.0.0:\n    resolution: {integrity: x}\n", ""],
   ["yarn.lock", "# yarn lockfile v1\n", 'a#@1:\n  version "1.0.0"\n\n', ""],
   ["yarn.lock", "__metadata:\n  version: 8\n", '"a#@npm:1":\n  version: 1.0.0\n  resolution: "a#@npm:1.0.0"\n', ""],

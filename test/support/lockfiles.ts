@@ -366,6 +366,36 @@ export const samples = [
     ["root 1.0.0", "unchecked a", "c 2.0.0"],
   ],
   [
+    "bom.xml",
+    lines(
+      '<?xml version="1.0"?>',
+      '<bom xmlns="http://cyclonedx.org/schema/bom/1.6"><components>',
+      '  <component type="library" bom-ref="a"><name>a</name><purl>pkg:npm/a@1.0.0?x=1&amp;y=2</purl>',
+      "    <pedigree><ancestors><component><purl>pkg:npm/old@0.1.0</purl></component></ancestors></pedigree>",
+      "    <components><component><purl><![CDATA[pkg:pypi/b@2.0]]></purl></component></components>",
+      "  </component>",
+      "  <component><name>blob</name></component>",
+      '</components><dependencies><dependency ref="a"><dependency ref="b"/></dependency></dependencies></bom>',
+    ),
+    ["a 1.0.0", "unchecked blob", "b 2.0"],
+  ],
+  [
+    "app.spdx",
+    lines(
+      "SPDXVersion: SPDX-2.3",
+      "## Packages",
+      "PackageName: a",
+      "SPDXID: SPDXRef-a",
+      "PackageCopyrightText: <text>Its authors",
+      "PackageName: quoted</text>",
+      "ExternalRef: SECURITY cpe23Type cpe:2.3:a:a:a:1.0:*:*:*:*:*:*:*",
+      "ExternalRef: PACKAGE-MANAGER purl pkg:gem/a@1.0",
+      "PackageName: blob",
+      "Relationship: SPDXRef-a DEPENDS_ON NONE",
+    ),
+    ["a 1.0", "unchecked blob"],
+  ],
+  [
     "app.spdx.json",
     json({
       spdxVersion: "SPDX-2.3",

@@ -170,10 +170,10 @@ export const manifests = [
     stale,
   },
   {
-    path: "bom.xml",
-    text: '<bom xmlns="http://cyclonedx.org/schema/bom/1.6"/>',
+    path: "app.spdx.yaml",
+    text: "referenceLocator: pkg:npm/lib@1.5.0",
     remedy: "JSON",
-    covered: ["bom.json", sbom("pkg:npm/lib@1.5.0")],
+    covered: ["app.spdx.json", sbom("pkg:npm/lib@1.5.0")],
   },
   { path: "Gopkg.lock", text: lines("[[projects]]", 'name = "example.com/lib"'), remedy: "go mod init" },
   { path: "build.sbt", text: 'libraryDependencies += "org.acme" %% "lib" % "1.5.0"', remedy: "cdxgen" },

@@ -49,9 +49,13 @@ const chooseReader = (path: string, content: Content, fallback: Reader | undefin
   readers.find(({ paths }) => paths.test(path)) ??
   fallback
 
+/** Looking from each line's end is quick, and a file that a tool wrote has nothing to mend. */
+const hasPlainLineEnds = (text: string): boolean =>
+  !text.includes("\r") && !/\n(?<=[^\S\n]\n)/.test(text) && !/[^\S\n]/.test(text.slice(-1))
+
 /** The look-behind keeps a long run of blanks from being searched once for each of them. */
 const withPlainLineEnds = (text: string): string =>
-  text.replace(/\r\n?/g, "\n").replace(/(?<![^\S\n])[^\S\n]+(?=\n|$)/g, "")
+  hasPlainLineEnds(text) ? text : text.replace(/\r\n?/g, "\n").replace(/(?<![^\S\n])[^\S\n]+(?=\n|$)/g, "")
 
 const refusal = (path: string, cause: Cause, kind: UnreadableFile["kind"] = "broken") =>
   new UnreadableFile({ detail: `${path} ${describeCause(cause)}`, hasTooManyEntries: typeof cause !== "string", kind })
@@ -138,7 +142,7 @@ const openLockfile = (
   return hasMoreEntries(text, mostEntries, reader) ? refuse({ mostEntries }) : Result.succeed({ reader, content })
 }
 
-const isListed = (entry: Entry): entry is ListedEntry => entry.kind !== "project" && entry.kind !== "group"
+const isListed = (entry: Entry): entry is ListedEntry => entry.kind !== "project"
 
 export const toLockfile = (path: string, { format, text, entries }: Listing): Lockfile => ({
   format,
@@ -154,7 +158,7 @@ const readEntries = (
 ): Result.Result<Lockfile, UnreadableFile> => {
   const refuse = (cause: Cause) => Result.fail(refusal(path, cause))
   const { text } = content
-  // The listed entries and the others, such as projects, may each be as many as the limit.
+  // The listed entries and the projects may each be as many as the limit.
   const all = Result.try(() => [...Iterable.take(reader.read(content), 2 * mostEntries + 1)])
   if (Result.isFailure(all)) return refuse(`is cut short or is no valid ${reader.format}: ${messageOf(all.failure)}`)
   const entries = all.success.filter(isListed)

@@ -41,12 +41,6 @@ export interface ProjectEntry extends Placed {
   readonly manifest?: string | undefined
 }
 
-/** Neither a project nor a package, but paths lead through it, as through a file in an SBOM. It is never listed. */
-export interface GroupEntry extends Placed {
-  readonly kind: "group"
-  readonly name: string
-}
-
 export interface PackageEntry extends PackageRef, Placed {
   readonly kind: "package"
   readonly notes?: ReadonlyArray<string>
@@ -81,7 +75,7 @@ export type ListedEntry =
   | { readonly kind: "dangling"; readonly name: string }
   | { readonly kind: "include"; readonly path: string }
 
-export type Entry = ListedEntry | ProjectEntry | GroupEntry
+export type Entry = ListedEntry | ProjectEntry
 
 /**
  * The files near the one being read. Ask only when the answer matters: on the first pass the answer is empty, and the

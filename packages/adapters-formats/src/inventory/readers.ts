@@ -23,7 +23,9 @@ import { uvLock } from "./lockfiles/uv-lock.reader.ts"
 import { yarnLock } from "./lockfiles/yarn-lock.reader.ts"
 import type { Reader } from "./reader.ts"
 import { cyclonedx } from "./sboms/cyclonedx.reader.ts"
+import { cyclonedxXml } from "./sboms/cyclonedx-xml.reader.ts"
 import { spdx } from "./sboms/spdx.reader.ts"
+import { spdxTagValue } from "./sboms/spdx-tag-value.reader.ts"
 
 export const jsonReaders: ReadonlyArray<Reader> = [
   cyclonedx,
@@ -41,6 +43,8 @@ export const jsonReaders: ReadonlyArray<Reader> = [
 /** The first to recognise a file reads it, so formats with a sure marker come before those without. */
 export const readers: ReadonlyArray<Reader> = [
   ...jsonReaders,
+  cyclonedxXml,
+  spdxTagValue,
   bunLock,
   pnpmLock,
   yarnLock,

@@ -36,7 +36,7 @@ export interface Survey {
   readonly isExcluded?: (path: string) => boolean
 }
 
-const convertSbom = "Write it as CycloneDX JSON or SPDX 2 JSON."
+const convertSbom = "Write it as CycloneDX in JSON or XML, or as SPDX 2 in JSON or tag-value."
 
 const among =
   (files: ReadonlyArray<InputFile>): ListFiles =>

@@ -28,15 +28,6 @@ export const lockCommands: ReadonlyMap<string, string> = new Map(
   }),
 )
 
-const otherSbom = (paths: RegExp, sign: RegExp, remedy: string): ManifestKind => ({
-  paths,
-  lockedBy: [],
-  twin: (path) => `${path.replace(/\.(xml|ya?ml|rdf)$/i, "")}.json`,
-  isUnknownFormat: true,
-  remedy,
-  read: declaresIf(sign),
-})
-
 const withoutFeed = (registry: string, names: RegExp, sign: RegExp): ManifestKind => ({
   paths: new RegExp(`(^|/)(${names.source})$`, "i"),
   lockedBy: [],
@@ -65,16 +56,14 @@ const kinds: ReadonlyArray<ManifestKind> = [
     remedy: run("go mod init && go mod tidy"),
     read: declaresIf(/\[\[(projects|constraint)\]\]|^- (name|package):|"Deps"/m),
   },
-  otherSbom(
-    /((^|[/._-])s?bom|\.cdx|cyclonedx)\.xml$/i,
-    /cyclonedx\.org\/schema\/bom/,
-    "Save it as JSON under the same name, as with `cyclonedx convert --input-file bom.xml --output-file bom.json`.",
-  ),
-  otherSbom(
-    /\.spdx(\.(xml|ya?ml|rdf))?$/i,
-    /\bpkg:[a-z]+\//,
-    "Save it as JSON under the same name, as with `pyspdxtools -i app.spdx -o app.spdx.json`.",
-  ),
+  {
+    paths: /\.spdx\.(xml|ya?ml|rdf)$/i,
+    lockedBy: [],
+    twin: (path) => path.replace(/\w+$/, "json"),
+    isUnknownFormat: true,
+    remedy: "Save it as JSON under the same name, as with `pyspdxtools -i app.spdx.yaml -o app.spdx.json`.",
+    read: declaresIf(/\bpkg:[a-z]+\//),
+  },
   {
     paths: /(^|\/)(rebar\.(lock|config)|gleam\.toml)$/i,
     ecosystem: "Hex",

@@ -3,7 +3,9 @@ import { type Ecosystem, findEcosystem, normaliseName } from "@glacis/domain/pac
 import { projectAssets } from "../lockfiles/project-assets.reader.ts"
 import type { Lockfile } from "../read-lockfile.ts"
 import { cyclonedx } from "../sboms/cyclonedx.reader.ts"
+import { cyclonedxXml } from "../sboms/cyclonedx-xml.reader.ts"
 import { spdx } from "../sboms/spdx.reader.ts"
+import { spdxTagValue } from "../sboms/spdx-tag-value.reader.ts"
 import { captures } from "./manifest.ts"
 import { npmNamesIn } from "./npm.ts"
 
@@ -25,7 +27,7 @@ const outputFolder =
 export const projectFolderOf = (absolutePath: string): string =>
   posix.dirname(absolutePath).replace(outputFolder, "") || "/"
 
-const sbomReaders = [cyclonedx, spdx]
+const sbomReaders = [cyclonedx, cyclonedxXml, spdx, spdxTagValue]
 
 export const isSbom = (lockfile: Lockfile): boolean => sbomReaders.some(({ format }) => format === lockfile.format)
 

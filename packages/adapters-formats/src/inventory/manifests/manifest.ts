@@ -97,6 +97,8 @@ export const exactly = (ecosystem: Ecosystem, wanted: string | undefined): Accep
 export const inSemverRange =
   (range: string): Accepts =>
   (version) => {
+    // Most ranges start at the locked version, and parsing them all would cost a scan several milliseconds.
+    if (range === `^${version}` || range === `~${version}` || range === version) return true
     try {
       return range.length > maxVersionLength || new Range(range, { loose: true, includePrerelease: true }).test(version)
     } catch {

@@ -39,7 +39,7 @@ export interface Attributes {
 export interface Component extends Attributes {
   /**
    * A project is the root or one of its workspaces, and what it asks for is direct. "other" gets no verdict, but
-   * paths lead through it: a dependency from git or a folder, or a group in an SBOM.
+   * paths lead through it: a dependency from git or a folder.
    */
   readonly kind: "project" | "package" | "other"
   readonly ecosystem?: string | undefined
