@@ -57,10 +57,14 @@ it.each([
   ["composer.json", json({ require: { php: ">=8", "ext-json": "*" } })],
   ["build.gradle", lines("dependencies {", "  implementation project(':core')", "  // api 'a:b:1'", "}")],
   ["App.csproj", '<Project><ItemGroup><ProjectReference Include="../Core/Core.csproj" /></ItemGroup></Project>'],
-  ["hardware/bom.xml", "<bom><part ref='R1'/></bom>"],
   ["environment.yml", "name: staging\nreplicas: 2\n"],
 ])("%s that declares nothing is not even listed", (path, text) => {
   expect(surveyOf({ [path]: text })).toMatchObject({ unchecked: [], broken: [] })
+})
+
+it("lists a bill of materials for hardware, which fails nothing", () => {
+  const { unchecked, broken } = surveyOf({ "hardware/bom.xml": "<bom><part ref='R1'/></bom>" })
+  expect([unchecked.map(({ file, gap }) => [file, gap]), broken]).toEqual([[["hardware/bom.xml", undefined]], []])
 })
 
 describe("a workspace's lockfile", () => {
