@@ -9,9 +9,6 @@ import { namesIn, type Renewal, type Renewer } from "./renewal.ts"
 /** Also for the package manager that prepares a dependency from git. */
 const withoutScripts = { npm_config_ignore_scripts: "true", YARN_ENABLE_SCRIPTS: "0", YARN_IGNORE_SCRIPTS: undefined }
 
-const refreshedIn = ({ changes }: Renewal): ReadonlyArray<string> =>
-  namesIn(changes.filter(({ kind }) => kind === "refresh"))
-
 export const npm: Renewer = {
   program: "npm",
   *commands(renewal) {
@@ -30,15 +27,12 @@ export const pnpm: Renewer = {
     const needsHooks = /^pnpmfileChecksum:/m.test(renewal.readLockfile())
     const hasHooks = ["cjs", "mjs"].some((ending) => existsSync(join(renewal.folder, `.pnpmfile.${ending}`)))
     const flags = ["--lockfile-only", "--ignore-scripts", ...(hasHooks && !needsHooks ? ["--ignore-pnpmfile"] : [])]
-    const refreshed = refreshedIn(renewal)
-    if (renewal.changes.some(({ kind }) => kind !== "refresh"))
-      yield { command: ["pnpm", "install", "--no-frozen-lockfile", ...flags], variables: withoutScripts }
     const everywhere = existsSync(join(renewal.folder, "pnpm-workspace.yaml")) ? ["--recursive"] : []
-    if (refreshed.length > 0)
-      yield {
-        command: ["pnpm", "update", ...everywhere, "--no-save", ...flags, ...refreshed],
-        variables: withoutScripts,
-      }
+    yield {
+      command: ["pnpm", "update", ...everywhere, "--no-save", ...flags, "--", ...namesIn(renewal.changes)],
+      // pnpm 12 would first look up every locked version, and the proxy leaves out those that are to go.
+      variables: { ...withoutScripts, pnpm_config_trust_lockfile: "true" },
+    }
   },
   byHand: ({ name, to, kind }) => ["pnpm", "update", "--recursive", kind === "upgrade" ? `${name}@${to}` : name],
 }

@@ -63,7 +63,8 @@ const clausesOf = (range: string): ReadonlyArray<string> =>
   range.match(/[<>=!~^]*\s*[^\s,<>=!~^()][^\s,<>=~^()]*/g)?.map((clause) => clause.replace(/\s/g, "")) ?? []
 
 const fitsClause = (version: string, clause: string): boolean =>
-  clause === "*" || pep440.satisfies(version, toSpecifier(clause), { prereleases: true })
+  clause === "*" ||
+  (pep440.valid(version) !== null && pep440.satisfies(version, toSpecifier(clause), { prereleases: true }))
 
 const raiseClause = (clause: string, version: string): string => {
   const [, operator = "", old = ""] = /^([<>=!~^]*)(.*)$/s.exec(clause) ?? []
@@ -86,7 +87,11 @@ const python: RangeSyntax = {
     const clauses = clausesOf(range.split(/\|\|?/).at(-1) ?? "").filter((clause) => clause !== "*")
     const floor = clauses.every((clause) => /^[<!]/.test(clause)) ? [`>=${version}`] : []
     const raised = [...floor, ...clauses.map((clause) => raiseClause(clause, version))]
-    return raised.filter(Boolean).join(range.includes(", ") ? ", " : ",")
+    const spaced = (clause: string): string => clause.replace(/^[<>=!~^]+/, `$&${/[<>=] /.test(range) ? " " : ""}`)
+    return raised
+      .filter(Boolean)
+      .map(spaced)
+      .join(range.includes(", ") ? ", " : ",")
   },
 }
 

@@ -45,6 +45,7 @@ const excludeEachOther = (ecosystem: FixableEcosystem, a: string, b: string): bo
   hasOneVersion.includes(ecosystem) || (ecosystem === "crates.io" && !isMajorStep(ecosystem, a, b))
 
 const triesPerEdge = 6
+const maxDepth = 64
 
 const firstTree = (versions: Iterable<string>, move: (version: string) => Tree | undefined): Tree | undefined => {
   let tries = 0
@@ -152,7 +153,7 @@ const bring = (search: Search, tree: Tree, release: Release, before: Release): T
 
 /** Replaces an edge's link, and makes the edges follow that cannot have another version. */
 const place = (search: Search, tree: Tree, edge: Edge, link: Link): Tree | undefined => {
-  if (search.budget.left-- <= 0) return undefined
+  if (search.budget.left-- <= 0 || search.moving.length > maxDepth) return undefined
   const followers = edgesNaming(tree, link.name)
     .filter((each) => each.link !== edge.link && each.link.version !== link.version)
     .filter((each) => excludeEachOther(search.project.ecosystem, each.link.version, link.version))

@@ -1,18 +1,22 @@
 import { tmpdir } from "node:os"
 import { posix } from "node:path"
+import {
+  isBerryLock,
+  withoutPnpmEntries,
+  withoutYarnEntries,
+} from "@glacis/adapters-formats/inventory/fix/lock-entries"
 import { hasJsonMember, packageJsonSpans, withJsonMember } from "@glacis/adapters-formats/inventory/fix/package-json"
 import { withPnpmOverride } from "@glacis/adapters-formats/inventory/fix/pnpm-workspace"
-import { isBerryLock, withoutYarnEntries } from "@glacis/adapters-formats/inventory/fix/yarn-lock"
 import { npm, pnpm, yarnBerry, yarnClassic } from "@glacis/adapters-installers/fix/npm-renewers"
 import type { Renewer } from "@glacis/adapters-installers/fix/renewal"
 import { runQuietly } from "@glacis/adapters-installers/fix/run-quietly"
 import type { Change } from "@glacis/domain/inventory/fix/changes"
-import { keyOf } from "@glacis/domain/inventory/fix/tree"
+import { keyOf, type Release } from "@glacis/domain/inventory/fix/tree"
 import type { DependencyGraph } from "@glacis/domain/inventory/graph/graph"
 import { Effect } from "effect"
 import { proxiedCatalogue } from "../catalogues.ts"
 import { textOf } from "../project-files.ts"
-import type { Opening, OpenTarget } from "../target.ts"
+import type { Opening, OpenTarget, Target } from "../target.ts"
 import { beside, lockedProject, type Overrides } from "./locked-project.ts"
 
 const rangeFor = (version: string): string => `^${version}`
@@ -37,6 +41,14 @@ const open = Effect.fnUntraced(function* (
   const { catalogue, unguardable } = yield* proxiedCatalogue("npm", opening, place)
   const rootFiles = ["package.json", ...shared] as const
   return { ...lockedProject(graph, { ecosystem: "npm", renewer, rootFiles, overrides, unguardable }), catalogue }
+})
+
+const unlocking = (target: Target, without: (text: string, release: Release) => string): Target => ({
+  ...target,
+  editsFor: (change) => [
+    ...target.editsFor(change),
+    { file: target.project.file, apply: (text) => without(text, { name: change.name, version: change.from }) },
+  ],
 })
 
 export const openNpm: OpenTarget = (graph, opening) => {
@@ -73,7 +85,7 @@ export const openPnpm: OpenTarget = Effect.fnUntraced(function* (graph, opening)
         add: (text, change, edge) => withPnpmOverride(text, pnpmSelector(change, edge), rangeFor(change.to)),
       }
     : inPackageJson(graph, (change, edge) => ["pnpm", "overrides", pnpmSelector(change, edge)])
-  return yield* open(graph, opening, pnpm, overrides, ["pnpm-workspace.yaml"])
+  return unlocking(yield* open(graph, opening, pnpm, overrides, ["pnpm-workspace.yaml"]), withoutPnpmEntries)
 })
 
 export const openYarn: OpenTarget = Effect.fnUntraced(function* (graph, opening) {
@@ -83,9 +95,5 @@ export const openYarn: OpenTarget = Effect.fnUntraced(function* (graph, opening)
     isBerry ? `${name}@npm:${range.replace(/^npm:/, "")}` : `**/${parent ? `${parent.name}/` : ""}${name}`,
   ])
   const target = yield* open(graph, opening, isBerry ? yarnBerry : yarnClassic, overrides, [".yarnrc.yml"])
-  const unlocking = ({ name, from }: Change) => ({
-    file: graph.file,
-    apply: (text: string) => withoutYarnEntries(text, [{ name, version: from }]),
-  })
-  return { ...target, editsFor: (change) => [...target.editsFor(change), unlocking(change)] }
+  return unlocking(target, withoutYarnEntries)
 })
