@@ -1,5 +1,5 @@
 import { join } from "node:path"
-import { afterAll, beforeAll, describe, expect, it } from "vitest"
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { startApp } from "../support/app.ts"
 import { glacis } from "../support/cli.ts"
 import { scratchFolder } from "../support/database.ts"
@@ -37,6 +37,41 @@ it("scans a folder: the worst first, with the reason, the version to move to, an
   expect(stdout).toMatch(/Not checked[\s\S]*gone\.txt[\s\S]*loose/)
   expect(stdout).not.toContain("exploited")
   expect(stdout).not.toContain("\u001b")
+})
+
+it("spares a development tool with --prod or a rule, but not its malware, and not at an install", async () => {
+  const manifest = { devDependencies: { tool: "1.0.0" } }
+  const locked = (name, version, more) => ({
+    [`node_modules/${name}`]: {
+      version,
+      resolved: `https://registry.npmjs.org/${name}/-/${name}-${version}.tgz`,
+      ...more,
+    },
+  })
+  const bringing = (name, version) => {
+    const tool = locked("tool", "1.0.0", { dev: true, dependencies: { [name]: version } })
+    const packages = { "": manifest, ...tool, ...locked(name, version, { dev: true }) }
+    const lockfile = JSON.stringify({ lockfileVersion: 3, packages })
+    const cwd = scratchFolder({ "package.json": JSON.stringify(manifest), "package-lock.json": lockfile })
+    return (...args) => glacis(args, app.environment, { cwd })
+  }
+  const [flawed, infected] = [bringing("risky", "1.0.0"), bringing("evil", "1.0.1")]
+  const body = { name: "Not shipped", action: "block", conditions: { min_cvss: 7, dev: false } }
+  const { rule_id } = await app.succeed("POST", "/api/v1/firewall/rules", { as: app.admin, body })
+  onTestFinished(() => app.succeed("DELETE", `/api/v1/firewall/rules/${rule_id}`, { as: app.admin }))
+  expect(
+    await Promise.all([
+      flawed("scan"),
+      flawed("run", "--", "npm", "ci"),
+      infected("scan", "--prod"),
+      infected("why", "evil"),
+    ]),
+  ).toMatchObject([
+    { code: 0, stdout: expect.stringContaining("To fix in development\nWARN  tool 1.0.0: 1 finding below it") },
+    { code: 1, stderr: expect.stringContaining("Not shipped") },
+    { code: 1, stdout: expect.stringMatching(/BLOCK evil.*1 package for development left out/s) },
+    { code: 0, stdout: expect.stringContaining("tool@1.0.0 > evil@1.0.1") },
+  ])
 })
 
 it("prints JSON, and SARIF and CycloneDX that fit their schemas", async () => {

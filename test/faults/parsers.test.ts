@@ -10,6 +10,7 @@ import { transportsFor } from "@glacis/adapters-sql/database/tls"
 import { perform } from "@glacis/adapters-upstream/firewall/proxy/jobs"
 import { proxyFor } from "@glacis/adapters-upstream/web/proxy-variables"
 import { inCpeSpelling, productOfCpe } from "@glacis/domain/intel/cve/cpe"
+import { parseWanted, whyIn } from "@glacis/domain/inventory/why"
 import { parseSlackGrants } from "@glacis/domain/notifications/slack-channels"
 import { parseTarget, targetsIn, whyNoTarget } from "@glacis/domain/notifications/target"
 import { baseScore } from "@glacis/domain/packages/advisories/cvss"
@@ -23,6 +24,7 @@ import { describe, expect, it } from "vitest"
 import { tarballOf } from "../support/archives.ts"
 import { samples as lockfiles } from "../support/lockfiles.ts"
 import { packageLock, zipOf } from "../support/records.ts"
+import { inventoryOf } from "../support/scan-reports.ts"
 import { mutants, oddities, swollen, withValue } from "./support/mutate.ts"
 import { crashWords, faultsOf, faultsOfAsync } from "./support/survive.ts"
 
@@ -145,6 +147,15 @@ it("a JSON-RPC message is a call or an error", () => {
   const faults = faultsOf(fuzzed([call], 150_000), (input) => {
     const { message } = receive(input)
     expect(message.code ?? typeof message.method).toBeOneOf([-32600, "string"])
+  })
+  expect(faults).toEqual([])
+})
+
+it("the name given to `why` is a package or a refusal", () => {
+  const { graphs } = inventoryOf({ "@s/web": ["qs"] })
+  const faults = faultsOf(fuzzed(["@s/web@1.0.0", "pkg:npm/qs@1.0.0", "qs==1"], 20_000), (input) => {
+    const { success, failure } = parseWanted(input)
+    expect(failure === undefined ? whyIn(graphs, success, 10).length <= 1 : failure.length > 0).toBe(true)
   })
   expect(faults).toEqual([])
 })

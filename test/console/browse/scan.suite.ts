@@ -128,11 +128,11 @@ describe("a scan", () => {
       upload("package.json", JSON.stringify({ dependencies: { fine: "^1" } })),
     ]
     const page = await open("/scan")
-    await choose(page, ...covered, upload("pom.xml", "<project><parent/></project>"))
+    await choose(page, ...covered, upload("Gemfile", 'gem "rails"\n'))
     const showsTheGap = async () => {
       await outcomeOf(page).toMatch(/^Not conclusive/)
       await textOf(region(page, "Not checked").locator("tbody")).toMatch(
-        /^pom\.xml\s+declares dep.*\s+Run mvn [^\n]*\s*$/,
+        /^Gemfile\s+declares .*\s+Run bundle [^\n]*\s*$/,
       )
       await textOf(figuresOf(page)).toMatch(/unchecked\s+1$/i)
       await textOf(region(page, "Nothing to check")).toContain("own")

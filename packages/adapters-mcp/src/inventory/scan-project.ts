@@ -29,6 +29,7 @@ const headline = (item: ToDoEntry | ToDoGroup): Markdown => {
     md`${name}`,
     version && md`${version}`,
     location && (location.line === null ? md`(${location.file})` : md`(${location.file}, line ${location.line})`),
+    item.other_locations && md`(other lines that declare it: ${item.other_locations})`,
     move_to && md`→ ${move_to}`,
     advice && md`${advice}`,
   )

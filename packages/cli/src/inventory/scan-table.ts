@@ -43,13 +43,12 @@ const listEntries = (title: string, entries: ScanReport["unchecked"], { gaps }: 
   return lines.length > 0 && [styled("bold", title), ...lines].join("\n")
 }
 
-const nextSteps = ({ groups }: ToDoList, { all }: Layout): string | false =>
-  groups.length > 0 &&
-  styled(
-    "dim",
-    "A version clears its package's own findings; `glacis fix` plans for the rest." +
-      (all ? "" : "\n`--all` lists every finding, and `glacis why NAME` the paths to a package."),
-  )
+const nextSteps = ({ groups }: ToDoList, { summary }: ScanReport, { all }: Layout): ReadonlyArray<string> =>
+  [
+    groups.some(({ below }) => below > 0) &&
+      "A version clears its package's own findings; `glacis fix` plans for the rest.",
+    summary.findings > 0 && !all && "`--all` lists every finding, and `glacis why NAME` the paths to a package.",
+  ].flatMap((line) => (line ? styled("dim", line) : []))
 
 export const scanTable = (report: ScanReport, fileCount: number, given: Partial<Layout> = {}): string => {
   const layout = { all: false, columns: terminalColumns(), ...given }
@@ -67,7 +66,7 @@ export const scanTable = (report: ScanReport, fileCount: number, given: Partial<
       layout,
     ),
     listEntries("Not checked", inFiles, report, layout),
-    [nextSteps(first, layout), ...wrap(summaryLine(report, fileCount), layout.columns)].filter(Boolean).join("\n"),
+    [...nextSteps(first, report, layout), ...wrap(summaryLine(report, fileCount), layout.columns)].join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n")

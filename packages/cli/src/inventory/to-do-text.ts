@@ -27,7 +27,7 @@ const leastForDevelopment = 3
 const indent = " ".repeat(6)
 
 /** Past this, a location is too far from its package for the eye to pair them. */
-const widestLine = 100
+const widestLine = 110
 
 export const locationText = ({ file, line }: Location): string => printable(line === null ? file : `${file}:${line}`)
 
@@ -37,11 +37,14 @@ const wrapped = (text: string, { columns }: Layout): ReadonlyArray<string> =>
 /** The verdict, the release and its move, with the place to edit at the right margin. */
 const headline = (item: ToDoEntry | ToDoGroup, layout: Layout, mark = item.new ? " (new)" : "") => {
   const name = printable(`${item.package} ${item.version}`.trim())
-  const lines = [...wrapped(name + moveText(item) + mark, layout)]
-  if (item.location !== null) {
-    const location = locationText(item.location)
-    const fits = `${lines.at(-1)}  ${location}`.length <= layout.columns
-    const start = (fits && lines.pop()) || indent.slice(2)
+  const others = item.other_locations > 0 ? ` +${item.other_locations}` : ""
+  const location = item.location === null ? "" : locationText(item.location) + others
+  const fits = (line: string): boolean => `${line}  ${location}`.trimEnd().length <= layout.columns
+  const whole = printable(name + moveText(item) + mark)
+  const parts = fits(indent + whole) ? [whole] : [name + moveText({ ...item, advice: "" }) + mark, item.advice]
+  const lines = parts.flatMap((part) => wrapped(part, layout))
+  if (location !== "") {
+    const start = (fits(lines.at(-1) ?? "") && lines.pop()) || indent.slice(2)
     lines.push(`${start}  `.padEnd(Math.min(layout.columns, widestLine) - location.length) + styled("dim", location))
   }
   const [first = "", ...rest] = lines
@@ -86,7 +89,7 @@ const firstOf = <Item extends ToDoEntry | ToDoGroup>(
   toLines: (item: Item) => ReadonlyArray<string>,
 ): ReadonlyArray<string> => {
   const rest = items.slice(most).map((item) => item.package)
-  const counted = printable(`${indent}and ${rest.length} more: ${rest.join(", ")}`)
+  const counted = printable(`${indent}and ${rest.length} more: ${[...new Set(rest)].join(", ")}`)
   return [
     ...items.slice(0, most).flatMap(toLines),
     ...(rest.length > 0 ? [styled("dim", cut(counted, Math.min(columns, widestLine)))] : []),

@@ -36,6 +36,12 @@ const answerText = (answer: WhyAnswer, all: boolean): string => {
   ].join("\n")
 }
 
+const absenceText = (name: string, fileCount: number, namesakes: ReadonlyArray<WhyAnswer>): string => {
+  const versions = [...new Set(namesakes.map(({ version }) => version || "no exact version"))]
+  const others = versions.length === 0 ? "" : ` The package is there with: ${versions.join(", ")}`
+  return `${name} is not in the ${plural(fileCount, "file")} read.${others}`
+}
+
 /** As grep does. */
 const notFound = 1
 
@@ -48,7 +54,7 @@ export const why = Effect.fnUntraced(function* ({ name, path, exclude, all, json
   const answers = whyIn(graphs, wanted, all ? 1000 : 10)
   if (json) yield* printJson({ results: answers })
   else if (answers.length > 0) yield* print(answers.map((answer) => answerText(answer, all)).join("\n\n"))
-  else yield* notify(`${name} is in none of the ${plural(graphs.length, "file")} that were read`)
+  else yield* notify(absenceText(name, graphs.length, whyIn(graphs, { ...wanted, version: "" }, 0)))
   const unread = unchecked.filter(({ gap }) => gap === "unread_dependencies")
   for (const { file, reason } of unread) yield* notify(`warning: ${file}: ${reason}`)
   for (const { reason } of broken) yield* notify(`error: ${reason}`)

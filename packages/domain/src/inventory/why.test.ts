@@ -31,6 +31,7 @@ it("says when it left paths out", () => {
 
 it.each([
   ["Maven", "org.apache.logging.log4j:log4j-core", "log4j-core"],
+  ["Go", "golang.org/x/net", "x/net"],
   ["PyPI", "typing-extensions", "Typing_Extensions"],
 ])("finds a %s package as people spell it, and invents no path in a flat file", (ecosystem, name, typed) => {
   const components = [

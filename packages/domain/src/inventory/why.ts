@@ -54,16 +54,23 @@ const toWhyPath = (path: Path): WhyPath => {
   }
 }
 
+/** A release that is installed in several places can be reached twice by the same names. */
+const distinct = (paths: ReadonlyArray<WhyPath>): Array<WhyPath> => [
+  ...new Map(paths.map((path) => [JSON.stringify(path), path])).values(),
+]
+
 const productionFirst = (a: { readonly dev: boolean | null }, b: { readonly dev: boolean | null }): number =>
   Number(a.dev === true) - Number(b.dev === true)
 
-/** Maven's artifact is found without its group, since that is how people name it. */
+/** A Maven artifact is found without its group, and a Go module without its host, since that is how people name them. */
 const isWanted = (wanted: Wanted, { ecosystem, name, version }: PackageRef): boolean => {
   const known = findEcosystem(ecosystem)
   if (wanted.ecosystem !== undefined && findEcosystem(wanted.ecosystem) !== known) return false
   if (wanted.version !== "" && wanted.version.replace(/^v/, "") !== version.replace(/^v/, "")) return false
   const [own, asked] = [normaliseName(known, name).toLowerCase(), normaliseName(known, wanted.name).toLowerCase()]
-  return own === asked || (known === "Maven" && own.endsWith(`:${asked}`))
+  return (
+    own === asked || (known === "Maven" && own.endsWith(`:${asked}`)) || (known === "Go" && own.endsWith(`/${asked}`))
+  )
 }
 
 /** Each release that fits, with at most `mostPaths` of the paths to it. */
@@ -91,10 +98,7 @@ export const whyIn = (
           version: release.version,
           file: graph.file,
           ...placementOf(release, [graph.file]),
-          paths: paths
-            .filter((path) => path.length > 1)
-            .map(toWhyPath)
-            .sort(productionFirst),
+          paths: distinct(paths.filter((path) => path.length > 1).map(toWhyPath)).sort(productionFirst),
           more_paths: hasMore,
         }
       })

@@ -76,6 +76,7 @@ const Row = ({ item, packages, packageCount, reason }: RowProps): ReactNode => {
         <span className="to-do-place">
           <Text span size="xs" c="dimmed" className="breaks">
             {location && [location.file, location.line].filter(Boolean).join(":")}
+            {item.other_locations > 0 && ` and ${count(item.other_locations)} more`}
           </Text>
           {action !== "allow" && <VerdictBadge action={action} />}
         </span>

@@ -10,7 +10,7 @@ export interface ListsByBaseline {
 }
 
 /** Splits the to-do list, so that a new warning comes before an old block. */
-export const toDoListsByBaseline = (report: Pick<ScanReport, "results" | "graphs">): ListsByBaseline => {
+export const toDoListsByBaseline = (report: Pick<ScanReport, "results" | "graphs" | "summary">): ListsByBaseline => {
   const isEarlier = (result: ScanResult): boolean => result.new === false || result.in_baseline === true
   const earlier = toDoList({ ...report, results: report.results.filter(isEarlier) })
   // The earlier results stay in, as excused, since one of them may be the direct dependency that brings a new one.

@@ -1,6 +1,7 @@
 import { Order } from "effect"
 import { isCveId } from "../../packages/advisories/finding.ts"
 import { severityRank } from "../../packages/advisories/severity.ts"
+import { findEcosystem } from "../../packages/ecosystem.ts"
 import { isBlockedMalware } from "../../policy/advice.ts"
 import type { FindingView } from "../../policy/evaluation-result.ts"
 import { reasonOf } from "../../policy/reason.ts"
@@ -32,11 +33,11 @@ const gravityOf = ({ worst }: ToDoEntry): ReadonlyArray<number> =>
 
 export const gravestFirst: Order.Order<ToDoEntry> = Order.mapInput(Order.flip(Order.Array(Order.Number)), gravityOf)
 
-const placeToEdit = ({ locations, files }: ScanResult): ToDoEntry["location"] =>
-  locations.find(({ file }) => !files.includes(file)) ??
-  locations.find(({ line }) => line !== null) ??
-  locations[0] ??
-  null
+const placeToEdit = ({ locations, files, direct }: ScanResult): Pick<ToDoEntry, "location" | "other_locations"> => {
+  const inManifests = locations.filter(({ file }) => !files.includes(file))
+  const places = inManifests.length > 0 ? inManifests : locations.filter(({ line }) => line !== null)
+  return { location: places[0] ?? locations[0] ?? null, other_locations: direct ? Math.max(0, places.length - 1) : 0 }
+}
 
 const withoutMove = (result: ScanResult): string => {
   const { findings = [] } = result
@@ -48,9 +49,13 @@ const withoutMove = (result: ScanResult): string => {
 
 const nameIn = (label: string): string => label.replace(/(?<=.)@[^@]*$/, "")
 
+/** Within one project, these resolve a package to the version that the project itself asks for. */
+const overrulesOthers = ({ ecosystem, files }: ScanResult): boolean =>
+  files.length === 1 && ["Maven", "NuGet", "Go"].includes(findEcosystem(ecosystem) ?? "")
+
 /**
  * Only the release's own findings count as cleared, since what its next version depends on is not known here. A direct
- * dependency that another one brings too stays in the project at this version, whatever the manifest asks for.
+ * dependency that another one brings too may stay in the project at this version, whatever the manifest asks for.
  */
 const moveOf = (
   result: ScanResult,
@@ -63,9 +68,10 @@ const moveOf = (
   const share = gone === findings.length ? `${gone}` : `${gone} of ${findings.length}`
   const effect = findings.length === 0 ? "" : `clears ${share}${gained > 0 ? `, adds ${gained}` : ""}`
   const [holder] = others
-  if (!result.direct || holder === undefined) return { move_to, clears: gone, advice: effect }
-  const holders = others.length === 1 ? `${nameIn(holder)} moves` : `${others.length} others move`
-  return { move_to, clears: 0, advice: `${effect} if ${holders} too`.trim() }
+  if (!result.direct || holder === undefined || overrulesOthers(result))
+    return { move_to, clears: gone, advice: effect }
+  const holders = others.length === 1 ? `${nameIn(holder)} allows` : `${others.length} others allow`
+  return { move_to, clears: 0, advice: `${effect} if ${holders} it`.trim() }
 }
 
 export const toEntry = (result: ScanResult): ToDoEntry => {
@@ -80,7 +86,7 @@ export const toEntry = (result: ScanResult): ToDoEntry => {
     version,
     dev,
     direct,
-    location: placeToEdit(result),
+    ...placeToEdit(result),
     action: verdict.action,
     new: result.new === true,
     findings: findings.length,

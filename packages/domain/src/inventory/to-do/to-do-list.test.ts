@@ -34,8 +34,18 @@ it("claims for a move only the dependency's own findings", () => {
 
 it("claims nothing for a version that another dependency would keep in the project", () => {
   const project = [{ web: ["parser"], parser: [] }, { parser: movable(["A"]) }]
-  expect(adviceIn(...project).parser).toBe(" → 2.0.0 clears 1 if web moves too")
+  expect(adviceIn(...project).parser).toBe(" → 2.0.0 clears 1 if web allows it")
   expect(toDoList(reportOn(...project)).groups.map(({ clears }) => clears)).toEqual([0, 0])
+})
+
+it("counts the other manifests that ask for a dependency, and lets a Maven project overrule what it brings", () => {
+  const report = reportOn({ web: ["parser"], parser: [] }, { parser: movable(["A"]) })
+  const groupWith = (changes) =>
+    toDoList({ ...report, results: [{ ...report.results[0], ...changes }] }).groups.find(({ move_to }) => move_to)
+  const locations = [...report.results[0].locations, { file: "api/package.json", line: 7 }]
+  expect(groupWith({ locations })).toMatchObject({ location: { file: "package.json" }, other_locations: 1 })
+  expect(groupWith({ ecosystem: "Maven" }).clears).toBe(1)
+  expect(groupWith({ ecosystem: "Maven", files: ["pom.xml", "api/pom.xml"] }).clears).toBe(0)
 })
 
 it.each([
@@ -46,6 +56,12 @@ it.each([
   [flawed(["A"]), ": no fix"],
 ])("says what a move leaves, or why there is none: %#", (web, advice) => {
   expect(adviceIn({ web: [] }, { web })).toEqual({ web: advice })
+})
+
+it("has no group for a development tool in a report on production, though it shares a package", () => {
+  const project = [{ web: ["qs"], tool: ["qs"] }, { qs: flawed(["A"]) }]
+  const groupsIn = (productionOnly) => names(toDoList(reportOn(...project, { dev: ["tool"], productionOnly })).groups)
+  expect([false, true].map(groupsIn)).toEqual([["web", "tool"], ["web"]])
 })
 
 it("gives each package its own group where the file has no graph", () => {

@@ -16,14 +16,14 @@ const isNotice = (result: ScanResult): boolean => {
   return !result.findings?.length || Boolean(result.notes?.length) || isSuspicious || isNamesake
 }
 
-type Head = Pick<ToDoGroup, "ecosystem" | "package" | "version" | "dev" | "direct" | "location">
+type Head = Pick<ToDoGroup, "ecosystem" | "package" | "version" | "dev" | "direct" | "location" | "other_locations">
 
-type Judged = Pick<ScanReport, "results" | "graphs">
+type Judged = Pick<ScanReport, "results" | "graphs" | "summary">
 
 type Members = Arrays.NonEmptyReadonlyArray<ToDoEntry>
 
 const headOf = (entry: ToDoEntry): Head =>
-  Struct.pick(entry, ["ecosystem", "package", "version", "dev", "direct", "location"])
+  Struct.pick(entry, ["ecosystem", "package", "version", "dev", "direct", "location", "other_locations"])
 
 /** What the projects ask for, by label. A dependency from git or a folder has no result, and is known from here alone. */
 const declaredIn = (graphs: ScanReport["graphs"]): ReadonlyMap<string, Edge> =>
@@ -42,6 +42,7 @@ const unjudgedHead = (label: string, members: Members, edge: Edge | undefined): 
   dev: edge === undefined || edge.dev === null ? null : edge.dev === true,
   direct: true,
   location: edge?.location ?? null,
+  other_locations: 0,
 })
 
 const newFirst = Order.mapInput(Order.flip(Order.Boolean), (item: { readonly new: boolean }) => item.new)
@@ -85,15 +86,21 @@ const groupOrder = Order.combineAll<ToDoGroup>([
 
 const keyOf = (ecosystem: string, label: string): string => `${ecosystem} ${label}`
 
-const groupsOf = (entries: ReadonlyArray<ToDoEntry>, { results, graphs }: Judged): ReadonlyArray<ToDoGroup> => {
+const groupsOf = (
+  entries: ReadonlyArray<ToDoEntry>,
+  { results, graphs, summary }: Judged,
+): ReadonlyArray<ToDoGroup> => {
   const declared = declaredIn(graphs)
   const directs = new Map(
     results.flatMap((result) => (result.direct ? [[keyOf(result.ecosystem, releaseLabel(result)), result]] : [])),
   )
+  const isLeftOut = (ecosystem: string, label: string): boolean =>
+    summary.dev_left_out !== undefined && declared.get(label)?.dev === true && !directs.has(keyOf(ecosystem, label))
   const groups = new Map<string, { label: string; members: Arrays.NonEmptyArray<ToDoEntry> }>()
   for (const entry of entries) {
-    const leads = entry.direct === true || entry.via.length === 0
-    for (const label of leads ? [releaseLabel(entry), ...entry.via] : entry.via) {
+    const via = entry.via.filter((label) => !isLeftOut(entry.ecosystem, label))
+    const leads = entry.direct === true || via.length === 0
+    for (const label of leads ? [releaseLabel(entry), ...via] : via) {
       const key = keyOf(entry.ecosystem, label)
       const group = groups.get(key)
       if (group === undefined) groups.set(key, { label, members: [entry] })

@@ -13,6 +13,8 @@ const release = {
   direct: Schema.NullOr(Schema.Boolean),
   /** Where to edit: the manifest's line for a direct dependency, and otherwise its entry. */
   location: Schema.NullOr(OpenStruct({ file: Schema.String, line: Schema.NullOr(Schema.Int) })),
+  /** How many more lines declare the same direct dependency, as in a workspace. All have to move. */
+  other_locations: Schema.Int,
   /** The strongest verdict that it answers for. */
   action: Action,
   /** The baseline lacks it. */
