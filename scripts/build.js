@@ -14,7 +14,7 @@ await bundle({
   input: {
     "index-worker": "packages/adapters-upstream/src/firewall/proxy/index-worker.ts",
     "inspect-worker": "packages/adapters-formats/src/research/inspect-worker.ts",
-    "upload-worker": "packages/adapters-formats/src/firewall/uploads/upload-worker.ts",
+    "upload-worker": "packages/library/src/firewall/upload-worker.ts",
     "engine-worker": "packages/adapters-sql/src/embedded/engine-worker.ts",
   },
   plugins: [thirdPartyNotices({ copied: [pglite, ...inCommand] })],

@@ -79,6 +79,15 @@ const readTierTable = (json: string) =>
     ),
   )
 
+export const dataDirOf = (environment: Environment): string =>
+  environment.GLACIS_DATA_DIR || envPaths("glacis", { suffix: "" }).data
+
+export const privatePackagesOf = (environment: Environment): ReadonlyArray<string> =>
+  environment.GLACIS_PRIVATE_PACKAGES?.split(/[\s,;]+/).filter(Boolean) ?? []
+
+export const registryDeadlineOf = (environment: Environment): Effect.Effect<number, CommandFailed> =>
+  Effect.map(numberSetting(environment, "GLACIS_REGISTRY_DEADLINE_MS"), (millis) => millis ?? 20_000)
+
 const readRegistrySettings = Effect.fnUntraced(function* (environment: Environment) {
   const urlsIn = (suffix: string) =>
     Effect.all(byEcosystem((each) => urlSetting(environment, `${proxiedEcosystems[each].variablePrefix}_${suffix}`)))
@@ -91,8 +100,8 @@ const readRegistrySettings = Effect.fnUntraced(function* (environment: Environme
     dateSources,
     named: [...Object.values(named), ...Object.values(dateSources)].filter(Predicate.isString),
     upstreams: byEcosystem((each) => upstreams[each].replace(/\/+$/, "")),
-    privatePackages: environment.GLACIS_PRIVATE_PACKAGES?.split(/[\s,;]+/).filter(Boolean) ?? [],
-    deadlineMillis: (yield* numberSetting(environment, "GLACIS_REGISTRY_DEADLINE_MS")) ?? 20_000,
+    privatePackages: privatePackagesOf(environment),
+    deadlineMillis: yield* registryDeadlineOf(environment),
   }
 })
 
@@ -127,10 +136,7 @@ export const readSettings = Effect.fnUntraced(function* (environment: Environmen
   const apiUrl = yield* urlSetting(environment, environment.GLACIS_API_URL ? "GLACIS_API_URL" : "PHOENIX_API_URL")
   return {
     environment,
-    dataDir: Option.getOrElse(
-      overrides.dataDir,
-      () => environment.GLACIS_DATA_DIR || envPaths("glacis", { suffix: "" }).data,
-    ),
+    dataDir: Option.getOrElse(overrides.dataDir, () => dataDirOf(environment)),
     workload: overrides.workload,
     databaseUrl: yield* databaseSetting(environment, "GLACIS_DATABASE_URL"),
     secret: environment.GLACIS_SECRET ? Redacted.make(environment.GLACIS_SECRET) : undefined,

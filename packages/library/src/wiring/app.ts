@@ -1,7 +1,6 @@
 import { secretsLayer } from "@glacis/adapters-crypto/identity/secrets"
 import { sessionTokensLayer } from "@glacis/adapters-crypto/surfaces/internal/session-tokens"
 import { allowlistCsvLayer } from "@glacis/adapters-formats/firewall/allowlist/csv"
-import { lockfileReaderLayer } from "@glacis/adapters-formats/firewall/uploads/lockfile-reader"
 import { sarifWriterLayer } from "@glacis/adapters-formats/firewall/uploads/sarif-writer"
 import { workerPoolsLayer } from "@glacis/adapters-formats/worker-pools"
 import { storesLayer } from "@glacis/adapters-sql/stores"
@@ -28,6 +27,7 @@ import { internalLayer } from "./internal-plane.ts"
 import { registriesOf } from "./registries.ts"
 import { researchLayer } from "./research.ts"
 import { secretOf } from "./secret.ts"
+import { uploadsLayer } from "./uploads.ts"
 import { webOf } from "./web.ts"
 
 /** Every port, wired to its adapter. */
@@ -46,7 +46,7 @@ export const appLayer = (settings: Settings, workerFile = builtWorker) => {
     ),
     Layer.provideMerge(
       Layer.mergeAll(
-        Layer.provide(lockfileReaderLayer, workerPoolsLayer(workerFile)),
+        Layer.provide(uploadsLayer(settings), workerPoolsLayer(workerFile)),
         sarifWriterLayer(version),
         webOf(settings),
         settings.publicUrl === undefined ? Layer.empty : Layer.succeed(PublicUrl, settings.publicUrl),

@@ -4,7 +4,7 @@ import { Effect, Result } from "effect"
 import type { InputFile } from "../../inventory/inventory.ts"
 import { manifestKindOf, mayDeclareDependencies } from "../../inventory/manifests/kinds.ts"
 import { readLockfile, screenLockfile, UnreadableFile } from "../../inventory/read-lockfile.ts"
-import { survey } from "../../inventory/survey.ts"
+import { type Survey, survey } from "../../inventory/survey.ts"
 import { isNpmrc, maxNpmrcBytes, withUploadedSettings } from "./uploaded-settings.ts"
 
 const toFile = ({ path, content, encoding }: Upload): InputFile => ({
@@ -33,14 +33,16 @@ export const screenUpload = (upload: Upload): Refusal | undefined => {
 const isBesideItsModule = (path: string, files: ReadonlyArray<InputFile>): boolean =>
   posix.basename(path) === "go.sum" && files.some((file) => file.path === posix.join(path, "../go.mod"))
 
-const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>) {
+const isMavenConfig = (path: string): boolean => /(^|\/)\.mvn\/maven\.config$/.test(path)
+
+const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>, maven: Survey["maven"]) {
   const uploaded = uploads.map(toFile)
   const files = uploaded.filter(({ path }) => !isNpmrc(path))
   if (files.length === 0)
     return yield* new UnreadableFile({ detail: "An .npmrc lists no packages: send its lockfile too" })
   // A file such as `base.in` is known for requirements only once another file includes it.
   const unrecognised = files.flatMap((file) => {
-    if (mayDeclareDependencies(file.path) || isBesideItsModule(file.path, files)) return []
+    if (mayDeclareDependencies(file.path) || isBesideItsModule(file.path, files) || isMavenConfig(file.path)) return []
     const read = readLockfile(file.path, file.bytes, undefined, maxUploadedPackages)
     return Result.isFailure(read) && read.failure.kind !== "unsupported" ? [{ file, failure: read.failure }] : []
   })
@@ -48,7 +50,7 @@ const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>)
   const { inventory, failures, isEmpty } = yield* survey({
     files: files
       .filter((candidate) => !unrecognised.some(({ file }) => file === candidate))
-      .filter(({ path }) => !isBesideItsModule(path, files))
+      .filter(({ path }) => !isBesideItsModule(path, files) && !isMavenConfig(path))
       .map((file) => ({ ...file, isNamed: manifestKindOf(file.path) !== undefined })),
     openIncluded: (path) =>
       Effect.sync(() => {
@@ -57,6 +59,7 @@ const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>)
         return included?.bytes
       }),
     mostPackages: maxUploadedPackages,
+    maven,
   })
   const failure = failures[0] ?? unrecognised.find(({ file }) => !opened.has(file))?.failure
   if (failure !== undefined) return yield* failure
@@ -66,5 +69,5 @@ const inventoryOf = Effect.fnUntraced(function* (uploads: ReadonlyArray<Upload>)
     : yield* new UnreadableFile({ detail: `${foreign.file} ${foreign.reason}` })
 })
 
-export const readUploads = (uploads: ReadonlyArray<Upload>) =>
-  Effect.catch(inventoryOf(uploads), (error) => Effect.succeed(toRefusal(error)))
+export const readUploads = (uploads: ReadonlyArray<Upload>, maven?: Survey["maven"]) =>
+  Effect.catch(inventoryOf(uploads, maven), (error) => Effect.succeed(toRefusal(error)))

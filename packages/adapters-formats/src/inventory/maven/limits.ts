@@ -3,6 +3,7 @@ import { Data, Effect } from "effect"
 
 export const maxAncestors = 64
 export const maxImportDepth = 64
+export const maxTreeDepth = 200
 export const maxArtifactsPerModule = 10_000
 export const maxModules = 5000
 export const maxPublishedPoms = 20_000

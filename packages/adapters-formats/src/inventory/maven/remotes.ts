@@ -14,8 +14,6 @@ export interface RemoteSettings {
   readonly settings: MavenSettings
   /** Takes the place of Maven Central, and of its mirror. */
   readonly upstream: { readonly url: string; readonly token: string | undefined } | undefined
-  /** False on a server, which asks its upstream alone and no address that a client's file names. */
-  readonly asksDeclared: boolean
 }
 
 const centralUrl = "https://repo.maven.apache.org/maven2"
@@ -44,7 +42,7 @@ const mirrors = ({ mirrorOf }: Mirror, { id, url }: DeclaredRepository): boolean
  */
 export const remotesFor = (
   declared: ReadonlyArray<DeclaredRepository>,
-  { settings, upstream, asksDeclared }: RemoteSettings,
+  { settings, upstream }: RemoteSettings,
 ): ReadonlyArray<Remote> => {
   const known = [...settings.mirrors, ...settings.profiles.flatMap(({ repositories }) => repositories)]
   const knownAs = (url: string) => known.filter((each) => trimmed(each.url) === url)
@@ -71,10 +69,9 @@ export const remotesFor = (
     return /^file:/i.test(url) ? [] : [{ ...remote, refusal: `the repository ${repository.id} has no https address` }]
   }
 
-  const named = asksDeclared ? declared : []
-  const replacesCentral = upstream === undefined && named.some(({ id }) => id === central.id)
+  const replacesCentral = upstream === undefined && declared.some(({ id }) => id === central.id)
   const remotes = new Map<string, Remote>()
-  for (const remote of [...named, ...(replacesCentral ? [] : [central])].flatMap(toRemote)) {
+  for (const remote of [...declared, ...(replacesCentral ? [] : [central])].flatMap(toRemote)) {
     const same = remotes.get(remote.url)
     remotes.set(remote.url, {
       ...remote,

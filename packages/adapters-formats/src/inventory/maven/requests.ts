@@ -4,7 +4,7 @@ import type { Dependency, EffectivePom } from "./effective-pom.ts"
 import type { PastLimit } from "./limits.ts"
 import { hasUnknownProperty } from "./properties.ts"
 import { type Artifact, type Coordinates, nameOf, type Unavailable } from "./repository.ts"
-import { admits, highest, isOpen, onlyVersionOf } from "./version-range.ts"
+import { admits, compareVersions, isOpen, isRange, onlyVersionOf } from "./version-range.ts"
 
 /** What a tree needs of an artifact's effective POM. */
 export interface Descriptor extends Pick<EffectivePom, "dependencies" | "relocation" | "missing"> {
@@ -31,6 +31,8 @@ export const withExclusions = (exclusions: Exclusions, more: ReadonlyArray<Artif
 export interface Request {
   readonly dependency: Dependency
   readonly isScopeManaged: boolean
+  /** What was asked for before each relocation. */
+  readonly movedFrom: ReadonlyArray<Dependency>
   /** Absent if the declaration names no single release. */
   readonly version: string | undefined
   /** A failure with a version is about its POM; without one, about the repository's list of versions. */
@@ -40,8 +42,7 @@ export interface Request {
 export interface Asking {
   readonly isDirect: boolean
   readonly exclusions: Exclusions
-  /** The ranges that bind an artifact, by its conflict key. */
-  readonly ranges: ReadonlyMap<string, ReadonlyArray<string>>
+  readonly rangesOn: (dependency: Dependency) => ReadonlyArray<string>
 }
 
 const maxRelocations = 8
@@ -64,14 +65,27 @@ export const requestsIn = (module: Pick<EffectivePom, "managed">, descriptors: D
     return { dependency, isScopeManaged: !isDirect && Boolean(entry.scope) }
   }
 
-  const versionFor = Effect.fnUntraced(function* (dependency: Dependency, { ranges }: Asking) {
+  const hasMoved = (artifact: Artifact, version: string) =>
+    Effect.map(
+      descriptors.of({ ...artifact, version }),
+      (found) => Result.getOrUndefined(found)?.relocation !== undefined,
+    )
+
+  const versionFor = Effect.fnUntraced(function* (dependency: Dependency, { rangesOn }: Asking) {
     const written = dependency.version?.text
     if (written === undefined || !isOpen(written)) return Result.succeed(written && (onlyVersionOf(written) ?? written))
-    const binding = ranges.get(conflictKeyOf(dependency)) ?? []
-    return Result.map(yield* descriptors.versions(dependency), (listed) => {
-      const inRange = listed.filter((version) => admits(written, version))
-      return highest(inRange.filter((version) => binding.every((range) => admits(range, version)))) ?? highest(inRange)
-    })
+    const listed = yield* descriptors.versions(dependency)
+    if (Result.isFailure(listed)) return Result.fail(listed.failure)
+    const inRange = listed.success.filter((version) => admits(written, version))
+    const agreed = inRange.filter((version) => rangesOn(dependency).every((range) => admits(range, version)))
+    const candidates = (agreed.length > 0 ? agreed : inRange).sort(compareVersions)
+    // Maven goes up a range only as far as the first version that has moved to another name.
+    let chosen = candidates.pop()
+    for (const lower of isRange(written) ? candidates.reverse() : []) {
+      if (chosen === undefined || !(yield* hasMoved(dependency, chosen)) || !(yield* hasMoved(dependency, lower))) break
+      chosen = lower
+    }
+    return Result.succeed(chosen)
   })
 
   /** Undefined if the artifact has moved to a name that the path excludes. */
@@ -79,9 +93,9 @@ export const requestsIn = (module: Pick<EffectivePom, "managed">, descriptors: D
     declared: Dependency,
     asking: Asking,
   ): Effect.fn.Return<Request | undefined, PastLimit> {
-    let asked = managed(declared, asking.isDirect, false)
-    for (let moves = 0; ; moves++) {
-      const { dependency } = asked
+    let asked: Omit<Request, "version" | "descriptor"> = { ...managed(declared, asking.isDirect, false), movedFrom: [] }
+    for (;;) {
+      const { dependency, movedFrom } = asked
       const chosen = yield* versionFor(dependency, asking)
       if (Result.isFailure(chosen)) return { ...asked, version: undefined, descriptor: Result.fail(chosen.failure) }
       const version = chosen.success
@@ -94,12 +108,13 @@ export const requestsIn = (module: Pick<EffectivePom, "managed">, descriptors: D
       const target = Result.isSuccess(descriptor) ? descriptor.success.relocation : undefined
       const keepsName = target !== undefined && nameOf(target) === nameOf(dependency)
       if (target === undefined || (keepsName && target.version === version)) return { ...asked, version, descriptor }
-      if (moves === maxRelocations) {
+      if (movedFrom.length === maxRelocations) {
         const cycle = { cause: "is relocated in a circle", remedy: "Use another version: Maven refuses it too." }
         return { ...asked, version, descriptor: Result.fail(cycle) }
       }
       if (isExcluded(asking.exclusions, target)) return undefined
-      asked = managed({ ...dependency, ...target, version: { text: target.version } }, asking.isDirect, keepsName)
+      const moved = { ...dependency, ...target, version: { text: target.version } }
+      asked = { ...managed(moved, asking.isDirect, keepsName), movedFrom: [...movedFrom, dependency] }
     }
   })
 }

@@ -69,8 +69,7 @@ export const usersMaven = Effect.fnUntraced(function* (
       return repositoryChain({
         ...remote,
         local: filesIn(own === undefined ? localRepository : resolve(folder, own)),
-        remotesFor: (declared) =>
-          remotesFor(declared, { settings, upstream: network.upstream, asksDeclared: true }).map(guarded),
+        remotesFor: (declared) => remotesFor(declared, { settings, upstream: network.upstream }).map(guarded),
       })
     },
   }

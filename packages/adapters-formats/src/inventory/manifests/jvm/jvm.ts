@@ -14,7 +14,8 @@ const gradle = {
 
 /** A POM means little by itself, so a survey resolves its own together. `read` is for those around them. */
 export const pom: ManifestKind = {
-  paths: /(^|\/)pom\.xml$/i,
+  // A build copies POMs into the jars that it assembles in `target`.
+  paths: /(^|\/)pom\.xml$(?<!(^|\/)target\/.*META-INF\/maven\/.*)/i,
   ecosystem: "Maven",
   lockedBy: [],
   remedy: "Run `mvn org.cyclonedx:cyclonedx-maven-plugin:makeAggregateBom` in the project's top folder.",

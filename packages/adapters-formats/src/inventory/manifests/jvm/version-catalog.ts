@@ -1,4 +1,6 @@
 import { parse } from "smol-toml"
+import { lineAt } from "../../positions/position.ts"
+import { tomlPositions } from "../../positions/toml-positions.ts"
 import { type Entry, notPinned, placed, release, unreadable } from "../../reader.ts"
 import { tableAt, textAt, valueAt } from "../document.ts"
 import type { CatalogEntry, Manifest } from "../manifest.ts"
@@ -69,7 +71,10 @@ const rest: Entry = {
 
 export const readVersionCatalog = (text: string): Manifest => {
   const libraries = librariesIn(parse(text))
-  const entries = libraries.flatMap((library) => placed({ direct: true }, toEntry(library)))
+  const positions = tomlPositions(text)
+  const entries = libraries.flatMap((library) =>
+    placed({ line: lineAt(positions, "libraries", library.alias), direct: true }, toEntry(library)),
+  )
   return {
     dependencies: [],
     catalog: libraries.flatMap(toCatalogEntries),
