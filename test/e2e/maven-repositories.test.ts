@@ -103,6 +103,13 @@ it.each([
   expect(gaps[0]).not.toContain("hush")
 })
 
+it("activates a profile by a variable, but puts no variable into an address", async () => {
+  const activation = elements({ property: elements({ name: "env.DEPLOY_KEY" }) })
+  const profiles = [{ id: "ci", activation, dependencies: [`lib:${property("env.DEPLOY_KEY")}`] }]
+  const { gaps } = await scan({ "pom.xml": pom("app:1", { profiles }) }, { DEPLOY_KEY: "1" })
+  expect([gaps, mirror.requests]).toEqual([[expect.stringContaining("which no file sets")], []])
+})
+
 it("stops at settings that are broken, since they may name a mirror", async () => {
   const home = scratchFolder({ ".m2/settings.xml": "<settings>\n<mirrors></settings>" })
   await expect(scan(project, {}, home)).rejects.toMatchObject({

@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vites
 import { startApp } from "../support/app.ts"
 import { glacis } from "../support/cli.ts"
 import { scratchFolder } from "../support/database.ts"
+import { pom } from "../support/maven.ts"
 import { currentFeeds, osvRecord, osvZip, packageLock } from "../support/records.ts"
 import { cycloneDxErrors, sarifErrors } from "../support/schemas.ts"
 import { startUpstream } from "../support/upstream.ts"
@@ -116,14 +117,21 @@ it.concurrent.each([
 })
 
 describe("beside a clean lockfile", () => {
-  const clean = { "package-lock.json": packageLock({ fine: "1.0.0" }), "api/pom.xml": "<project><parent/></project>" }
+  const clean = {
+    "package-lock.json": packageLock({ fine: "1.0.0" }),
+    "api/pom.xml": pom("api:1", { parent: "base:1" }),
+  }
   const runIn = (files, command) => glacis(command.split(" "), app.environment, { cwd: scratchFolder(files) })
 
   it.concurrent.each([
-    ["scan", 3, /api\/pom\.xml: declares dependencies.*\n +Run `mvn .*\n.* \.glacisignore: \/api\/pom\.xml\n/],
+    [
+      "scan",
+      3,
+      /api\/pom\.xml: may bring dependencies.*\n +g:base:1\n +Run `mvn .*\n.* \.glacisignore: \/api\/pom\.xml\n/,
+    ],
     ["scan api", 3, /0 packages/],
     ["scan --exclude ./api/", 0, /0 not checked.*1 file left out/],
-    ["doctor", 0, /warning +lockfile +api\/pom\.xml: declares dependencies/],
+    ["doctor", 0, /warning +lockfile +api\/pom\.xml: g:base:1 may bring dependencies/],
   ])("`%s` accounts for an unread manifest, and exits with %i", async (command, code, output) => {
     expect(await runIn(clean, command)).toMatchObject({ code, stdout: expect.stringMatching(output) })
   })

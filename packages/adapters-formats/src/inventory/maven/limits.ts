@@ -9,7 +9,7 @@ export const maxModules = 5000
 export const maxPublishedPoms = 20_000
 
 /** Declarations that one scan may go through, counted each time that a module or a POM meets them. */
-const maxDeclarations = 20_000_000
+const maxDeclarations = { inAll: 3_000_000, forEachOwnPom: 50_000 }
 
 /** `detail` goes on from the name of the POM that was being resolved. */
 export class PastLimit extends Data.TaggedError("PastLimit")<{ readonly detail: string }> {}
@@ -19,10 +19,15 @@ export const pastLimit = (most: number, thing: string): PastLimit =>
 
 /** Bounds the work of a scan, which a few small POMs can multiply through inheritance and imports. */
 export class Budget {
+  readonly #most: number
   #spent = 0
+
+  constructor(ownPoms = 1) {
+    this.#most = maxDeclarations.inAll + ownPoms * maxDeclarations.forEachOwnPom
+  }
 
   spend(declarations: number): Effect.Effect<void, PastLimit> {
     this.#spent += declarations
-    return this.#spent > maxDeclarations ? Effect.fail(pastLimit(maxDeclarations, "declaration")) : Effect.void
+    return this.#spent > this.#most ? Effect.fail(pastLimit(this.#most, "declaration")) : Effect.void
   }
 }

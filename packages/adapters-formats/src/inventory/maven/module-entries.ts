@@ -71,7 +71,8 @@ const gapsOf = ({ dependency, version, descriptor, brokenRanges }: TreeNode): Re
 
 const gapsOfModule = ({ effective, missingModules }: ResolvedModule, path: string): ReadonlyArray<UncheckedEntry> => {
   // Such a POM only lends to modules, which report what it lacks.
-  const onlyLends = effective.pom.packaging === "pom" && effective.dependencies.length === 0
+  const onlyLends =
+    effective.pom.packaging === "pom" && effective.dependencies.length === 0 && effective.modules.length > 0
   return [
     ...(onlyLends ? [] : effective.missing.map((missing) => unread(missing.id, missing))),
     ...missingModules.map(

@@ -76,7 +76,7 @@ export const loadOwnPoms = Effect.fnUntraced(function* ({ files, open, isExclude
   }
   for (const { modules } of scanned)
     for (const module of modules.values()) if (!isExcluded(module.path)) scanned.add(module)
-  return { all: [...all.values()], scanned: [...scanned] }
+  return { all: [...all.values()], scanned }
 })
 
 /** For each POM, those that are built together with it: all that `<modules>` connects. */

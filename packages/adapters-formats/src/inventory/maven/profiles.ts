@@ -6,7 +6,7 @@ import { textOf, type XmlNode } from "./xml-tree.ts"
 export interface Invocation {
   /** As by `-D`. They outrank the project's own. */
   readonly userProperties: ReadonlyMap<string, string>
-  /** `java.version`, `os.name` and the like. */
+  /** `java.version`, `os.name`, `env.CI` and the like. */
   readonly systemProperties: ReadonlyMap<string, string>
   /** As by `-P`: true for `id`, false for `!id`. */
   readonly profiles: ReadonlyMap<string, boolean>

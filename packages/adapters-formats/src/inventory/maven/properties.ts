@@ -36,7 +36,7 @@ export const propertiesOf = (pom: Pom, declared: ReadonlyMap<string, Written>, i
   const lookUp = (name: string): Written | undefined =>
     unplaced(model.get(/^(?:project|pom)\.(.*)/.exec(name)?.[1] ?? "") ?? invocation.userProperties.get(name)) ??
     declared.get(name) ??
-    unplaced(invocation.systemProperties.get(name) ?? model.get(name))
+    unplaced(name.startsWith("env.") ? undefined : (invocation.systemProperties.get(name) ?? model.get(name)))
 
   const values = new Map<string, string | undefined>()
   const propertyOf = (name: string, depth: number): string | undefined => {

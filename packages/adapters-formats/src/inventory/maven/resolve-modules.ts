@@ -42,9 +42,9 @@ export const resolveModules = Effect.fnUntraced(function* (
   files: PomFiles,
   access: MavenAccess,
 ): Effect.fn.Return<ReadonlyArray<ModuleFile>> {
-  const budget = new Budget()
-  const setupOf = buildSetups(files, access, budget)
   const { all, scanned } = yield* loadOwnPoms(files)
+  const budget = new Budget(all.length)
+  const setupOf = buildSetups(files, access, budget)
   const reactors = reactorsOf(all)
   const byPath = new Map(all.map((own) => [own.path, own]))
   const onDisk: OwnPoms = {
@@ -109,7 +109,7 @@ export const resolveModules = Effect.fnUntraced(function* (
         return Effect.map(effectiveOf(sibling.own, sibling.pom), ({ dependencies, missing }) =>
           Result.succeed({
             dependencies,
-            missing: scanned.includes(sibling.own) ? [] : missing,
+            missing: scanned.has(sibling.own) ? [] : missing,
             relocation: undefined,
             file: sibling.own.path,
           }),

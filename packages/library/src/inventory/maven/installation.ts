@@ -30,6 +30,7 @@ const systemOf = (environment: Environment): ReadonlyMap<string, string> => {
   const version = jdk && /^JAVA_VERSION="([^"]+)"/m.exec(textIfThere(join(jdk, "release")) ?? "")?.[1]
   return new Map([
     ...usualSystem,
+    ...Object.entries(environment).map(([name, value = ""]) => [`env.${name}`, value] as const),
     ...(version ? [["java.version", version] as const] : []),
     ["os.name", systemNames[process.platform] ?? process.platform],
     ["os.arch", architectures[process.arch] ?? process.arch],

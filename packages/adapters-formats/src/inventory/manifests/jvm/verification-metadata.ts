@@ -3,16 +3,10 @@ import { type Entry, placed, release, unreadable } from "../../reader.ts"
 import type { Manifest } from "../manifest.ts"
 import { lockWithGradle, verificationFormat } from "./gradle.ts"
 
-const isMetadata = (artifact: XmlNode): boolean => /\.(pom|module|xml)$/.test(artifact.attributes.name ?? "")
-
 const toEntries = (component: XmlNode): ReadonlyArray<Entry> => {
   const { group, name, version } = component.attributes
   if (!group || !name) return [unreadable(`line ${component.line}`, "is a component without a group or a name")]
-  const entry = release("Maven", `${group}:${name}`, version)
-  const artifacts = elementsAt(component, "artifact")
-  const notes = ["Only its metadata is listed, so Gradle may have chosen another version"]
-  const isOnlyLookedAt = entry.kind === "package" && artifacts.length > 0 && artifacts.every(isMetadata)
-  return placed({ line: component.line }, isOnlyLookedAt ? { ...entry, notes } : entry)
+  return placed({ line: component.line }, release("Maven", `${group}:${name}`, version))
 }
 
 /** Trust in sources, documentation or metadata leaves no code out. */

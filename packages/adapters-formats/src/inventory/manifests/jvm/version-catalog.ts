@@ -46,10 +46,6 @@ const toCatalogEntries = ({ alias, name, strict, required }: Library): ReadonlyA
 
 const isDynamic = (version: string): boolean => /^[[(\]]|\+$|^latest\./.test(version)
 
-const notes = [
-  "This is the version that the catalogue asks for. Gradle raises it if another dependency needs a later one",
-]
-
 const toEntry = ({ alias, name, strict, required, preferred }: Library): Entry => {
   if (name === undefined) return unreadable(alias, "is a library without a group or a name")
   // `[1,2)!!1.5` is short for a strict range and a preferred version.
@@ -57,14 +53,14 @@ const toEntry = ({ alias, name, strict, required, preferred }: Library): Entry =
   const [first] = wishes
   const exact = wishes.find((each) => !isDynamic(each))
   const entry = exact === undefined && first ? notPinned("Maven", name, first) : release("Maven", name, exact)
-  if (entry.kind === "unchecked") return { ...entry, remedy: lockWithGradle }
-  return entry.kind === "package" ? { ...entry, notes } : entry
+  return entry.kind === "unchecked" ? { ...entry, remedy: lockWithGradle } : entry
 }
 
 const rest: Entry = {
   kind: "unchecked",
   name: "indirect dependencies and plugins",
-  reason: "are unknown: a version catalogue names only what the build asks for itself",
+  reason:
+    "are unknown: a version catalogue names only what the build asks for itself, in versions that Gradle may raise",
   gap: "unread_dependencies",
   remedy: lockWithGradle,
 }
