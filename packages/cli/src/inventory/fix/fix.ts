@@ -42,7 +42,7 @@ export const fix = Effect.fnUntraced(function* (options: FixCommandOptions) {
   const settings = yield* readSettings(process.env, options)
   const read = readProjects(options.paths.length === 0 ? ["."] : options.paths, options)
   const inventory = yield* read
-  const backend = yield* openBackend({ ...options, extended: true })
+  const backend = yield* openBackend({ ...options, extended: true, judging: requestsOf(inventory) })
   yield* backend.ifLocal(refreshFor(requestsOf(inventory)))
   const scan = (inventory: Inventory) =>
     Effect.map(evaluateAll(backend, inventory, false, "look"), ({ report }) => ({ inventory, report }))
