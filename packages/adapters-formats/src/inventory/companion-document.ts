@@ -11,15 +11,25 @@ export interface CompanionDocument {
   readonly positions: Position | undefined
 }
 
+/** Many entries may name one manifest, and `companions` and `read` both look into it. */
+const parsed = new WeakMap<Neighbours, Map<string, CompanionDocument>>()
+
 export const companionDocument = (
-  { companion }: Neighbours,
+  neighbours: Neighbours,
   path: string,
   parse: (text: string) => unknown,
   locate: (text: string) => Position,
 ): CompanionDocument => {
-  const text = companion(path)
-  const value = text ? Result.getOrUndefined(Result.try(() => parse(text))) : undefined
-  return text && Predicate.isObject(value)
-    ? { path, value, positions: locate(text) }
-    : { path, value: undefined, positions: undefined }
+  const text = neighbours.companion(path)
+  if (!text) return { path, value: undefined, positions: undefined }
+  const documents = parsed.get(neighbours) ?? new Map<string, CompanionDocument>()
+  const read = (): CompanionDocument => {
+    const value = Result.getOrUndefined(Result.try(() => parse(text)))
+    return Predicate.isObject(value)
+      ? { path, value, positions: locate(text) }
+      : { path, value: undefined, positions: undefined }
+  }
+  const document = documents.get(path) ?? read()
+  parsed.set(neighbours, documents.set(path, document))
+  return document
 }

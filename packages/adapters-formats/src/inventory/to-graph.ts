@@ -39,11 +39,12 @@ export const toGraph = (file: string, format: string, entries: ReadonlyArray<Ent
   })
   const beside = (path: string): string => posix.join(posix.dirname(file), path)
 
-  const components = members.map((entry): Component => {
+  const components = members.map((entry, index): Component => {
     const node = entry.node ?? unplaced
     const manifest = entry.kind === "project" && entry.manifest !== undefined ? beside(entry.manifest) : undefined
     const dependencies: Array<Edge> = []
-    for (const { id, name, range, dev, line, file: declaredIn } of node.dependencies ?? []) {
+    const isThirdOfItsNode = index >= 2 && members[index - 2]?.node === node
+    for (const { id, name, range, dev, line, file: declaredIn } of (!isThirdOfItsNode && node.dependencies) || []) {
       const location =
         line === undefined
           ? undefined

@@ -74,7 +74,7 @@ export const cargoGraph = (crates: ReadonlyArray<Crate>, content: Content) => {
     })
   }
 
-  const projects: Array<Entry> = []
+  const [roots, members]: [Array<Entry>, Array<Entry>] = [[], []]
   const nodes = crates.map(({ name, version, source, checksum, dependencies }, rank): GraphNode | undefined => {
     const links = (dependencies ?? []).flatMap(index.idsOf).map((id) => ({ id }))
     const node = { id: String(rank), line: lineAt(positions, "package", rank, "name"), dependencies: links }
@@ -83,7 +83,9 @@ export const cargoGraph = (crates: ReadonlyArray<Crate>, content: Content) => {
     if (source || !isMember || (patched.has(name) && manifest?.path !== rootPath))
       return { ...node, digests: checksum ? [`sha256:${checksum}`] : undefined }
     const isRoot = root === undefined ? !needed.has(node.id) : manifest?.path === rootPath
-    projects[isRoot ? "unshift" : "push"]({
+    byName.delete(name)
+    const projects = isRoot ? roots : members
+    projects.push({
       kind: "project",
       ecosystem: "crates.io",
       name,
@@ -93,5 +95,5 @@ export const cargoGraph = (crates: ReadonlyArray<Crate>, content: Content) => {
     })
     return undefined
   })
-  return { projects, nodes }
+  return { projects: [...roots, ...members], nodes }
 }

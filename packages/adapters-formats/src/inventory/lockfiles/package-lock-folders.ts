@@ -64,6 +64,9 @@ const toFolder = (
   }
 }
 
+/** No file system allows more, and every entry below a folder repeats its path. */
+const longestPath = 4096
+
 const modules = "node_modules/"
 
 /** Where the name starts in an install path, or 0. */
@@ -86,6 +89,7 @@ export const foldersIn = ({ json, text }: Content) => {
   const addBelow = (owner: string, fields: unknown, position: Folder["position"]): void => {
     const nested = tableIn(fields, "dependencies", owner)
     for (const alias of Object.keys(nested)) {
+      if (owner.length > longestPath) throw new Error(`an entry's path has more than ${longestPath} characters`)
       const path = `${owner && `${owner}/`}${modules}${alias}`
       tree.push(toFolder(path, owner, alias, nested[alias], () => position()?.at("dependencies")?.at(alias)))
     }

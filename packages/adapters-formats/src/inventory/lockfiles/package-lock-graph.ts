@@ -15,8 +15,12 @@ export const projectFoldersIn = (lockfile: unknown): ReadonlyArray<string> => {
 
 type Resolve = (name: string) => string | undefined
 
-/** No file system has a longer path, and each step up costs the path's length. */
-const longestPath = 4096
+const mostStepsUp = 128
+
+const folderAbove = (folder: string): string => {
+  const modules = folder.lastIndexOf("/node_modules/")
+  return folder.slice(0, modules < 0 ? Math.max(0, folder.lastIndexOf("/")) : modules)
+}
 
 /** Node's own rule: the nearest node_modules that has the name, going up from the folder. */
 const resolverOf = (folders: ReadonlyArray<Folder>): ((from: string) => Resolve) => {
@@ -27,7 +31,7 @@ const resolverOf = (folders: ReadonlyArray<Folder>): ((from: string) => Resolve)
   }
   return (from) => {
     const scopes: Array<ReadonlyMap<string, string>> = []
-    for (let folder = from.slice(0, longestPath); ; folder = folder.slice(0, Math.max(0, folder.lastIndexOf("/")))) {
+    for (let folder = from, steps = 0; ; folder = ++steps < mostStepsUp ? folderAbove(folder) : "") {
       const scope = installed.get(folder)
       if (scope !== undefined) scopes.push(scope)
       if (folder === "") break

@@ -1,3 +1,4 @@
+import { posix } from "node:path"
 import { pypiName } from "@glacis/domain/packages/download-address"
 import { scopeOfGroups } from "../group-scope.ts"
 import { IdIndex } from "../id-index.ts"
@@ -107,22 +108,24 @@ export const uvGraph = (lockfile: unknown, content: Content) => {
 
   const ofManifest = sectionsOfManifest(lockfile)
   const projects = ofManifest.length === 0 ? [] : [toProject(".", undefined, ofManifest, {})]
+  const folders = new Set<string>()
   const nodes = packages.map((entry, rank): ReadonlyArray<GraphNode> => {
     const [id, line] = [String(rank), lineAt(positions, "package", rank, "name")]
     const folder = memberFolderOf(entry, members)
-    if (folder !== undefined) {
+    if (folder !== undefined && !folders.has(posix.normalize(folder))) {
+      folders.add(posix.normalize(folder))
       projects[folder === "." ? "unshift" : "push"](toProject(folder, entry, sectionsOf(entry), { id, line }))
       return []
     }
-    const needs = linksTo(listAt(entry, "dependencies"))
+    const needs = listAt(entry, "dependencies").filter((request) => idsOf(request).length > 0)
     const digests = [valueAt(entry, "sdist"), ...listAt(entry, "wheels")].flatMap((file) => textAt(file, "hash") ?? [])
     return [
-      { id, line, digests, dependencies: needs },
+      { id, line, digests, dependencies: linksTo(needs) },
       ...tableAt(entry, "optional-dependencies").map(([extra, list]) => ({
         id: `${id}[${extra}]`,
         line,
         digests,
-        dependencies: [...needs, ...linksTo(listAt(list))],
+        dependencies: linksTo([...needs, ...listAt(list)]),
       })),
     ]
   })

@@ -60,7 +60,9 @@ export const uvLock: Reader = {
       ...projects,
       ...packages.flatMap((locked, rank) => {
         const [entries, variants = []] = [toEntries(locked), nodes[rank]]
-        return variants.length === 0 ? entries : variants.flatMap((node) => placed(node, ...entries))
+        return variants.length === 0
+          ? entries
+          : variants.flatMap((node, variant) => placed(node, ...(variant === 0 ? entries : entries.slice(0, 2))))
       }),
       ...dangling(
         named,

@@ -146,6 +146,7 @@ export const yarnGraph = (blocks: ReadonlyArray<Block>, content: Content, isBerr
   )
   const resolve = resolverOf(blocks, resolutions)
   const workspaces: Array<Entry> = []
+  const folders = new Set<string>()
   const nodes = blocks.map((block, index): GraphNode | undefined => {
     const node = {
       id: String(index),
@@ -156,7 +157,8 @@ export const yarnGraph = (blocks: ReadonlyArray<Block>, content: Content, isBerr
       ),
     }
     const folder = workspaceFolderOf(block)
-    if (folder === undefined) return node
+    if (folder === undefined || folders.has(posix.normalize(folder))) return node
+    folders.add(posix.normalize(folder))
     workspaces[folder === "." ? "unshift" : "push"](berryProject(block, node, folder, content, resolve))
     return undefined
   })
