@@ -1,15 +1,17 @@
 import * as NodeRuntime from "@effect/platform-node/NodeRuntime"
-import * as NodeServices from "@effect/platform-node/NodeServices"
 import { exitCodes } from "@glacis/domain/inventory/scan"
 import { version } from "@glacis/library/version"
 import { Cause, Effect, Exit, Logger, Predicate, References } from "effect"
 import { CliError, Command } from "effect/cli"
 import { loadCommands } from "./commands.ts"
 import { exitWith, notify } from "./terminal/output.ts"
+import { parserServices } from "./terminal/parser-services.ts"
 import { clearProgress } from "./terminal/progress.ts"
 
+const words = process.argv.slice(2)
+
 const glacis = Effect.map(
-  Effect.promise(() => loadCommands(process.argv.slice(2))),
+  Effect.promise(() => loadCommands(words)),
   (commands) =>
     Command.make("glacis").pipe(
       Command.withDescription("Vulnerability intelligence and a package firewall"),
@@ -46,10 +48,10 @@ process.on("uncaughtException", (error) => {
 
 const interrupted = 130
 
-Effect.flatMap(glacis, Command.run({ version })).pipe(
+Effect.flatMap(glacis, (command) => Command.runWith(command, { version })(words)).pipe(
   Effect.catch(report),
   Effect.catchDefect((defect) => report(`unexpected failure: ${Cause.pretty(Cause.die(defect))}`)),
-  Effect.provide(NodeServices.layer),
+  Effect.provide(parserServices),
   Effect.provideService(Logger.LogToStderr, true),
   // Spans cost time, so they are made only where something collects them.
   Effect.provideService(References.TracerEnabled, false),
