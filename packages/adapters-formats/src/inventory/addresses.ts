@@ -23,7 +23,7 @@ export const servedEntry = (
   const { ecosystem, name, version } = isAsClaimed ? claimed : served
   const entry = release(ecosystem, name, version)
   if (entry.kind !== "package") return entry
-  if (isAsClaimed) return { ...entry, downloads }
+  if (isAsClaimed) return { kind: "package", ecosystem, name, version: entry.version, downloads }
   return {
     ...entry,
     downloads,
@@ -40,8 +40,10 @@ export const unknownAddress = (claimed: AddressedRelease, address: string): Unch
 
 const publicRegistries = [npmDefault, "https://registry.yarnpkg.com/", "https://files.pythonhosted.org/"]
 
-export const isPublicAddress = (address: string): boolean =>
-  publicRegistries.some((registry) => address.toLowerCase().startsWith(registry))
+export const isPublicAddress = (address: string): boolean => {
+  const lowerCase = address.toLowerCase()
+  return publicRegistries.some((registry) => lowerCase.startsWith(registry))
+}
 
 /**
  * The entries for an address that a manifest asks for. An address that looks like a registry download is judged as that

@@ -34,6 +34,7 @@ export const hasMoreEntries = (text: string, most: number, reader: Reader | unde
 }
 
 const lineExcess = (text: string, longest: number): string | undefined => {
+  if (text.length <= Math.min(longest, maxLockfileLines)) return undefined
   const lineEnd = /\r\n?|\n|$/g
   for (let [start, lines] = [0, 1]; start < text.length && lineEnd.test(text); start = lineEnd.lastIndex, lines++) {
     if (lines > maxLockfileLines) return `has more than the limit of ${plural(maxLockfileLines, "line")}`

@@ -1,5 +1,7 @@
 import { isProxied } from "@glacis/domain/firewall/proxy/ecosystems"
 import type { SourcedRelease } from "@glacis/domain/inventory/inventory"
+import { memoised } from "@glacis/domain/kernel/memoised"
+import { webAddress } from "@glacis/domain/packages/download-address"
 import { isPublicAddress } from "./addresses.ts"
 import type { PackageEntry } from "./reader.ts"
 
@@ -24,12 +26,15 @@ export const toSourceUrl = (written: string): string | undefined => {
 
 /** The registry that an npm tarball's address starts with. */
 const registryOfTarball = (name: string, address = ""): string | undefined => {
-  const url = URL.parse(address)
+  const url = webAddress(address)
   // A host under `.invalid` is a reader's stand-in for the default registry.
-  if (url === null || !/^https?:$/.test(url.protocol) || url.hostname.endsWith(".invalid")) return undefined
+  if (url === undefined || /\.invalid(:\d+)?$/.test(url.origin)) return undefined
   const end = url.pathname.replace(/%2f/gi, "/").indexOf(`/${name}/`)
   return url.origin + url.pathname.slice(0, Math.max(0, end))
 }
+
+/** The entries of a file name the same few registries. */
+const rememberedSourceUrl = memoised(100, (written: string) => toSourceUrl(written) ?? null)
 
 /** Nothing for a package from a public registry. Its address counts before any setting, since that is what is fetched. */
 export const sourceOf = (entry: PackageEntry, file: string): SourcedRelease | undefined => {
@@ -37,6 +42,6 @@ export const sourceOf = (entry: PackageEntry, file: string): SourcedRelease | un
   if (!isProxied(ecosystem)) return undefined
   if (downloads.some(({ address = "" }) => isPublicAddress(address))) return undefined
   const written = (ecosystem === "npm" ? registryOfTarball(name, downloads[0]?.address) : undefined) ?? entry.registry
-  const registry = written === undefined ? undefined : toSourceUrl(written)
-  return registry === undefined ? undefined : { ecosystem, name, version, file, registry }
+  const registry = written === undefined ? null : rememberedSourceUrl(written)
+  return registry === null ? undefined : { ecosystem, name, version, file, registry }
 }

@@ -35,16 +35,19 @@ export type Installation = typeof Installation.Type
 export const installationPath = (environment: Environment): string =>
   join(dirname(configPath(environment)), "system.json")
 
+/** Most of the files that are asked for do not exist, and an exception costs more than a look. */
 const readText = (path: string): string =>
-  Result.getOrElse(
-    Result.try(() => readFileSync(path, "utf8")),
-    () => "",
-  )
+  existsSync(path)
+    ? Result.getOrElse(
+        Result.try(() => readFileSync(path, "utf8")),
+        () => "",
+      )
+    : ""
 
-export const readInstallation = (environment: Environment): Installation | undefined =>
-  Option.getOrUndefined(
-    Schema.decodeOption(Schema.fromJsonString(Installation))(readText(installationPath(environment))),
-  )
+export const readInstallation = (environment: Environment): Installation | undefined => {
+  const text = readText(installationPath(environment))
+  return text === "" ? undefined : Option.getOrUndefined(Schema.decodeOption(Schema.fromJsonString(Installation))(text))
+}
 
 /** A file that its owner has since pointed elsewhere is theirs again. */
 export const restored = (text: string, { port }: Installation, { header, edits }: EditedFile): string => {
@@ -55,7 +58,8 @@ export const restored = (text: string, { port }: Installation, { header, edits }
 
 /** As it would be without `glacis system install`, so that Glacis never takes its own proxy for the upstream. */
 export const readUserFile = (environment: Environment, path: string): string => {
-  const [text, installation] = [readText(path), readInstallation(environment)]
+  const text = readText(path)
+  const installation = text === "" ? undefined : readInstallation(environment)
   const file = installation?.files.find((each) => each.path === path)
   return installation && file ? restored(text, installation, file) : text
 }

@@ -42,17 +42,17 @@ const pypiCommon = words(`
 /** Typosquatting pays only for the most installed names, and each further target adds false alarms. */
 const npmTargetCount = 2000
 
-const lookalikes = new Map([
-  ["npm", compileLookalikes({ targets: npmTopDownloads.slice(0, npmTargetCount), established: npmHighImpact })],
-  ["PyPI", compileLookalikes({ targets: pypiTargets, established: pypiEstablished })],
-])
+// Each is a constant of its own, so that a scan makes only those of the ecosystems that it meets.
+const npmLookalikes = compileLookalikes({
+  targets: npmTopDownloads.slice(0, npmTargetCount),
+  established: npmHighImpact,
+})
+const pypiLookalikes = compileLookalikes({ targets: pypiTargets, established: pypiEstablished })
+const npmNames = new Set(npmHighImpact)
+const pypiNames = new Set([...pypiTargets, ...pypiEstablished, ...pypiCommon])
 
-const wellKnown = new Map([
-  ["npm", new Set(npmHighImpact)],
-  ["PyPI", new Set([...pypiTargets, ...pypiEstablished, ...pypiCommon])],
-])
-
-export const isWellKnown = ({ ecosystem, name }: PackageKey): boolean => wellKnown.get(ecosystem)?.has(name) ?? false
+export const isWellKnown = ({ ecosystem, name }: PackageKey): boolean =>
+  ecosystem === "npm" ? npmNames.has(name) : ecosystem === "PyPI" && pypiNames.has(name)
 
 export const lookalikeOf = ({ ecosystem, name }: PackageKey): string | null | undefined =>
-  lookalikes.get(ecosystem)?.(name)
+  ecosystem === "npm" ? npmLookalikes(name) : ecosystem === "PyPI" ? pypiLookalikes(name) : undefined

@@ -16,9 +16,13 @@ export const print = writeTo(process.stdout)
 /** For progress, warnings and errors, which stay out of a piped result. */
 export const notify = (text: string): Effect.Effect<void> => writeTo(process.stderr)(printable(text))
 
+/** `JSON.stringify` has escaped the rest of what is unsafe. */
+const unsafeInJson = /[\u007f-\u009f\u2028\u2029\u202a-\u202e\u2066-\u2069]/g
+
 export const jsonText = (value: unknown): string =>
-  JSON.stringify(value, null, 2).replace(unsafe, (found) =>
-    found === "\n" ? found : `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  JSON.stringify(value, null, 2).replace(
+    unsafeInJson,
+    (found) => `\\u${found.charCodeAt(0).toString(16).padStart(4, "0")}`,
   )
 
 export const printJson = (value: unknown): Effect.Effect<void> => print(jsonText(value))

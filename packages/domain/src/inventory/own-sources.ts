@@ -17,8 +17,9 @@ const keyOf = ({ ecosystem, name }: SourcedRelease): PackageKey => ({ ecosystem,
  * Scoped names are left out of the count, since a scope's registry may serve a vendor's free and paid packages alike.
  */
 const servesPublicPackages = (sources: ReadonlyArray<SourcedRelease>, isWellKnown: IsWellKnown): boolean => {
-  const unscoped = new Map(sources.flatMap((source) => (source.name.startsWith("@") ? [] : [[source.name, source]])))
-  const known = [...unscoped.values()].map(keyOf).filter(isWellKnown).length
+  const unscoped = new Map<string, SourcedRelease>()
+  for (const source of sources) if (!source.name.startsWith("@")) unscoped.set(source.name, source)
+  const known = [...unscoped.values()].filter((source) => isWellKnown(keyOf(source))).length
   return known > 0 && known / unscoped.size >= leastWellKnownShare
 }
 
@@ -26,14 +27,19 @@ const servesPublicPackages = (sources: ReadonlyArray<SourcedRelease>, isWellKnow
 export const splitByRegistry = (
   request: Inventory["packages"][number],
   registryIn: (file: string) => string | undefined,
-): Inventory["packages"] =>
-  request.registry || request.files.length === 0
-    ? [request]
-    : Object.entries(Arrays.groupBy(request.files, (file) => registryIn(file) ?? "")).map(([registry, files]) => ({
-        ...request,
-        files,
-        ...(registry && { registry }),
-      }))
+): Inventory["packages"] => {
+  const only = request.files[0]
+  if (request.registry || only === undefined) return [request]
+  if (request.files.length === 1) {
+    const registry = registryIn(only)
+    return [registry ? { ...request, registry } : request]
+  }
+  return Object.entries(Arrays.groupBy(request.files, (file) => registryIn(file) ?? "")).map(([registry, files]) => ({
+    ...request,
+    files,
+    ...(registry && { registry }),
+  }))
+}
 
 /**
  * Marks each package that comes from a project's private registry with that registry, so that its name is never sent to
@@ -53,6 +59,7 @@ export const withOwnSources = Effect.fnUntraced(function* <Read extends Inventor
       .flat()
       .map(({ ecosystem, name, version, file, registry }) => [`${ecosystem} ${name} ${version} ${file}`, registry]),
   )
+  if (own.size === 0) return inventory
   const packages = inventory.packages.flatMap((request) => {
     const release = `${findEcosystem(request.ecosystem)} ${request.name} ${request.version}`
     return splitByRegistry(request, (file) => own.get(`${release} ${file}`))

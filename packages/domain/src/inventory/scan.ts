@@ -101,15 +101,31 @@ export const knownVerdict = (result: EvaluationResult): Pick<EvaluationResult, "
 export const passesUnchecked = (result: EvaluationResult): boolean =>
   !refuses(knownVerdict(result).action) && (result.gaps ?? []).some((gap) => kindOfGap(gap) === "unchecked")
 
-const worstFinding = ({ findings }: ScanResult) => findings?.[0]
+/** What the order needs of a result, worked out once for all its comparisons. */
+const rankOf = (result: ScanResult) => {
+  const finding = result.findings?.[0]
+  return {
+    result,
+    strength: strengthOf(knownVerdict(result).action),
+    hasFinding: Number(finding !== undefined),
+    severity: severityRank(finding?.severity ?? null),
+    cvss: finding?.cvss ?? 0,
+  }
+}
 
-const worstFirst = (a: ScanResult, b: ScanResult): number =>
-  strengthOf(knownVerdict(b).action) - strengthOf(knownVerdict(a).action) ||
-  Number(worstFinding(b) !== undefined) - Number(worstFinding(a) !== undefined) ||
-  severityRank(worstFinding(b)?.severity ?? null) - severityRank(worstFinding(a)?.severity ?? null) ||
-  (worstFinding(b)?.cvss ?? 0) - (worstFinding(a)?.cvss ?? 0) ||
-  compareText(a.package, b.package) ||
-  compareText(a.version, b.version)
+const worstFirst = (results: ReadonlyArray<ScanResult>): ReadonlyArray<ScanResult> =>
+  results
+    .map(rankOf)
+    .sort(
+      (a, b) =>
+        b.strength - a.strength ||
+        b.hasFinding - a.hasFinding ||
+        b.severity - a.severity ||
+        b.cvss - a.cvss ||
+        compareText(a.result.package, b.result.package) ||
+        compareText(a.result.version, b.result.version),
+    )
+    .map(({ result }) => result)
 
 /**
  * The entry that lists the result as not checked, if it was not. A check against stale data still counts as a check.
@@ -125,8 +141,9 @@ const uncheckedEntryOf = ({ package: name, files, unchecked, gaps = [] }: ScanRe
 
 /** Drops the warning about stale data, which would be the same on every result. The report's gaps give it once. */
 const withoutStaleWarning = (result: ScanResult): ScanResult => {
+  if (result.on_known_facts === undefined || uncheckedEntryOf(result)) return result
   const { on_known_facts, ...rest } = result
-  return on_known_facts === undefined || uncheckedEntryOf(result) ? result : { ...rest, ...on_known_facts }
+  return { ...rest, ...on_known_facts }
 }
 
 export const isNotable = (result: ScanResult): boolean =>
@@ -153,7 +170,7 @@ export const toScanReport = (inventory: Inventory, evaluations: ReadonlyArray<Ev
     answers.slice(0, inventory.packages.length),
     answers.slice(inventory.packages.length),
   ]
-  const results = [...ofPackages, ...ofEntries.filter(isNotable)].filter(counts).sort(worstFirst)
+  const results = worstFirst([...ofPackages, ...ofEntries.filter(isNotable)].filter(counts))
   const unchecked = [...inventory.unchecked, ...ofPackages.flatMap((result) => uncheckedEntryOf(result) ?? [])]
   const count = (action: Action): number => results.filter((result) => knownVerdict(result).action === action).length
   const isClean = (result: ScanResult): boolean =>

@@ -8,14 +8,28 @@ export interface AddressedRelease {
   readonly version: string
 }
 
+const longestPath = 1024
+
+/** An address with nothing that the URL parser or a server would rewrite: no escape, query, port or step. */
+const plainAddress = /^(https?:\/\/(?!.*xn--)(?:[a-z][a-z\d-]*\.)*[a-z][a-z\d-]*)((?:\/[\w@+~-][\w@+~.-]*)+)$/
+
+/** The origin and path of a web address, as `URL` gives them. A lockfile has thousands, nearly all of them plain. */
+export const webAddress = (address: string): Pick<URL, "origin" | "pathname"> | undefined => {
+  const plain = address.length <= longestPath ? plainAddress.exec(address) : null
+  if (plain !== null) return { origin: plain[1] ?? "", pathname: plain[2] ?? "" }
+  const url = URL.parse(address)
+  return url !== null && /^https?:$/.test(url.protocol) ? url : undefined
+}
+
 /** The path that a server would see. Empty for what is no web address, or hides a step upwards behind escapes. */
 export const pathOf = (address: string): string => {
-  const url = URL.parse(address)
-  if (url === null || !/^https?:$/.test(url.protocol)) return ""
-  const path = Result.getOrElse(
-    Result.try(() => decodeURIComponent(url.pathname)),
-    () => "",
-  )
+  const written = webAddress(address)?.pathname ?? ""
+  const path = written.includes("%")
+    ? Result.getOrElse(
+        Result.try(() => decodeURIComponent(written)),
+        () => "",
+      )
+    : written
   return /(^|\/)\.\.(\/|$)|[\\?#]/.test(path) ? "" : path
 }
 
@@ -33,8 +47,6 @@ const layouts = [
   // JSR
   String.raw`^/~/\d+/${packageName}/${version}\.tgz$`,
 ].map((layout) => new RegExp(layout))
-
-const longestPath = 1024
 
 /** The release that an address is a registry's download of. */
 export const npmReleaseAt = (address: string): AddressedRelease | undefined => {

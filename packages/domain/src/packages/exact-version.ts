@@ -1,5 +1,5 @@
 import { conventions, type Ecosystem } from "./ecosystem.ts"
-import { readVersion } from "./versions/version.ts"
+import { isExactVersion } from "./versions/version.ts"
 
 /** What Go writes for a module that has no version, such as one that a folder replaces. */
 const goPlaceholder = /^v?\d+\.0\.0-00010101000000-0{12}$/
@@ -15,6 +15,6 @@ const olderThanTheRules = /^v?\d[\d.]*[a-z_-][\w.-]*$/i
 /** False for a range, a tag, a branch, a variable or a placeholder, each of which may stand for many releases. */
 export const namesOneRelease = (ecosystem: Ecosystem, text: string): boolean => {
   if (ecosystem === "Go" && goPlaceholder.test(text)) return false
-  if (readVersion(conventions[ecosystem].versions, text) !== undefined) return true
+  if (isExactVersion(conventions[ecosystem].versions, text)) return true
   return olderThanTheRules.test(text) && !wildcard.test(text)
 }

@@ -8,6 +8,7 @@ import type { Inventory, SourcedRelease, Unchecked } from "@glacis/domain/invent
 import { splitByRegistry, withOwnSources } from "@glacis/domain/inventory/own-sources"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { memoised } from "@glacis/domain/kernel/memoised"
+import { webAddress } from "@glacis/domain/packages/download-address"
 import { Effect } from "effect"
 
 interface Download {
@@ -39,17 +40,21 @@ export const withOwnRegistries = (
     const url = projectsRegistry(around(folder))?.url
     return (url && toSourceUrl(url)) ?? ""
   })
+  const folderOf = memoised(1000, (file: string) => dirname(resolve(file)))
+  const currentFolder = resolve()
   /** An SBOM may lie outside its project, so the current folder's settings count too. */
   const scopeUrlOf = (name: string, file: string): string | undefined => {
     const scope = /^@[^/]+/.exec(name)?.[0]
-    return scope && (scopesIn(dirname(resolve(file))).get(scope) ?? scopesIn(resolve()).get(scope))?.url
+    return scope && (scopesIn(folderOf(file)).get(scope) ?? scopesIn(currentFolder).get(scope))?.url
   }
-  const lockedToPublic = (inventory.downloads ?? []).filter(
-    ({ address = "" }) => isWebAddress(address) && isPublicRegistry(address),
-  )
+  const isPublicOrigin = memoised(1000, isPublicRegistry)
+  const lockedToPublic = (inventory.downloads ?? []).filter(({ address = "" }) => {
+    const origin = /^https?:\/\//i.test(address) ? webAddress(address)?.origin : undefined
+    return origin !== undefined && isPublicOrigin(origin)
+  })
   const publicNames = new Set(lockedToPublic.map(({ name, file }) => `${name} ${file}`))
   const defaultOf = (name: string, file: string): string | undefined =>
-    (!publicNames.has(`${name} ${file}`) && defaultIn(dirname(resolve(file)))) || undefined
+    (!publicNames.has(`${name} ${file}`) && defaultIn(folderOf(file))) || undefined
   // Whoever names an upstream may mean it to stand for the project's default registry, which is then only a source.
   const registryOf = (name: string, file = "-"): string | undefined =>
     toOwnRegistry(scopeUrlOf(name, file) ?? (environment.GLACIS_NPM_UPSTREAM ? undefined : defaultOf(name, file)))

@@ -1,5 +1,4 @@
-import { createReadStream, existsSync } from "node:fs"
-import { stat } from "node:fs/promises"
+import { createReadStream, existsSync, readFileSync, statSync } from "node:fs"
 import { posix } from "node:path"
 import { buffer } from "node:stream/consumers"
 import { type OpenFile, takeInventory } from "@glacis/adapters-formats/inventory/inventory"
@@ -25,7 +24,9 @@ export const attempt = <A>(path: string, action: () => Promise<A>): Effect.Effec
   Effect.tryPromise({ try: action, catch: (error) => new UnreadableFile({ detail: `${path} ${causeOf(error)}` }) })
 
 export const readBytes = Effect.fnUntraced(function* (path: string) {
-  if ((yield* attempt(path, () => stat(path))).size > maxLockfileBytes) return yield* tooLarge(path)
+  const stats = yield* attempt(path, async () => statSync(path))
+  if (stats.size > maxLockfileBytes) return yield* tooLarge(path)
+  if (stats.isFile() && stats.size > 0) return yield* attempt(path, async () => readFileSync(path))
   // A pipe has no size, so reading stops just past the limit.
   return yield* attempt(path, () => buffer(createReadStream(path, { end: maxLockfileBytes })))
 })

@@ -1,21 +1,22 @@
 import { Predicate } from "effect"
 
 /** Manifests are written by hand, and their tools pass over a value of the wrong type. */
-export const valueAt = (document: unknown, ...keys: ReadonlyArray<string>): unknown =>
-  keys.reduce((value, key) => (Predicate.isObject(value) ? value[key] : undefined), document)
+const member = (value: unknown, key: string): unknown => (Predicate.isObject(value) ? value[key] : undefined)
+
+export const valueAt = (document: unknown, ...keys: ReadonlyArray<string>): unknown => keys.reduce(member, document)
 
 export const textAt = (document: unknown, ...keys: ReadonlyArray<string>): string | undefined => {
-  const value = valueAt(document, ...keys)
+  const value = keys.reduce(member, document)
   return Predicate.isString(value) ? value : undefined
 }
 
 export const tableAt = (document: unknown, ...keys: ReadonlyArray<string>): ReadonlyArray<[string, unknown]> => {
-  const value = valueAt(document, ...keys)
+  const value = keys.reduce(member, document)
   return Predicate.isObject(value) ? Object.entries(value) : []
 }
 
 export const listAt = (document: unknown, ...keys: ReadonlyArray<string>): ReadonlyArray<unknown> => {
-  const value = valueAt(document, ...keys)
+  const value = keys.reduce(member, document)
   return Array.isArray(value) ? value : []
 }
 

@@ -62,9 +62,10 @@ const distinctLocations = (locations: ReadonlyArray<Location>): ReadonlyArray<Lo
 ]
 
 const merge = (found: ReadonlyArray<Occurrence>): Placement => {
-  const [only] = found
+  const only = found[0]
   if (only !== undefined && found.length === 1 && only.declarations.length === 0) {
-    return { direct: only.direct, dev: only.dev, via: [...new Set(only.via)], locations: [only.entry] }
+    const via = only.via.length < 2 ? only.via : [...new Set(only.via)]
+    return { direct: only.direct, dev: only.dev, via, locations: [only.entry] }
   }
   const [directness, scopes] = [found.map(({ direct }) => direct), found.map(({ dev }) => dev)]
   return {
@@ -78,13 +79,12 @@ const merge = (found: ReadonlyArray<Occurrence>): Placement => {
 /** Walks the graphs once, and then tells where a release stands in the given files. */
 export const placementsIn = (graphs: ReadonlyArray<DependencyGraph>) => {
   const occurrences = occurrencesIn(graphs)
-  return ({ ecosystem, name, version }: PackageRef, files: ReadonlyArray<string>): Placement =>
-    merge(
-      files.flatMap(
-        (file) =>
-          occurrences.get(keyOf(file, ecosystem, name, version)) ?? [
-            { direct: null, dev: null, via: [], entry: { file, line: null }, declarations: [] },
-          ],
-      ),
-    )
+  return ({ ecosystem, name, version }: PackageRef, files: ReadonlyArray<string>): Placement => {
+    const inFile = (file: string): ReadonlyArray<Occurrence> =>
+      occurrences.get(keyOf(file, ecosystem, name, version)) ?? [
+        { direct: null, dev: null, via: [], entry: { file, line: null }, declarations: [] },
+      ]
+    const only = files.length === 1 ? files[0] : undefined
+    return merge(only === undefined ? files.flatMap(inFile) : inFile(only))
+  }
 }

@@ -115,6 +115,7 @@ const worstFirst = (a: Finding, b: Finding): number =>
 const recordIdsOf = ({ evidence }: Finding): string => evidence.map(({ advisory }) => advisory).join(" ")
 
 const rememberedVersions = 64
+const mostListedVersions = 10_000
 
 /** Prepares one package's advisories for matching many versions. `signals` are by CVE id. */
 export const compileDossier = (
@@ -123,7 +124,9 @@ export const compileDossier = (
   signals: ReadonlyMap<string, CveSignals>,
 ): PackageDossier => {
   const scheme = conventions[ecosystem].versions
-  const compiled = advisories.map((advisory) => ({ advisory, matcher: compileMatcher(scheme, advisory) }))
+  // A package's advisories list much the same versions.
+  const readListed = memoised(mostListedVersions, (text: string) => readVersion(scheme, text) ?? null)
+  const compiled = advisories.map((advisory) => ({ advisory, matcher: compileMatcher(scheme, advisory, readListed) }))
   const malware = compiled.filter(({ advisory }) => advisory.malware)
 
   const assess = (text: string, condemned: ReadonlyArray<string>): Assessment => {

@@ -85,11 +85,15 @@ const matchRange = (scheme: VersionScheme, range: Range, version: Version | unde
 }
 
 /** OSV's range evaluation, with "undetermined" wherever a comparison cannot be made. */
-export const compileMatcher = (scheme: VersionScheme, affected: AffectedVersions): Matcher => {
+export const compileMatcher = (
+  scheme: VersionScheme,
+  affected: AffectedVersions,
+  readListed = (text: string): Version | null => readVersion(scheme, text) ?? null,
+): Matcher => {
   const ranges = affected.ranges.map((events) => readRange(scheme, events))
   let listed: ReadonlyArray<Version> | undefined
   const isListed = (version: Version): boolean => {
-    listed ??= affected.versions.flatMap((text) => readVersion(scheme, text) ?? [])
+    listed ??= affected.versions.map(readListed).filter((named) => named !== null)
     return listed.some((named) => isOrBuilds(scheme, version, named))
   }
   const match = (text: string, version: Version | undefined): VersionMatch => {

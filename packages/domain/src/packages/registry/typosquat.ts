@@ -1,4 +1,3 @@
-import { Array as Arrays } from "effect"
 import { memoised } from "../../kernel/memoised.ts"
 
 export interface PopularNames {
@@ -25,17 +24,40 @@ const withoutSeparators = (name: string): string => name.replace(/[-_.]/g, "")
 
 const scopeOf = (name: string): string => (name.startsWith("@") ? name.slice(0, name.indexOf("/")) : "")
 
-/** Gives the popular name that a name resembles, or null. */
-export const compileLookalikes = ({ targets, established }: PopularNames): ((name: string) => string | null) => {
-  const trusted = new Set([...targets, ...established])
-  // Only its owner can publish in a scope.
-  const trustedScopes = new Set([...trusted].map(scopeOf).filter(Boolean))
+const resemblanceTo = (targets: ReadonlyArray<string>): ((name: string) => string | null) => {
   const worthIt = targets.filter(({ length }) => length >= shortestTarget)
-  const byLetters = new Map(worthIt.toReversed().map((target) => [withoutSeparators(target), target]))
-  const byLength = Arrays.groupBy(worthIt, ({ length }) => String(length))
+  const byLetters = new Map<string, string>()
+  const byLength: Array<Array<string> | undefined> = []
+  for (const target of worthIt) {
+    const letters = withoutSeparators(target)
+    if (!byLetters.has(letters)) byLetters.set(letters, target)
+    const ofLength = byLength[target.length] ?? []
+    ofLength.push(target)
+    byLength[target.length] = ofLength
+  }
   return memoised(50_000, (name: string) => {
-    if (trusted.has(name) || trustedScopes.has(scopeOf(name))) return null
-    const near = [0, 1, -1].flatMap((more) => byLength[name.length + more] ?? [])
-    return byLetters.get(withoutSeparators(name)) ?? near.find((target) => oneSlipApart(name, target)) ?? null
+    // One slip leaves the first or the last character of a name this long in place.
+    const isNear = (target: string): boolean =>
+      (target[0] === name[0] || target.at(-1) === name.at(-1)) && oneSlipApart(name, target)
+    const near = (more: number) => byLength[name.length + more]?.find(isNear)
+    return byLetters.get(withoutSeparators(name)) ?? near(0) ?? near(1) ?? near(-1) ?? null
   })
+}
+
+/** Gives the popular name that a name resembles, or null. Each table is made when the first name needs it. */
+export const compileLookalikes = ({ targets, established }: PopularNames): ((name: string) => string | null) => {
+  const names = targets.concat(established)
+  const trusted = new Set(names)
+  let scopes: ReadonlySet<string> | undefined
+  let resemblance: ((name: string) => string | null) | undefined
+  // Only its owner can publish in a scope.
+  const isInTrustedScope = (name: string): boolean => {
+    scopes ??= new Set(names.filter((each) => each[0] === "@").map(scopeOf))
+    return scopes.has(scopeOf(name))
+  }
+  return (name) => {
+    if (trusted.has(name) || (scopeOf(name) !== "" && isInTrustedScope(name))) return null
+    resemblance ??= resemblanceTo(targets)
+    return resemblance(name)
+  }
 }

@@ -2,6 +2,7 @@ import {
   compareLists,
   compareNumbers,
   compareValues,
+  dottedNumbers,
   dropTrailing,
   type Segment,
   segmentOrder,
@@ -55,7 +56,12 @@ const legacySegments = (text: string): ReadonlyArray<Segment> => {
   return segments
 }
 
+/** Most versions are numbers alone, and an advisory lists hundreds. */
+const numbersAlone = /^\d+(?:\.\d+)*$/
+const finalStage = [phases.final, 0n, -1n, 1n, 0n]
+
 const parse = (text: string): PypiVersion => {
+  if (numbersAlone.test(text)) return { epoch: 0n, release: dottedNumbers(text), stage: finalStage, tail: [] }
   const lowerCase = text.toLowerCase()
   const parts = pep440.exec(lowerCase)?.groups
   if (parts === undefined) return { epoch: -1n, release: [], stage: [], tail: legacySegments(lowerCase) }
@@ -63,7 +69,7 @@ const parse = (text: string): PypiVersion => {
   const unlabelled = post === undefined && dev !== undefined ? phases.development : phases.final
   return {
     epoch: BigInt(epoch),
-    release: release.split(".").map((digits) => BigInt(digits)),
+    release: dottedNumbers(release),
     stage: [
       phase === undefined ? unlabelled : phaseOf(phase),
       BigInt(pre),

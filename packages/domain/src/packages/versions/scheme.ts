@@ -1,3 +1,5 @@
+import { memoised } from "../../kernel/memoised.ts"
+
 /** One ecosystem's version order. */
 export interface VersionScheme<Parsed = unknown> {
   /** Whether the registry would accept the text as a version. Only then may its place in the order be trusted. */
@@ -31,8 +33,20 @@ export const compareLists = <T>(
   return 0
 }
 
-export const compareNumbers = (a: ReadonlyArray<bigint>, b: ReadonlyArray<bigint>): number =>
-  compareLists(a, b, (x = 0n, y = 0n) => compareValues(x, y))
+export const compareNumbers = (a: ReadonlyArray<bigint>, b: ReadonlyArray<bigint>): number => {
+  for (let index = 0; index < a.length || index < b.length; index++) {
+    const left = a[index] ?? 0n
+    const right = b[index] ?? 0n
+    if (left !== right) return left < right ? -1 : 1
+  }
+  return 0
+}
+
+/** Making a BigInt takes ten times as long as looking one up, and versions use few numbers. */
+const toNumber = memoised(1000, (digits: string) => BigInt(digits))
+
+/** Of `1.2.3`. */
+export const dottedNumbers = (text: string): ReadonlyArray<bigint> => text.split(".").map(toNumber)
 
 /** Makes a comparison in which a missing segment is lowest, and words sort on one side of all numbers. */
 export const segmentOrder =

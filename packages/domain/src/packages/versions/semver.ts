@@ -1,4 +1,12 @@
-import { compareLists, compareNumbers, type Segment, segmentOrder, toSegment, type VersionScheme } from "./scheme.ts"
+import {
+  compareLists,
+  compareNumbers,
+  dottedNumbers,
+  type Segment,
+  segmentOrder,
+  toSegment,
+  type VersionScheme,
+} from "./scheme.ts"
 
 export interface SemVer {
   readonly release: ReadonlyArray<bigint>
@@ -6,10 +14,11 @@ export interface SemVer {
 }
 
 const parse = (text: string): SemVer => {
-  const [, release = "", prerelease = ""] = /^v?([\d.]*)-?([^+]*)/i.exec(text) ?? []
+  const parts = /^v?([\d.]*)-?([^+]*)/i.exec(text)
+  const prerelease = parts?.[2]
   return {
-    release: release.split(".").map((digits) => BigInt(digits)),
-    prerelease: prerelease === "" ? [] : prerelease.split(".").map(toSegment),
+    release: dottedNumbers(parts?.[1] ?? ""),
+    prerelease: prerelease ? prerelease.split(".").map(toSegment) : [],
   }
 }
 

@@ -25,9 +25,11 @@ export const sameVersion = (scheme: VersionScheme | undefined, a: string, b: str
 }
 
 /** Whether `version` is `named`, or a build of it. What is wrong with a release is wrong with its builds. */
-export const isOrBuilds = (scheme: VersionScheme, version: Version, named: Version): boolean =>
-  scheme.compare(version.parsed, named.parsed) === 0 ||
-  (scheme.releaseOf !== undefined && scheme.compare(scheme.releaseOf(version.parsed), named.parsed) === 0)
+export const isOrBuilds = (scheme: VersionScheme, version: Version, named: Version): boolean => {
+  if (scheme.compare(version.parsed, named.parsed) === 0) return true
+  const release = scheme.releaseOf?.(version.parsed) ?? version.parsed
+  return release !== version.parsed && scheme.compare(release, named.parsed) === 0
+}
 
 /** As `sameVersion`, but a build of `named` counts too. */
 export const fallsUnder = (scheme: VersionScheme | undefined, named: string, text: string): boolean => {
