@@ -1,5 +1,6 @@
+import { execFileSync } from "node:child_process"
 import { createWriteStream, existsSync, mkdirSync, readdirSync } from "node:fs"
-import { join } from "node:path"
+import { dirname, join } from "node:path"
 import { json } from "node:stream/consumers"
 import { pipeline } from "node:stream/promises"
 import { openPromise } from "yauzl"
@@ -8,6 +9,8 @@ import { idOfCopy } from "./many-cves.js"
 import { corpus, spread } from "./support.js"
 
 const archiveOf = (ecosystem) => corpus("feeds/osv", ecosystem, "all.zip")
+
+const allEcosystems = () => readdirSync(corpus("feeds/osv")).filter((name) => existsSync(archiveOf(name)))
 
 const recordsOf = async (ecosystem) => {
   const zip = await openPromise(archiveOf(ecosystem))
@@ -38,9 +41,23 @@ const writeArchive = (path, chosen) => {
   return pipeline(zip.outputStream, createWriteStream(path))
 }
 
+const joinScript = `
+import sys, zipfile
+with zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED, compresslevel=1) as joined:
+    for part in map(zipfile.ZipFile, sys.argv[2:]):
+        for name in part.namelist():
+            joined.writestr(name, part.read(name))
+`
+
+/** Makes one archive of those in a folder, as OSV publishes it. Python's writer keeps its pace at any size. */
+export const joinArchives = (folder, archive) => {
+  const parts = readdirSync(folder).flatMap((name) => (name.endsWith(".zip") ? join(folder, name) : []))
+  mkdirSync(dirname(archive), { recursive: true })
+  execFileSync("python3", ["-c", joinScript, archive, ...parts])
+}
+
 /** Writes this many OSV records into a folder for `sync --from`: the real ones, then copies. Gives the real packages. */
-export const manyAdvisories = async (folder, count) => {
-  const ecosystems = readdirSync(corpus("feeds/osv")).filter((name) => existsSync(archiveOf(name)))
+export const manyAdvisories = async (folder, count, ecosystems = allEcosystems()) => {
   const real = (await Promise.all(ecosystems.map(recordsOf))).flat()
   let chosen = []
   for (let copy = 0; chosen.length < count; copy++) {

@@ -67,7 +67,7 @@ export const start = (command, args, env = {}) => {
       child.stdout.on("data", () => pattern.test(state.stdout) && found(pattern.exec(state.stdout)))
       ended.then(({ stderr }) => failed(new Error(`${command} ended: ${stderr}`)))
     })
-  return { pid: child.pid, ended, stop, printed }
+  return { pid: child.pid, stdin: child.stdin, ended, stop, printed }
 }
 
 export const startGlacis = (args, env) =>

@@ -1,53 +1,66 @@
-import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs"
-import { join } from "node:path"
-import { corpus, glacis, median, scratchFolder, serve, start, syncedDatabase } from "../support.js"
+import { startListedRegistry } from "../listed-registry.js"
+import { against, runOnce, sideBySide } from "../processes.js"
+import { dataToScanWith, holdRegistryFacts, realLockfiles, releasesIn, scanOf } from "../scan-setup.js"
+import { copyOf, glacis, median, scratchFolder, serve } from "../support.js"
+import { trivyCounts, trivyDatabase, trivyScan } from "../trivy.js"
 
-const cold = ["axios/package-lock.json", "poetry/poetry.lock"]
+const rounds = 7
+const mostMedianRatio = 1.25
+const mostMillis = (trivyMillis) => Math.max(1.6 * trivyMillis, trivyMillis + 100)
 
-/** The lockfiles of npm, PyPI and Go that osv-scanner can read. */
-const comparable = () =>
-  readdirSync(corpus("lockfiles")).flatMap((project) => {
-    const expected = corpus("lockfiles", project, "expected.json")
-    if (!existsSync(expected)) return []
-    const { packages } = JSON.parse(readFileSync(expected, "utf8"))
-    if (!["npm", "PyPI", "Go"].includes(packages[0].ecosystem)) return []
-    return readdirSync(corpus("lockfiles", project)).flatMap((name) =>
-      name === "expected.json" ? [] : `${project}/${name}`,
-    )
-  })
+const ways = ["cold", "through a server"]
 
-const osvScanner = async (cache, name) => {
-  // It knows a requirements file by its name alone.
-  const lockfile = `${name.endsWith(".txt") ? "requirements.txt:" : ""}${corpus("lockfiles", name)}`
-  const args = ["scan", "source", "--offline", "--no-resolve", "--format", "json", "-L", lockfile]
-  const env = { OSV_SCANNER_LOCAL_DB_CACHE_DIRECTORY: cache }
-  const { code, seconds, stderr } = await start(process.env.OSV_SCANNER ?? "osv-scanner", args, env).ended
-  if (code > 1) throw new Error(`osv-scanner failed: ${stderr}`)
-  return seconds
-}
+const describe = ({ millis, megabytes }) => `${millis.toFixed(0).padStart(4)} ms ${megabytes.toFixed(0).padStart(3)} MB`
 
-const glacisScan = async (env, name) => {
-  const runs = []
-  while (runs.length < 5)
-    runs.push((await glacis(["scan", corpus("lockfiles", name), "--format", "json"], env)).seconds)
-  return median(runs)
+const summarise = (report, way, rows) => {
+  const ratios = rows.map(({ ours, trivy }) => ours.millis / trivy.millis)
+  const [middle, highest] = [median(ratios), Math.max(...ratios)]
+  const target = against(mostMedianRatio, middle <= mostMedianRatio)
+  report(`${way}: the median file`, `${middle.toFixed(2)} × Trivy ${target}; the highest ${highest.toFixed(2)}`)
+  const list = (label, failing) => {
+    const names = rows.filter(failing).map(({ name }) => name.split("/")[0])
+    report(`${way}: ${label}`, `${names.join(", ") || "none"} ${against("none", names.length === 0)}`)
+  }
+  list("above 1.6 × Trivy and Trivy + 100 ms", ({ ours, trivy }) => ours.millis > mostMillis(trivy.millis))
+  list("with more memory than Trivy", ({ ours, trivy }) => ours.megabytes > trivy.megabytes)
 }
 
 export default async (report) => {
-  const database = await syncedDatabase()
-  const cache = scratchFolder()
-  cpSync(corpus("feeds/osv"), join(cache, "osv-scanner"), { recursive: true })
-  const baselines = new Map()
-  const compare = async (label, env, name) => {
-    if (!baselines.has(name)) baselines.set(name, await osvScanner(cache, name))
-    const [ours, theirs] = [await glacisScan(env, name), baselines.get(name)]
-    const times = `${(theirs / ours).toFixed(1)} times faster`
-    report(`${label}, ${name}`, `${ours.toFixed(2)} s, osv-scanner ${theirs.toFixed(1)} s: ${times}`)
+  const { size, feeds, env: database } = await dataToScanWith()
+  const cache = trivyDatabase(feeds, size)
+  const files = []
+  for (const file of realLockfiles()) {
+    const { packages } = trivyCounts((await runOnce(trivyScan(cache, file.path))).stdout)
+    if (packages > 0) files.push(file)
+    else report(file.name, "left out: Trivy reads no package from it")
   }
-  for (const name of cold) await compare("cold", database, name)
 
-  const server = await serve(database)
+  const paths = files.map(({ path }) => path)
+  const registry = await startListedRegistry(await releasesIn(paths, database))
+  await holdRegistryFacts(paths, database, registry)
+  // The database takes up what the scans left in the journal, so both ways start from the same data.
+  await glacis(["status"], database)
+  const server = await serve({ ...copyOf(database), ...registry.env })
   const remote = { GLACIS_API_URL: server.url, GLACIS_API_KEY: await server.mintKey("firewall") }
-  for (const name of comparable()) await compare("through a server", remote, name)
+  await holdRegistryFacts(paths, remote, registry)
+
+  const [home, asked] = [scratchFolder(), registry.state.requests]
+  const rows = ways.map(() => [])
+  report(
+    `${size} size, ${files.length} files`,
+    "Trivy           cold                    through a server        findings",
+  )
+  for (const { name, path } of files) {
+    const scans = [database, remote].map((env) => scanOf(home, path, { ...env, ...registry.env }))
+    const [trivy, ...ours] = await sideBySide([trivyScan(cache, path), ...scans], rounds)
+    const findings = ours.map(({ stdout }) => JSON.parse(stdout).summary.findings)
+    if (findings[0] !== findings[1]) throw new Error(`The two ways differ on ${name}`)
+    const columns = ours.map((run) => `${describe(run)} ${(run.millis / trivy.millis).toFixed(2)} ×`)
+    const found = `${findings[0]}, Trivy ${trivyCounts(trivy.stdout).findings}`
+    report(name, [describe(trivy), ...columns, found].join("  "))
+    for (const [index, run] of ours.entries()) rows[index].push({ name, trivy, ours: run })
+  }
+  if (registry.state.requests > asked) throw new Error("A timed scan asked the registry")
+  for (const [index, way] of ways.entries()) summarise(report, way, rows[index])
   await server.stop()
 }
