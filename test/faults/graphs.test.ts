@@ -1,5 +1,7 @@
 import { readLockfileWithCompanions } from "@glacis/adapters-formats/inventory/read-lockfile"
+import { pathsTo } from "@glacis/domain/inventory/graph/paths"
 import { placementsIn } from "@glacis/domain/inventory/graph/placement"
+import { maxVia, reachOf } from "@glacis/domain/inventory/graph/reach"
 import { Effect } from "effect"
 import { expect, it } from "vitest"
 import { projects } from "../support/projects.ts"
@@ -36,6 +38,21 @@ it.each(projects)("%s gives a sound graph or a cause, whichever of its files is 
 })
 
 it("refuses a small file whose shared names would make too many edges", () => {
-  const specs = `${"    a (1.0)\n".repeat(64)}${"      a\n".repeat(40_000)}`
-  expect(read({ "Gemfile.lock": `GEM\n  specs:\n${specs}` }).failure.detail).toContain("limit of 2,000,000 edges")
+  const specs = `${"    a (1.0)\n".repeat(64)}${"      a\n".repeat(20_000)}`
+  expect(read({ "Gemfile.lock": `GEM\n  specs:\n${specs}` }).failure.detail).toContain("limit of 1,000,000 edges")
+})
+
+it("walks 100,000 components in a cycle that has more paths than there are atoms", () => {
+  const size = 100_000
+  const directs = Array.from({ length: 2 * maxVia }, (_, index) => ({ to: index + 1, dev: true }))
+  const next = (index, step) => ({ to: 1 + ((index - 1 + step) % (size - 1)) })
+  const graph = {
+    components: Array.from({ length: size }, (_, index) =>
+      index === 0 ? { kind: "project", dependencies: directs } : { dependencies: [next(index, 1), next(index, 2)] },
+    ).map((component, index) => ({ name: `p${index}`, ...component })),
+  }
+  const reach = reachOf(graph)
+  expect(reach.at(-1)).toMatchObject({ direct: false, dev: true, via: { length: maxVia } })
+  expect(directs.filter(({ to }) => !reach[to].via.includes(to))).toEqual([])
+  expect(pathsTo(graph, ({ name }) => name === "p99999", 3)).toMatchObject({ paths: { length: 3 }, hasMore: true })
 })

@@ -1,6 +1,6 @@
 import { pathsTo } from "@glacis/domain/inventory/graph/paths"
 import { placementsIn } from "@glacis/domain/inventory/graph/placement"
-import { maxVia, reachOf } from "@glacis/domain/inventory/graph/reach"
+import { reachOf } from "@glacis/domain/inventory/graph/reach"
 import fc from "fast-check"
 import { expect, it } from "vitest"
 
@@ -125,18 +125,3 @@ law(
     }
   },
 )
-
-it("walks 100,000 components in a cycle that has more paths than there are atoms", () => {
-  const size = 100_000
-  const directs = Array.from({ length: 2 * maxVia }, (_, index) => ({ to: index + 1, dev: true }))
-  const next = (index, step) => ({ to: 1 + ((index - 1 + step) % (size - 1)) })
-  const graph = toGraph(
-    Array.from({ length: size }, (_, index) =>
-      index === 0 ? { kind: "project", dependencies: directs } : { dependencies: [next(index, 1), next(index, 2)] },
-    ),
-  )
-  const reach = reachOf(graph)
-  expect(reach.at(-1)).toMatchObject({ direct: false, dev: true, via: { length: maxVia } })
-  expect(directs.filter(({ to }) => !reach[to].via.includes(to))).toEqual([])
-  expect(pathsTo(graph, ({ name }) => name === "p99999", 3)).toMatchObject({ paths: { length: 3 }, hasMore: true })
-})

@@ -1,7 +1,7 @@
 import { plural } from "@glacis/domain/kernel/text"
 
-/** Twenty for each entry of the largest file. Names that many entries share can make far more of a small one. */
-const mostEdges = 2_000_000
+/** Ten for each entry of the largest file. Names that many entries share can make far more of a small one. */
+const mostEdges = 1_000_000
 
 /** Where a file names a dependency without its version, the link goes to each entry of that name. */
 const mostEntriesOfOneName = 64

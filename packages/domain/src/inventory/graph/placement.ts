@@ -14,77 +14,86 @@ export interface Placement {
   readonly locations: ReadonlyArray<Location>
 }
 
-interface Occurrence extends Pick<Placement, "direct" | "dev" | "via"> {
-  readonly entry: Location
-  readonly declarations: ReadonlyArray<Location>
+/** Of each kind, in one file. A file may repeat an entry without end, and each of its results would list them all. */
+const maxLocations = 100
+
+/** What one file says of a release, over all its entries for it. */
+interface Standing {
+  direct: boolean | null
+  dev: boolean | null
+  readonly via: Array<string>
+  readonly entries: Array<Location>
+  readonly declarations: Array<Location>
 }
 
-const keyOf = (file: string, ecosystem: string, name: string, version = ""): string =>
-  `${file}\0${ecosystem}\0${name}\0${version}`
+/** `decisive` if either says so. Otherwise one that does not know leaves the whole unknown. */
+const combine = (a: boolean | null, b: boolean | null, decisive: boolean): boolean | null =>
+  a === decisive || b === decisive ? decisive : a === null || b === null ? null : !decisive
 
-const append = <Key, Value>(lists: Map<Key, Array<Value>>, key: Key, value: Value): void => {
-  const list = lists.get(key)
-  if (list === undefined) lists.set(key, [value])
-  else list.push(value)
+const addLocation = (locations: Array<Location>, location: Location): void => {
+  const isKnown = ({ file, line }: Location): boolean => line === location.line && file === location.file
+  if (locations.length < maxLocations && !locations.some(isKnown)) locations.push(location)
 }
 
-const occurrencesIn = (graphs: ReadonlyArray<DependencyGraph>): ReadonlyMap<string, ReadonlyArray<Occurrence>> => {
-  const occurrences = new Map<string, Array<Occurrence>>()
-  for (const graph of graphs) {
-    const { file, components } = graph
-    const labels = components.map(labelOf)
-    const declarations = new Map<number, Array<Location>>()
-    for (const { kind, dependencies } of components) {
-      if (kind === "project")
-        for (const { to, location } of dependencies) if (location) append(declarations, to, location)
+const keyOf = (ecosystem: string, name: string, version = ""): string => `${ecosystem}\0${name}\0${version}`
+
+const standingsIn = (graph: DependencyGraph): ReadonlyMap<string, Standing> => {
+  const { components } = graph
+  const labels = components.map(labelOf)
+  const standings = new Map<string, Standing>()
+  const ofComponents = reachOf(graph).map(({ direct, dev, via }, index) => {
+    const component = components[index]
+    if (component?.ecosystem === undefined || component.kind === "project") return undefined
+    const key = keyOf(component.ecosystem, component.name, component.version)
+    const standing = standings.get(key) ?? { direct, dev, via: [], entries: [], declarations: [] }
+    standings.set(key, standing)
+    standing.direct = combine(standing.direct, direct, true)
+    standing.dev = combine(standing.dev, dev, false)
+    for (let rank = 0; rank < via.length && standing.via.length < maxVia; rank++) {
+      const label = labels[via[rank] ?? 0] ?? ""
+      if (!standing.via.includes(label)) standing.via.push(label)
     }
-    reachOf(graph).forEach(({ direct, dev, via }, index) => {
-      const component = components[index]
-      if (component?.ecosystem === undefined || component.kind === "project") return
-      append(occurrences, keyOf(file, component.ecosystem, component.name, component.version), {
-        direct,
-        dev,
-        via: via.map((bringer) => labels[bringer] ?? ""),
-        entry: component.location,
-        declarations: declarations.get(index) ?? [],
-      })
-    })
+    addLocation(standing.entries, component.location)
+    return standing
+  })
+  for (const { dependencies } of components.filter(({ kind }) => kind === "project")) {
+    for (const { to, location } of dependencies) {
+      const declarations = ofComponents[to]?.declarations
+      if (location !== undefined && declarations !== undefined) addLocation(declarations, location)
+    }
   }
-  return occurrences
+  return standings
 }
 
-/** `decisive` if any says so. Otherwise one that does not know leaves the whole unknown. */
-const combine = (answers: ReadonlyArray<boolean | null>, decisive: boolean): boolean | null =>
-  answers.includes(decisive) ? decisive : answers.length === 0 || answers.includes(null) ? null : !decisive
-
-const distinctLocations = (locations: ReadonlyArray<Location>): ReadonlyArray<Location> => [
-  ...new Map(locations.map((location) => [`${location.line} ${location.file}`, location])).values(),
-]
-
-const merge = (found: ReadonlyArray<Occurrence>): Placement => {
-  const only = found[0]
-  if (only !== undefined && found.length === 1 && only.declarations.length === 0) {
-    const via = only.via.length < 2 ? only.via : [...new Set(only.via)]
-    return { direct: only.direct, dev: only.dev, via, locations: [only.entry] }
+const merge = (found: ReadonlyArray<Standing>): Placement => {
+  const first = found[0]
+  if (first === undefined) return { direct: null, dev: null, via: [], locations: [] }
+  if (found.length === 1 && first.declarations.length === 0) {
+    return { direct: first.direct, dev: first.dev, via: first.via, locations: first.entries }
   }
-  const [directness, scopes] = [found.map(({ direct }) => direct), found.map(({ dev }) => dev)]
+  const locations = [...found.flatMap(({ entries }) => entries), ...found.flatMap(({ declarations }) => declarations)]
   return {
-    direct: combine(directness, true),
-    dev: combine(scopes, false),
+    direct: found.reduce((direct, each) => combine(direct, each.direct, true), first.direct),
+    dev: found.reduce((dev, each) => combine(dev, each.dev, false), first.dev),
     via: [...new Set(found.flatMap(({ via }) => via))].slice(0, maxVia),
-    locations: distinctLocations([...found.map(({ entry }) => entry), ...found.flatMap((each) => each.declarations)]),
+    locations: [...new Map(locations.map((location) => [`${location.line} ${location.file}`, location])).values()],
   }
 }
 
 /** Walks the graphs once, and then tells where a release stands in the given files. */
 export const placementsIn = (graphs: ReadonlyArray<DependencyGraph>) => {
-  const occurrences = occurrencesIn(graphs)
-  return ({ ecosystem, name, version }: PackageRef, files: ReadonlyArray<string>): Placement => {
-    const inFile = (file: string): ReadonlyArray<Occurrence> =>
-      occurrences.get(keyOf(file, ecosystem, name, version)) ?? [
-        { direct: null, dev: null, via: [], entry: { file, line: null }, declarations: [] },
-      ]
-    const only = files.length === 1 ? files[0] : undefined
-    return merge(only === undefined ? files.flatMap(inFile) : inFile(only))
-  }
+  const byFile = new Map(graphs.map((graph) => [graph.file, standingsIn(graph)]))
+  return ({ ecosystem, name, version }: PackageRef, files: ReadonlyArray<string>): Placement =>
+    merge(
+      files.map(
+        (file) =>
+          byFile.get(file)?.get(keyOf(ecosystem, name, version)) ?? {
+            direct: null,
+            dev: null,
+            via: [],
+            entries: [{ file, line: null }],
+            declarations: [],
+          },
+      ),
+    )
 }

@@ -47,6 +47,9 @@ const scopesOf = (components: Components): ReadonlyArray<boolean | null> => {
     ({ kind, dev }) => kind === "project" || dev === false,
     ({ dev }) => dev === undefined || dev === false,
   )
+  // Where the file marks every entry, as npm does, nothing is in doubt.
+  if (components.every(({ kind, dev }) => kind === "project" || dev !== undefined))
+    return components.map((_, index) => inProduction[index] === 0)
   const accountedFor = from(
     ({ kind, dev }) => kind === "project" || dev !== undefined,
     () => true,
