@@ -1,5 +1,6 @@
 import { readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs"
-import { join } from "node:path"
+import { dirname, join } from "node:path"
+import { readChecked, writeChecked } from "@glacis/adapters-index/files/checked-file"
 import { readOsvRecord } from "@glacis/adapters-upstream/packages/osv-record"
 import { OrganizationStore } from "@glacis/domain/identity/organizations/organization-store"
 import { CampaignStore } from "@glacis/domain/intel/malware/campaign-store"
@@ -194,6 +195,13 @@ it("holds no indicator's value", async () => {
   expect(text).not.toContain("a.example")
 })
 
+/** Rewrites the manifest beside a file, with a checksum that holds and without the advisories. */
+const restamp = (file, change) => {
+  const path = join(dirname(file), "manifest")
+  const manifest = readChecked(path)
+  writeChecked(path, change({ ...manifest, parts: { ...manifest.parts, packages: [] } }))
+}
+
 it("gives the same verdicts or none, whatever happens to its files, and is then rebuilt", async () => {
   await writes["switch the firewall"][1](null)
   const asked = { at: Date.now() }
@@ -204,6 +212,9 @@ it("gives the same verdicts or none, whatever happens to its files, and is then 
     cut: (path, _, at) => truncateSync(path, at),
     grow: (path, bytes, at) => writeFileSync(path, Buffer.concat([bytes, bytes.subarray(at)])),
     remove: (path) => rmSync(path),
+    "other format": (path) => restamp(path, (manifest) => ({ ...manifest, format: 0 })),
+    "other release": (path) =>
+      restamp(path, (manifest) => ({ ...manifest, stamp: { ...manifest.stamp, edition: "0" } })),
   }
   let declined = 0
   for (const [harm, file, place] of draw(fc.tuple(fc.constantFrom(...Object.keys(harms)), fc.nat(), fc.nat()), 100)) {

@@ -1,10 +1,11 @@
-import { mkdtempSync, readdirSync, rmSync } from "node:fs"
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
 import { Effect, Stream } from "effect"
 import fc from "fast-check"
 import { afterAll, expect, it } from "vitest"
 import { openIndex } from "./open-index.ts"
+import { IndexDamaged } from "./segment-layout.ts"
 import { writeIndex } from "./write-index.ts"
 
 const root = mkdtempSync(join(tmpdir(), "glacis-index-"))
@@ -62,4 +63,16 @@ it("stays as it was when the records fail to arrive", async () => {
   const broken = Stream.concat(Stream.make(["a", "2"]), Stream.fail("cut off"))
   expect(await Effect.runPromise(Effect.flip(update(folder, "replace", broken)))).toBe("cut off")
   expect([readdirSync(folder), valuesOf(folder, ["a"])]).toEqual([files, [1]])
+})
+
+it("discards an index whose damage shows only when it is compacted", async () => {
+  const folder = mkdtempSync(join(root, "i-"))
+  await write(folder, "replace", [["a", "1"]])
+  const path = join(
+    folder,
+    readdirSync(folder).find((name) => name.startsWith("signals")),
+  )
+  writeFileSync(path, readFileSync(path).fill("2", 9, 10))
+  await expect(write(folder, "amend", [["b", "2"]])).rejects.toMatchObject({ cause: expect.any(IndexDamaged) })
+  expect(openIndex(folder)).toBeUndefined()
 })

@@ -1,13 +1,11 @@
 import type { DeferredActs } from "@glacis/domain/firewall/act-journal"
-import { Unavailable } from "@glacis/domain/kernel/errors"
-import { Effect } from "effect"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
+import type { Effect } from "effect"
 import { readChecked, writeChecked } from "../files/checked-file.ts"
 import { newEntryPath } from "../files/journal.ts"
+import { onDisk } from "../files/on-disk.ts"
 
 export const journalActs = (folder: string, acts: DeferredActs): Effect.Effect<void, Unavailable> =>
-  Effect.try({
-    try: () => writeChecked(newEntryPath(folder, "acts"), acts),
-    catch: (cause) => new Unavailable({ detail: `Cannot record the verdicts in ${folder}`, cause }),
-  })
+  onDisk(`Cannot record the verdicts in ${folder}`, () => writeChecked(newEntryPath(folder, "acts"), acts))
 
 export const readActs = (path: string): DeferredActs => readChecked(path)

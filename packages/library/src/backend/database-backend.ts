@@ -13,7 +13,9 @@ import { type Operator, operatorBackend } from "./operator-backend.ts"
 
 const refreshAtEnd = (settings: Settings, app: Context.Context<App>, isWanted: () => boolean) =>
   Effect.addFinalizer((exit) =>
-    !Exit.hasInterrupts(exit) && isWanted() ? Effect.provideContext(refreshIndex(settings), app) : Effect.void,
+    !Exit.hasInterrupts(exit) && isWanted()
+      ? Effect.interruptible(Effect.provideContext(refreshIndex(settings), app))
+      : Effect.void,
   )
 
 /** When the command ends, it brings the index up to date, but does not wait for a first one. */

@@ -1,9 +1,9 @@
 import { copyFileSync, existsSync, readdirSync, renameSync, rmSync, statSync } from "node:fs"
 import { join } from "node:path"
 import { readManifest } from "@glacis/adapters-index/files/manifest"
+import { onDisk } from "@glacis/adapters-index/files/on-disk"
 import { writeIndex } from "@glacis/adapters-index/files/write-index"
 import type { Archive } from "@glacis/adapters-upstream/packages/osv-first-archive"
-import { Unavailable } from "@glacis/domain/kernel/errors"
 import type { Advisory } from "@glacis/domain/packages/advisories/advisory"
 import { type IndexHead, type IndexRecord, packageKey } from "@glacis/domain/policy/lookup-index/records"
 import type { SyncError } from "@glacis/domain/sync/source"
@@ -71,8 +71,7 @@ const byPackage = Effect.fnUntraced(function* (advisories: Stream.Stream<Advisor
 
 const noHead: IndexHead = { sources: [], sample: false, isEmpty: false, flags: [] }
 
-const onDisk = <Value>(work: () => Value): Effect.Effect<Value, Unavailable> =>
-  Effect.try({ try: work, catch: (cause) => new Unavailable({ detail: `Cannot keep the archive: ${cause}` }) })
+const cannotKeep = "Cannot keep the archive"
 
 /** Gives false for an archive that is better imported at once. */
 export const indexArchive = Effect.fnUntraced(function* (
@@ -81,7 +80,7 @@ export const indexArchive = Effect.fnUntraced(function* (
   { file, url, etag }: Archive,
   advisories: Stream.Stream<Advisory, SyncError>,
 ) {
-  if ((yield* onDisk(() => statSync(file).size)) < leastBytes) return false
+  if ((yield* onDisk(cannotKeep, () => statSync(file).size)) < leastBytes) return false
   const kept = archiveFileOf(dataDir, source)
   const fetchedAt = yield* Clock.currentTimeMillis
   let isIndexed = true
@@ -93,7 +92,7 @@ export const indexArchive = Effect.fnUntraced(function* (
       const { records, cveIds, isEmpty } = yield* byPackage(advisories)
       isIndexed = !isEmpty
       if (isEmpty) return undefined
-      yield* onDisk(() => {
+      yield* onDisk(cannotKeep, () => {
         copyFileSync(file, `${kept}.new`)
         renameSync(`${kept}.new`, kept)
       })

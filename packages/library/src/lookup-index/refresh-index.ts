@@ -1,7 +1,8 @@
 import { readManifest } from "@glacis/adapters-index/files/manifest"
+import { onDisk } from "@glacis/adapters-index/files/on-disk"
 import { setSeal } from "@glacis/adapters-index/files/seal"
 import { type PartUpdate, writeIndex } from "@glacis/adapters-index/files/write-index"
-import { Unavailable } from "@glacis/domain/kernel/errors"
+import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { ChangeLog, type Changes } from "@glacis/domain/policy/lookup-index/change-log"
 import { IndexSource } from "@glacis/domain/policy/lookup-index/index-source"
 import type { IndexPart } from "@glacis/domain/policy/lookup-index/records"
@@ -76,8 +77,7 @@ const partsAfter = (
   }
 }
 
-const onDisk = <Value>(work: () => Value): Effect.Effect<Value, Unavailable> =>
-  Effect.try({ try: work, catch: (cause) => new Unavailable({ detail: "Cannot write the lookup index", cause }) })
+const cannotWrite = "Cannot write the lookup index"
 
 const update = (dataDir: string) =>
   writeIndex<IndexStamp, Unavailable, IndexSource | ChangeLog>(
@@ -85,11 +85,11 @@ const update = (dataDir: string) =>
     Effect.fnUntraced(function* (former) {
       if (isCurrent(dataDir, former?.stamp)) return undefined
       const [source, changeLog] = [yield* IndexSource, yield* ChangeLog]
-      const seal = yield* onDisk(() => setSeal(layoutOf(dataDir).seal))
+      const seal = yield* onDisk(cannotWrite, () => setSeal(layoutOf(dataDir).seal))
       const head = yield* source.head
       // Its next batch would break the seal.
       if (head.sources.some(({ run }) => run?.alive)) return undefined
-      const archivedCves = yield* onDisk(() => {
+      const archivedCves = yield* onDisk(cannotWrite, () => {
         removeImportedArchives(dataDir, head)
         return archivedSources(dataDir).flatMap((name) => archiveStampOf(dataDir, name)?.cveIds ?? [])
       })
