@@ -7,7 +7,7 @@ import { defaultUrl as npmDefault } from "registry-url"
 import { afterAll, beforeAll, expect, it } from "vitest"
 import { startApp } from "../support/app.ts"
 import { rpcAt } from "../support/mcp.ts"
-import { standardFeeds } from "../support/records.ts"
+import { osvRecord, standardFeeds } from "../support/records.ts"
 import { packument } from "../support/registry.ts"
 import { startUpstream } from "../support/upstream.ts"
 
@@ -25,7 +25,8 @@ beforeAll(async () => {
     GLACIS_PRIVATE_PACKAGES: "@ours/*, Corp_*",
     GLACIS_REGISTRY_DEADLINE_MS: "3000",
   })
-  await app.load(await standardFeeds())
+  const unfixed = osvRecord("GHSA-unfixed", "npm", "unfixed", { versions: ["2.0.0"] })
+  await app.load({ ...(await standardFeeds()), "osv/GHSA-unfixed.json": JSON.stringify(unfixed) })
 })
 afterAll(async () => {
   await app.stop()
@@ -69,6 +70,10 @@ it("suggests the newest stable release that may be installed, or the nearest to 
   }
   registry.files.set("/npm/risky", packument({ "1.0.0": {}, "1.5.0": {}, "3.0.0": {} }))
   expect(await tools.text("suggest_version", { package: "pkg:npm/risky@1.0.0" })).toMatch(/^Use 1\.5\.0\.\n/)
+  registry.files.set("/npm/unfixed", packument({ "0.0.1": {}, "2.0.0": {} }))
+  expect(await tools.text("suggest_version", { package: "pkg:npm/unfixed" })).toMatch(
+    /^Use 2\.0\.0 only if.*GHSA-unfixed/s,
+  )
   registry.files.set("/npm/evil", packument({ "1.0.1": {} }))
   expect(await suggest({ package: "pkg:npm/evil" })).toMatchObject({ suggested: null })
   expect(await tools.text("suggest_version", { package: "pkg:npm/made-up" })).toContain("has no such package")

@@ -46,7 +46,7 @@ const calls = {
   intel_vocabularies: [{}, { confidence_cutpoints: { VERY_HIGH: 0.9 } }, "known_campaign"],
   intel_research_start: [{ kind: "CVE_ANALYSIS", target: "CVE-2021-44228" }, { kind: "CVE_ANALYSIS" }, "Job "],
   intel_research_status: [({ intel_research_start: { job_id } }) => ({ job_id }), { target: "CVE-2021-44228" }, "Job "],
-  suggest_version: [{ package: "pkg:npm/chalk@5.6.1" }, { suggested: { findings: [] } }, "Use 5.6."],
+  suggest_version: [{ package: "pkg:npm/lodash@4.17.20" }, { suggested: { findings: [] } }, "Use 4."],
   request_exception: [
     () => ({ package: `pkg:npm/lodash@4.17.${++asked}`, reason: "A test" }),
     { status: "pending" },
@@ -110,10 +110,14 @@ describe.each(Object.entries(clients))("the official %s", (_, kind) => {
 
     it("lists and calls every tool", async () => {
       const names = (await client.listTools()).tools.map(({ name }) => name)
-      const local = way === "HTTP" ? [] : ["scan_project"]
-      expect(names.sort()).toEqual([...Object.keys(calls), ...local].sort())
+      // An internal key has no user to ask for.
+      const offered = Object.entries(calls).filter(
+        ([name]) => name !== "request_exception" || way !== "the privileged plane",
+      )
+      const local = way.startsWith("stdio") ? ["scan_project"] : []
+      expect(names.sort()).toEqual([...offered.map(([name]) => name), ...local].sort())
       const results = {}
-      for (const [name, [given, part, words]] of Object.entries(calls)) {
+      for (const [name, [given, part, words]] of offered) {
         const result = await client.callTool({ name, arguments: typeof given === "function" ? given(results) : given })
         expect(result, name).toMatchObject({
           content: [{ type: "text", text: expect.stringContaining(words) }],

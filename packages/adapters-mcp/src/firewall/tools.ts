@@ -71,8 +71,9 @@ export const firewallTools = [
   }),
   tool("suggest_version", suggestVersion, {
     description:
-      "Choose the version of a package to use: the newest stable one without a known finding that the firewall " +
-      "allows. Given the version in use, it gives the nearest such one. It judges the package alone, not its dependencies.",
+      "Choose the version of a package to use: the newest stable one that the firewall allows, without a known finding " +
+      "if its major version has one. Given the version in use, it gives the nearest such one. " +
+      "It judges the package alone, not its dependencies.",
     hints: {
       package: "A package URL such as pkg:npm/express, or a name",
       ecosystem: "Needed with a name: npm, PyPI, Maven, Go, crates.io and others",
@@ -87,7 +88,7 @@ export const firewallTools = [
           ? md`**No version of ${name} can be suggested.**`
           : lines(
               suggested.findings?.length
-                ? md`Use ${suggested.version}. It has findings, but no better version is known.`
+                ? md`Use ${suggested.version} only if its findings are acceptable: no usable version near it is known to be free of them.`
                 : md`Use ${suggested.version}.`,
               resultText({ ...suggested, recommended_version: "" }),
             ),

@@ -1,4 +1,5 @@
 import { Effect, Schema } from "effect"
+import { isMajorStep } from "../inventory/fix/major.ts"
 import { memberOf } from "../kernel/access/caller.ts"
 import { useCase } from "../kernel/access/use-case.ts"
 import { invalidField } from "../kernel/errors.ts"
@@ -24,7 +25,10 @@ import { inTenant } from "./tool-tenant.ts"
 /** After the policy has refused this many versions, it is taken to refuse the whole package. */
 const mostTried = 20
 
-/** The stable releases up to the one that the registry calls its latest: those of least risk first, then the newest. */
+/**
+ * The stable releases up to the one that the registry calls its latest: least risk first, and then newest. Earlier major
+ * versions come last, or a release from before a flaw's first version would win merely by its age.
+ */
 const candidatesOf = (ecosystem: Ecosystem, { registry: { listing }, dossier }: Examined): ReadonlyArray<string> => {
   const scheme = conventions[ecosystem].versions
   const known = knownVersions(ecosystem, listing, dossier?.advisories ?? [])
@@ -35,9 +39,11 @@ const candidatesOf = (ecosystem: Ecosystem, { registry: { listing }, dossier }: 
     return version !== undefined && !isPrerelease(scheme, version)
   })
   const maintained = stable.filter((version) => !withdrawn.has(version))
-  return (maintained.length > 0 ? maintained : stable)
-    .map((version) => ({ version, risk: riskOf(findingsOf(version)) }))
-    .sort((a, b) => byRisk(a.risk, b.risk))
+  const offered = maintained.length > 0 ? maintained : stable
+  const [newest = ""] = offered
+  return offered
+    .map((version) => ({ version, isOld: isMajorStep(ecosystem, version, newest), risk: riskOf(findingsOf(version)) }))
+    .sort((a, b) => Number(a.isOld) - Number(b.isOld) || byRisk(a.risk, b.risk))
     .map(({ version }) => version)
 }
 
