@@ -31,7 +31,7 @@ it("writes valid reports, whatever a feed or a file says", async () => {
   const faults = await faultsOfAsync(texts, async (text) => {
     const findings = [{ id: "GHSA-1", summary: text, fixed_version: text }]
     const verdict = { action: "block", findings, recommended_version: text, trust_context: { license: text } }
-    const unchecked = [{ name: text, file: `${text}.txt`, reason: text, gap: "no_exact_version" }]
+    const unchecked = [{ name: text, file: `${text}.txt`, reason: text, remedy: text, gap: "no_exact_version" }]
     const report = reportOn(
       { [`a${text}`]: [] },
       { [`a${text}`]: { ...verdict, decided_by: { kind: "rule", reason: text } } },

@@ -6,7 +6,7 @@ import type { ToDoEntry, ToDoFinding, ToDoGroup, ToDoList } from "@glacis/domain
 import { ratingOf } from "@glacis/domain/inventory/to-do/wording"
 import { plural } from "@glacis/domain/kernel/text"
 import { advisoryUrl } from "./json-report.ts"
-import { code, prose } from "./markdown-text.ts"
+import { code, prose, withCommands } from "./markdown-text.ts"
 import { verdictWords } from "./problems.ts"
 import type { ReportContext } from "./report-context.ts"
 
@@ -102,7 +102,7 @@ const gapRow = ({ file, names, count, reason, remedy = "", in_baseline }: Report
       ? plural(count, "package")
       : code(pathOf(file)) + (isWholeFile ? "" : `: ${someOf(names, count)}`),
     prose(reason) + (in_baseline ? " (in the baseline)" : ""),
-    prose(remedy.replaceAll("`", '"')),
+    withCommands(remedy),
   ]
 }
 

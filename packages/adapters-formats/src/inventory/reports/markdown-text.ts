@@ -1,4 +1,5 @@
 const longestText = 200
+const maxParts = 9
 
 /** Controls, direction marks and invisible characters. */
 const unseen = /[\p{Cc}\p{Cf}\p{Cs}\p{Default_Ignorable_Code_Point}]/gu
@@ -24,10 +25,19 @@ export const code = (text: string): string => {
 }
 
 /** Words, numbers and the marks between them, in which no markup, address or mention can be spelt. */
-const isHarmless = (text: string): boolean => /^[\p{L}\d](?:[\p{L}\d ,;()'"/-]|\.(?![\p{L}/])|:(?= ))*$/u.test(text)
+const isHarmless = (text: string): boolean =>
+  /^(?:[\p{L}\d ,;()'"/-]|\.(?![\p{L}/])|:(?= )|(?<=\p{L})_(?=\p{L}))*$/u.test(text)
 
 /** As `code`, but an ordinary sentence stays as it is. */
 export const prose = (text: string): string => {
   const line = onOneLine(text)
   return isHarmless(line) ? line : code(text)
 }
+
+/** A sentence of Glacis's, which puts commands in backticks and may quote a file's name. */
+export const withCommands = (text: string): string =>
+  text
+    .split("`", maxParts)
+    .map((part, index) => (index % 2 === 1 ? code(part) : prose(part)))
+    .filter(Boolean)
+    .reduce((line, part) => (line === "" || /^[.,;)]( |$)/.test(part) ? line + part : `${line} ${part}`), "")

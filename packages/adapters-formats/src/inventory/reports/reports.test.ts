@@ -57,10 +57,19 @@ it("tells for each finding how it stands to an earlier report", () => {
 })
 
 it("lets no report look clean when a file was not read", () => {
-  const unchecked = [{ name: "build.sbt", file: "build.sbt", reason: "is not read", gap: "unread_dependencies" }]
+  const unchecked = [
+    {
+      name: "build.sbt",
+      file: "build.sbt",
+      reason: "is not read",
+      gap: "unread_dependencies",
+      remedy: "Run `sbt bom`, or set SBT_HOME.",
+    },
+  ]
   const report = reportOn({ a: [] }, {}, { unchecked })
   expect(alertsOf(report)).toMatchObject([{ ruleId: "glacis/unchecked", level: "warning" }])
   expect(toGitLabReport(report, context).vulnerabilities).toMatchObject([{ location: { file: "build.sbt" } }])
+  expect(toMarkdown(report, context, 3)).toContain("| Run `sbt bom`, or set SBT_HOME. |")
   expect(toMarkdown(report, context, 3)).toMatch(/^## Glacis: not conclusive.*`build.sbt` \| is not read/s)
   const { compositions, components } = toCycloneDx(report, context)
   expect([compositions[0].aggregate, components.at(-1).name, components.at(-1).purl]).toEqual([
