@@ -22,34 +22,23 @@ const reportsOn = async (...projects) => {
       if (existsSync(source)) cpSync(source, join(cwd, project), { recursive: true })
   }
   const formats = ["json", "sarif", "gitlab", "cyclonedx", "markdown"]
-  await glacis(["scan", ...formats.map((format) => `--output=${format}=${format}`)], app.environment, { cwd })
+  const lockfiles = projects.flatMap((project) =>
+    readdirSync(corpus("lockfiles", project)).flatMap((name) => (name === "expected.json" ? [] : `${project}/${name}`)),
+  )
+  await glacis(["scan", ...lockfiles, ...formats.map((format) => `--output=${format}=${format}`)], app.environment, {
+    cwd,
+  })
   const read = (path) => readFileSync(join(cwd, path), "utf8")
   return { cwd, read, ...Object.fromEntries(formats.map((format) => [format, read(format)])) }
 }
-
-it("puts every SARIF result on axios in its own entry", async () => {
-  const { sarif, read } = await reportsOn("axios")
-  const lines = read("axios/package-lock.json").split("\n")
-  const results = JSON.parse(sarif).runs[0].results.filter(({ ruleId }) => ruleId !== "glacis/unchecked")
-  expect(results.length).toBeGreaterThan(200)
-  const astray = results.filter(({ message, locations: [{ physicalLocation }] }) => {
-    const [, name, version] = /^(.+?)@([^\s:]+)/.exec(message.text)
-    const start = physicalLocation.region.startLine - 1
-    const entry = lines.slice(
-      start,
-      lines.findIndex((line, index) => index > start && /^ {4}\}/.test(line)),
-    )
-    const isNamed = entry[0].endsWith(`node_modules/${name}": {`) || entry.includes(`      "name": "${name}",`)
-    return !isNamed || !entry.includes(`      "version": "${version}",`)
-  })
-  expect(astray).toEqual([])
-})
 
 const placed = ({ results }) =>
   results
     .map(({ ecosystem, package: name, version, findings, action, direct, dev, via }) =>
       JSON.stringify([ecosystem, name, version, findings.map(({ id }) => id), action, direct, dev, via.toSorted()]),
     )
+    // A purl has the `v` of a Go version, which results from go.mod leave out.
+    .map((row) => (row.startsWith('["Go"') ? row.replace(/(["@])v(?=\d)/g, "$1") : row))
     .sort()
 
 it.each([
@@ -73,4 +62,24 @@ it.each([
     after.filter((row) => !before.includes(row)).slice(0, 3),
     before.filter((row) => !after.includes(row)).slice(0, 3),
   ]).toEqual([[], []])
+})
+
+it("puts every SARIF result on axios in its own entry", async () => {
+  const body = { name: "Warn of everything", action: "warn", conditions: { name_patterns: ["*"] } }
+  await app.succeed("POST", "/api/v1/firewall/rules", { as: app.admin, body })
+  const { sarif, read } = await reportsOn("axios")
+  const lines = read("axios/package-lock.json").split("\n")
+  const results = JSON.parse(sarif).runs[0].results.filter(({ ruleId }) => ruleId !== "glacis/unchecked")
+  expect(results.length).toBeGreaterThan(1200)
+  const astray = results.filter(({ message, locations: [{ physicalLocation }] }) => {
+    const [, name, version] = /^(.+?)@([^\s:]+)/.exec(message.text)
+    const start = physicalLocation.region.startLine - 1
+    const entry = lines.slice(
+      start,
+      lines.findIndex((line, index) => index > start && /^ {4}\}/.test(line)),
+    )
+    const isNamed = entry[0].endsWith(`node_modules/${name}": {`) || entry.includes(`      "name": "${name}",`)
+    return !isNamed || !entry.includes(`      "version": "${version}",`)
+  })
+  expect(astray).toEqual([])
 })
