@@ -217,3 +217,18 @@ it("imports a long file in the console's words, names the malware that it allows
     await finish(again, "Done")
   }
 })
+
+it("names the build behind a hold, as text, and links its run", async () => {
+  const { member, as } = await company("enterprise", "builds@corp.example")
+  const run_url = "https://git.example/acme/shop/-/jobs/7"
+  const build_context = { repository: "<b>acme</b>/shop", commit: "4f2a9c1e".repeat(5), run_url }
+  const packages = [{ ecosystem: "npm", name: "exploited", version: "1.0.0" }]
+  await ok("POST evaluate", member.session, { packages, build_context })
+  const page = await visit(app, "/approvals", { as })
+  for (const path of ["/approvals", "/audit"]) {
+    await page.goto(path)
+    const row = rowOf(page, "exploited")
+    await textOf(row).toContain("<b>acme</b>/shop · 4f2a9c1e4f2a")
+    expect(await row.getByRole("link", { name: "run on git.example" }).getAttribute("href")).toBe(run_url)
+  }
+})

@@ -1,3 +1,4 @@
+import { operatorId } from "@glacis/domain/kernel/access/caller"
 import { deliverDue } from "@glacis/domain/notifications/worker"
 import { afterAll, beforeAll, beforeEach, expect, it } from "vitest"
 import { tenant } from "../support/accounts.ts"
@@ -76,4 +77,19 @@ it("records the webhook's own fields there and in the report, and takes only a w
   expect(await ok(`GET scans/${scan_id}`, key)).toMatchObject(build)
   const refusal = await call("POST webhook/scan", key, { ...body, run_url: "javascript:alert(1)" })
   expect([refusal.status, refusal.body.detail]).toEqual([422, expect.stringContaining("run_url")])
+})
+
+it("records it on a local database too", async () => {
+  const cwd = scratchFolder({ "package-lock.json": content })
+  await glacis(["scan"], { ...app.environment, ...onGitHub }, { cwd })
+  const { items } = (await glacis(["approval", "list", "--json"], app.environment)).json()
+  expect(items[0]).toMatchObject({ user_id: operatorId, build_context: build })
+  expect((await ok("GET audit", app.admin)).items[0]).toMatchObject({ user_id: operatorId, build_context: build })
+})
+
+it("records it with a download that a proxy asks about", async () => {
+  const offers = [{ file: "exploited-1.0.0.tgz", version: "1.0.0", published_at: 0 }]
+  await ok("POST proxy/admit", boss.session, { ecosystem: "npm", name: "exploited", offers, build_context: build })
+  const download = [{ ...build, source: "proxy" }]
+  expect(await recorded()).toEqual([download, download, download])
 })

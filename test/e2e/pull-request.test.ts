@@ -56,6 +56,12 @@ it("puts what is new first and counts it, in every report of one run from a subf
     { location: { file: "web/package-lock.json" }, severity: "Critical" },
     { identifiers: [{ value: "MAL-2025-1" }], severity: "Critical" },
   ])
+  expect(results[0].locations[0].physicalLocation.region).toEqual({
+    startLine: 7,
+    startColumn: 1,
+    endLine: 7,
+    endColumn: 28,
+  })
   expect(git(top, "diff")).toBe(before)
   expect(await app.sql("SELECT 1 FROM approval")).toEqual([])
 })

@@ -12,14 +12,16 @@ export interface FinishedScan {
   readonly report: ScanReport
   readonly options: ScanOptions
   readonly files: ReadonlyArray<string>
+  readonly texts: ReadonlyMap<string, string>
   readonly startedAt: string
 }
 
-const contextOf = ({ files, startedAt, options: { paths } }: FinishedScan): DocumentContext => {
+const contextOf = ({ files, texts, startedAt, options: { paths } }: FinishedScan): DocumentContext => {
   const [scanned = "."] = paths.length === 1 ? paths : []
   return {
     toolVersion: version,
     files,
+    texts,
     pathOf: repositoryPaths(process.env),
     product: posix.basename(absolute(files.includes(scanned) ? posix.dirname(scanned) : scanned)) || "product",
     startedAt,

@@ -22,7 +22,9 @@ export const scan = Effect.fnUntraced(function* (options: ScanOptions) {
   const judged = yield* judge({ ...inventory, productionOnly: options.prod }, options)
   const report = baseline === undefined ? judged : { ...judged, ...applyBaseline(judged, baseline) }
   for (const output of outputs) {
-    const text = yield* Effect.promise(() => reportWriters[output.format]({ report, options, files, startedAt }))
+    const text = yield* Effect.promise(() =>
+      reportWriters[output.format]({ report, options, files, texts: inventory.texts, startedAt }),
+    )
     yield* writeOutput(output, text)
   }
   yield* conclude(report, options)

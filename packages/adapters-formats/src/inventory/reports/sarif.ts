@@ -3,6 +3,7 @@ import { baselineText } from "@glacis/domain/inventory/baseline"
 import type { Location } from "@glacis/domain/inventory/graph/graph"
 import { liesOutsideFiles } from "@glacis/domain/inventory/report-gaps"
 import type { ScanReport } from "@glacis/domain/inventory/scan"
+import { memoised } from "@glacis/domain/kernel/memoised"
 import { plural } from "@glacis/domain/kernel/text"
 import type { Action } from "@glacis/domain/policy/action"
 import { kindOfGap } from "@glacis/domain/policy/gaps/gaps"
@@ -75,11 +76,17 @@ const gapAlerts = (report: ScanReport, firstFile: string): ReadonlyArray<Alert> 
 const toMessage = (text: string): { readonly text: string } => ({ text: text.replace(/[[\]\\]/g, "\\$&") })
 
 /** A scan as SARIF 2.1.0, with all that GitHub's code scanning requires. */
-export const toSarif = (report: ScanReport, { toolVersion, files, pathOf = String }: ReportContext): object => {
+export const toSarif = (report: ScanReport, context: ReportContext): object => {
+  const { toolVersion, files, texts, pathOf = String } = context
+  const linesOf = memoised(files.length + 1, (file: string) => texts?.get(file)?.split(/\r?\n/) ?? [])
+  const regionOf = (file: string, line: number) => {
+    const length = linesOf(file)[line - 1]?.length
+    return { startLine: line, startColumn: 1, endLine: line, ...(length !== undefined && { endColumn: length + 1 }) }
+  }
   const toLocation = ({ file, line }: Location) => ({
     physicalLocation: {
       artifactLocation: { uri: pathOf(file).toWellFormed().split("/").map(encodeURIComponent).join("/") },
-      region: { startLine: line ?? 1, startColumn: 1, endLine: line ?? 1 },
+      region: regionOf(file, line ?? 1),
     },
   })
   const seen = new Map<string, number>()
