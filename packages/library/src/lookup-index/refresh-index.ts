@@ -5,8 +5,9 @@ import { type PartUpdate, writeIndex } from "@glacis/adapters-index/files/write-
 import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { ChangeLog, type Changes } from "@glacis/domain/policy/lookup-index/change-log"
 import { IndexSource } from "@glacis/domain/policy/lookup-index/index-source"
-import type { IndexPart } from "@glacis/domain/policy/lookup-index/records"
+import type { IndexHead, IndexPart } from "@glacis/domain/policy/lookup-index/records"
 import { inBackground } from "@glacis/domain/sync/background"
+import { verdictSources } from "@glacis/domain/sync/coverage"
 import { Duration, Effect, Predicate, Record, Stream } from "effect"
 import type { Settings } from "../settings/settings.ts"
 import { archivedSources, archiveStampOf, removeImportedArchives } from "./first-archives.ts"
@@ -79,6 +80,10 @@ const partsAfter = (
 
 const cannotWrite = "Cannot write the lookup index"
 
+/** Building its index takes more than a few seconds. */
+const isLarge = ({ sources }: IndexHead): boolean =>
+  sources.some(({ name, records }) => verdictSources.includes(name) && records > 100_000)
+
 const update = (dataDir: string) =>
   writeIndex<IndexStamp, Unavailable, IndexSource | ChangeLog>(
     layoutOf(dataDir).index,
@@ -95,6 +100,8 @@ const update = (dataDir: string) =>
       })
       const changes =
         former?.stamp.edition === edition ? yield* changesAfter(changeLog, former.stamp.cursor) : undefined
+      if (changes === undefined && isLarge(head))
+        yield* Effect.logInfo("Building the lookup index, which takes a while")
       const cursor = changes?.cursor ?? (yield* changeLog.latest)
       const stamp = { edition, seal, cursor, organizations: yield* source.organizations }
       return { head, stamp, parts: partsAfter(source, changes, archivedCves) }
