@@ -1,6 +1,6 @@
 import { Array as Arrays, Effect, Result } from "effect"
 import { lastOfEachKey, sizeOf, withOthers, withParent, withProfile } from "./inheritance.ts"
-import { type Budget, maxAncestors, maxImportDepth, type PastLimit, pastLimit } from "./limits.ts"
+import { type Budget, maxAncestors, maxImportDepth, type PastLimit, pastLimit, stepsPerDependency } from "./limits.ts"
 import {
   type Declaration,
   managementKeyOf,
@@ -128,6 +128,7 @@ export const effectivePoms = ({ invocation, settings, own, published, budget }: 
     }))
 
   const inherit = Effect.fnUntraced(function* (pom: Pom, given: Repositories | undefined) {
+    yield* budget.spend(1)
     const lineage = new Set([pom])
     let section = settings && pom.file !== undefined ? withProfile(sectionOf(pom), settings) : sectionOf(pom)
     for (const child of lineage) {
@@ -178,6 +179,7 @@ export const effectivePoms = ({ invocation, settings, own, published, budget }: 
     importers: ReadonlyArray<Pom> = [],
   ): Effect.fn.Return<EffectivePom, PastLimit> {
     const { section, missing } = yield* inherit(pom, given)
+    if (pom.file !== undefined) yield* budget.spend(section.dependencies.length * stepsPerDependency)
     const { fill, sourceOf } = propertiesOf(pom, section.properties, invocation)
     const filled = (declared: Declaration): Dependency => ({
       group: fill(declared.group),

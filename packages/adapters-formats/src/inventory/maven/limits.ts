@@ -8,8 +8,11 @@ export const maxArtifactsPerModule = 10_000
 export const maxModules = 5000
 export const maxPublishedPoms = 20_000
 
-/** Declarations that one scan may go through, counted each time that a module or a POM meets them. */
-const maxDeclarations = { inAll: 3_000_000, forEachOwnPom: 50_000 }
+/** A dependency is resolved and reported, which takes about as long as this many other declarations. */
+export const stepsPerDependency = 25
+
+/** One step is one declaration, counted each time that a module or a POM meets it. */
+const maxSteps = { inAll: 5_000_000, forEachOwnPom: 50_000 }
 
 /** `detail` goes on from the name of the POM that was being resolved. */
 export class PastLimit extends Data.TaggedError("PastLimit")<{ readonly detail: string }> {}
@@ -23,11 +26,11 @@ export class Budget {
   #spent = 0
 
   constructor(ownPoms = 1) {
-    this.#most = maxDeclarations.inAll + ownPoms * maxDeclarations.forEachOwnPom
+    this.#most = maxSteps.inAll + ownPoms * maxSteps.forEachOwnPom
   }
 
-  spend(declarations: number): Effect.Effect<void, PastLimit> {
-    this.#spent += declarations
-    return this.#spent > this.#most ? Effect.fail(pastLimit(this.#most, "declaration")) : Effect.void
+  spend(steps: number): Effect.Effect<void, PastLimit> {
+    this.#spent += steps
+    return this.#spent > this.#most ? Effect.fail(pastLimit(this.#most, "step")) : Effect.void
   }
 }

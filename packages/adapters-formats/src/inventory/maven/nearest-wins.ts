@@ -1,7 +1,14 @@
 import { Effect, Result } from "effect"
 import { bundlesDependencies, conflictKeyOf } from "./artifact-types.ts"
 import type { Dependency } from "./effective-pom.ts"
-import { type Budget, maxArtifactsPerModule, maxTreeDepth, type PastLimit, pastLimit } from "./limits.ts"
+import {
+  type Budget,
+  maxArtifactsPerModule,
+  maxTreeDepth,
+  type PastLimit,
+  pastLimit,
+  stepsPerDependency,
+} from "./limits.ts"
 import { type Exclusions, isExcluded, type Request, type requestsIn, withExclusions } from "./requests.ts"
 import type { ScopedEdge } from "./scopes.ts"
 import { admits, compareVersions, isRange } from "./version-range.ts"
@@ -97,6 +104,7 @@ const candidatesOf = Effect.fnUntraced(function* (
   )
   if (new Set(declared.map(({ dependency }) => keys.of(dependency))).size > maxArtifactsPerModule)
     return yield* pastLimit(maxArtifactsPerModule, "artifact")
+  yield* budget.spend(declared.length * stepsPerDependency)
   const requests = yield* Effect.forEach(
     declared,
     ({ parent, dependency }) =>

@@ -210,6 +210,16 @@ describe("past a limit", () => {
     expect(await refusalOf(pom("app:1", { parent: "p0:1" }), line)).toMatch(/limit of 64 parents/)
   })
 
+  it("of work, by modules that each inherit thousands of dependencies, all are refused", async () => {
+    const modules = many(60, (n) => `m${n}`)
+    const { names, gaps } = await scan({
+      "pom.xml": pom("top:1", { modules, dependencies: many(9000, (n) => `lib${n}:1`) }),
+      ...Object.fromEntries(modules.map((name) => [`${name}/pom.xml`, pom(name, { parent: "top:1" })])),
+    })
+    expect([names, gaps.length]).toEqual([[], 61])
+    expect(gaps[0].reason).toMatch(/limit of 8,050,000 steps/)
+  })
+
   it("properties that double each other stay unknown", async () => {
     const properties = Object.fromEntries(many(30, (n) => [`p${n}`, n === 29 ? "1" : property(`p${n + 1}`).repeat(9)]))
     expect(await refusalOf(pom("app:1", { properties, dependencies: [`lib:${property("p0")}`] }))).toMatch(
