@@ -151,7 +151,7 @@ describe("beside a clean lockfile", () => {
     const files = { ...clean, "web/package-lock.json": '{"lockfileVersion": 3, "pack' }
     expect(await runIn(files, "scan --allow-unchecked --allow-stale --fail-open")).toMatchObject({
       code: 2,
-      stdout: expect.stringContaining("1 package in 1 file"),
+      stdout: expect.stringContaining("1 package in 2 files"),
       stderr: expect.stringContaining("web/package-lock.json is cut short"),
     })
   })
