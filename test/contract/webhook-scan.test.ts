@@ -47,6 +47,19 @@ it.each([
   expect(body.status).toBe(unread.length > 0 ? "not_conclusive" : "passed")
 })
 
+it("says how each package comes in, also in the stored report", async () => {
+  const content = [
+    '{"lockfileVersion": 3, "packages": {"": {"devDependencies": {"fine": "^1"}},',
+    '"node_modules/fine": {"version": "1.0.0", "dev": true, "dependencies": {"risky": "^1"}},',
+    '"node_modules/risky": {"version": "1.0.0", "dev": true}}}',
+  ].join("\n")
+  const { body } = await scan([{ path: "web/package-lock.json", content }])
+  const stored = await app.request("GET", `/api/v1/firewall/scans/${body.scan_id}`, { as: key })
+  const locations = [{ file: "web/package-lock.json", line: 3 }]
+  for (const { warnings } of [body, stored.body])
+    expect(warnings).toMatchObject([{ package: "risky", direct: false, dev: true, via: ["fine@1.0.0"], locations }])
+})
+
 it("judges the files, and keeps the report for their tenant alone", async () => {
   const { body } = await scan(lock({ fine: "1.0.0", risky: "1.0.0", evil: "1.0.1", exploited: "1.0.0" }))
   expect(body).toMatchObject({

@@ -237,12 +237,17 @@ export const projects = [
     {
       "gradle.lockfile": lines(
         "g:a:1=runtimeClasspath,testRuntimeClasspath",
-        "g:s:1=shadow,testCompileClasspath",
+        "g:s:1=testnetReleaseRuntimeClasspath,testCompileClasspath",
         "g:t:1=checkstyle,integrationTestRuntimeClasspath",
         "empty=",
       ),
+      "build.gradle": lines(
+        "dependencies {\n  // implementation 'g:s:1'\n  constraints {\n    implementation 'g:s:1'\n  }",
+        "  implementation 'g:a:1'\n  testImplementation(libs.the.tool)\n}",
+      ),
+      "gradle/libs.versions.toml": '[libraries]\nthe-tool = "g:t:1"\n',
     },
-    ["g:a ? prod [] 1", "g:s ? ? [] 2", "g:t ? dev [] 3"],
+    ["g:a direct prod [g:a@1] 1 build.gradle:6", "g:s ? ? [] 2", "g:t direct dev [g:t@1] 3 build.gradle:7"],
   ],
   [
     "CycloneDX in an attestation, with a lockfile between the root and its packages",

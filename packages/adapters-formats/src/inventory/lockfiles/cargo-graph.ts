@@ -4,6 +4,7 @@ import { type CompanionDocument, companionDocument } from "../companion-document
 import { IdIndex } from "../id-index.ts"
 import { acceptsCrate, dependencyTablesIn } from "../manifests/cargo.ts"
 import { tableAt, textAt, textsAt, valueAt } from "../manifests/document.ts"
+import { isInWorkspace } from "../manifests/workspace-patterns.ts"
 import { lineAt } from "../positions/position.ts"
 import { tomlPositions } from "../positions/toml-positions.ts"
 import type { Content, Entry, GraphNode, Link } from "../reader.ts"
@@ -26,7 +27,10 @@ export const cargoManifests = (content: Content): ReadonlyArray<string> => {
   const workspace = valueAt(manifestAt(content, rootPath).value, "workspace")
   const excluded = textsAt(workspace, "exclude").map((folder) => posix.join(folder, "/"))
   const below = workspace === undefined ? [] : content.filesBelow().filter((path) => path.endsWith(`/${rootPath}`))
-  return [rootPath, ...below.filter((path) => !excluded.some((folder) => path.startsWith(folder)))]
+  // A fixture or a vendored copy may have a member's name, so the listed members come first.
+  const isListed = (path: string) => isInWorkspace(textsAt(workspace, "members"), posix.dirname(path))
+  const others = below.filter((path) => !isListed(path) && !excluded.some((folder) => path.startsWith(folder)))
+  return [rootPath, ...below.filter(isListed), ...others]
 }
 
 const declarationsIn = ({ value, positions }: CompanionDocument, root: unknown) =>

@@ -1,3 +1,4 @@
+import { lineFinder } from "../../positions/position.ts"
 import type { CatalogEntry, Dependency, Manifest } from "../manifest.ts"
 import { atLeast, strictly } from "./jvm-versions.ts"
 
@@ -50,7 +51,7 @@ const declaredIn = (code: string, read: typeof atLeast): Dependency | undefined 
 }
 
 /** For each character, whether it lies in a branch, or in the part that sets up the build's own plugins. */
-const sideBlocksOf = (code: string): Uint8Array => {
+const sideBlocksOf = (code: string, opening = /\b(if|else|when|switch|buildscript)\b[^\n{}]*$/): Uint8Array => {
   const marks = new Uint8Array(code.length)
   let [depth, openedAt, start] = [0, 0, 0]
   for (const { 0: brace, index } of code.matchAll(/[{}]/g)) {
@@ -62,14 +63,26 @@ const sideBlocksOf = (code: string): Uint8Array => {
     }
     depth++
     const heading = code.slice(Math.max(0, index - 200), index)
-    if (openedAt === 0 && /\b(if|else|when|switch|buildscript)\b[^\n{}]*$/.test(heading))
-      [openedAt, start] = [depth, index]
+    if (openedAt === 0 && opening.test(heading)) [openedAt, start] = [depth, index]
   }
   return marks
 }
 
+const withoutComments = (text: string): string => text.replace(/^[ \t]*(\/\/|\/?\*).*/gm, "")
+
+/** What a build script asks for itself, with the lines. A constraint asks for nothing, and a plugin is no dependency. */
+export const gradleDeclarationsIn = (text: string): ReadonlyArray<Dependency & { readonly line: number }> => {
+  const code = withoutComments(text)
+  const [leftOut, lineOf] = [sideBlocksOf(code, /\b(constraints|buildscript)\s*$/), lineFinder(code)]
+  return [...code.matchAll(configuration)].flatMap(({ 0: opening, index }) => {
+    const start = index + opening.length
+    const dependency = leftOut[index] ? undefined : declaredIn(code.slice(start, start + longestDeclaration), atLeast)
+    return dependency === undefined ? [] : { ...dependency, line: lineOf(index) }
+  })
+}
+
 export const readGradle = (text: string): Manifest => {
-  const code = text.replace(/^[ \t]*(\/\/|\/?\*).*/gm, "")
+  const code = withoutComments(text)
   const sideBlocks = sideBlocksOf(code)
   const after = (index: number): string => code.slice(index, index + longestDeclaration)
   const declared = /\bdependencies\s*[{.]/.test(code) ? [...code.matchAll(configuration)] : []
