@@ -27,7 +27,7 @@ const parse = (bytes: Uint8Array): Result.Result<Pom, Unavailable> =>
     try: () => readPom(bytes),
     catch: (error) => ({
       cause: `cannot be parsed (${messageOf(error)})`,
-      remedy: "Delete it from the local repository, and run `mvn dependency:tree` to fetch it again.",
+      remedy: "Delete it from the local repository, and build the project to fetch it again.",
     }),
   })
 

@@ -27,7 +27,7 @@ export interface RepositoryFiles {
 }
 
 export const fillLocalRepository =
-  "Run `mvn dependency:tree` in the project's top folder, which fills the local repository"
+  "Run `mvn package -DskipTests` in the project's top folder, which fills the local repository"
 
 const maxRemotes = 20
 
