@@ -26,8 +26,11 @@ export const toInstant = (epochMillis: number): string => new Date(epochMillis).
 /** Orders by code unit, so that results do not depend on the machine's locale. */
 export const compareText = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0)
 
+/** Without Intl, whose first use costs a command about 10 ms. */
+const withCommas = (count: number): string => String(count).replace(/(?<=^-?\d+)(?=(\d{3})+(\.|$))/g, ",")
+
 export const plural = (count: number, one: string, many = `${one}s`): string =>
-  `${count.toLocaleString("en-US")} ${count === 1 ? one : many}`
+  `${withCommas(count)} ${count === 1 ? one : many}`
 
 /** Starts every text of the sample. */
 export const sampleLabel = "[Sample data] "
