@@ -110,11 +110,11 @@ it("gives each write once, in order, a page at a time", async () => {
 it.runIf(process.env.GLACIS_TEST_POSTGRES_URL)("does not step over a write that commits late", async () => {
   const [written, mayCommit] = [Deferred.makeUnsafe(), Deferred.makeUnsafe()]
   const start = await latest()
-  const slowly = Effect.all([listing("slow"), Deferred.succeed(written), Deferred.await(mayCommit)])
+  const slowly = Effect.all([listing("slow"), Deferred.succeed(written, true), Deferred.await(mayCommit)])
   const slow = app.run(SqlClient.SqlClient.use((sql) => sql.withTransaction(slowly)))
   await app.run(Effect.andThen(Deferred.await(written), listing("quick")))
   const first = await after(start)
-  await Promise.all([app.run(Deferred.succeed(mayCommit)), slow])
+  await Promise.all([app.run(Deferred.succeed(mayCommit, true)), slow])
   expect([first, await after(first.cursor)].map(({ changed }) => changed.listings)).toEqual([
     ["npm quick https://registry.example"],
     ["npm slow https://registry.example"],

@@ -1,9 +1,11 @@
+import { readFileSync } from "node:fs"
 import { setTimeout } from "node:timers/promises"
 import { migrations } from "@glacis/adapters-sql/migrations/index"
 import { starterRules } from "@glacis/domain/policy/rules/starter-rules"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { publishToNpm } from "../support/archives.ts"
-import { serve } from "../support/cli.ts"
+import { glacis, serve, spawnGlacis } from "../support/cli.ts"
+import { scratchFolder } from "../support/database.ts"
 import { base, firewallCalls, packagesOf, race } from "../support/firewall.ts"
 import { startReceiver } from "../support/receivers.ts"
 import { kevCatalogue, osvRecord, osvZip } from "../support/records.ts"
@@ -13,7 +15,7 @@ import { query, startPostgres } from "./support/postgres.ts"
 
 const patiently = { timeout: 90_000, interval: 250 }
 const webhookCallsPerHour = 15
-let postgres, upstream, hook, replicas, nginx, session, sql, call, ok
+let environment, postgres, upstream, hook, replicas, nginx, session, sql, call, ok
 
 const timesFetched = (path) => upstream.requests.filter((request) => request.path === path).length
 
@@ -28,7 +30,7 @@ beforeAll(async () => {
       "/kev.json": kevCatalogue(["CVE-2024-0001"]),
     }),
   ])
-  const environment = {
+  environment = {
     ...(await postgres.database()),
     GLACIS_FEED_OSV_URL: upstream.url,
     GLACIS_FEED_KEV_URL: `${upstream.url}/kev.json`,
@@ -143,6 +145,31 @@ describe("under simultaneous calls to both", () => {
     await expect.poll(() => sql("SELECT FROM outbox WHERE status = 'delivered'"), patiently).toHaveLength(40)
     expect(hook.take()).toHaveLength(40)
   })
+})
+
+it("keeps a device's copy current through either, for it to judge by without them", async () => {
+  const home = scratchFolder()
+  const device = { HOME: home, GLACIS_CONFIG: `${home}/config.json`, GLACIS_OFFLINE: "true" }
+  const { token } = await ok("POST enrollment-tokens", session, {})
+  expect((await glacis(["enroll", "--url", nginx.url, "--bootstrap-token", token], device)).code).toBe(0)
+  const { child, output, ended } = spawnGlacis(["system", "--port", "0", "--interval", "3"], device)
+  await expect.poll(() => output.stderr, patiently).toContain("copy is current")
+  const names = ["reported-1", "reported-2", "reported-3"]
+  const report = (name) => {
+    const file = { [`osv/npm/MAL-${name}.json`]: JSON.stringify(osvRecord(`MAL-${name}`, "npm", name)) }
+    return glacis(["sync", "--from", scratchFolder(file)], { ...environment, GLACIS_OFFLINE: "true" })
+  }
+  for (const name of names) expect(await report(name)).toMatchObject({ code: 0 })
+  const cached = () => [...output.stderr.matchAll(/advisories of (\d+)/g)].reduce((sum, [, count]) => sum + +count, 0)
+  await expect.poll(cached, patiently).toBe(names.length)
+  child.kill()
+  await ended
+
+  // The same key at an address where no Glacis answers.
+  const { agent_key } = Object.values(JSON.parse(readFileSync(device.GLACIS_CONFIG, "utf8")).servers)[0]
+  const away = { ...device, GLACIS_API_URL: upstream.url, GLACIS_API_KEY: agent_key }
+  const { code, json } = await glacis(["check", "--json", ...names.map((name) => `pkg:npm/${name}@1.0.0`)], away)
+  expect([code, json().summary.blocked]).toEqual([1, names.length])
 })
 
 it("goes on answering when one replica stops", async () => {
