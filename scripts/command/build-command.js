@@ -1,4 +1,5 @@
 // The command is a small launcher, and one file of chunks that the launcher reads as they are needed.
+import { pathToFileURL } from "node:url"
 import { bundle } from "../bundle.js"
 import { chunkOf, isPure } from "./chunks.js"
 import { rewriteChunk } from "./rewrite-chunk.js"
@@ -23,6 +24,21 @@ const inOneFile = () => ({
   },
 })
 
+/** V8 loads one long text far sooner than the 30,000 short ones of these lists. */
+const listsAsText = () => ({
+  name: "lists-as-text",
+  load: {
+    filter: { id: /npm-high-impact[\\/]lib[\\/]top/ },
+    handler: async (id) =>
+      Object.entries(await import(pathToFileURL(id)))
+        .map(
+          ([name, list]) =>
+            `export const ${name} = /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(list))})`,
+        )
+        .join("\n"),
+  },
+})
+
 const noImportForEffect = () => ({
   name: "no-import-for-effect",
   transform: {
@@ -42,7 +58,7 @@ const chunkFileNames = ({ name }) => name.replaceAll("/", ":")
 export const buildCommand = async (plugins) => {
   await bundle({
     input: { main: "packages/cli/src/main.ts" },
-    plugins: [noImportForEffect(), rewritePureChunks(), ...plugins, inOneFile()],
+    plugins: [noImportForEffect(), listsAsText(), rewritePureChunks(), ...plugins, inOneFile()],
     define: { "import.meta.url": "launcherUrl", "import.meta": "{}" },
     treeshake: { moduleSideEffects: (id) => (isPure(id) ? false : undefined) },
     preserveEntrySignatures: false,

@@ -13,21 +13,29 @@ const readyMade = ["ArrowFunctionExpression", "FunctionExpression", "Literal"]
 
 const isNeverReassigned = ({ references }) => references.every((use) => use.init || !use.isWrite())
 
-/** The statements that declare one constant whose value takes work to make, by its variable. */
-const lazyDeclarationsOf = (program, variables) => {
-  const lazy = new Map()
+/** The statements that declare constants whose values take work to make, each with its variables. */
+const lazyDeclarationsOf = (program, scopes, variables) => {
   const ready = new Set()
   const isReady = (variable) => variable?.defs[0]?.type === "FunctionName" || ready.has(variable)
-  for (const statement of program.body) {
+  return program.body.flatMap((statement) => {
     const [{ id, init } = {}, second] = statement.declarations ?? []
-    const variable = init && !second ? variables.get(id.name) : undefined
+    const declared = init && !second ? scopes.getDeclaredVariables(statement) : []
     // A constant that nothing reads is there for its effect.
-    if (variable === undefined || variable.references.length < 2 || !isNeverReassigned(variable)) continue
+    const isUnread = id?.type === "Identifier" && declared[0]?.references.length === 1
+    if (declared.length === 0 || isUnread || !declared.every(isNeverReassigned)) return []
     const isAlias = init.type === "Identifier" && isReady(variables.get(init.name))
-    if (isAlias || readyMade.includes(init.type)) ready.add(variable)
-    else lazy.set(variable, statement)
-  }
-  return lazy
+    if (id.type !== "Identifier" || !(isAlias || readyMade.includes(init.type))) return [{ statement, declared }]
+    ready.add(declared[0])
+    return []
+  })
+}
+
+/** The text to put around `name = value`, or around `{ a, b } = value`, whose names are made together and once. */
+const makersOf = (names, isPattern, index) => {
+  if (!isPattern) return [`var ${names}; function ${names}$make() { return used(${index}), `, "; }"]
+  const [all, done] = [`${names[0]}$makeAll`, `${names[0]}$done`]
+  const each = names.map((name) => `function ${name}$make() { return ${done} || ${all}(), ${name}; }`)
+  return [`var ${names}, ${done}; ${each.join(" ")} function ${all}() { used(${index}), (`, `), ${done} = true; }`]
 }
 
 /** Rolldown ends a chunk with `Object.defineProperty(exports, "name", { …, get() { return local } })` for each export. */
@@ -40,7 +48,7 @@ const exportOf = ({ expression }) => {
 
 /** Rolldown imports one of Node's modules in two statements, which would look like a variable that changes. */
 export const withImportsAsConstants = (code) =>
-  [...code.matchAll(/^(\w+) = ([\w$.]*__toESM)\(\1(.*)\);$/gm)].reduce(
+  [...code.matchAll(/^(\w+) = (require_rolldown_runtime\.[\w$]+)\(\1(.*)\);$/gm)].reduce(
     (edited, [statement, name, convert, mode]) =>
       edited
         .replace(statement, "")
@@ -49,14 +57,21 @@ export const withImportsAsConstants = (code) =>
   )
 
 export const deferConstants = (program, edited) => {
-  const [, { set: variables }] = analyze(program, { ecmaVersion: 2025, sourceType: "commonjs" }).scopes
+  const scopes = analyze(program, { ecmaVersion: 2025, sourceType: "commonjs" })
+  const variables = scopes.acquire(program, true).set
   const shorthands = new Set()
   new Visitor({ Property: ({ shorthand, value }) => shorthand && shorthands.add(value.start) }).visit(program)
 
-  const lazy = lazyDeclarationsOf(program, variables)
-  for (const [index, [{ name, references }, { start, end, declarations }]] of [...lazy].entries()) {
-    edited.overwrite(start, declarations[0].start, `var ${name}; function ${name}$make() { return used(${index}), `)
-    edited.appendLeft(end, "}")
+  const declarations = lazyDeclarationsOf(program, scopes, variables)
+  for (const [index, { statement, declared }] of declarations.entries()) {
+    const [{ id, start, end }] = statement.declarations
+    const names = declared.map(({ name }) => name)
+    const [before, after] = makersOf(names, id.type !== "Identifier", index)
+    edited.overwrite(statement.start, start, before)
+    edited.appendLeft(end, after)
+  }
+  const lazy = new Set(declarations.flatMap(({ declared }) => declared))
+  for (const { name, references } of lazy) {
     for (const { identifier } of references.filter((use) => !use.init)) {
       edited.appendRight(identifier.start, shorthands.has(identifier.start) ? `${name}: (` : "(")
       edited.prependLeft(identifier.end, ` ?? ${name}$make())`)

@@ -42,7 +42,7 @@ describe.concurrent("the code cache", () => {
   it.each(Object.keys(spoilers))("replaces a file %s", async (name) => {
     const { run, file } = await warmMachine()
     spoilers[name](file)
-    expect(await run()).toContain("main")
+    expect(await run()).toContain("effect")
     expect(await run()).toEqual([])
   })
 

@@ -18,10 +18,17 @@ it("makes a constant once, at its first use, and one that nothing uses never", (
   expect([exports.b, exports.b, exports.a, log]).toEqual([1, 1, 0, [0, 1]])
 })
 
+it("makes the names of one pattern together and once, though one be undefined", () => {
+  const { exports, log } = run(`const c = made({ b: 1 }); const { a, b, d = c } = made(c);
+    ${exported("a")} ${exported("b")} ${exported("d")}`)
+  expect(log).toEqual([])
+  expect([exports.a, exports.a, exports.b, exports.d, log.length]).toEqual([undefined, undefined, 1, { b: 1 }, 2])
+})
+
 it("loads one of Node's modules at its first use", () => {
-  const { exports, log } = run(`const __toESM = (module, mode) => ({ default: module, mode });
+  const { exports, log } = run(`const require_rolldown_runtime = { a: (module, mode) => ({ default: module, mode }) };
 let node_http = require("node:http");
-node_http = __toESM(node_http, 1);
+node_http = require_rolldown_runtime.a(node_http, 1);
 exports.get = () => node_http;`)
   expect(log).toEqual([])
   expect(exports.get()).toEqual({ default: "node:http", mode: 1 })

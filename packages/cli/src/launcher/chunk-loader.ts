@@ -12,7 +12,7 @@ export interface ChunkLoader {
   /** A chunk by its name after `./`, or one of Node's modules. */
   readonly load: (specifier: string) => unknown
   /** The cache with all that this run has compiled, or undefined when the run used nothing that the cache lacked. */
-  readonly grownCache: () => CodeCache | undefined
+  readonly grownCache: () => ReadonlyMap<string, CompiledChunk> | undefined
 }
 
 /** `launcherUrl` stands for `import.meta.url`, by which the command finds its workers and the console. */
@@ -41,13 +41,17 @@ export const chunkLoader = (file: ChunkFile, cache: CodeCache, launcherUrl: stri
     return (loaded.get(name) ?? loadChunk(name)).exports
   }
 
-  const grownCache = (): CodeCache | undefined => {
+  const grownCache: ChunkLoader["grownCache"] = () => {
     if (lacking.size === 0) return undefined
-    const compiled = [...loaded].map(([name, { script, constants }]): [string, CompiledChunk] => [
-      name,
-      { code: script.createCachedData(), constants: [...constants] },
-    ])
-    return new Map([...cache, ...compiled])
+    const grown = new Map<string, CompiledChunk>()
+    for (const name of new Set([...cache.names, ...loaded.keys()])) {
+      const chunk = loaded.get(name)
+      const compiled = chunk
+        ? { code: chunk.script.createCachedData(), constants: [...chunk.constants] }
+        : cache.get(name)
+      if (compiled !== undefined) grown.set(name, compiled)
+    }
+    return grown
   }
   return { load, grownCache }
 }

@@ -1,10 +1,9 @@
 import {
-  closeSync,
   fstatSync,
   mkdirSync,
   openSync,
   readdirSync,
-  readFileSync,
+  readSync,
   renameSync,
   rmSync,
   statSync,
@@ -20,11 +19,23 @@ export interface CompiledChunk {
   readonly constants: ReadonlyArray<number>
 }
 
-export type CodeCache = ReadonlyMap<string, CompiledChunk>
+export interface CodeCache {
+  readonly names: ReadonlyArray<string>
+  /** Undefined for a chunk that is missing or damaged. V8 does not notice damage, and would run it. */
+  readonly get: (name: string) => CompiledChunk | undefined
+}
 
-// A file is a checksum of the rest, a line of JSON that lists the chunks, and their code.
-type Entry = readonly [name: string, length: number, constants: ReadonlyArray<number>]
-const checksumBytes = 4
+export const noCache: CodeCache = { names: [], get: () => undefined }
+
+// A file is the length and checksum of a list in JSON, that list, and the chunks' code. An offset starts after the list.
+interface Entry {
+  readonly name: string
+  readonly offset: number
+  readonly length: number
+  readonly checksum: number
+  readonly constants: ReadonlyArray<number>
+}
+const headBytes = 8
 
 const maxFiles = 32
 const ownerOnly = 0o600
@@ -32,33 +43,35 @@ const ownerOnly = 0o600
 /** Windows has no user ids, and keeps other users out of the whole profile. */
 const user = process.getuid?.()
 
-const readOwnFile = (path: string): Buffer | undefined => {
-  const descriptor = openSync(path, "r")
+/** Holds nothing unless the file is the user's own. It stays open, since another command may replace it meanwhile. */
+export const openCodeCache = (path: string): CodeCache => {
   try {
-    const { uid, mode } = fstatSync(descriptor)
+    const descriptor = openSync(path, "r")
+    const { uid, mode, size } = fstatSync(descriptor)
     // This is code that will run, so it must not have come from another user, nor from a checkout.
-    return user === undefined || (uid === user && (mode & 0o777) === ownerOnly) ? readFileSync(descriptor) : undefined
-  } finally {
-    closeSync(descriptor)
-  }
-}
-
-/** Empty unless the file is whole and the user's own. V8 does not notice damage, and would run it. */
-export const readCodeCache = (path: string): CodeCache => {
-  const cache = new Map<string, CompiledChunk>()
-  try {
-    const bytes = readOwnFile(path)
-    if (bytes === undefined || bytes.readUInt32LE(0) !== crc32(bytes.subarray(checksumBytes))) return cache
-    let end = bytes.indexOf("\n", checksumBytes) + 1
-    const entries: ReadonlyArray<Entry> = JSON.parse(bytes.toString("latin1", checksumBytes, end))
-    for (const entry of entries) {
-      cache.set(entry[0], { code: bytes.subarray(end, end + entry[1]), constants: entry[2] })
-      end += entry[1]
+    if (user !== undefined && (uid !== user || (mode & 0o777) !== ownerOnly)) return noCache
+    const read = (position: number, length: number): Buffer => {
+      const bytes = Buffer.allocUnsafeSlow(Math.min(length, size))
+      return bytes.subarray(0, readSync(descriptor, bytes, 0, bytes.length, position))
+    }
+    const head = read(0, headBytes)
+    const list = read(headBytes, head.readUInt32LE(0))
+    if (crc32(list) !== head.readUInt32LE(4)) return noCache
+    const listed: ReadonlyArray<Entry> = JSON.parse(list.toString("latin1"))
+    const entries = new Map(listed.map((entry) => [entry.name, entry]))
+    return {
+      names: listed.map(({ name }) => name),
+      get: (name) => {
+        const entry = entries.get(name)
+        if (entry === undefined) return undefined
+        const code = read(headBytes + list.length + entry.offset, entry.length)
+        return crc32(code) === entry.checksum ? { code, constants: entry.constants } : undefined
+      },
     }
   } catch {
     // Without a cache a start is only slower.
+    return noCache
   }
-  return cache
 }
 
 /** Under sudo the home may be another user's, who could not remove what root leaves there. */
@@ -73,18 +86,26 @@ const removeOldest = (folder: string): void => {
   for (const { file } of newestFirst.slice(maxFiles)) rmSync(file, { force: true })
 }
 
+const toBytes = (chunks: ReadonlyMap<string, CompiledChunk>): Buffer => {
+  let end = 0
+  const entries = [...chunks].map(([name, { code, constants }]): Entry => {
+    end += code.length
+    return { name, offset: end - code.length, length: code.length, checksum: crc32(code), constants }
+  })
+  const [head, list] = [Buffer.alloc(headBytes), Buffer.from(JSON.stringify(entries))]
+  head.writeUInt32LE(list.length, 0)
+  head.writeUInt32LE(crc32(list), 4)
+  return Buffer.concat([head, list, ...[...chunks.values()].map(({ code }) => code)])
+}
+
 /** Does nothing where it cannot write. A command that starts meanwhile reads the old file or the new one. */
-export const writeCodeCache = (path: string, cache: CodeCache): void => {
-  const entries = [...cache].map(([name, { code, constants }]): Entry => [name, code.length, constants])
-  const list = Buffer.from(`${JSON.stringify(entries)}\n`)
-  const bytes = Buffer.concat([Buffer.alloc(checksumBytes), list, ...[...cache.values()].map(({ code }) => code)])
-  bytes.writeUInt32LE(crc32(bytes.subarray(checksumBytes)))
+export const writeCodeCache = (path: string, chunks: ReadonlyMap<string, CompiledChunk>): void => {
   try {
     if (user !== undefined && !isInOwnFolder(path)) return
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 })
     removeOldest(dirname(path))
     const draft = `${path}.${process.pid}`
-    writeFileSync(draft, bytes, { mode: ownerOnly, flag: "wx" })
+    writeFileSync(draft, toBytes(chunks), { mode: ownerOnly, flag: "wx" })
     renameSync(draft, path)
   } catch {
     // Without a cache a start is only slower.

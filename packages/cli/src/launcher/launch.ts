@@ -5,7 +5,7 @@ import { Script } from "node:vm"
 import { crc32 } from "node:zlib"
 import { openChunkFile } from "./chunk-file.ts"
 import { chunkLoader } from "./chunk-loader.ts"
-import { readCodeCache, writeCodeCache } from "./code-cache.ts"
+import { noCache, openCodeCache, writeCodeCache } from "./code-cache.ts"
 
 /** V8 drops code that has not run for a while, so a long run no longer holds what a start needs. */
 const longestCachedRunSeconds = 10
@@ -31,11 +31,12 @@ const launch = (): void => {
   // Each command has its own, since all that a cache holds of a chunk is loaded with it.
   const command = /^[a-z-]{1,20}$/.exec(process.argv[2] ?? "")?.[0] ?? "other"
   const path = folder && join(folder, `${command}-${engineAtStart}-${chunks.build}`)
-  const loader = chunkLoader(chunks, path ? readCodeCache(path) : new Map(), import.meta.url)
+  const loader = chunkLoader(chunks, path ? openCodeCache(path) : noCache, import.meta.url)
   process.on("exit", () => {
-    const grown = process.uptime() < longestCachedRunSeconds ? loader.grownCache() : undefined
     // The embedded database changes V8's flags, after which no start would accept the code.
-    if (path && grown && engine() === engineAtStart) writeCodeCache(path, grown)
+    if (!path || process.uptime() > longestCachedRunSeconds || engine() !== engineAtStart) return
+    const grown = loader.grownCache()
+    if (grown !== undefined) writeCodeCache(path, grown)
   })
   loader.load("./main")
 }

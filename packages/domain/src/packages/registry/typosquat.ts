@@ -52,7 +52,7 @@ export const compileLookalikes = ({ targets, established }: PopularNames): ((nam
   let resemblance: ((name: string) => string | null) | undefined
   // Only its owner can publish in a scope.
   const isInTrustedScope = (name: string): boolean => {
-    scopes ??= new Set(names.filter((each) => each[0] === "@").map(scopeOf))
+    scopes ??= new Set(names.join("\n").match(/^@[^/\n]*/gm))
     return scopes.has(scopeOf(name))
   }
   return (name) => {
