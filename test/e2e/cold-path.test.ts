@@ -12,7 +12,9 @@ const among = (loaded, ...patterns) => loaded.filter((name) => patterns.some((pa
 const isLibrary = /^(?!(main|package|rolldown-runtime)$|(effect|cli|library|domain)(\/|$)|adapters-|node:)/
 
 const neverInAScan = [
-  /^adapters-(sql|mcp|crypto)\b|^adapters-http\/(server|graphql)|^effect\/(sql|http|Pg|Stream$)/,
+  // An index is stamped with the number of migrations.
+  /^adapters-sql(?!\/migrations$)|^adapters-(mcp|crypto)|^adapters-http\/(server|graphql)/,
+  /^effect\/(sql|http|Pg|Stream$)/,
   /\/(fix|maven|evidence)(\/|$)/,
   /^node:(child_process|https|tls)$/,
 ]

@@ -17,12 +17,14 @@ export interface Declared {
 
 const asScope = (name: string): string => name.replace(/^@?/, "@")
 
-/** Strongest first. */
+/** Those that hold anything, strongest first. Most do not exist, and then no parser need be loaded. */
 const filesOf = ({ environment, projectFolders }: Surroundings, name: string, ...usersOwn: ReadonlyArray<string>) =>
-  [...projectFolders.map((folder) => join(folder, name)), ...usersOwn].map((place) => ({
-    place,
-    text: readUserFile(environment, place),
-  }))
+  [...projectFolders.map((folder) => join(folder, name)), ...usersOwn]
+    .map((place) => ({
+      place,
+      text: readUserFile(environment, place),
+    }))
+    .filter(({ text }) => text !== "")
 
 const byPnpm = (surroundings: Surroundings): ReadonlyArray<Declared> => [
   { place: "pnpm_config_registry", written: surroundings.environment.pnpm_config_registry },
