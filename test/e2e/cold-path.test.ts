@@ -52,12 +52,13 @@ describe("a scan of package-lock.json", () => {
     expect(code).toBe(1)
     return loaded
   }
-  const forSettings = ["env-paths", "ini", "is-safe-filename", "registry-url"]
+  const forSettings = /^(env-paths|ini|is-safe-filename|registry-url)$/
+  const librariesIn = (loaded) => among(loaded, isLibrary).filter((name) => !forSettings.test(name))
 
   it("through a server loads no database, no matcher and no other format's parser", async () => {
     const loaded = await scan({ GLACIS_API_URL: app.url, GLACIS_API_KEY: await app.mintKey(app.admin, "firewall") })
     expect(among(loaded, ...neverInAScan, /^adapters-index/)).toEqual([])
-    expect(among(loaded, isLibrary).sort()).toEqual(forSettings)
+    expect(librariesIn(loaded)).toEqual([])
   })
 
   it("from the index loads no database, no HTTP client and no other format's parser", async () => {
@@ -65,6 +66,6 @@ describe("a scan of package-lock.json", () => {
     expect((await glacis(["sync", "--from", scratchFolder(feeds)], database)).code).toBe(0)
     const loaded = await scan(database)
     expect(among(loaded, ...neverInAScan, /^adapters-http|^node:http$/)).toEqual([])
-    expect(among(loaded, isLibrary).sort()).toEqual([...forSettings, "lru-cache", "npm-high-impact"].sort())
+    expect(librariesIn(loaded).sort()).toEqual(["lru-cache", "npm-high-impact"])
   })
 })
