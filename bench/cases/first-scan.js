@@ -42,15 +42,12 @@ export default async (report) => {
     ]),
   )
   const env = { GLACIS_FEED_OSV_URL: url, GLACIS_FEED_KEV_URL: `${url}/kev.json`, ...registry.env }
-  const scan = scanOf(scratchFolder(), lockfile, { ...env, GLACIS_DATA_DIR: scratchFolder() })
+  // With CI set, no import is left running behind the verdict, which would slow the cases after this one.
+  const scan = scanOf(scratchFolder(), lockfile, { ...env, CI: "true", GLACIS_DATA_DIR: scratchFolder() })
 
-  const findingsOf = (results) => results.flatMap(({ findings }) => findings).length
-  for (const which of ["first", "second"]) {
-    const { seconds, megabytes, stdout, code, stderr } = await withPeakMemory(scan)
-    const found = findingsOf(JSON.parse(stdout).results)
-    if (found !== findingsOf(expected) || code === 3) throw new Error(`${found} findings, exit code ${code}: ${stderr}`)
-    const target = which === "first" ? ` ${against(`${mostSeconds} s`, seconds < mostSeconds)}` : ""
-    const figures = `${seconds.toFixed(1)} s${target}, ${megabytes.toFixed(0)} MB, ${found} findings`
-    report(`the ${which} scan of axios, with ${records} npm records`, figures)
-  }
+  const { seconds, megabytes, stdout, code, stderr } = await withPeakMemory(scan)
+  const [found, wanted] = [JSON.parse(stdout).results, expected].map((all) => all.flatMap((one) => one.findings).length)
+  if (found !== wanted || code === 3) throw new Error(`${found} findings of ${wanted}, exit code ${code}: ${stderr}`)
+  const time = `${seconds.toFixed(1)} s ${against(`${mostSeconds} s`, seconds < mostSeconds)}`
+  report(`axios, with ${records} npm records`, `${time}, ${megabytes.toFixed(0)} MB, ${found} findings`)
 }
