@@ -104,7 +104,7 @@ export const scanProjectTool = <R>(
     const report = yield* scan(path, prod)
     const list = toDoList(report)
     const exit_code = exitCodeOf(report, { failOn: [], allowStale: false })
-    const to_do = withPaths(abridged(list, mostListed, 3), report.graphs)
+    const to_do = withPaths(abridged(list, mostListed, 1), report.graphs)
     const { summary, gaps, broken } = report
     return {
       text: String(paragraphs(unknownArguments(given, hints), reportText(report, list, exit_code))),
