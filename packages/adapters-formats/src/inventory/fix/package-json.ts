@@ -1,4 +1,4 @@
-import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser"
+import { findNodeAtLocation, type Node, type ParseError, parseTree } from "jsonc-parser"
 import { lineEndOf, type RangeSpan, spliced } from "./spans.ts"
 
 const membersOf = (node: Node | undefined): ReadonlyArray<readonly [string, Node]> =>
@@ -39,7 +39,9 @@ const overridesIn = (table: Node | undefined, outer?: string): ReadonlyArray<Ran
 const dependencyTables = ["dependencies", "devDependencies", "optionalDependencies", "peerDependencies"]
 
 export const packageJsonSpans = (text: string): ReadonlyArray<RangeSpan> => {
-  const top = parseTree(text)
+  const errors: Array<ParseError> = []
+  const top = parseTree(text, errors)
+  if (errors.length > 0) return []
   const at = (...path: Array<string>) => top && findNodeAtLocation(top, path)
   const declared = dependencyTables.flatMap((table) =>
     membersOf(at(table)).flatMap(([key, node]) =>

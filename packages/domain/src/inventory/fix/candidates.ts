@@ -8,6 +8,8 @@ import type { Edge, Release } from "./tree.ts"
 export interface Setting {
   readonly project: FixableProject
   readonly known: Knowledge
+  /** For a release, the parent at which the last attempt to move it ended. The next starts there, and so fails early. */
+  readonly stuckAt: Map<string, string>
 }
 
 /** Guava and others publish each release once for each platform. */

@@ -1,6 +1,7 @@
 import { distinct } from "../../kernel/lenient.ts"
 import { allows, candidatesFor, needFor, obstacleTo, pickFor, type Setting } from "./candidates.ts"
 import type { Need } from "./catalogue.ts"
+import type { Candidate } from "./knowledge.ts"
 import { isMajorStep } from "./major.ts"
 import type { FixableEcosystem } from "./project.ts"
 import { compareRisk } from "./risk.ts"
@@ -68,6 +69,9 @@ const overridden = (search: Search, { parent, link }: Edge, version: string): Li
   const { overrides } = search.project
   if (!search.means.override || overrides === undefined || parent === undefined) return undefined
   const replaces = link.range ?? needFor(search, search.known.metadataOf(parent)?.needs ?? [], link)?.range ?? ""
+  const isAskedFor = ({ text }: Candidate): boolean =>
+    search.project.ranges.fits(text, replaces) && isWithinMeans(search, text, version)
+  if (!search.means.major && !search.known.versionsOf(link.name).some(isAskedFor)) return undefined
   return {
     ...link,
     range: overrides.rangeFor(version),
@@ -100,50 +104,60 @@ const makeRoom = (search: Search, tree: Tree, edge: Edge, from: string): Tree | 
   return lifted ?? (forced && mayMove ? withLink(tree, edge, forced) : undefined)
 }
 
-/** Adds one dependency to a new release. `earlier` is the link that the version before it had. */
-const satisfy = (search: Search, tree: Tree, parent: Release, need: Need, earlier?: Link): Tree | undefined => {
+/** Meets one need of a new release, which may have a link for it from the version before. */
+const satisfy = (search: Search, tree: Tree, parent: Release, need: Need): Tree | undefined => {
   const { ecosystem, ranges } = search.project
   const { name, range } = need
-  const linked = (link: Link): Tree => withLinks(tree, parent, [...linksOf(tree, parent), link])
-  const edges = edgesNaming(tree, name)
-  const direct = edges.find((edge) => edge.parent === undefined)?.link
-  // The project's own override holds whatever the parent asks for.
-  if (earlier?.declared && (earlier.replaces === undefined || ecosystem === "Maven")) return linked(earlier)
-  if (ecosystem === "Maven" && direct) return tree
   const fits = (version: string): boolean => ranges.fits(version, range)
+  const link = linksOf(tree, parent).find((each) => each.name === name)
+  const direct = linksOf(tree, undefined).find((each) => each.name === name)
   const peer = need.peer ? direct : undefined
   if (peer && !fits(peer.version)) {
     const lifted = lift(search, tree, peer, fits)
     return lifted && satisfy(search, lifted, parent, need)
   }
-  const inUse = edges.map(({ link }) => link.version)
-  const isShared = hasOneVersion.includes(ecosystem) && inUse.length > 0
-  if (need.optional && !earlier && !peer && !isShared) return tree
-  const kept = [peer?.version, ...(isShared ? inUse : [earlier?.version, ...inUse])].find((each) => each && fits(each))
-  if (kept !== undefined) return linked({ name, version: kept, range })
-  const version = pickFor(search, need, isShared ? "oldest" : "newest")
+  // The project's own override holds whatever the parent asks for, and so does a dependency that a POM declares.
+  if (link ? link.declared || fits(link.version) : ecosystem === "Maven" && direct) return tree
+  const edges = edgesNaming(tree, name)
+  const isShared = hasOneVersion.includes(ecosystem) && edges.length > 0
+  if (need.optional && !link && !peer && !isShared) return tree
+  const inUse = [peer, ...edges.map((edge) => edge.link)].find((each) => each && fits(each.version))
+  const version = inUse?.version ?? pickFor(search, need, isShared ? "oldest" : "newest")
   if (version === undefined) return undefined
-  const link = { name, range, version: earlier?.version ?? version }
-  return place(search, linked(link), { parent, link }, { ...link, version })
+  const { parse, compare } = search.known.scheme
+  const takesOthersBack = isShared && edges.some((edge) => compare(parse(version), parse(edge.link.version)) < 0)
+  if (takesOthersBack) return undefined
+  const added = { name, range, version }
+  if (link) return place(search, tree, { parent, link }, added)
+  const cleared = inUse ? tree : withLinks(tree, added, [])
+  return place(search, withLinks(cleared, parent, [...linksOf(tree, parent), added]), { parent, link: added }, added)
 }
 
 /** Gives a release that has just been linked its dependencies, keeping those of `before` that still fit. */
 const bring = (search: Search, tree: Tree, release: Release, before: Release): Tree | undefined => {
-  const { known } = search
+  const { known, project } = search
   const metadata = known.metadataOf(release)
   if (metadata === undefined) return undefined
-  const earlier = before.version === release.version ? [] : linksOf(tree, before)
+  const isSuccessor = before.version !== release.version
+  const earlier = isSuccessor ? linksOf(tree, before) : []
   if (metadata.bundles && earlier.length > 0) return withLinks(tree, release, earlier)
-  const wasNeeded = (name: string): boolean =>
-    before.version !== release.version && !!known.metadataOf(before)?.needs.some((need) => need.name === name)
   const guesses = known.guesses
-  let grown = withLinks(tree, release, [])
-  for (const name of distinct(metadata.needs.map((need) => need.name))) {
+  const neededBefore = (isSuccessor && known.metadataOf(before)?.needs) || []
+  const wants = distinct(metadata.needs.map(({ name }) => name)).flatMap((name) => {
     const link = earlier.find((each) => each.name === name)
     const need = needFor(search, metadata.needs, link ?? { name, version: "" })
     // What the project has done without, as by an exclusion or on its platform, it still does.
-    const optional = need?.optional || (link === undefined && wasNeeded(name))
-    const next = need && satisfy(search, grown, release, { ...need, optional }, link)
+    const wasLeftOut = link === undefined && neededBefore.some((each) => each.name === name)
+    return need ? [{ link, need: wasLeftOut ? { ...need, optional: true } : need }] : []
+  })
+  const inherited = wants.flatMap(({ link, need: { name, range } }) => {
+    // An override that the plan has made for the version before may not be needed any more.
+    const isDeclared = link?.declared && (link.replaces === undefined || project.ecosystem === "Maven")
+    return link ? [isDeclared ? link : { name, range, version: link.version }] : []
+  })
+  let grown = withLinks(tree, release, inherited)
+  for (const { need } of wants) {
+    const next = satisfy(search, grown, release, need)
     // While answers are missing, going on notes the questions about the other dependencies too.
     if (next === undefined && known.guesses === guesses) return undefined
     grown = next ?? grown
@@ -215,17 +229,28 @@ export const bundlerOf = ({ project, known }: Setting, tree: Tree, release: Rele
 
 /** Takes a release out of the tree, for versions that fulfil the wish. */
 export const lift = (outer: Search, tree: Tree, from: Release, wish: Wish): Tree | undefined => {
-  const { known, moving, budget } = outer
-  if (moving.includes(from.name)) return undefined
+  const { known, moving, budget, stuckAt } = outer
+  if (moving.includes(from.name) || budget.left-- <= 0) return undefined
   const search = { ...outer, moving: [...moving, from.name] }
+  const bundler = bundlerOf(search, tree, from)
+  if (bundler !== undefined) {
+    const unpacked = lift(
+      search,
+      tree,
+      bundler,
+      (version) => !known.metadataOf({ name: bundler.name, version })?.bundles,
+    )
+    return unpacked && lift(outer, unpacked, from, wish)
+  }
   let moved: Tree | undefined = tree
-  while (moved !== undefined && budget.left > 0) {
-    const [edge]: ReadonlyArray<Edge> = edgesTo(moved, from)
+  while (moved !== undefined && budget.left-- > 0) {
+    const edges: ReadonlyArray<Edge> = edgesTo(moved, from)
+    const edge = edges.find(({ parent }) => parent && keyOf(parent) === stuckAt.get(keyOf(from))) ?? edges[0]
     if (edge === undefined) return moved
-    const bundler: Release | undefined = bundlerOf(search, moved, from)
-    moved = bundler
-      ? lift(search, moved, bundler, (version) => !known.metadataOf({ name: bundler.name, version })?.bundles)
-      : moveEdge(search, moved, edge, wish)
+    const guesses = known.guesses
+    moved = moveEdge(search, moved, edge, wish)
+    if (known.guesses > guesses) moved = undefined
+    if (moved === undefined && edge.parent) stuckAt.set(keyOf(from), keyOf(edge.parent))
   }
   return undefined
 }

@@ -69,7 +69,7 @@ export const planFix = Effect.fnUntraced(function* <E>(
   { major }: { readonly major: boolean },
 ): Effect.fn.Return<FixPlan, E> {
   const known = new Knowledge(project.ecosystem, standings)
-  const setting = { project, known }
+  const setting = { project, known, stuckAt: new Map<string, string>() }
   const learn = Effect.suspend(() => known.learn(catalogue, judge))
   const onceKnown = Effect.fnUntraced(function* <A>(compute: () => A) {
     for (;;) {
@@ -100,8 +100,12 @@ export const planFix = Effect.fnUntraced(function* <E>(
     return tree
   })
   const solve = Effect.fnUntraced(function* (start: Tree, allowsMajors: boolean) {
-    let tree = start
-    for (const means of meansInOrder(allowsMajors)) tree = yield* improve(tree, means)
+    let [tree, before]: [Tree, Tree | undefined] = [start, undefined]
+    // One change may make room for another that was out of reach.
+    while (tree !== before) {
+      before = tree
+      for (const means of meansInOrder(allowsMajors)) tree = yield* improve(tree, means)
+    }
     return tree
   })
 

@@ -1,7 +1,7 @@
 import { needFor, type Setting } from "./candidates.ts"
 import { lift, type Means, type Search } from "./moves.ts"
 import { compareRisk, isImprovement, type Occurrence } from "./risk.ts"
-import { keyOf, type Release, releasesOf, root, type Tree } from "./tree.ts"
+import { addedTo, keyOf, type Release, releasesOf, root, type Tree } from "./tree.ts"
 
 export const findingsIn = ({ known }: Setting, releases: Iterable<Release>): ReadonlyArray<Occurrence> =>
   [...releases].flatMap(({ name, version }) =>
@@ -21,7 +21,8 @@ function* treesWithout(search: Search, tree: Tree, flagged: Release): Generator<
     (version: string) => findingsAt(version).length === 0,
     (version: string) => compareRisk(findingsAt(version), findingsAt(flagged.version)) < 0,
   ]
-  for (const wish of wishes) {
+  // With one finding the second wish covers the first, and what it brings is followed up.
+  for (const wish of findingsAt(flagged.version).length === 1 ? wishes.slice(1) : wishes) {
     const guesses = search.known.guesses
     const lifted = lift(search, tree, flagged, wish)
     if (lifted !== undefined) yield lifted
@@ -31,18 +32,21 @@ function* treesWithout(search: Search, tree: Tree, flagged: Release): Generator<
 
 /** Clears, where it can, what a move has newly brought. */
 const followedUp = (search: Search, before: Tree, after: Tree): Tree => {
-  const tried = new Set(releasesOf(before).keys())
+  const tried = new Set<string>()
+  const guesses = search.known.guesses
   let tree = after
   for (;;) {
-    const brought = flaggedIn(search, tree).find((release) => !tried.has(keyOf(release)))
-    if (brought === undefined) return tree
+    const brought = addedTo(before, tree)
+      .filter((release) => search.known.standingOf(release).findings.length > 0)
+      .find((release) => !tried.has(keyOf(release)))
+    if (brought === undefined || search.known.guesses > guesses) return tree
     tried.add(keyOf(brought))
     const [next = tree] = treesWithout(search, tree, brought)
     tree = next
   }
 }
 
-const placementsPerAttempt = 3000
+const placementsPerAttempt = 1000
 
 /** A better tree without this release, if these means reach one. */
 export const withoutRelease = (setting: Setting, means: Means, tree: Tree, flagged: Release): Tree | undefined => {
@@ -51,8 +55,8 @@ export const withoutRelease = (setting: Setting, means: Means, tree: Tree, flagg
   for (const lifted of treesWithout(search, tree, flagged)) {
     if (setting.known.guesses > guesses) return undefined
     const after = followedUp(search, tree, lifted)
-    const findingsOf = (each: Tree) => findingsIn(setting, releasesOf(each).values())
-    if (isImprovement(findingsOf(tree), findingsOf(after))) return after
+    if (isImprovement(findingsIn(setting, addedTo(after, tree)), findingsIn(setting, addedTo(tree, after))))
+      return after
   }
   return undefined
 }

@@ -1,17 +1,13 @@
 import type { FixPlan } from "./plan-fix.ts"
 import type { FixableProject } from "./project.ts"
-import { edgesNaming, keyOf, type Release, releasesOf } from "./tree.ts"
-
-/** Nearest to the project first. */
-export const addedBy = (project: FixableProject, { tree }: FixPlan): ReadonlyArray<Release> =>
-  [...releasesOf(tree)].flatMap(([key, release]) => (releasesOf(project.tree).has(key) ? [] : [release]))
+import { addedTo, edgesNaming, keyOf, type Release, releasesOf } from "./tree.ts"
 
 /** A displaced version is one that a package manager might take in place of the planned one. */
 export type RoleOf = (release: Release) => "kept" | "displaced" | undefined
 
 /** Left to itself, a package manager takes the newest version in a range, or stays with the one that it has. */
 export const roleUnder = (project: FixableProject, plan: FixPlan): RoleOf => {
-  const touched = new Set([...addedBy(project, plan), ...plan.changes].map(({ name }) => name))
+  const touched = new Set([...addedTo(project.tree, plan.tree), ...plan.changes].map(({ name }) => name))
   return (release) => {
     const { name, version } = release
     if (releasesOf(plan.tree).has(keyOf(release)))

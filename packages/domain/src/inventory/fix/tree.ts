@@ -53,39 +53,62 @@ export const edgesBelow = (tree: Tree, top: Release | undefined): ReadonlyArray<
 }
 
 interface Index {
-  readonly byName: ReadonlyMap<string, ReadonlyArray<Edge>>
   readonly releases: ReadonlyMap<string, Release>
+  /** The links of the project and of each release that it reaches. */
+  readonly lists: ReadonlyArray<{ readonly parent: Release | undefined; readonly links: ReadonlyArray<Link> }>
 }
 
 const indexes = new WeakMap<Tree, Index>()
 
+/** A search walks thousands of trees that share nearly all their lists, so each list's keys are made once. */
+const keyedLists = new WeakMap<ReadonlyArray<Link>, ReadonlyArray<readonly [string, Release]>>()
+
+const keyed = (links: ReadonlyArray<Link>): ReadonlyArray<readonly [string, Release]> => {
+  const known = keyedLists.get(links)
+  if (known !== undefined) return known
+  const entries = links.map(({ name, version }) => [keyOf({ name, version }), { name, version }] as const)
+  keyedLists.set(links, entries)
+  return entries
+}
+
 const indexOf = (tree: Tree): Index => {
   const known = indexes.get(tree)
   if (known !== undefined) return known
-  const [byName, releases] = [new Map<string, Array<Edge>>(), new Map<string, Release>()]
-  for (const edge of edgesBelow(tree, undefined)) {
-    const { name, version } = edge.link
-    if (byName.get(name)?.push(edge) === undefined) byName.set(name, [edge])
-    releases.set(keyOf(edge.link), { name, version })
+  const releases = new Map<string, Release>()
+  const lists: Array<Index["lists"][number]> = [{ parent: undefined, links: linksOf(tree, undefined) }]
+  for (const list of lists) {
+    for (const entry of keyed(list.links)) {
+      if (releases.has(entry[0])) continue
+      releases.set(entry[0], entry[1])
+      const links = tree.get(entry[0])
+      if (links?.length) lists.push({ parent: entry[1], links })
+    }
   }
-  indexes.set(tree, { byName, releases })
-  return { byName, releases }
+  indexes.set(tree, { releases, lists })
+  return { releases, lists }
 }
 
-/** What the project installs, by key. */
+/** What the project installs, by key, nearest first. */
 export const releasesOf = (tree: Tree): ReadonlyMap<string, Release> => indexOf(tree).releases
 
 /** The live edges to any version of a package. */
-export const edgesNaming = (tree: Tree, name: string): ReadonlyArray<Edge> => indexOf(tree).byName.get(name) ?? []
+export const edgesNaming = (tree: Tree, name: string): ReadonlyArray<Edge> => {
+  const edges: Array<Edge> = []
+  for (const { parent, links } of indexOf(tree).lists)
+    for (const link of links) if (link.name === name) edges.push({ parent, link })
+  return edges
+}
 
 export const edgesTo = (tree: Tree, { name, version }: Release): ReadonlyArray<Edge> =>
   edgesNaming(tree, name).filter(({ link }) => link.version === version)
 
-/** Nearest first. */
 export const ancestorsOf = (tree: Tree, release: Release): ReadonlyArray<Release> => {
   const found = new Map([[keyOf(release), release]])
-  for (const each of found.values()) {
-    for (const { parent } of edgesTo(tree, each)) if (parent) found.set(keyOf(parent), parent)
+  const upwards = indexOf(tree).lists.toReversed()
+  for (let count = 0; count < found.size; ) {
+    count = found.size
+    for (const { parent, links } of upwards)
+      if (parent && keyed(links).some((entry) => found.has(entry[0]))) found.set(keyOf(parent), parent)
   }
   return [...found.values()].slice(1)
 }
@@ -99,3 +122,10 @@ export const withLink = (tree: Tree, { parent, link }: Edge, next: Link): Tree =
     parent,
     linksOf(tree, parent).map((each) => (each === link ? next : each)),
   )
+
+/** The releases that only `after` has, nearest first. */
+export const addedTo = (before: Tree, after: Tree): ReadonlyArray<Release> => {
+  const [had, added]: [ReadonlyMap<string, Release>, Array<Release>] = [releasesOf(before), []]
+  for (const [key, release] of releasesOf(after)) if (!had.has(key)) added.push(release)
+  return added
+}

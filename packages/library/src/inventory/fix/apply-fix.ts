@@ -4,7 +4,8 @@ import type { Launch } from "@glacis/adapters-installers/launch/redirect"
 import { openScratch } from "@glacis/adapters-installers/launch/scratch"
 import { isProxied } from "@glacis/domain/firewall/proxy/ecosystems"
 import { steered } from "@glacis/domain/firewall/proxy/steer"
-import { addedBy, roleUnder } from "@glacis/domain/inventory/fix/steering"
+import { roleUnder } from "@glacis/domain/inventory/fix/steering"
+import { addedTo } from "@glacis/domain/inventory/fix/tree"
 import type { Environment } from "@glacis/domain/kernel/environment"
 import { Effect } from "effect"
 import type { Backend } from "../../backend/backend.ts"
@@ -61,7 +62,7 @@ export const applyFix = Effect.fnUntraced(function* (
   const renewal = {
     folder,
     changes: plan.changes,
-    added: addedBy(project, plan),
+    added: addedTo(project.tree, plan.tree),
     readLockfile: () => textOf(project.file),
     scratch: yield* openScratch,
   }
