@@ -1,26 +1,36 @@
 import { spawn } from "node:child_process"
 import { createHash } from "node:crypto"
 import { once } from "node:events"
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs"
-import { join, resolve } from "node:path"
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs"
+import { tmpdir } from "node:os"
+import { dirname, join, resolve } from "node:path"
 import { load } from "js-yaml"
 import { afterAll, beforeAll, expect, inject, it } from "vitest"
-import { startApp } from "../support/app.ts"
+import { glacis, serve } from "../support/cli.ts"
 import { commitAll } from "../support/git.ts"
-import { packageLock, standardFeeds } from "../support/records.ts"
+import { currentFeeds, packageLock } from "../support/records.ts"
 import { startUpstream } from "../support/upstream.ts"
 import { folderWith } from "./folders.ts"
 import { shellEnvironment } from "./npm.ts"
 
 const action = load(readFileSync("action.yml", "utf8"))
+const home = mkdtempSync(join(tmpdir(), "glacis-action-"))
 let app, server, upstream
 
 beforeAll(async () => {
-  ;[app, upstream] = await Promise.all([startApp(), startUpstream()])
-  await app.load(await standardFeeds())
-  server = { "api-url": app.url, "api-key": await app.mintKey(app.admin, "firewall") }
-})
-afterAll(() => Promise.all([app.stop(), upstream.stop()]))
+  const environment = { GLACIS_OFFLINE: "true", GLACIS_DATA_DIR: join(home, "data") }
+  for (const [path, content] of Object.entries(await currentFeeds())) {
+    mkdirSync(dirname(join(home, "feeds", path)), { recursive: true })
+    writeFileSync(join(home, "feeds", path), content)
+  }
+  await glacis(["sync", "--from", join(home, "feeds")], environment)
+  ;[app, upstream] = await Promise.all([serve(environment), startUpstream()])
+  server = { "api-url": app.url, "api-key": await app.mintKey(await app.signIn(), "firewall") }
+}, 300_000)
+afterAll(async () => {
+  await Promise.all([app.stop(), upstream.stop()])
+  rmSync(home, { recursive: true })
+}, 60_000)
 
 /** Plays the runner for one job. `cache` is the folder that stands for the repository's cache, and outlives the job. */
 const runAction = async (given, { cwd, cache = folderWith(), actionPath = resolve(".") }) => {
