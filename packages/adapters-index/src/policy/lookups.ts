@@ -4,9 +4,8 @@ import { memoised } from "@glacis/domain/kernel/memoised"
 import { AdvisoryLookup, type LookupKey } from "@glacis/domain/packages/advisories/advisory-lookup"
 import { compileDossier, type PackageDossier } from "@glacis/domain/packages/advisories/assess"
 import { type CveSignalInputs, type CveSignals, signalsOf } from "@glacis/domain/packages/advisories/cve-signals"
-import type { ListingKey, StoredListing } from "@glacis/domain/packages/registry/registry"
 import { compilePolicy } from "@glacis/domain/policy/decide"
-import { listingKey, packageKey } from "@glacis/domain/policy/lookup-index/records"
+import { packageKey } from "@glacis/domain/policy/lookup-index/records"
 import { PolicyLookup } from "@glacis/domain/policy/policy-lookup"
 import { CoverageLookup } from "@glacis/domain/sync/coverage-lookup"
 import { coverageOf } from "@glacis/domain/sync/sync-store"
@@ -57,10 +56,3 @@ export const lookupsOver = (index: LookupIndex, staleAfterDays: number | undefin
     }),
   )
 }
-
-/** The reading half of a `ListingStore`. */
-export const listingsIn = (
-  index: LookupIndex,
-  keys: ReadonlyArray<ListingKey>,
-): Effect.Effect<ReadonlyArray<StoredListing | undefined>, Unavailable> =>
-  reading(() => keys.map((key) => index.get("listings", listingKey(key))))
