@@ -51,17 +51,19 @@ const expected = {
   },
   "sbom-root-dropped": { judged: ["marlow@1.0.0 TEST-2026-0001"], listed: [], code: 0 },
   "unread-format-passed-over": {
-    judged: ["six@1.16.0"],
-    listed: unread(
-      "dart/pubspec.lock",
-      "gr/gradle/dependency-locks/runtimeClasspath.lockfile",
-      "java/pom.xml",
-      "js/deno.lock",
-      "net/packages.config",
-      "py/pdm.lock",
-      "py/pylock.toml",
-      "sb/bom.xml",
-    ),
+    judged: [
+      "Newtonsoft.Json@9.0.1",
+      "django@3.2",
+      "http@0.13.0",
+      "lodash@4.17.20",
+      "org.apache.logging.log4j:log4j-core@2.14.1",
+      "six@1.16.0",
+    ],
+    // These feeds have nothing for Dart, which is a gap of the whole report and not of one file.
+    listed: [
+      "no gap http",
+      ...unread("gr/gradle/dependency-locks/runtimeClasspath.lockfile", "org.apache.logging.log4j:log4j-core:2.14.1"),
+    ],
     code: 3,
     strictCode: 1,
   },
@@ -81,7 +83,11 @@ const expected = {
 let app
 
 const scan = (folder, ...flags) =>
-  glacis(["scan", "--allow-stale", ...flags], app.environment, { cwd: corpus("faults", folder) })
+  glacis(
+    ["scan", "--allow-stale", ...flags],
+    { ...app.environment, HOME: scratchFolder() },
+    { cwd: corpus("faults", folder) },
+  )
 
 beforeAll(async () => {
   app = await startApp({}, { GLACIS_OFFLINE: "true", GLACIS_DATA_DIR: scratchFolder() })

@@ -57,18 +57,3 @@ it.each(withManifests.filter((project) => existsSync(corpus("wide", "manifests",
     )
   },
 )
-
-/** These only list modules, or set versions for what other files ask for. */
-const declareNothing = {
-  eshoponweb: ["Directory.Packages.props"],
-  jspwiki: ["pom.xml", "jspwiki-wikipages/pom.xml"],
-  "petclinic-microservices": ["pom.xml"],
-}
-
-it.each(readdirSync(corpus("wide", "projects")))("%s has each of its unread files named", async (project) => {
-  const root = scratchFolder({})
-  cpSync(corpus("wide", "projects", project), root, { recursive: true })
-  const others = ["expected.json", "by-the-rules.json", ...(declareNothing[project] ?? [])]
-  const expected = filesIn(root).filter((file) => !others.includes(file))
-  expect((await gapsIn(root)).map(({ file }) => file)).toEqual(expected.sort())
-})

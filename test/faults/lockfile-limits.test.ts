@@ -5,6 +5,8 @@ import { aSecond, processorSeconds } from "./support/a-second.ts"
 
 const toml = (line) => ["", `[[package]]\nname = "a#"\nversion = "1.0.0"\n${line}\n\n`, ""]
 
+const [library, lastLibrary] = ['"a#/1.0":{"type":"package"},\n', '"b/1.0":{"type":"package"}}}']
+
 /** For each format, `[path, start, an entry with # for its number, end]`. */
 const formats = [
   ["package-lock.json", '{"lockfileVersion":3,"packages":{', '"node_modules/a#":{"version":"1.0.0"},\n', '"":{}}}'],
@@ -27,6 +29,15 @@ const formats = [
   ["Cargo.lock", ...toml('source = "registry+https://crates.example"')],
   ["uv.lock", ...toml('source = { registry = "https://pypi.example" }')],
   ["poetry.lock", ...toml('python-versions = "*"')],
+  ["pdm.lock", '[metadata]\nlock_version = "4.5.0"\n', toml("")[1], ""],
+  ["pylock.toml", 'lock-version = "1.0"\ncreated-by = "uv"\n', '[[packages]]\nname = "a#"\nversion = "1.0"\n', ""],
+  ["project.assets.json", '{"projectFileDependencyGroups":{},"targets":{},"libraries":{', library, lastLibrary],
+  ["App.deps.json", '{"runtimeTarget":{},"targets":{},"libraries":{', library, lastLibrary],
+  ["packages.config", "<packages>\n", '<package id="a#" version="1.0" />\n', "</packages>"],
+  ["deno.lock", '{"version":"5","specifiers":{},"npm":{', '"a#@1.0.0":{},\n', '"b@1.0.0":{}}}'],
+  ["pubspec.lock", "packages:\n", "  a#:\n    source: hosted\n    version: 1.0.0\n", "sdks: {}\n"],
+  ["mix.lock", "%{\n", '"a#": {:hex, :a#, "1.0.0"},\n', "}"],
+  ["Package.resolved", '{"pins":[', '{"location":"git.example/a#","state":{"version":"1.0.0"}},\n', '{"state":{}}]}'],
   ["Gemfile.lock", "GEM\n  specs:\n", "    a# (1.0.0)\n", ""],
   ["go.mod", "module a\ngo 1.21\nrequire (\n", "\ta.example/b# v1.0.0\n", ")\n"],
   ["gradle.lockfile", "", "a:b#:1.0=runtime\n", "empty=\n"],
