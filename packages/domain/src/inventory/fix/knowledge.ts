@@ -6,7 +6,7 @@ import { readVersion, type Version } from "../../packages/versions/version.ts"
 import type { NotInCatalogue, PublishedVersion, ReleaseCatalogue, ReleaseMetadata } from "./catalogue.ts"
 import type { FixableEcosystem } from "./project.ts"
 import type { Standing } from "./risk.ts"
-import { keyOf, type Release } from "./tree.ts"
+import { keyOf, type Release, type Tree } from "./tree.ts"
 
 /** Gives one standing for each release, in their order. */
 export type Judge<E> = (releases: ReadonlyArray<Release>) => Effect.Effect<ReadonlyArray<Standing>, E>
@@ -30,6 +30,8 @@ export class Knowledge {
   private readonly versions = new Map<string, Result.Result<ReadonlyArray<Candidate>, NotInCatalogue>>()
   private readonly metadata = new Map<string, Result.Result<ReleaseMetadata, NotInCatalogue>>()
   private readonly standings: Map<string, Standing>
+  private readonly answered = new WeakMap<object, Map<string, Tree>>()
+  private waiting = new WeakMap<object, Set<string>>()
   private readonly open = {
     versions: new Set<string>(),
     metadata: new Map<string, Release>(),
@@ -88,6 +90,19 @@ export class Knowledge {
     }
   }
 
+  /** Many findings lead to the same move of one tree. It is worked out once, or once a round while it lacks answers. */
+  remember(tree: Tree, move: string, compute: () => Tree | undefined): Tree | undefined {
+    const known = this.answered.get(tree)?.get(move)
+    if (known !== undefined) return known
+    if (this.waiting.get(tree)?.has(move)) return this.guess(undefined)
+    const before = this.guesses
+    const moved = compute()
+    if (this.guesses > before) this.waiting.set(tree, (this.waiting.get(tree) ?? new Set<string>()).add(move))
+    else if (moved !== undefined)
+      this.answered.set(tree, (this.answered.get(tree) ?? new Map<string, Tree>()).set(move, moved))
+    return moved
+  }
+
   private toCandidates(published: ReadonlyArray<PublishedVersion>): ReadonlyArray<Candidate> {
     return published
       .flatMap(({ version: text, deprecated = false }) => {
@@ -114,6 +129,7 @@ export class Knowledge {
       ),
     ]
     for (const questions of [versions, metadata, standings]) questions.clear()
+    this.waiting = new WeakMap()
     const verdicts = Effect.map(asked.length === 0 ? Effect.succeed([]) : judge(asked), (answers) => {
       for (const [index, release] of asked.entries())
         this.standings.set(keyOf(release), answers[index] ?? { findings: [], stop: "it got no verdict" })

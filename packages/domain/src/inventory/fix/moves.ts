@@ -129,8 +129,12 @@ const satisfy = (search: Search, tree: Tree, parent: Release, need: Need): Tree 
   if (takesOthersBack) return undefined
   const added = { name, range, version }
   if (link) return place(search, tree, { parent, link }, added)
-  const cleared = inUse ? tree : withLinks(tree, added, [])
-  return place(search, withLinks(cleared, parent, [...linksOf(tree, parent), added]), { parent, link: added }, added)
+  const linked = withLinks(tree, parent, [...linksOf(tree, parent), added])
+  if (inUse) return linked
+  // Without another version in the tree, nothing has to follow.
+  return edges.length === 0 && search.moving.length <= maxDepth
+    ? bring({ ...search, moving: [...search.moving, name] }, linked, added, added)
+    : place(search, withLinks(linked, added, []), { parent, link: added }, added)
 }
 
 /** Gives a release that has just been linked its dependencies, keeping those of `before` that still fit. */
@@ -203,7 +207,8 @@ const moveEdge = (search: Search, tree: Tree, edge: Edge, wish: Wish): Tree | un
   const moveTo = (versions: ReadonlyArray<string>, relink: (version: string) => Link | undefined) =>
     firstTree(wanted(versions), (version) => {
       const next = relink(version)
-      return next && place(search, tree, edge, { ...next, version })
+      const move = JSON.stringify([search.means, parent && keyOf(parent), link, next, version])
+      return next && known.remember(tree, move, () => place(search, tree, edge, { ...next, version }))
     })
 
   const inRange = (parent === undefined ? near : all).filter((version) => allows(search, edge, version))
