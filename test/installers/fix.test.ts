@@ -180,7 +180,7 @@ describe.concurrent("glacis fix", () => {
     [
       "a registry that is out of reach",
       () => developerOf("npm", { variables: { GLACIS_NPM_UPSTREAM: "" }, home: { ".npmrc": "" } }),
-      "npm update leaf",
+      "npm update route",
     ],
   ])("prints the command, and changes nothing, for %s", async ([, open, command]) => {
     const developer = open()
