@@ -13,7 +13,9 @@ export const npm: Renewer = {
   program: "npm",
   *commands(renewal) {
     // Left to itself, npm rewrites the whole file in its newest format.
-    const format = /"lockfileVersion"\s*:\s*(\d)/.exec(renewal.readLockfile())?.[1] ?? "1"
+    const present = /"lockfileVersion"\s*:\s*(\d)/.exec(renewal.readLockfile())?.[1] ?? "1"
+    // The first format predates overrides. The second holds it whole, so that npm 6 can still read the file.
+    const format = present === "1" && renewal.changes.some(({ kind }) => kind === "override") ? "2" : present
     const flags = ["--package-lock-only", "--ignore-scripts", "--no-audit", "--no-fund", `--lockfile-version=${format}`]
     yield { command: ["npm", "update", ...flags, "--", ...namesIn(renewal.changes)], variables: withoutScripts }
   },

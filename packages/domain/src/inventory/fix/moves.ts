@@ -80,10 +80,13 @@ const overridden = (search: Search, { parent, link }: Edge, version: string): Li
   }
 }
 
+/** Only the package that has the finding is overridden. To force its parents would break more for the same gain. */
+const forParents = (search: Search): Search => ({ ...search, means: { ...search.means, override: false } })
+
 /** Moves a parent to the first version that drops a dependency, or has room for a version that is wanted. */
 const liftParent = (search: Search, tree: Tree, parent: Release, name: string, wanted: (range: string) => boolean) => {
   const { known } = search
-  return lift(search, tree, parent, (version) => {
+  return lift(forParents(search), tree, parent, (version) => {
     const next = { name: parent.name, version }
     const needs = known.metadataOf(next)?.needs.filter((need) => need.name === name)
     const hasRoom = needs !== undefined && (needs.length === 0 || needs.some(({ range }) => wanted(range)))
@@ -240,7 +243,7 @@ export const lift = (outer: Search, tree: Tree, from: Release, wish: Wish): Tree
   const bundler = bundlerOf(search, tree, from)
   if (bundler !== undefined) {
     const unpacked = lift(
-      search,
+      forParents(search),
       tree,
       bundler,
       (version) => !known.metadataOf({ name: bundler.name, version })?.bundles,
