@@ -75,7 +75,7 @@ describe("the endpoint", () => {
     link.mend()
     await endpoint.printed(/The server answers again/)
     const audited = async () => (await world.manage("GET audit")).items.map((row) => row.package_name).sort()
-    await expect.poll(audited, { timeout: 30_000 }).toEqual(["evil", "unwanted"])
+    await expect.poll(audited, { timeout: 30_000 }).toEqual(["evil", "exploited", "unwanted"])
   })
 
   it("refuses bun, which prints no reason, and logs why", async () => {
