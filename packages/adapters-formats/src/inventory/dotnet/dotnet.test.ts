@@ -94,3 +94,16 @@ it("counts all that a test project locks as for development", () => {
     "B@2.0.0 direct=false dev=true via=Microsoft.NET.Test.Sdk@17.0.0 at packages.lock.json:12",
   )
 })
+
+it.each([
+  ["<IsTestProject>true</IsTestProject>", "A", true],
+  ["<IsTestProject Condition=\"$(MSBuildProjectName.EndsWith('Tests'))\">true</IsTestProject>", "A", false],
+  ['<IsTestProject Condition="$(X)">true</IsTestProject>', "Microsoft.NET.Test.Sdk", true],
+  ["<IsTestProject>false</IsTestProject>", "Microsoft.NET.Test.Sdk", false],
+])("under %s, a project that references %s has dev %s", (property, name, dev) => {
+  const texts = {
+    "Directory.Build.props": project(`<PropertyGroup>${property}</PropertyGroup>`),
+    "App.csproj": project(items(reference(name, 'Version="1.0.0"'))),
+  }
+  expect(placementsIn(texts)[0]).toContain(` dev=${dev} `)
+})

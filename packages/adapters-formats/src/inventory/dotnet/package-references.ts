@@ -83,7 +83,7 @@ export const packageReferencesOf = (
     ({ kind, name }): string => `${kind} ${name.toLowerCase()}`,
   )
   const isForTests =
-    properties.expand("$(IsTestProject)").every((value) => value.toLowerCase() === "true") ||
+    properties.isSurelyOn("IsTestProject") ??
     references.some(({ name, isConditional }) => /^Microsoft\.NET\.Test\.Sdk$/i.test(name) && !isConditional)
   return references.flatMap((reference) => {
     const settersOf = (kind: string) => (setters[`${kind} ${reference.name.toLowerCase()}`] ?? []).slice(-mostImports)

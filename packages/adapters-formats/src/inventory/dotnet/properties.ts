@@ -8,11 +8,21 @@ const reference = /\$\(([\w.-]+)\)/
 /** MSBuild's properties. One that is set under a condition keeps every value that it may have. */
 export class Properties {
   readonly #values = new Map<string, ReadonlyArray<string>>()
+  readonly #alwaysSet = new Set<string>()
 
   set({ name, value, isConditional }: Property): void {
+    if (!isConditional) this.#alwaysSet.add(name)
     const earlier = isConditional ? (this.#values.get(name) ?? []) : []
     const values = distinct([...earlier, ...this.expand(value)])
     this.#values.set(name, values.length > mostValues ? [`$(${name})`] : values)
+  }
+
+  /** Whether a switch is on, however the conditions turn out. Undefined if it may be unset, and is never set to off. */
+  isSurelyOn(name: string): boolean | undefined {
+    const key = name.toLowerCase()
+    const values = this.#values.get(key)?.map((value) => value.toLowerCase())
+    if (values?.some((value) => value !== "true")) return false
+    return this.#alwaysSet.has(key) || undefined
   }
 
   /** What a text can stand for. A reference that cannot be resolved stays as it is written. */
