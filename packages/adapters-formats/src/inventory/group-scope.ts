@@ -1,6 +1,9 @@
 const forProduction = /^(main|default|prod|production|runtime|deploy|staging|release)$/
 const forDevelopment =
-  /^(dev|develop|development|debug|tests?|testing|e2e|ci|qa|lint|linters?|linting|format|style|checks?|typing|types|typecheck|mypy|docs?|documentation|bench|benchmarks?|coverage)$/
+  /^(dev|develop|development|tests?|e2e|qa|lint|linters?|linting|typing|typecheck|mypy|bench|benchmarks?|coverage)$/
+/** Beside another word these may name a feature, as in `health-checks`, `mime-types` or `google-docs`. */
+const forDevelopmentAlone = /^(debug|testing|ci|format|style|checks?|types?|docs?|documentation)$/
+const neutral = /^(unit|integration|deps|dependencies|tools)$/
 
 /**
  * Whether a named group of dependencies is for development. Tools leave the names to their users, who also keep a web
@@ -11,10 +14,10 @@ const scopeOfGroup = (name: string): boolean | null => {
     .replace(/(?<=[a-z])(?=[A-Z])/g, " ")
     .toLowerCase()
     .split(/[^a-z\d]+/)
-  const [isForProduction, isForDevelopment] = [forProduction, forDevelopment].map((pattern) =>
-    words.some((word) => pattern.test(word)),
-  )
-  return isForProduction ? false : isForDevelopment ? true : null
+    .filter((word) => !neutral.test(word))
+  if (words.some((word) => forProduction.test(word))) return false
+  if (words.some((word) => forDevelopment.test(word))) return true
+  return (words.length > 0 && words.every((word) => forDevelopmentAlone.test(word))) || null
 }
 
 /** Of a dependency that is in all these groups. */

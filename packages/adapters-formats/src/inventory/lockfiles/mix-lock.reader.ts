@@ -1,5 +1,5 @@
 import { Array as Arrays, Predicate } from "effect"
-import { appsPathIn, mixDependenciesIn } from "../manifests/mix.ts"
+import { appsPathIn, hidesProductionNeeds, mixDependenciesIn } from "../manifests/mix.ts"
 import { jsonPositions } from "../positions/json-positions.ts"
 import { lineAt } from "../positions/position.ts"
 import {
@@ -48,7 +48,7 @@ const toEntries = (app: string, locked: unknown, line: number | undefined): Read
 }
 
 /** The project beside the lockfile, and the apps of its umbrella. */
-const projectsOf = ({ companion, filesBelow }: Neighbours): ReadonlyArray<Entry> => {
+const projectsOf = ({ companion, filesBelow }: Neighbours, locked: ReadonlySet<string>): ReadonlyArray<Entry> => {
   const apps = appsPathIn(companion("mix.exs") ?? "")
   const members =
     apps === undefined
@@ -56,10 +56,19 @@ const projectsOf = ({ companion, filesBelow }: Neighbours): ReadonlyArray<Entry>
       : filesBelow().filter(
           (path) => path.startsWith(`${apps}/`) && /^\/[^/]+\/mix\.exs$/.test(path.slice(apps.length)),
         )
-  return ["mix.exs", ...members].flatMap((manifest): ReadonlyArray<Entry> => {
+  const manifests = ["mix.exs", ...members]
+  // What production needs unseen may be the very package that a tool for development brings.
+  const isInDoubt =
+    (apps !== undefined && members.length === 0) ||
+    manifests.some((manifest) => hidesProductionNeeds(companion(manifest) ?? "", (name) => locked.has(name)))
+  return manifests.flatMap((manifest): ReadonlyArray<Entry> => {
     const text = companion(manifest)
     if (text === undefined) return []
-    const dependencies = mixDependenciesIn(text).map((declared) => ({ ...declared, id: declared.name }))
+    const dependencies = mixDependenciesIn(text).map((declared) => ({
+      ...declared,
+      id: declared.name,
+      dev: declared.dev && isInDoubt ? null : declared.dev,
+    }))
     const name = /\bapp:\s*:(\w+)/.exec(text)?.[1] ?? ""
     return [{ kind: "project", ecosystem: "Hex", name, manifest, node: { dependencies } }]
   })
@@ -76,11 +85,10 @@ export const mixLock: Reader = {
     const json = toJson(content.text)
     checkJsonSyntax(json, { disallowComments: true })
     const positions = jsonPositions(json)
+    const entries = Arrays.chunksOf(listOf(JSON.parse(json)), 2)
     return [
-      ...projectsOf(content),
-      ...Arrays.chunksOf(listOf(JSON.parse(json)), 2).flatMap(([app, locked], index) =>
-        toEntries(String(app), locked, lineAt(positions, 2 * index)),
-      ),
+      ...projectsOf(content, new Set(entries.map(([app]) => String(app)))),
+      ...entries.flatMap(([app, locked], index) => toEntries(String(app), locked, lineAt(positions, 2 * index))),
     ]
   },
 }

@@ -1,6 +1,6 @@
 import { expect, it } from "vitest"
 import { json, lines } from "../../../../../test/support/lockfiles.ts"
-import { placementsIn } from "../../../../../test/support/placements.ts"
+import { placementsIn, surveyOf } from "../../../../../test/support/placements.ts"
 
 const pyproject = lines("[project]", 'dependencies = ["a>=1"]', "[dependency-groups]", 'test = ["t"]')
 const locked = (table, name, ...rest) => [`[[${table}]]`, `name = "${name}"`, 'version = "1.0"', ...rest]
@@ -90,4 +90,46 @@ it("follows deno.lock's edges by name, by key and through an alias", () => {
     "c@1.0.0 direct=false dev=null via=a@1.0.0 at deno.lock:19",
     "e@1.0.0 direct=false dev=null via=a@1.0.0 at deno.lock:20",
   ])
+})
+
+it.each([
+  ['{:web, "~> 1.0"}', true],
+  ['{:web, github: "acme/web", only: :test}', true],
+  ['{:web, github: "acme/web"}', null],
+  ['{:web, path: "../web"}', null],
+  ["{:json, @version}", null],
+  ['{:json, "~> #{@version}"}', null],
+])("beside %s in mix.exs, what a tool for development brings has dev %s", (declared, dev) => {
+  const texts = {
+    "mix.exs": `deps: [{:tool, "~> 1.0", only: :dev}, ${declared}]`,
+    "mix.lock": lines(
+      '%{"json": {:hex, :json, "1.0.0", "00", [:mix], [], "hexpm"},',
+      '"tool": {:hex, :tool, "1.0.0", "00", [:mix], [{:json, "~> 1.0", []}], "hexpm"}}',
+    ),
+  }
+  expect(placementsIn(texts)[0]).toMatch(new RegExp(`^json@1.0.0 .* dev=${dev} `))
+})
+
+it.each([
+  ["docs", true],
+  ["type-checks", true],
+  ["integration-testing", true],
+  ["test-postgres", true],
+  ["health-checks", null],
+  ["google_docs", null],
+  ["ab-testing", null],
+  ["tools", null],
+])("takes the group %s for dev %s", (group, dev) => {
+  const lock = lines("[metadata]", 'lock_version = "4.5"', ...locked("package", "a", `groups = ["${group}"]`))
+  expect(placementsIn({ "pdm.lock": lock })[0]).toContain(` dev=${dev} `)
+})
+
+it.each([
+  ["mix.exs", "defp deps, do: [{:plug, @version}]"],
+  ["mix.exs", 'defp deps, do: [{:plug, "~> #{@version}"}]'],
+  ["Package.swift", 'dependencies: [.package(url: vapor, from: "4.0.0")]'],
+  ["deno.json", '{"importMap": "./import_map.json"}'],
+  ["deno.json", '{"imports": {"lodash": "https://esm.sh/lodash@4.17.4"}}'],
+])("does not pass an unlocked %s with %s", (file, text) => {
+  expect(surveyOf({ [file]: text }).unchecked).toMatchObject([{ file, gap: "unread_dependencies" }])
 })

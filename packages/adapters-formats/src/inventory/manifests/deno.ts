@@ -23,6 +23,9 @@ export const denoImportsIn = (text: string): ReadonlyArray<DenoImport> => {
   )
 }
 
+/** An import map in another file, or a release of npm's that is imported by its address. */
+const unnamedImport = /"importMap"\s*:|"https:\/\/(esm\.sh|unpkg\.com|cdn\.jsdelivr\.net\/npm|cdn\.skypack\.dev)\//
+
 export const denoJson: ManifestKind = {
   paths: /(^|\/)deno\.jsonc?$/i,
   ecosystem: "npm",
@@ -34,5 +37,6 @@ export const denoJson: ManifestKind = {
       accepts: inSemverRange(range),
       isConditional: !isFromNpm,
     })),
+    hasUnnamed: unnamedImport.test(text),
   }),
 }

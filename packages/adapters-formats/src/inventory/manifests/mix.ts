@@ -15,20 +15,40 @@ export interface MixDependency {
 }
 
 /** `{:name, "~> 1.0", options}`, or one from git. A tuple such as `{:ok, "text"}` has neither a version nor a source. */
-const declaration = /\{\s*:([a-z]\w*)\s*,\s*(?:"([~<>=\d][^"\n]{0,100})"|(?=git(?:hub)?:))([^{}]{0,500})\}/g
+const declaration = /\{\s*:([a-z]\w*)\s*,\s*(?:"([~<>=\d][^"#\n]{0,100})"|(?=git(?:hub)?:))([^{}]{0,500})\}/g
+
+/** Its version is an attribute, or a text that one is put into. */
+const computedDeclaration = /\{\s*:[a-z]\w*\s*,\s*(@\w|"[^"\n]{0,100}#\{)/
+
+const withoutComments = (text: string): string => text.replace(/(^|[ \t])#(?!\{).*/gm, "")
+
+const isForDevelopment = (options: string): boolean => {
+  const only = /\bonly:\s*(:\w+|\[[\s:\w,]*\]|~w[([][\w\s]*[)\]]a)/.exec(options)?.[1]
+  return only?.match(/(?<![~)\]\w])\w+/g)?.every((environment) => /^(dev|test|docs?|bench)$/.test(environment)) === true
+}
+
+/**
+ * Whether production may need more than the lockfile's edges lead to. It records none for a dependency from git or a
+ * folder, and a declaration that is computed is not read. `isLocked` tells such a declaration from any other tuple.
+ */
+export const hidesProductionNeeds = (text: string, isLocked: (name: string) => boolean): boolean => {
+  const named = new Set(mixDependenciesIn(text).map(({ name }) => name))
+  return [...withoutComments(text).matchAll(/\{\s*:([a-z]\w*)\s*,(?=([^{}]{0,500}))/g)].some(
+    ([, name = "", options = ""]) =>
+      /\b(git|github|path):/.test(options) ? !isForDevelopment(options) : isLocked(name) && !named.has(name),
+  )
+}
 
 /** The file is Elixir, so this finds the dependencies that are written out, and none that it computes. */
 export const mixDependenciesIn = (text: string): ReadonlyArray<MixDependency> => {
-  const code = text.replace(/(^|[ \t])#.*/gm, "")
+  const code = withoutComments(text)
   const lineOf = lineFinder(code)
   return [...code.matchAll(declaration)].flatMap(({ 1: name = "", 2: range, 3: options = "", index }) => {
     if (/\b(path|in_umbrella):/.test(options)) return []
-    const only = /\bonly:\s*(:\w+|\[[\s:\w,]*\]|~w[([][\w\s]*[)\]]a)/.exec(options)?.[1]
-    const dev = only?.match(/(?<![~)\]\w])\w+/g)?.every((environment) => /^(dev|test|docs?|bench)$/.test(environment))
     return {
       name,
       range,
-      dev: dev === true,
+      dev: isForDevelopment(options),
       line: lineOf(index),
       mayBeRenamed: range === undefined || /\bhex:/.test(options),
     }
@@ -54,6 +74,7 @@ const read = (text: string): Manifest => {
       isConditional: branches,
       mayBeRenamed,
     })),
+    hasUnnamed: computedDeclaration.test(withoutComments(text)),
     workspaces: apps === undefined ? [] : [`${apps}/*`],
   }
 }

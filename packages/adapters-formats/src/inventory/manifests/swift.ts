@@ -13,6 +13,9 @@ export interface SwiftDependency {
 
 const declaration = /\.package\(\s*(?:name:\s*"[^"\n]*",\s*)?url:\s*"([^"\n]{1,500})"\s*,?([^\n]{0,200})/g
 
+/** A package from a registry, or one whose address is computed. */
+const unnamedDeclaration = /\.package\(\s*(?:name:[^,\n]{1,200},\s*)?(?:id:|url:\s*[^"\s])/
+
 const rangeOf = (requirement: string): string | undefined => {
   const [, kind, version] = /^\s*(?:\.upToNextMajor\()?\.?(from|exact)[:(]\s*"(\d+\.\d+\.\d+)"/.exec(requirement) ?? []
   return kind === "from" ? `>=${version}` : version
@@ -40,6 +43,6 @@ export const packageSwift: ManifestKind = {
       accepts: range === undefined ? undefined : inSemverRange(range),
       isConditional: /^[ \t]*(#if|if|switch)\b|\/\*/m.test(text) || name.includes("\\("),
     })),
-    hasUnnamed: /\.package\(\s*id:/.test(text),
+    hasUnnamed: unnamedDeclaration.test(text),
   }),
 }
