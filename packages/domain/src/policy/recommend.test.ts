@@ -15,11 +15,11 @@ const flaw = (id, introduced, fixed, cvss = 7.5) => ({
 })
 const hijack = (version) => ({ ...flaw("MAL-1"), malware: true, ranges: [], versions: [version] })
 
-const advise = (version, advisories, { listed, stopped = [] } = {}) => {
+const advise = (version, advisories, { listed, stopped = [], ecosystem = "npm" } = {}) => {
   const releases = listed?.map((release) => (typeof release === "string" ? { version: release } : release))
-  const subject = { request: { ecosystem: "npm", name: "lib", version }, ecosystem: "npm", name: "lib", version }
+  const subject = { request: { ecosystem, name: "lib", version }, ecosystem, name: "lib", version }
   const sources = {
-    dossier: compileDossier("npm", advisories, new Map()),
+    dossier: compileDossier(ecosystem, advisories, new Map()),
     registry: {
       standing: "listed",
       listing: releases && { releases, tags: {}, latestStable: releases.at(-1).version },
@@ -59,4 +59,13 @@ it("advises nothing that is no better", () => {
 it("leaves malware for the next release, or else for the one before", () => {
   expect(advise("1.1.0", [hijack("1.1.0")], { listed: ["0.9.0", "1.0.0", "1.1.1"] })).toEqual(["1.1.1"])
   expect(advise("1.1.0", [hijack("1.1.0")], { listed: ["0.9.0", "1.0.0"] })).toEqual(["1.0.0"])
+})
+
+it.each([
+  ["29.0-jre", "32.0.0-jre"],
+  ["29.0-android", "32.0.0-android"],
+  ["19.0", "32.0.0-jre"],
+])("keeps the platform of %s, with and without the registry's list", (from, to) => {
+  for (const listed of [undefined, [from, "32.0.0-android", "32.0.0-jre"]])
+    expect(advise(from, [flaw("A", "0", "32.0.0-android")], { ecosystem: "Maven", listed })).toEqual([to])
 })

@@ -1,3 +1,4 @@
+import { keepsFlavour } from "../../packages/versions/flavour.ts"
 import { readVersion } from "../../packages/versions/version.ts"
 import type { Need } from "./catalogue.ts"
 import type { Knowledge } from "./knowledge.ts"
@@ -12,18 +13,14 @@ export interface Setting {
   readonly stuckAt: Map<string, string>
 }
 
-/** Guava and others publish each release once for each platform. */
-const flavourOf = (version: string): string | undefined => /[.-](android|jre\d*)$/.exec(version)?.[1]
-
 /** The versions that a release may move to, best first. Only malware may go back. */
 export const candidatesFor = ({ known }: Setting, from: Release): ReadonlyArray<string> => {
   const current = readVersion(known.scheme, from.version)
   if (current === undefined) return []
   const all = known.versionsOf(from.name)
   const isOnPrerelease = all.some(({ text, prerelease }) => prerelease && text === from.version)
-  const flavour = flavourOf(from.version) ?? "jre"
   const usable = all.filter(
-    ({ text, prerelease }) => (isOnPrerelease || !prerelease) && (flavourOf(text) ?? flavour) === flavour,
+    ({ text, prerelease }) => (isOnPrerelease || !prerelease) && keepsFlavour(from.version, text),
   )
   const onSide = (sign: number) =>
     usable.filter(({ parsed }) => Math.sign(known.scheme.compare(parsed, current.parsed)) === sign)

@@ -1,6 +1,7 @@
 import { Order } from "effect"
 import { memoised } from "../../kernel/memoised.ts"
 import type { Listing } from "../registry/registry.ts"
+import { keepsFlavour, withTwinFlavour } from "../versions/flavour.ts"
 import type { VersionScheme } from "../versions/scheme.ts"
 import { readVersion, releaseNumbers, type Version } from "../versions/version.ts"
 import type { Finding } from "./finding.ts"
@@ -52,7 +53,7 @@ export const isPrerelease = (scheme: VersionScheme, { text, parsed }: Version): 
  * The candidates in ascending order: the registry's releases, or the advisories' fixed versions if there is no listing.
  */
 const candidatesOf = (scheme: VersionScheme, { fixes }: VersionAdvice, listing: Listing | undefined) => {
-  const fixTexts = new Set(fixes.map(({ text }) => text))
+  const fixTexts = new Set(fixes.flatMap(({ text }) => withTwinFlavour(text)))
   const offered = listing?.releases ?? [...fixTexts].map((version) => ({ version, deprecated: undefined }))
   return offered
     .flatMap(({ version: text, deprecated }): ReadonlyArray<Candidate> => {
@@ -91,8 +92,9 @@ export const upgradesOf = (scheme: VersionScheme, advised: VersionAdvice): Upgra
     if (current === undefined) return
     const candidates = candidatesIn(listing)
     const sideOf = ({ version }: Candidate): number => scheme.compare(version.parsed, current.parsed)
-    const later = candidates.filter((candidate) => sideOf(candidate) > 0)
-    const earlier = isMalware ? candidates.filter((candidate) => sideOf(candidate) < 0).reverse() : []
+    const onSide = (sign: number) =>
+      candidates.filter((each) => Math.sign(sideOf(each)) === sign && keepsFlavour(from, each.version.text))
+    const [later, earlier] = [onSide(1), isMalware ? onSide(-1).reverse() : []]
     for (const isSecondChoice of [false, true]) {
       for (const candidate of [...later, ...earlier]) {
         if (candidate.isSecondChoice === isSecondChoice && isClean(candidate)) yield candidate.version.text
