@@ -69,6 +69,10 @@ it("puts what is new first and counts it, in every report of one run from a subf
 const risky = packageLock({ risky: "1.0.0" })
 const empty = packageLock({})
 const manifest = (dependencies) => JSON.stringify({ dependencies })
+const gradle = {
+  "app/build.gradle": 'dependencies { implementation "org.apache.logging.log4j:log4j-core:$log4j" }\n',
+  "gradle.properties": "log4j=2.24.0\n",
+}
 
 it.concurrent.each([
   [0, "an old warning", { "package-lock.json": risky }, {}],
@@ -94,6 +98,8 @@ it.concurrent.each([
     { "package.json": manifest({ a: "1" }) },
     { "package.json": manifest({ a: "1", evil: "1.0.1" }) },
   ],
+  [0, "an unread build whose versions are unchanged", gradle, { "README.md": "" }],
+  [3, "an unread build whose versions have changed", gradle, { "gradle.properties": "log4j=2.14.1\n" }],
 ])("exits with %i against a ref for %s", async (code, _, files, changes) => {
   expect(await scan(changed(files, changes), "--baseline-ref main --fail-on warn")).toMatchObject({ code })
 })

@@ -34,3 +34,14 @@ it.each([
   const marked = applyBaseline({ ...report, results }, { releases: [{ ...release, ...before }], unchecked: [] })
   expect(marked.results).toMatchObject([{ new: isNew, in_baseline: !isNew }])
 })
+
+it.each([
+  ["1.0", 0],
+  ["1.1", 3],
+])("excuses a project's unread dependencies only while it names the same releases: %s", (version, code) => {
+  const gap = { name: "App.csproj", file: "App.csproj", reason: "not restored", gap: "unread_dependencies" }
+  const inventory = { packages: [{ ...release, version, files: [gap.file] }], unchecked: [gap] }
+  const report = toScanReport(inventory, [{ results: [{ ...held, version, action: "allow", findings: [] }] }])
+  const marked = applyBaseline(report, { releases: [release], unchecked: [gap] })
+  expect(exitCodeOf(marked, { failOn: [], allowStale: false })).toBe(code)
+})

@@ -81,9 +81,13 @@ export const applyBaseline = (report: ScanReport, baseline: Baseline): ScanRepor
   const results = report.results
     .map((result) => compared(result, releases.get(keyOf({ ...result, name: result.package }))))
     .sort((a, b) => rankOf(a) - rankOf(b))
+  // A file that is read only in part, as an unrestored .NET project, may get unread dependencies with each new release.
+  const withNewRelease = new Set(
+    report.results.flatMap((result) => (releases.has(keyOf({ ...result, name: result.package })) ? [] : result.files)),
+  )
   const unchecked = report.unchecked.map((entry) => ({
     ...entry,
-    inBaseline: gaps.has(JSON.stringify([entry.name, entry.reason])),
+    inBaseline: gaps.has(JSON.stringify([entry.name, entry.reason])) && !withNewRelease.has(entry.name),
   }))
   const isNewGap = ({ gap, inBaseline }: Unchecked): boolean =>
     gap !== undefined && !liesOutsideFiles({ code: gap }) && !inBaseline

@@ -1,7 +1,9 @@
 import { existsSync, statSync } from "node:fs"
 import { posix } from "node:path"
 import { foldersFrom } from "@glacis/adapters-formats/inventory/manifests/coverage"
-import { mayDeclareDependencies } from "@glacis/adapters-formats/inventory/manifests/kinds"
+import { manifestKindOf, mayDeclareDependencies } from "@glacis/adapters-formats/inventory/manifests/kinds"
+import { projectFolderOf } from "@glacis/adapters-formats/inventory/manifests/lock"
+import { type ManifestFile, readManifest } from "@glacis/adapters-formats/inventory/manifests/read-manifest"
 import { looksLikeLockfile } from "@glacis/adapters-formats/inventory/read-lockfile"
 import { type ProjectFile, survey } from "@glacis/adapters-formats/inventory/survey"
 import { isInstalled, isWithin, withSlashes } from "@glacis/adapters-installers/project/walk"
@@ -35,11 +37,40 @@ const searchAt = (commit: CommitFiles, root: string, exclusions: Exclusions): Re
 /** Git may have changed the line ends on checkout. */
 const linesOf = (bytes: Uint8Array): string => decodeText(bytes).replaceAll("\r\n", "\n")
 
-/** Nobody has read the dependencies of such a file, so any change to it may have added one. */
-const isStillSame = Effect.fnUntraced(function* ({ gap, file }: Unchecked, commit: CommitFiles) {
-  if (gap !== "unread_dependencies") return true
+const isUnchanged = Effect.fnUntraced(function* (file: string, commit: CommitFiles) {
   const before = yield* commit.open(file)
   return before !== undefined && existsSync(file) && linesOf(before) === linesOf(yield* readBytes(file))
+})
+
+/** A manifest that sets versions for others of its ecosystem, as gradle.properties does, if it has changed. */
+const asChangedLender = Effect.fnUntraced(function* (path: string, commit: CommitFiles) {
+  const kind = manifestKindOf(path)
+  if (kind === undefined) return []
+  const manifest = readManifest(path, yield* readBytes(path), kind)
+  const { catalog = [], variables = [] } = manifest
+  return catalog.length + variables.length === 0 || (yield* isUnchanged(path, commit)) ? [] : [manifest]
+})
+
+const lendsTo = (file: string, { path, kind }: ManifestFile): boolean =>
+  kind.ecosystem === manifestKindOf(file)?.ecosystem &&
+  foldersFrom(absolute(file)).includes(projectFolderOf(absolute(path)))
+
+const isUnread = ({ gap }: Unchecked): boolean => gap === "unread_dependencies"
+
+/** Nobody has read the dependencies of such a file, so any change to it or to its versions may have added one. */
+const stillExcusing = Effect.fnUntraced(function* (
+  entries: ReadonlyArray<Unchecked>,
+  present: ReadonlyArray<string>,
+  commit: CommitFiles,
+) {
+  if (!entries.some(isUnread)) return entries
+  const lenders = Arrays.flatten(yield* Effect.forEach(present, (path) => asChangedLender(path, commit)))
+  return yield* Effect.filter(entries, (entry) => {
+    if (!isUnread(entry)) return Effect.succeed(true)
+    return lenders.some((lender) => lendsTo(entry.file, lender))
+      ? Effect.succeed(false)
+      : isUnchanged(entry.file, commit)
+  })
 })
 
 const isFolder = (path: string): boolean => statSync(path).isDirectory()
@@ -54,7 +85,7 @@ const readRepository = Effect.fnUntraced(function* (
   const commit = yield* commitFiles(folderOf(paths[0]), ref)
   const named = paths.filter((path) => !isFolder(path))
   const searches = yield* Effect.forEach(paths.filter(isFolder), (root) =>
-    Effect.map(search(root, exclude), ({ exclusions }) => ({ root, exclusions })),
+    Effect.map(search(root, exclude), ({ exclusions, files }) => ({ root, exclusions, files })),
   )
   const found = searches.flatMap(({ root, exclusions }) => searchAt(commit, root, exclusions))
   const wanted = [...scanned.filter(looksLikeLockfile), ...found, ...named]
@@ -73,7 +104,8 @@ const readRepository = Effect.fnUntraced(function* (
     maven,
     isExcluded,
   })
-  return { ...inventory, unchecked: yield* Effect.filter(inventory.unchecked, (entry) => isStillSame(entry, commit)) }
+  const present = [...searches.flatMap(({ files }) => files), ...named]
+  return { ...inventory, unchecked: yield* stillExcusing(inventory.unchecked, present, commit) }
 })
 
 /**
