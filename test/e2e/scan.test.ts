@@ -33,7 +33,7 @@ it("scans a folder: the worst first, with the reason, the version to move to, an
   const { code, stdout } = await run("scan")
   expect(code).toBe(1)
   expect(stdout).toMatch(
-    /BLOCK evil 1\.0\.1.*\n.*MAL-2025-1[\s\S]*WARN +risky 1\.0\.0 → 1\.5\.0 clears 1[\s\S]*ALLOW my-lib/,
+    /BLOCK evil 1\.0\.1.*\n.*MAL-2025-1[\s\S]*WARN +risky 1\.0\.0 → 1\.5\.0 clears 1[\s\S]*NOTE +my-lib/,
   )
   expect(stdout).toMatch(/Not checked[\s\S]*gone\.txt[\s\S]*loose/)
   expect(stdout).not.toContain("exploited")

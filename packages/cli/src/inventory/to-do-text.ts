@@ -34,6 +34,9 @@ export const locationText = ({ file, line }: Location): string => printable(line
 const wrapped = (text: string, { columns }: Layout): ReadonlyArray<string> =>
   wrap(printable(text), columns - indent.length).map((line) => indent + line)
 
+/** Findings that no rule minds. Under "To fix", a green ALLOW would say the opposite of its heading. */
+const unruled = { text: "NOTE", style: "dim" } as const
+
 /** The verdict, the release and its move, with the place to edit at the right margin. */
 const headline = (item: ToDoEntry | ToDoGroup, layout: Layout, mark = item.new ? " (new)" : "") => {
   const name = printable(`${item.package} ${item.version}`.trim())
@@ -48,7 +51,7 @@ const headline = (item: ToDoEntry | ToDoGroup, layout: Layout, mark = item.new ?
     lines.push(`${start}  `.padEnd(Math.min(layout.columns, widestLine) - location.length) + styled("dim", location))
   }
   const [first = "", ...rest] = lines
-  const { text, style } = verdicts[item.action]
+  const { text, style } = "packages" in item && item.action === "allow" ? unruled : verdicts[item.action]
   const title = first.slice(indent.length).replace(name, () => styled("bold", name))
   return [styled(style, text.padEnd(indent.length)) + title, ...rest]
 }

@@ -1,3 +1,4 @@
+import { titleBeside } from "@glacis/domain/inventory/to-do/entry"
 import { severityBands } from "@glacis/domain/packages/advisories/severity"
 import type { FindingView } from "@glacis/domain/policy/evaluation-result"
 import { advisoryUrl } from "./json-report.ts"
@@ -36,7 +37,7 @@ const scoreOf = ({ malware, cvss, severity }: FindingView): number | null =>
 const findingRule = (finding: FindingView) => {
   const { id, aliases, summary, cvss, severity, malware, actively_exploited } = finding
   const cve = cveOf(finding)
-  const title = [cve, summary || id].filter(Boolean).join(": ")
+  const title = [cve, titleBeside(cve ?? "", summary) || id].filter(Boolean).join(": ")
   const facts = [
     summary,
     `Advisory ${[id, ...aliases].join(", ")}`,

@@ -12,11 +12,18 @@ import type { ToDoEntry, ToDoFinding } from "./to-do-view.ts"
 export const releaseLabel = ({ package: name, version }: Pick<ScanResult, "package" | "version">): string =>
   labelOf({ name, version })
 
+/** Some feeds open or close a title with the id that is shown beside it anyway. */
+export const titleBeside = (id: string, summary: string): string =>
+  summary
+    .replace(/^\[?(CVE-\d+-\d+)\]?(:| [-–])? /, (found, named) => (named === id ? "" : found))
+    .replace(/ \((CVE-\d+-\d+)\)$/, (found, named) => (named === id ? "" : found))
+
 export const toToDoFinding = (finding: FindingView): ToDoFinding => {
   const { id, aliases, summary, severity, cvss, actively_exploited, malware, undetermined } = finding
+  const shownId = (!malware && [id, ...aliases].find(isCveId)) || id
   return {
-    id: (!malware && [id, ...aliases].find(isCveId)) || id,
-    title: summary,
+    id: shownId,
+    title: titleBeside(shownId, summary),
     severity,
     cvss,
     actively_exploited,

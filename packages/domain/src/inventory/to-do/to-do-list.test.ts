@@ -118,3 +118,12 @@ it("loses no result that needs attention, whatever the graph", () => {
     }),
   )
 })
+
+it.each([
+  ["CVE-2024-0001: A flaw", "A flaw"],
+  ["A flaw (CVE-2024-0001)", "A flaw"],
+  ["CVE-2023-0009 was not fixed", "CVE-2023-0009 was not fixed"],
+])("does not repeat a finding's id in the title %s", (summary, title) => {
+  const web = { action: "warn", findings: [{ id: "GHSA-1", aliases: ["CVE-2024-0001"], summary }] }
+  expect(toDoList(reportOn({ web: [] }, { web })).groups[0].packages[0].worst.title).toBe(title)
+})
