@@ -44,6 +44,8 @@ const pairedEdges = (before: Tree, after: Tree): ReadonlyArray<readonly [Link, E
   })
   const seen = new Set<string>()
   const descend = (old: Release, parent: Release): void => {
+    // A move to a release that the project already has changes nothing below that.
+    if (old.version !== parent.version && releasesOf(before).has(keyOf(parent))) return
     if (seen.size === seen.add(`${keyOf(old)} ${parent.version}`).size) return
     const [earlier, later] = [linksOf(before, old), linksOf(after, parent)]
     for (const [index, link] of later.entries()) {
@@ -73,11 +75,20 @@ const kindOf = (setting: Setting, old: Link, edge: Edge): Change["kind"] | undef
     : undefined
 }
 
+/** Below a parent that moves too, a new override takes the place of a version in that parent's new range. */
+const displacedBy = ({ project, known }: Setting, old: Link, { name, version, declared, replaces }: Link): Link => {
+  if (!declared?.isNew || replaces === undefined) return old
+  const isReplaced = (each: string): boolean => each !== version && project.ranges.fits(each, replaces)
+  if (isReplaced(old.version)) return old
+  return { ...old, version: known.versionsOf(name).findLast(({ text }) => isReplaced(text))?.text ?? old.version }
+}
+
 /** What has to be done to make one tree of another, the change that clears most first. */
 export const changesBetween = (setting: Setting, before: Tree, after: Tree): ReadonlyArray<Change> => {
   const { ecosystem, file: lockfile } = setting.project
   const changes = new Map<string, Omit<Change, "clears">>()
-  for (const [old, edge] of pairedEdges(before, after)) {
+  for (const [paired, edge] of pairedEdges(before, after)) {
+    const old = displacedBy(setting, paired, edge.link)
     const kind = kindOf(setting, old, edge)
     if (kind === undefined) continue
     const { name, version: to, declared, replaces, range } = edge.link
