@@ -129,6 +129,8 @@ export const moduleEntries = (module: ResolvedModule, { path, base, isScanned }:
       const project: Entry = { kind: "project", ecosystem: "Maven", name, version, manifest: beside(file), node }
       return direct === undefined ? [project] : [project, { kind: "local", name }]
     }
+    if (!dependency.group || !dependency.artifact)
+      return [{ kind: "unchecked", name, reason: "lacks a part of its name", gap: "unreadable_entry", node }]
     if (hasUnknownProperty(name))
       return [
         { kind: "unchecked", name, reason: "is named by a property that no file sets", gap: "unreadable_entry", node },

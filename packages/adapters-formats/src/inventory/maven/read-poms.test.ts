@@ -238,3 +238,13 @@ describe("past a limit", () => {
     expect([names.length, gaps]).toEqual([80, []])
   })
 })
+
+it("names the coordinates that a POM leaves out, and judges no release under them", async () => {
+  const nameless = "<dependency><artifactId>a</artifactId><version>1</version></dependency>"
+  const text = `<project><parent><groupId>g</groupId></parent><dependencies>${nameless}</dependencies></project>`
+  const { names, gaps } = await scan({ "pom.xml": text })
+  expect(names).toEqual([])
+  expect(gaps.map(({ name }) => name)).toEqual(
+    expect.arrayContaining(["g:(no artifactId):(no version)", "(no groupId):a"]),
+  )
+})

@@ -10,9 +10,12 @@ export interface Coordinates extends Artifact {
 }
 
 /** The name that advisories use. */
-export const nameOf = ({ group, artifact }: Artifact): string => `${group}:${artifact}`
+/** A part that a POM leaves out is named, or a report would show a bare `::`. */
+export const nameOf = ({ group, artifact }: Artifact): string =>
+  `${group || "(no groupId)"}:${artifact || "(no artifactId)"}`
 
-export const idOf = (coordinates: Coordinates): string => `${nameOf(coordinates)}:${coordinates.version}`
+export const idOf = (coordinates: Coordinates): string =>
+  `${nameOf(coordinates)}:${coordinates.version || "(no version)"}`
 
 /** A repository as a POM or settings.xml declares it. */
 export interface DeclaredRepository {
