@@ -9,6 +9,7 @@ import { knownVersions } from "../packages/advisories/known-versions.ts"
 import { byRisk, isPrerelease, riskOf } from "../packages/advisories/upgrades.ts"
 import { conventions, type Ecosystem } from "../packages/ecosystem.ts"
 import { maxPurlLength } from "../packages/purl.ts"
+import { inFlavourOf, withTwinFlavour } from "../packages/versions/flavour.ts"
 import { readVersion } from "../packages/versions/version.ts"
 import { refuses } from "../policy/action.ts"
 import { EvaluationResult } from "../policy/evaluation-result.ts"
@@ -29,9 +30,13 @@ const mostTried = 20
  * The stable releases up to the one that the registry calls its latest: least risk first, and then newest. Earlier major
  * versions come last, or a release from before a flaw's first version would win merely by its age.
  */
-const candidatesOf = (ecosystem: Ecosystem, { registry: { listing }, dossier }: Examined): ReadonlyArray<string> => {
+const candidatesOf = (
+  ecosystem: Ecosystem,
+  { request, registry: { listing }, dossier }: Examined,
+): ReadonlyArray<string> => {
   const scheme = conventions[ecosystem].versions
-  const known = knownVersions(ecosystem, listing, dossier?.advisories ?? [])
+  const named = knownVersions(ecosystem, listing, dossier?.advisories ?? [])
+  const known = inFlavourOf(request.version, listing === undefined ? named.flatMap(withTwinFlavour) : named)
   const withdrawn = new Set(listing?.releases.flatMap(({ version, deprecated }) => (deprecated ? [version] : [])))
   const findingsOf = (version: string) => dossier?.assess(version).findings ?? []
   const stable = known.slice(Math.max(0, known.indexOf(listing?.latestStable ?? ""))).filter((text) => {

@@ -10,3 +10,9 @@ export const keepsFlavour = (from: string, to: string): boolean => {
 /** An advisory names the lower of a release's two flavours as the fix, and means both. */
 export const withTwinFlavour = (version: string): ReadonlyArray<string> =>
   version.endsWith("-android") ? [version, version.replace(/android$/, "jre")] : [version]
+
+/** Those that keep the flavour, or all if none does, as when a package is new to a project and has no plain release. */
+export const inFlavourOf = (from: string, versions: ReadonlyArray<string>): ReadonlyArray<string> => {
+  const kept = versions.filter((version) => keepsFlavour(from, version))
+  return kept.length > 0 ? kept : versions
+}
