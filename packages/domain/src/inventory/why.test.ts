@@ -39,3 +39,11 @@ it.each([
   ]
   expect(why(typed, 10, [{ file: "f", components }])).toMatchObject([{ package: name, direct: null, paths: [] }])
 })
+
+it("gives each path once, and all of them, to a release that is listed twice", () => {
+  const [graph] = inventoryOf({ a: ["qs", "patched"], b: ["qs", "patched"] }).graphs
+  const components = graph.components.map((each) => (each.name === "patched" ? { ...each, name: "qs" } : each))
+  expect(why("qs", 2, [{ ...graph, components }])).toMatchObject([
+    { paths: [{ packages: ["a@1.0.0", "qs@1.0.0"] }, { packages: ["b@1.0.0", "qs@1.0.0"] }], more_paths: false },
+  ])
+})

@@ -59,6 +59,9 @@ const distinct = (paths: ReadonlyArray<WhyPath>): Array<WhyPath> => [
   ...new Map(paths.map((path) => [JSON.stringify(path), path])).values(),
 ]
 
+/** Yarn lists a patched release twice, so twice as many paths are looked for as are shown. */
+const copiesOfAPath = 2
+
 const productionFirst = (a: { readonly dev: boolean | null }, b: { readonly dev: boolean | null }): number =>
   Number(a.dev === true) - Number(b.dev === true)
 
@@ -90,16 +93,17 @@ export const whyIn = (
         const { paths, hasMore } = pathsTo(
           graph,
           (each) => each.kind !== "project" && labelOf(each) === label,
-          mostPaths,
+          copiesOfAPath * mostPaths,
         )
+        const shown = distinct(paths.filter((path) => path.length > 1).map(toWhyPath))
         return {
           ecosystem: release.ecosystem,
           package: release.name,
           version: release.version,
           file: graph.file,
           ...placementOf(release, [graph.file]),
-          paths: distinct(paths.filter((path) => path.length > 1).map(toWhyPath)).sort(productionFirst),
-          more_paths: hasMore,
+          paths: shown.slice(0, mostPaths).sort(productionFirst),
+          more_paths: hasMore || shown.length > mostPaths,
         }
       })
     })

@@ -46,7 +46,9 @@ const summaryOf = ({ changes, remaining, gaps, broken }: FixReport, dryRun: bool
   const isWhole = broken.length === 0 && gaps.every((gap) => kindOfGap(gap) === "listed")
   const scope = isWhole ? "" : " in what could be checked"
   if (changes.length + remaining.length === 0) return `No known findings${scope}, so there is nothing to fix.`
-  const left = `${remaining.length || "None"} ${dryRun && changes.length > 0 ? "would remain" : remaining.length > 1 ? "remain" : "remains"}${scope}.`
+  // As in the rows above it, a finding that several files share counts once.
+  const count = distinct(remaining.map(occurrenceKey)).length
+  const left = `${count || "None"} ${dryRun && changes.length > 0 ? "would remain" : count > 1 ? "remain" : "remains"}${scope}.`
   if (changes.length === 0) return `Nothing was changed. ${left}`
   const cleared = plural(countCleared(changes), "finding")
   return dryRun

@@ -15,7 +15,9 @@ export const releaseLabel = ({ package: name, version }: Pick<ScanResult, "packa
 /** Some feeds open or close a title with the id that is shown beside it anyway. */
 export const titleBeside = (id: string, summary: string): string =>
   summary
-    .replace(/^\[?(CVE-\d+-\d+)\]?(:| [-–])? /, (found, named) => (named === id ? "" : found))
+    .replace(/^(?:[\w ]{0,30}Advisory:? )?\[?(CVE-\d+-\d+)\]?(?::| ?[-–|])? /, (found, named) =>
+      named === id ? "" : found,
+    )
     .replace(/ \((CVE-\d+-\d+)\)$/, (found, named) => (named === id ? "" : found))
 
 export const toToDoFinding = (finding: FindingView): ToDoFinding => {

@@ -121,6 +121,7 @@ it("loses no result that needs attention, whatever the graph", () => {
 
 it.each([
   ["CVE-2024-0001: A flaw", "A flaw"],
+  ["Microsoft Security Advisory CVE-2024-0001 | A flaw", "A flaw"],
   ["A flaw (CVE-2024-0001)", "A flaw"],
   ["CVE-2023-0009 was not fixed", "CVE-2023-0009 was not fixed"],
 ])("does not repeat a finding's id in the title %s", (summary, title) => {
