@@ -63,6 +63,17 @@ it("scans without the database, which later takes up the acts once, under their 
   expect((await scan({ exploited: "1.0.0" })).code).toBe(0)
 })
 
+it("makes no index while a release that would not invalidate it holds the directory", async () => {
+  const asked = packagesOf("npm unwanted 1.0.0")
+  await app.sql("SET glacis.invalidates_index = ''")
+  await ok("POST allowlist", { ecosystem: "npm", package_name: "unwanted", verdict: "block", scope: "org" })
+  await index.refresh()
+  expect(await index.fromIndex(asked)).toBe("declined")
+  await app.sql("RESET glacis.invalidates_index")
+  await index.refresh()
+  expect(await index.fromIndex(asked)).toMatchObject({ verdicts: [{ action: "block" }] })
+})
+
 it("has a running process take up an entry by itself, and sets a damaged one aside", async () => {
   await index.refresh()
   const journal = join(app.environment.GLACIS_DATA_DIR, "journal")

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path"
 import { PGlite } from "@electric-sql/pglite"
 import { pg_trgm } from "@electric-sql/pglite/contrib/pg_trgm"
 import { DurableFs, fsyncPath } from "./durable-fs.ts"
+import { invalidatesSetting } from "./holder.ts"
 import { spareLogSettings, trimSpareLog } from "./spare-log.ts"
 
 const settings = [
@@ -13,6 +14,7 @@ const settings = [
   "timezone=UTC",
   "jit=off",
   "wal_init_zero=off",
+  `${invalidatesSetting}=on`,
   ...spareLogSettings,
 ]
 

@@ -2,6 +2,7 @@ import { readManifest } from "@glacis/adapters-index/files/manifest"
 import { onDisk } from "@glacis/adapters-index/files/on-disk"
 import { setSeal } from "@glacis/adapters-index/files/seal"
 import { type PartUpdate, writeIndex } from "@glacis/adapters-index/files/write-index"
+import { holderInvalidates } from "@glacis/adapters-sql/embedded/holder"
 import type { Unavailable } from "@glacis/domain/kernel/errors"
 import { ChangeLog, type Changes } from "@glacis/domain/policy/lookup-index/change-log"
 import { IndexSource } from "@glacis/domain/policy/lookup-index/index-source"
@@ -85,10 +86,10 @@ const isLarge = ({ sources }: IndexHead): boolean =>
   sources.some(({ name, records }) => verdictSources.includes(name) && records > 100_000)
 
 const update = (dataDir: string) =>
-  writeIndex<IndexStamp, Unavailable, IndexSource | ChangeLog>(
+  writeIndex<IndexStamp, Unavailable, IndexSource | ChangeLog | Effect.Services<typeof holderInvalidates>>(
     layoutOf(dataDir).index,
     Effect.fnUntraced(function* (former) {
-      if (isCurrent(dataDir, former?.stamp)) return undefined
+      if (isCurrent(dataDir, former?.stamp) || !(yield* holderInvalidates)) return undefined
       const [source, changeLog] = [yield* IndexSource, yield* ChangeLog]
       const seal = yield* onDisk(cannotWrite, () => setSeal(layoutOf(dataDir).seal))
       const head = yield* source.head
