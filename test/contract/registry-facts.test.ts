@@ -103,6 +103,22 @@ it("answers from the database, and renews a listing that is a day old", async ()
   await expect.poll(async () => (await judge("npm kept 1.0.0")).trust_context.deprecated).toBe("Gone")
 })
 
+it("waits for the renewal of a listing that is a week old, and uses it if that fails", async () => {
+  const listing = JSON.stringify({ releases: [{ version: "1.0.0", license: "ISC", publishedAt: 1e12 }], tags: {} })
+  for (const name of ["aged", "aged-alone"]) {
+    await app.sql(
+      "INSERT INTO registry_listing VALUES ('npm', $3, $1::json, now() - interval '8 days', $2)",
+      listing,
+      `${registry.url}/npm`,
+      name,
+    )
+  }
+  registry.files.set("/npm/aged", packument({ "1.0.0": { deprecated: "Gone" } }))
+  registry.files.set("/npm/aged-alone", "not a listing")
+  expect((await judge("npm aged 1.0.0")).trust_context.deprecated).toBe("Gone")
+  expect(await judge("npm aged-alone 1.0.0")).toMatchObject({ action: "allow", trust_context: { license: "ISC" } })
+})
+
 it("gives each PyPI release its own licence, and finds 1.0 as 1.0.0", async () => {
   const file = (name, more) => ({
     filename: `re_licensed-${name}`,

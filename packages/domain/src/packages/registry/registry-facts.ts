@@ -49,6 +49,9 @@ interface Attempt {
 
 const refreshAfterMillis = Duration.toMillis(Duration.days(1))
 
+/** A command ends before a refresh in the background does, so a listing of this age is waited for. */
+const awaitAfterMillis = Duration.toMillis(Duration.days(7))
+
 /** A registry is not asked the same query again within this time. */
 const quietMillis = 60_000
 /**
@@ -125,8 +128,9 @@ const make = Effect.gen(function* () {
     const missing: Array<Routed> = []
     for (const [index, query] of queries.entries()) {
       const release = releaseIn(stored[index], query)
-      const isLacking = release === undefined || isIncomplete(release)
-      const isOld = now - (stored[index]?.fetchedAt ?? 0) >= refreshAfterMillis
+      const age = now - (stored[index]?.fetchedAt ?? 0)
+      const isLacking = release === undefined || isIncomplete(release) || age >= awaitAfterMillis
+      const isOld = age >= refreshAfterMillis
       if (!(isLacking || isOld) || query.home.access !== "open" || recentAttempt(query, release, now)) continue
       if (isLacking) missing.push(query)
       else yield* fetchStale(query, Arrays.fromNullishOr(query.version), noteAttempt([query]))
