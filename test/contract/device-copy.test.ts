@@ -153,7 +153,8 @@ it("holds no target, no indicator, nothing above a verdict's tier, and nothing o
 
 it("lets no setting of the device waive a rule on age", async () => {
   const fresh = await enroll()
-  for (const variables of [{}, { GLACIS_NPM_UPSTREAM: upstream.url, GLACIS_PRIVATE_PACKAGES: "young" }]) {
+  const named = { GLACIS_NPM_UPSTREAM: upstream.url, GLACIS_PRIVATE_PACKAGES: "young" }
+  for (const variables of [{}, named, { GLACIS_NPM_UPSTREAM: `${upstream.url}/lagging-mirror` }]) {
     const [{ action, gaps }] = await fresh.away(["npm young 1.0.0"], { variables })
     expect([action, gaps]).toMatchObject(["require_approval", [{ code: "unknown_fact" }]])
   }

@@ -12,13 +12,15 @@ export const registriesUnder = (terms: Terms, own: Service, unsalted: (text: str
   const digest = saltedBy(terms.device_id, unsalted)
   const asOnServer = ({ ecosystem, registry }: RegistryKey, home: HomeRegistry): HomeRegistry => {
     const upstream = terms.upstreams.find((each) => each.ecosystem === ecosystem)
-    const isDefault = registry === undefined || digest(home.url) === upstream?.digest
+    const isServers = digest(home.url) === upstream?.digest
+    const isDefault = registry === undefined || isServers
     const whenAsked = home.access === "offline" ? "open" : home.access
     return {
       url: home.url,
       chosenBy: isDefault ? "default" : "caller",
       access: upstream?.offline ? "offline" : whenAsked,
-      hasLastWord: isDefault && home.hasLastWord,
+      // Another registry may only lag behind, or hold young releases back.
+      hasLastWord: isServers && home.hasLastWord,
     }
   }
   return {
