@@ -322,7 +322,12 @@ describe("a device that is refused", () => {
 
 it("`glacis enroll` stores a key that only its owner can read, and prints none", async () => {
   const file = join(scratchFolder(), "glacis", "config.json")
-  const environment = { GLACIS_CONFIG: file, GLACIS_OFFLINE: "true", GLACIS_API_KEY: "svc_fw_stale" }
+  const environment = {
+    GLACIS_CONFIG: file,
+    GLACIS_DATA_DIR: scratchFolder(),
+    GLACIS_OFFLINE: "true",
+    GLACIS_API_KEY: "svc_fw_stale",
+  }
   const args = ["enroll", "--url", app.url, "--bootstrap-token", (await issue(dev.session)).token]
   const { code, stdout } = await glacis(args, environment)
   const { agent_key, device_id } = JSON.parse(readFileSync(file, "utf8")).servers[app.url]
@@ -331,4 +336,16 @@ it("`glacis enroll` stores a key that only its owner can read, and prints none",
   expect(await glacis(args, environment)).toMatchObject({ code: 2, stderr: expect.stringContaining("--force") })
   const forced = await glacis([...args.slice(0, -1), (await issue(dev.session)).token, "--force"], environment)
   expect([forced.code, await statusOf("GET agent/status", agent_key)]).toEqual([0, 401])
+})
+
+it("`glacis doctor` says whether a device has its copy", async () => {
+  const cwd = scratchFolder()
+  const environment = { GLACIS_CONFIG: join(cwd, "config.json"), GLACIS_DATA_DIR: cwd, GLACIS_OFFLINE: "true" }
+  const copy = async () =>
+    (await glacis(["doctor", "--json"], environment, { cwd })).json().checks.find(({ check }) => check === "copy")
+  const { token } = await issue(dev.session)
+  await glacis(["enroll", "--url", app.url, "--bootstrap-token", token, "--skip-download"], environment)
+  expect(await copy()).toMatchObject({ state: "warning", detail: expect.stringContaining("glacis system refresh") })
+  await glacis(["system", "refresh"], environment)
+  expect(await copy()).toMatchObject({ state: "ok", detail: expect.stringContaining("the server's data of 20") })
 })

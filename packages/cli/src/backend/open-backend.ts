@@ -54,10 +54,16 @@ export const openServer = Effect.fnUntraced(function* (settings: Settings, url: 
   return remoteBackend(url, yield* credentialsAt(settings, url))
 })
 
+export const agentKeyAt = (settings: Settings, url: string) =>
+  Effect.map(
+    credentialsAt(settings, url),
+    (held) => held.find(({ secret }) => secret.startsWith(agentKeyPrefix))?.secret,
+  )
+
 /** On an enrolled device, its copy of the server's data stands in while the server is out of reach. */
 const openAsDevice = Effect.fnUntraced(function* (settings: Settings, url: string) {
   const server = yield* openServer(settings, url)
-  const agentKey = (yield* credentialsAt(settings, url)).find(({ secret }) => secret.startsWith(agentKeyPrefix))?.secret
+  const agentKey = yield* agentKeyAt(settings, url)
   return agentKey === undefined ? server : yield* deviceBackend(settings, { server, url, agentKey, notify })
 })
 

@@ -12,6 +12,7 @@ import { jsonFlag, operatorFlags, switchFlag } from "../backend/flags.ts"
 import { type Backend, type BackendError, openBackend } from "../backend/open-backend.ts"
 import { exitWith, print, printJson } from "../terminal/output.ts"
 import { table } from "../terminal/table.ts"
+import { checkCopy } from "./check-copy.ts"
 import { evaluateAll } from "./evaluate-all.ts"
 
 const styles = { ok: "green", warning: "yellow", failed: "red" } as const
@@ -101,15 +102,19 @@ export const doctorCommand = Command.make(
   Effect.fnUntraced(function* (options) {
     const rest = yield* openBackend(options).pipe(
       Effect.flatMap((backend) => checkBackend(backend, options)),
+      // Closing it renews a device's copy, which is checked next.
+      Effect.scoped,
       Effect.catch(failed("backend")),
     )
+    // Whatever keeps the settings from being read has failed the check above.
+    const copy = yield* Effect.orElseSucceed(checkCopy(options), () => [])
     const lockfiles = yield* Effect.catch(checkProject(options), failed("lockfile"))
-    const checks = [checkConfig(configPath(process.env)), ...rest, ...lockfiles]
+    const checks = [checkConfig(configPath(process.env)), ...rest, ...copy, ...lockfiles]
     const ok = checks.every(({ state }) => state !== "failed")
     const rows = checks.map(({ check, state, detail }) => [{ text: state, style: styles[state] }, check, detail])
     yield* options.json ? printJson({ ok, checks }) : print(table(rows))
     yield* exitWith(ok ? exitCodes.passed : exitCodes.couldNotRun)
-  }, Effect.scoped),
+  }),
 ).pipe(
   Command.withDescription(
     "Check the settings, the server, the credential, the data, the feeds, the registries and this folder's lockfiles",

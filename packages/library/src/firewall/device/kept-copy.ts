@@ -27,6 +27,13 @@ export const hasCopy = ({ index }: DeviceFolders): boolean => existsSync(manifes
 
 export const stampOf = ({ index }: DeviceFolders): CopyStamp | undefined => readManifest<CopyStamp>(index)?.stamp
 
+/** Undefined also when a file of the copy is missing or cut short. */
+export const wholeStampOf = ({ index }: DeviceFolders): CopyStamp | undefined => {
+  const opened = openIndex<CopyStamp>(index)
+  opened?.close()
+  return opened?.stamp
+}
+
 /** The journal stays: it is the only record of the verdicts that were not delivered. */
 export const removeCopy = ({ index }: DeviceFolders): Effect.Effect<void> =>
   Effect.ignore(Effect.tryPromise(() => rm(index, { recursive: true, force: true })))
