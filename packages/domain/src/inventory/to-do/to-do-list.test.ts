@@ -128,3 +128,12 @@ it.each([
   const web = { action: "warn", findings: [{ id: "GHSA-1", aliases: ["CVE-2024-0001"], summary }] }
   expect(toDoList(reportOn({ web: [] }, { web })).groups[0].packages[0].worst.title).toBe(title)
 })
+
+it("puts malware first among the stops, though it has no rating", () => {
+  const blocked = (finding) => ({ action: "block", findings: [{ id: "A", ...finding }] })
+  const verdicts = {
+    bson: blocked({ severity: "CRITICAL", cvss: 9.8 }),
+    evil: blocked({ severity: null, cvss: null, malware: true }),
+  }
+  expect(names(toDoList(reportOn({ bson: [], evil: [] }, verdicts)).stops)).toEqual(["evil", "bson"])
+})

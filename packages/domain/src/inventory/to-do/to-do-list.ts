@@ -51,6 +51,8 @@ const strongestFirst = Order.mapInput(Order.flip(Order.Number), ({ action }: Pic
   strengthOf(action),
 )
 
+const entryOrder = Order.combineAll<ToDoEntry>([newFirst, strongestFirst, gravestFirst])
+
 const adviceFor = (own: ToDoEntry | undefined, below: number): string => {
   if (own === undefined) return `${plural(below, "finding")} below it`
   if (below === 0) return own.advice
@@ -61,7 +63,7 @@ const toGroup = (head: Head, members: Members): ToDoGroup => {
   const own = members.find((entry) => entry.package === head.package && entry.version === head.version)
   const findings = members.reduce((sum, entry) => sum + entry.findings, 0)
   const below = findings - (own?.findings ?? 0)
-  const packages = Arrays.sort(members, Order.combineAll<ToDoEntry>([newFirst, strongestFirst, gravestFirst]))
+  const packages = Arrays.sort(members, entryOrder)
   return {
     ...head,
     action: Arrays.min(members, strongestFirst).action,
@@ -124,7 +126,8 @@ export const toDoList = (report: Judged): ToDoList => {
   const open = notable.filter(({ result }) => !result.in_baseline)
   const passing = open.filter(({ entry }) => !refuses(entry.action))
   return {
-    stops: entriesOf(open.filter(({ entry }) => refuses(entry.action))),
+    // The console and MCP show only the first few, and malware mostly has no score to put it among those.
+    stops: Arrays.sort(entriesOf(open.filter(({ entry }) => refuses(entry.action))), entryOrder),
     notices: entriesOf(passing.filter(({ result }) => isNotice(result))),
     groups: groupsOf(entriesOf(passing.filter(({ entry }) => entry.findings > 0)), report),
     baseline: entriesOf(notable.filter(({ result }) => result.in_baseline)),
