@@ -9,11 +9,17 @@ import { type Entry, type Link, local, type Neighbours } from "./reader.ts"
 
 const partsOf = (specifier: string) => splitSpecifier(specifier.replace(/^(npm|jsr):/, ""))
 
+interface Resolution {
+  readonly idOf: (specifier: string) => string
+  /** Code may import a package by its specifier alone, and that may be one that a tool for development brings too. */
+  readonly hasUndeclared: boolean
+}
+
 const projectIn = (
   neighbours: Neighbours,
   folder: string,
   locked: unknown,
-  idOf: (specifier: string) => string,
+  { idOf, hasUndeclared }: Resolution,
 ): Entry => {
   const config = ["deno.json", "deno.jsonc"]
     .map((name) => posix.join(folder, name))
@@ -37,7 +43,12 @@ const projectIn = (
     })),
     ...textsAt(locked, "packageJson", "dependencies").map((specifier) => {
       const { name = "", table = "", dev = null } = declared.get(partsOf(specifier)[0]) ?? {}
-      return { ...linkTo(specifier), dev, file: path, line: lineAt(positions, table, name) }
+      return {
+        ...linkTo(specifier),
+        dev: dev && hasUndeclared ? null : dev,
+        file: path,
+        line: lineAt(positions, table, name),
+      }
     }),
   ]
   return { kind: "project", name: folder === "." ? "" : folder, manifest: config ?? path, node: { dependencies } }
@@ -47,14 +58,19 @@ const projectIn = (
 export const denoProjects = (
   neighbours: Neighbours,
   workspace: unknown,
+  specifiers: ReadonlyArray<string>,
   idOf: (specifier: string) => string,
-): ReadonlyArray<Entry> =>
-  Predicate.isObject(workspace)
-    ? [
-        projectIn(neighbours, ".", workspace, idOf),
-        ...tableAt(valueAt(workspace, "members")).flatMap(([folder, member]) => [
-          local(folder),
-          projectIn(neighbours, folder, member, idOf),
-        ]),
-      ]
-    : []
+): ReadonlyArray<Entry> => {
+  if (!Predicate.isObject(workspace)) return []
+  const members = tableAt(valueAt(workspace, "members"))
+  const declared = new Set(
+    [workspace, ...members.map(([, member]) => member)]
+      .flatMap((locked) => [...textsAt(locked, "dependencies"), ...textsAt(locked, "packageJson", "dependencies")])
+      .map(idOf),
+  )
+  const resolution = { idOf, hasUndeclared: specifiers.some((specifier) => !declared.has(idOf(specifier))) }
+  return [
+    projectIn(neighbours, ".", workspace, resolution),
+    ...members.flatMap(([folder, member]) => [local(folder), projectIn(neighbours, folder, member, resolution)]),
+  ]
+}

@@ -87,8 +87,9 @@ export const denoLock: Reader = {
         return { id: splitSpecifier(key.slice("npm:".length))[1] === "" ? idOf(key) : key }
       })
 
+    const specifiers = tableAt(json, ...places.specifiers).map(([specifier]) => specifier)
     return [
-      ...denoProjects(content, valueAt(json, "workspace"), idOf),
+      ...denoProjects(content, valueAt(json, "workspace"), specifiers, idOf),
       ...packages.flatMap(({ registry, key, integrity, tarball, dependencies, optionalDependencies }) => {
         const [name, locked] = releaseOfKey(key)
         const node = {

@@ -133,3 +133,16 @@ it.each([
 ])("does not pass an unlocked %s with %s", (file, text) => {
   expect(surveyOf({ [file]: text }).unchecked).toMatchObject([{ file, gap: "unread_dependencies" }])
 })
+
+it("doubts the scope of a tool's dependency when Deno code imports a package by its specifier alone", () => {
+  const texts = {
+    "package.json": json({ devDependencies: { tool: "1" } }),
+    "deno.lock": json({
+      version: "5",
+      specifiers: { "npm:tool@1": "1.0.0", "npm:qs@*": "1.0.0" },
+      npm: { "qs@1.0.0": {}, "tool@1.0.0": { dependencies: ["qs"] } },
+      workspace: { packageJson: { dependencies: ["npm:tool@1"] } },
+    }),
+  }
+  expect(placementsIn(texts)[0]).toMatch(/^qs@1.0.0 .* dev=null /)
+})
