@@ -1,7 +1,6 @@
 import { readdirSync, readFileSync } from "node:fs"
 import { join } from "node:path"
 import { gunzipSync, gzipSync } from "node:zlib"
-import { AdvisoryStore } from "@glacis/domain/packages/advisories/advisory-store"
 import { ManifestSigner, signedText } from "@glacis/domain/surfaces/export/manifest"
 import { afterAll, beforeAll, describe, expect, it } from "vitest"
 import { startApp } from "../../support/app.ts"
@@ -31,6 +30,9 @@ const exported = async () => {
   for (const { dataset } of manifest.datasets) folder[`${dataset}.ndjson.gz`] = (await download(dataset, headers)).bytes
   return folder
 }
+
+const removeRecord = async ({ environment }, id) =>
+  expect((await glacis(["admin", "records", "remove", id], environment)).code).toBe(0)
 
 const without = (name) => Object.fromEntries(Object.entries(files).filter(([file]) => file !== name))
 
@@ -108,11 +110,11 @@ describe("an air-gapped instance", () => {
     const later = await exported()
     expect(errorsOf(await gapped.load(later))).toEqual([])
     expect([await actionOf("npm other 1.0.0"), await actionOf("npm own 1.0.0")]).toEqual(["block", "block"])
-    await gapped.run(AdvisoryStore.use((store) => store.remove("npm", ["MAL-own"])))
+    await removeRecord(gapped, "MAL-own")
     expect(errorsOf(await gapped.load(files))).toContainEqual(expect.stringMatching(/^osv-npm: .* is older than/))
     expect(await actionOf("npm other 1.0.0")).toBe("block")
 
-    await app.run(AdvisoryStore.use((store) => store.remove("npm", ["MAL-new"])))
+    await removeRecord(app, "MAL-new")
     await app.load({ "osv/npm/new.json": JSON.stringify(osvRecord("MAL-newer", "npm", "another")) })
     files = await exported()
     await gapped.load(files)
