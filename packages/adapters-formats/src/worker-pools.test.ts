@@ -8,11 +8,11 @@ import { afterAll, expect, it } from "vitest"
 import { workerPoolsLayer } from "./worker-pools.ts"
 
 const folder = mkdtempSync(join(tmpdir(), "glacis-workers-"))
-const script = join(folder, "probe.js")
+const script = join(folder, "probe.mjs")
 afterAll(() => rmSync(folder, { recursive: true }))
 writeFileSync(
   script,
-  `const { parentPort, threadId } = require("node:worker_threads")
+  `import { parentPort, threadId } from "node:worker_threads"
   parentPort.on("message", (job) => {
     if (job === "throw") throw new Error("bad input\\nand a quote of it")
     if (job === "exit") process.exit()

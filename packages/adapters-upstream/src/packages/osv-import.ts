@@ -38,7 +38,7 @@ export interface Imported {
  */
 const laterCopiesFor = Effect.fnUntraced(function* (ecosystem: Ecosystem) {
   const store = yield* AdvisoryStore
-  const listed = yield* Effect.cached(store.modifiedTimes(ecosystem))
+  const listed = yield* Effect.cached(Effect.suspend(() => store.modifiedTimes(ecosystem)))
   return Effect.fnUntraced(function* (batch: ReadonlyArray<Advisory>) {
     const shared = new Map(
       batch.flatMap(({ id, modified, ecosystems }) => (ecosystems.length > 1 ? [[id, modified]] : [])),
