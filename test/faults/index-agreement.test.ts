@@ -21,16 +21,24 @@ import { draw } from "./support/mutate.ts"
 const names = ["evil", "risky", "constructor", "@acme/é"]
 const versions = ["1.0.0", "1.0.1", "2.0.0"]
 const cveIds = ["CVE-2024-0001", "CVE-2024-0002", "CVE-2024-0003"]
-const packages = ["npm", "PyPI", "Go"].flatMap((ecosystem) =>
-  names.flatMap((name) => versions.map((version) => ({ ecosystem, name, version }))),
-)
+const packages = [
+  ...["npm", "PyPI", "Go"].flatMap((ecosystem) =>
+    names.flatMap((name) => versions.map((version) => ({ ecosystem, name, version }))),
+  ),
+  ...cveIds.map((_, place) => ({ ecosystem: "npm", name: `lasting-${place}`, version: "1.0.0" })),
+]
 const day = 86_400_000
 
 let app, index, call, otherOrg
 
 beforeAll(async () => {
   app = await startApp({}, embeddedDatabase())
-  await app.load(await standardFeeds())
+  // No write touches these, so only a CVE's own change can renew its signals.
+  const lasting = cveIds.map((id, place) =>
+    osvRecord(`GHSA-lasting-${place}`, "npm", `lasting-${place}`, { aliases: [id] }),
+  )
+  const files = lasting.map((record) => [`osv/npm/${record.id}.json`, JSON.stringify(record)])
+  await app.load({ ...(await standardFeeds()), ...Object.fromEntries(files) })
   ;({ call } = firewallCalls(app))
   index = await indexOf(app)
 })
