@@ -182,11 +182,18 @@ describe.concurrent("glacis fix", () => {
       () => developerOf("npm", { variables: { GLACIS_NPM_UPSTREAM: "" }, home: { ".npmrc": "" } }),
       "npm update route",
     ],
-  ])("prints the command, and changes nothing, for %s", async ([, open, command]) => {
+    [
+      "a major upgrade that the registry cannot confirm",
+      () => developerOf("npm", { variables: { GLACIS_NPM_UPSTREAM: "" }, home: { ".npmrc": "" } }),
+      "npm install old@2.0.0",
+      /major upgrades.*\n {2}npm install old@2/,
+    ],
+  ])("prints the command, and changes nothing, for %s", async ([, open, command, heading = /./]) => {
     const developer = open()
     const before = await checksums(developer)
     const { code, output } = await developer.run("glacis fix")
     expect(output).toContain(`\n  ${command}\n`)
+    expect(output).toMatch(heading)
     expect([code, await checksums(developer)]).toEqual([2, before])
   })
 

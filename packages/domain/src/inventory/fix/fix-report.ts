@@ -1,5 +1,6 @@
 import type { ScanReport } from "../scan.ts"
 import type { Change } from "./changes.ts"
+import { isMajorStep } from "./major.ts"
 import { type Outcome, occurrencesIn, snapshotOf } from "./outcome.ts"
 import type { Remaining } from "./plan-fix.ts"
 import type { FixableProject } from "./project.ts"
@@ -42,32 +43,30 @@ const uniqueBy = <A>(items: ReadonlyArray<A>, keyOf: (item: A) => string): Reado
 ]
 
 /** Without the registry, the best advice is the version that the advisories recommend. */
-const unplannedCommand = (report: ScanReport, { project, scanned, byHand }: ProjectOutcome, finding: Occurrence) => {
+const adviceFor = (report: ScanReport, { project, scanned, byHand }: ProjectOutcome, finding: Occurrence) => {
   const to = snapshotOf(report, scanned).releases.find((each) => keyOf(each) === keyOf(finding))?.recommended
   const declared = edgesTo(project.tree, finding).find(({ link }) => link.declared?.as === "dependency")?.link.declared
   const change = { name: finding.name, from: finding.version, file: declared?.file ?? project.file }
-  return to && byHand({ ...change, to, kind: declared ? "upgrade" : "refresh" })
+  if (!to) return undefined
+  const command = byHand({ ...change, to, kind: declared ? "upgrade" : "refresh" })
+  return { command, isMajor: isMajorStep(project.ecosystem, finding.version, to) }
 }
 
 const partOf = (report: ScanReport, each: ProjectOutcome, stage: "planned" | "applied") => {
   const { project, outcome, obstacle, byHand } = each
   const { file } = project
+  const advice = outcome.remaining.map((finding) => (finding.unplanned ? adviceFor(report, each, finding) : undefined))
   const remaining = outcome.remaining.map(
-    ({ unplanned, ...finding }): LeftFinding => ({
-      ...finding,
-      file,
-      command: unplanned ? unplannedCommand(report, each, finding) : undefined,
-    }),
+    ({ unplanned: _, ...finding }, index): LeftFinding => ({ ...finding, file, command: advice[index]?.command }),
   )
-  const advised = remaining.filter(({ command }) => command !== undefined)
+  const whyUnplanned = remaining.find(({ command }) => command !== undefined)?.reason
+  const advised = (isMajor: boolean) => advice.flatMap((one) => (one?.isMajor === isMajor ? one.command : []))
   const steps = (reason: string | undefined, commands: ReadonlyArray<string>): ReadonlyArray<ByHand> =>
     reason === undefined || commands.length === 0 ? [] : [{ file, reason, commands: [...new Set(commands)] }]
   const manual = [
     ...steps(obstacle, outcome.changes.map(byHand)),
-    ...steps(
-      advised[0]?.reason,
-      advised.flatMap(({ command }) => command ?? []),
-    ),
+    ...steps(whyUnplanned, advised(false)),
+    ...steps(whyUnplanned && `${whyUnplanned}; these are major upgrades`, advised(true)),
   ]
   if (obstacle === undefined || stage === "planned") return { ...outcome, remaining, byHand: manual }
   const reasons = new Map(remaining.map((finding) => [occurrenceKey(finding), finding]))
