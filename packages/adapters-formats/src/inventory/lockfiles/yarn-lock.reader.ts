@@ -5,8 +5,8 @@ import { manifestBeside, projectOf } from "../npm-manifest.ts"
 import { isAddress, isLocalSource, npmEntries, splitSpecifier, unaliased } from "../npm-specifier.ts"
 import { type IsWanted, wantedSources } from "../npm-wanted-sources.ts"
 import { type Content, dangling, type Entry, local, parsedOnce, placed, type Reader } from "../reader.ts"
-import { SyntaxFault } from "../syntax-errors.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
+import { parseClassic } from "./yarn-classic-syntax.ts"
 import { type Block, berryManifests, classicManifests, yarnGraph } from "./yarn-graph.ts"
 
 const Fields = Schema.Struct({
@@ -111,19 +111,6 @@ const tellWorkspaces = (missing: ReturnType<typeof dangling>, blocks: ReadonlyAr
 }
 
 const isBerry = (text: string): boolean => /^"?__metadata"?:/m.test(text)
-
-const hasLocation = Schema.is(
-  Schema.Struct({ location: Schema.Struct({ start: Schema.Struct({ line: Schema.Int }) }) }),
-)
-
-/** The parser tells the two syntaxes apart by a header, which people delete. */
-const parseClassic = (text: string): Readonly<Record<string, unknown>> => {
-  try {
-    return parseSyml(`# yarn lockfile v1\n${text}\n`)
-  } catch (error) {
-    throw hasLocation(error) ? new SyntaxFault(error.location.start.line - 1, "it is not in Yarn's syntax") : error
-  }
-}
 
 /** Yarn tells its users to make an empty file to mark a project's root. A failed export leaves the same. */
 const emptyWithoutProject: Entry = {
