@@ -10,6 +10,7 @@ import { outlinePositions } from "../positions/outline-positions.ts"
 import type { Position } from "../positions/position.ts"
 import { type Content, dangling, type Entry, local, parsedOnce, placed, type Reader } from "../reader.ts"
 import { inDocument } from "../to-graph.ts"
+import { readPlainYaml } from "./plain-yaml.ts"
 import { importersOf, pnpmGraph } from "./pnpm-graph.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
 
@@ -103,9 +104,11 @@ const readDocument = (document: unknown, content: Content, positions: Position |
   ]
 }
 
-const documentsOf = parsedOnce(({ text }) =>
-  refuseSwollen(loadAll(text, null, { schema: FAILSAFE_SCHEMA }), text).filter(Predicate.isNotNull),
-)
+const documentsOf = parsedOnce(({ text }): ReadonlyArray<unknown> => {
+  const plain = readPlainYaml(text)
+  if (plain !== undefined) return [plain]
+  return refuseSwollen(loadAll(text, null, { schema: FAILSAFE_SCHEMA }), text).filter(Predicate.isNotNull)
+})
 
 /** A file may open with a document that locks pnpm itself. */
 const positionsOfDocuments = (text: string): ReadonlyArray<Position> => {

@@ -5,6 +5,7 @@ import { manifestBeside, projectOf } from "../npm-manifest.ts"
 import { isAddress, isLocalSource, npmEntries, splitSpecifier, unaliased } from "../npm-specifier.ts"
 import { type IsWanted, wantedSources } from "../npm-wanted-sources.ts"
 import { type Content, dangling, type Entry, local, parsedOnce, placed, type Reader } from "../reader.ts"
+import { readPlainYaml } from "./plain-yaml.ts"
 import { refuseSwollen } from "./yaml-aliases.ts"
 import { parseClassic } from "./yarn-classic-syntax.ts"
 import { type Block, berryManifests, classicManifests, yarnGraph } from "./yarn-graph.ts"
@@ -122,7 +123,9 @@ const emptyWithoutProject: Entry = {
 }
 
 const blocksIn = parsedOnce(({ text }) => {
-  const { __metadata, ...parsed } = isBerry(text) ? refuseSwollen(parseSyml(text), text) : parseClassic(text)
+  const { __metadata, ...parsed } = isBerry(text)
+    ? (readPlainYaml(text) ?? refuseSwollen(parseSyml(text), text))
+    : parseClassic(text)
   return blocksOf(parsed)
 })
 
