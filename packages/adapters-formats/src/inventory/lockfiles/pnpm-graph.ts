@@ -1,8 +1,9 @@
 import { posix } from "node:path"
+import { Predicate } from "effect"
 import { tableAt, textAt, valueAt } from "../manifests/document.ts"
 import { npmProject, packageJsonIn } from "../npm-project.ts"
 import { lineAt, type Position } from "../positions/position.ts"
-import type { GraphNode, Neighbours } from "../reader.ts"
+import type { GraphNode, Link, Neighbours } from "../reader.ts"
 
 /** The projects by their folders, the root first. Before version 9, a file for one project is its own importer. */
 export const importersOf = (document: unknown): ReadonlyArray<readonly [folder: string, importer: unknown]> => {
@@ -14,7 +15,7 @@ export const importersOf = (document: unknown): ReadonlyArray<readonly [folder: 
 
 const projectId = (folder: string): string => `link:${posix.normalize(folder)}`
 
-const pinnedVersion = (pin: unknown): string => textAt(pin) ?? textAt(pin, "version") ?? ""
+const pinnedVersion = (pin: unknown): string => (typeof pin === "string" ? pin : (textAt(pin, "version") ?? ""))
 
 /** The projects of one document, and the nodes of each key of its `packages`. */
 export const pnpmGraph = (
@@ -24,7 +25,8 @@ export const pnpmGraph = (
   positions: Position | undefined,
 ) => {
   // From version 9, a package has a snapshot for each set of peers that it is installed with, and the edges are there.
-  const snapshots = valueAt(document, "snapshots") ?? valueAt(document, "packages")
+  const written = valueAt(document, "snapshots") ?? valueAt(document, "packages")
+  const snapshots = Predicate.isObject(written) ? written : {}
   const variants = new Map<string, Array<string>>()
   for (const [id] of tableAt(document, "snapshots")) {
     const key = id.replace(/\(.*$/, "")
@@ -37,7 +39,7 @@ export const pnpmGraph = (
   const idOf = (name: string, version: string, folder: string): string => {
     if (version.startsWith("link:")) return projectId(posix.join(folder, version.slice("link:".length)))
     const key = major >= 7 ? `${name}@${version}` : major === 6 ? `/${name}@${version}` : `/${name}/${version}`
-    return valueAt(snapshots, key) === undefined ? version : key
+    return snapshots[key] === undefined ? version : key
   }
 
   const projects = importersOf(document).map(([folder, importer]) =>
@@ -57,15 +59,21 @@ export const pnpmGraph = (
     }),
   )
 
-  const nodesOf = (key: string): ReadonlyArray<GraphNode> =>
-    (variants.get(key) ?? [key]).map((id) => ({
-      id,
-      line: lineAt(positions, "packages", key),
-      digests: textAt(document, "packages", key, "resolution", "integrity")?.split(" "),
-      dependencies: [...tableAt(snapshots, id, "dependencies"), ...tableAt(snapshots, id, "optionalDependencies")].map(
-        ([name, pin]) => ({ id: idOf(name, pinnedVersion(pin), "."), name }),
-      ),
-    }))
+  const addLinks = (links: Array<Link>, table: unknown): void => {
+    if (!Predicate.isObject(table)) return
+    for (const name in table) links.push({ id: idOf(name, pinnedVersion(table[name]), "."), name })
+  }
+
+  const nodesOf = (key: string, integrity: string | null | undefined): ReadonlyArray<GraphNode> =>
+    (variants.get(key) ?? [key]).map((id) => {
+      const dependencies: Array<Link> = []
+      const snapshot = snapshots[id]
+      if (Predicate.isObject(snapshot)) {
+        addLinks(dependencies, snapshot.dependencies)
+        addLinks(dependencies, snapshot.optionalDependencies)
+      }
+      return { id, line: positions?.at("packages")?.at(key)?.line, digests: integrity?.split(" "), dependencies }
+    })
 
   return { projects, nodesOf }
 }

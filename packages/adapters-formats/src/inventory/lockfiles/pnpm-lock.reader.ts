@@ -1,4 +1,5 @@
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
+import { documentDecoder } from "@glacis/domain/kernel/plain-data"
 import { Predicate, Schema } from "effect"
 import { FAILSAFE_SCHEMA, loadAll } from "js-yaml"
 import { tableAt } from "../manifests/document.ts"
@@ -31,7 +32,7 @@ const Package = Schema.Struct({
   ),
 })
 
-const decodeLockfile = Schema.decodeUnknownSync(
+const decodeLockfile = documentDecoder(
   Schema.Struct({
     ...Dependent.fields,
     lockfileVersion: Schema.String,
@@ -94,7 +95,7 @@ const readDocument = (document: unknown, content: Content, positions: Position |
     ...projects,
     ...packages.flatMap(([key, details]) => {
       const entries = toEntries(key, details, major, isWanted)
-      return nodesOf(key).flatMap((node) => placed(node, ...entries))
+      return nodesOf(key, details.resolution?.integrity).flatMap((node) => placed(node, ...entries))
     }),
     ...pins.filter(({ version }) => version.startsWith("link:")).map(({ name }) => local(name)),
     ...dangling(

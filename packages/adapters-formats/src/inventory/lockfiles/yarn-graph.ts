@@ -1,5 +1,4 @@
 import { posix } from "node:path"
-import { entriesOf } from "@glacis/domain/kernel/lenient"
 import { Result } from "effect"
 import { IdIndex } from "../id-index.ts"
 import { tableAt, textAt } from "../manifests/document.ts"
@@ -14,7 +13,7 @@ import {
 } from "../npm-project.ts"
 import { splitSpecifier } from "../npm-specifier.ts"
 import { outlinePositions } from "../positions/outline-positions.ts"
-import type { Content, Entry, GraphNode } from "../reader.ts"
+import type { Content, Entry, GraphNode, Link } from "../reader.ts"
 
 type Maybe<Value> = Value | null | undefined
 type Descriptor = readonly [name: string, range: string]
@@ -48,7 +47,9 @@ export const classicManifests = (content: Content): ReadonlyArray<string> => {
 }
 
 /** A dependency lacks the default protocol and the parameters that its descriptor has. */
-const keyOf = ([name, range]: Descriptor): string => `${name}@${range.replace(/^npm:|::.*/g, "")}`
+const keyOf = (descriptor: Descriptor): string => `${descriptor[0]}@${descriptor[1].replace(/^npm:|::.*/g, "")}`
+
+const isPatched = (descriptor: Descriptor): boolean => descriptor[1].startsWith("patch:")
 
 /** A patched package has two blocks, and whoever asks for one gets both. */
 const keysOf = (descriptor: Descriptor): ReadonlyArray<string> => {
@@ -57,11 +58,12 @@ const keysOf = (descriptor: Descriptor): ReadonlyArray<string> => {
   return inner ? [keyOf(descriptor), keyOf(splitSpecifier(inner))] : [keyOf(descriptor)]
 }
 
-const requestsOf = ({ fields }: Block): ReadonlyArray<Descriptor> =>
-  [...entriesOf(fields.dependencies), ...entriesOf(fields.optionalDependencies)].map(([name, range]) => [
-    name,
-    String(range),
-  ])
+const requestsOf = ({ fields }: Block): ReadonlyArray<Descriptor> => {
+  const requests: Array<Descriptor> = []
+  for (const table of [fields.dependencies, fields.optionalDependencies])
+    for (const name in table) requests.push([name, String(table[name])])
+  return requests
+}
 
 /** `resolutions` and catalogs replace a range before it is locked. Where that is not followed, any version may be meant. */
 const resolverOf = (blocks: ReadonlyArray<Block>, resolutions: ReadonlyArray<Descriptor>) => {
@@ -72,14 +74,27 @@ const resolverOf = (blocks: ReadonlyArray<Block>, resolutions: ReadonlyArray<Des
       byName.add(descriptor[0], String(index))
     }
   })
-  const exactly = (descriptor: Descriptor) => [...new Set(keysOf(descriptor).flatMap(byDescriptor.idsOf))]
+  const exactly = (descriptor: Descriptor): ReadonlyArray<string> =>
+    isPatched(descriptor)
+      ? [...new Set(keysOf(descriptor).flatMap(byDescriptor.idsOf))]
+      : byDescriptor.idsOf(keyOf(descriptor))
   const dictated = new IdIndex(resolutions.flatMap((each) => exactly(each).map((id) => [each[0], id] as const)))
-  return (descriptor: Descriptor): ReadonlyArray<string> =>
-    [exactly(descriptor), dictated.idsOf(descriptor[0]), byName.idsOf(descriptor[0])].find((ids) => ids.length > 0) ??
-    []
+  return (descriptor: Descriptor): ReadonlyArray<string> => {
+    const exact = exactly(descriptor)
+    if (exact.length > 0) return exact
+    const replaced = dictated.idsOf(descriptor[0])
+    return replaced.length > 0 ? replaced : byName.idsOf(descriptor[0])
+  }
 }
 
 type Resolve = ReturnType<typeof resolverOf>
+
+const linksOf = (block: Block, resolve: Resolve): ReadonlyArray<Link> => {
+  const links: Array<Link> = []
+  for (const request of requestsOf(block))
+    for (const id of resolve(request)) links.push({ id, name: request[0], range: request[1] })
+  return links
+}
 
 const classicProjects = (
   blocks: ReadonlyArray<Block>,
@@ -152,9 +167,7 @@ export const yarnGraph = (blocks: ReadonlyArray<Block>, content: Content, isBerr
       id: String(index),
       line: block.keys.map(positions.at).find(Boolean)?.line,
       digests: block.fields.integrity?.split(" "),
-      dependencies: requestsOf(block).flatMap(([name, range]) =>
-        resolve([name, range]).map((id) => ({ id, name, range })),
-      ),
+      dependencies: linksOf(block, resolve),
     }
     const folder = workspaceFolderOf(block)
     if (folder === undefined || folders.has(posix.normalize(folder))) return node

@@ -1,4 +1,5 @@
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
+import { documentDecoder } from "@glacis/domain/kernel/plain-data"
 import { parseSyml } from "@yarnpkg/parsers"
 import { Schema } from "effect"
 import { manifestBeside, projectOf } from "../npm-manifest.ts"
@@ -19,7 +20,7 @@ const Fields = Schema.Struct({
   optionalDependencies: maybeMap(Schema.Unknown),
 })
 
-const decodeFields = Schema.decodeUnknownSync(Schema.Record(Schema.String, Fields))
+const decodeFields = documentDecoder(Schema.Record(Schema.String, Fields))
 
 /** The parser repeats a classic block under each of its descriptors, as one and the same object. */
 const blocksOf = (parsed: Readonly<Record<string, unknown>>): ReadonlyArray<Block> => {
@@ -86,7 +87,7 @@ const berryEntries = (resolution: string, block: Block, isWanted: IsWanted): Rea
 }
 
 const dependenciesOf = (blocks: ReadonlyArray<Block>): ReadonlyArray<string> =>
-  blocks.flatMap(({ fields }) => entriesOf(fields.dependencies).map(([name]) => name))
+  blocks.flatMap(({ fields }) => Object.keys(fields.dependencies ?? {}))
 
 /** Yarn 1 writes no entry for a workspace, so a dependency on one looks like a dependency whose entry is lost. */
 const tellWorkspaces = (missing: ReturnType<typeof dangling>, blocks: ReadonlyArray<Block>, content: Content) => {

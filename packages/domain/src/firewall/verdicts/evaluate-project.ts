@@ -1,4 +1,5 @@
 import { Array as Arrays, Effect, Predicate, Schema, Struct } from "effect"
+import { inBulk } from "../../kernel/access/input.ts"
 import { type Call, useCase } from "../../kernel/access/use-case.ts"
 import { buildContextField, toBuildContext } from "../../kernel/build-context.ts"
 import { noSuchFeature } from "../../kernel/errors.ts"
@@ -84,14 +85,16 @@ export const evaluateProject = useCase({
     accepts: ["agent", "firewall", "session"],
     usage: ["firewall_calls"],
   },
-  input: Schema.Struct({
-    packages: Schema.NonEmptyArray(PackageInput).check(Schema.isMaxLength(maxPackagesPerProject)),
-    ...buildContextField,
-    look: Optional(Schema.Boolean.annotate({ description: "Write no audit row, raise no approval, send no alert" })),
-    defer: Optional(
-      Schema.Boolean.annotate({ description: "While registry facts are under way, answer `pending` instead" }),
-    ),
-  }),
+  input: inBulk(
+    Schema.Struct({
+      packages: Schema.NonEmptyArray(PackageInput).check(Schema.isMaxLength(maxPackagesPerProject)),
+      ...buildContextField,
+      look: Optional(Schema.Boolean.annotate({ description: "Write no audit row, raise no approval, send no alert" })),
+      defer: Optional(
+        Schema.Boolean.annotate({ description: "While registry facts are under way, answer `pending` instead" }),
+      ),
+    }),
+  ),
   output: Reply,
   isReply,
   run: Effect.fnUntraced(function* ({ packages, look, defer, build_context }, call) {
