@@ -31,10 +31,7 @@ const listsAsText = () => ({
     filter: { id: /npm-high-impact[\\/]lib[\\/]top/ },
     handler: async (id) =>
       Object.entries(await import(pathToFileURL(id)))
-        .map(
-          ([name, list]) =>
-            `export const ${name} = /* @__PURE__ */ JSON.parse(${JSON.stringify(JSON.stringify(list))})`,
-        )
+        .map(([name, list]) => `export const ${name} = /* @__PURE__ */ ${JSON.stringify(list.join("\n"))}.split("\\n")`)
         .join("\n"),
   },
 })
