@@ -34,7 +34,7 @@ export const parseClassic = (text: string): Readonly<Table> => {
     if (parts === null || owner === undefined) throw fault()
     while (open.length > depth + 1) open.pop()
     const written = parts[3] ?? parts[5]
-    const value = written === undefined ? {} : scalar(written)
+    const value: Table | string | null = written === undefined ? {} : scalar(written)
     if (typeof value === "object" && value !== null) open.push(value)
     const set = (key: string): void => {
       const name = unquoted(key)
