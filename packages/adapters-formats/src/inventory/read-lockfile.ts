@@ -43,11 +43,9 @@ export const tooLarge = (path: string): UnreadableFile =>
 /** Whether a reader takes files of this name. The content is not looked at. */
 export const looksLikeLockfile = (path: string): boolean => readers.some(({ paths }) => paths.test(path))
 
-const chooseReader = (path: string, content: Content, fallback: Reader | undefined): Reader | undefined =>
+const recognisingReader = (path: string, content: Content): Reader | undefined =>
   readers.find((reader) => reader.paths.test(path) && reader.recognises(content)) ??
-  readers.find((reader) => reader.recognises(content)) ??
-  readers.find(({ paths }) => paths.test(path)) ??
-  fallback
+  readers.find((reader) => reader.recognises(content))
 
 /** Looking from each line's end is quick, and a file that a tool wrote has nothing to mend. */
 const hasPlainLineEnds = (text: string): boolean =>
@@ -94,9 +92,10 @@ const identify = (
   fallback: Reader | undefined,
 ): Result.Result<Reader, readonly [cause: string, kind?: UnreadableFile["kind"]]> => {
   const { text, json } = content
-  const reader = chooseReader(path, content, fallback)
+  const recognising = recognisingReader(path, content)
+  const reader = recognising ?? readers.find(({ paths }) => paths.test(path)) ?? fallback
   const isEmpty = text.trim() === ""
-  const isMarked = reader?.recognises(content) === true
+  const isMarked = recognising !== undefined
   if (json === undefined && !isEmpty && (reader === undefined ? opensAsJson(text) : jsonReaders.includes(reader))) {
     return Result.fail([`is cut short or is not valid JSON: ${jsonFault(text)}`])
   }

@@ -18,15 +18,22 @@ const scopesOf = (key: string): ReadonlyArray<string> => {
 export const bunGraph = (document: unknown, content: Content) => {
   const positions = jsonPositions(content.text)
   const packages = valueAt(document, "packages")
-  const workspaceOf = (key: string): string | undefined => {
-    const [, source] = splitSpecifier(textAt(listAt(packages, key)[0]) ?? "")
-    return source.startsWith("workspace:") ? source : undefined
+  /** A workspace goes by its source, and any other package by its key. */
+  const ids = new Map<string, string>()
+  const workspaces = new Set<string>()
+  for (const [key] of tableAt(packages)) {
+    const source = splitSpecifier(textAt(listAt(packages, key)[0]) ?? "")[1]
+    if (source.startsWith("workspace:")) workspaces.add(key)
+    ids.set(key, workspaces.has(key) ? source : key)
   }
   const resolverFrom = (key: string) => {
     const scopes = scopesOf(key)
     return ({ name }: { readonly name: string }): ReadonlyArray<string> => {
-      const scope = scopes.find((each) => valueAt(packages, each + name) !== undefined)
-      return scope === undefined ? [] : [workspaceOf(scope + name) ?? scope + name]
+      for (const scope of scopes) {
+        const id = ids.get(scope + name)
+        if (id !== undefined) return [id]
+      }
+      return []
     }
   }
 
@@ -42,7 +49,7 @@ export const bunGraph = (document: unknown, content: Content) => {
   )
 
   const nodeOf = (key: string): GraphNode | undefined => {
-    if (workspaceOf(key) !== undefined) return undefined
+    if (workspaces.has(key)) return undefined
     const [fields, idsOf] = [listAt(packages, key), resolverFrom(key)]
     const integrity = textAt(fields[3])
     return {

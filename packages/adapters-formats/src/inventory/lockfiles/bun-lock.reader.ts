@@ -1,5 +1,5 @@
 import { entriesOf, maybeMap } from "@glacis/domain/kernel/lenient"
-import { Predicate, Schema } from "effect"
+import { Predicate, Result, Schema } from "effect"
 import { parse } from "jsonc-parser"
 import { tableAt } from "../manifests/document.ts"
 import { addressesIn } from "../npm-manifest.ts"
@@ -21,7 +21,12 @@ const syntax = { allowTrailingComma: true }
 
 const textOf = (value: unknown): string | undefined => (Predicate.isString(value) ? value : undefined)
 
+/** All that Bun itself adds to JSON. No string holds a line's end, so this is never inside one. */
+const trailingComma = /(?<=["\]}\w]),(?=\n *[\]}])/g
+
 const documentOf = parsedOnce(({ text }): unknown => {
+  const asJson = Result.try((): unknown => JSON.parse(text.replace(trailingComma, "")))
+  if (Result.isSuccess(asJson)) return asJson.success
   checkJsonSyntax(text, syntax)
   return parse(text, [], syntax)
 })
