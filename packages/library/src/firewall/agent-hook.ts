@@ -1,5 +1,5 @@
 import { resolve } from "node:path"
-import { requirements } from "@glacis/adapters-formats/inventory/lockfiles/requirements.reader"
+import { requirements } from "@glacis/adapters-formats/inventory/python/requirements.reader"
 import type { readInstalls } from "@glacis/adapters-installers/command-lines/read-installs"
 import { expandInstalls, type ProjectReader } from "@glacis/adapters-installers/project/expand-installs"
 import { projectFoldersOf } from "@glacis/adapters-installers/project/project-folders"

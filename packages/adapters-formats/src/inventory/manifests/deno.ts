@@ -1,4 +1,4 @@
-import { splitSpecifier } from "../npm-specifier.ts"
+import { splitSpecifier } from "../npm/npm-specifier.ts"
 import { lineFinder } from "../positions/position.ts"
 import { inSemverRange, type ManifestKind, run } from "./manifest.ts"
 import { npmLockCommands } from "./npm.ts"

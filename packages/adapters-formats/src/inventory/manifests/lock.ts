@@ -1,6 +1,6 @@
 import { posix } from "node:path"
 import { type Ecosystem, findEcosystem, normaliseName } from "@glacis/domain/packages/ecosystem"
-import { projectAssets } from "../lockfiles/project-assets.reader.ts"
+import { projectAssets } from "../dotnet/project-assets.reader.ts"
 import type { Lockfile } from "../read-lockfile.ts"
 import { cyclonedx } from "../sboms/cyclonedx.reader.ts"
 import { cyclonedxXml } from "../sboms/cyclonedx-xml.reader.ts"

@@ -1,7 +1,7 @@
 import { Predicate } from "effect"
 import { FAILSAFE_SCHEMA, load } from "js-yaml"
 import { refuseSwollen } from "../lockfiles/yaml-aliases.ts"
-import { splitSpecifier } from "../npm-specifier.ts"
+import { splitSpecifier } from "../npm/npm-specifier.ts"
 import { tableAt, textAt, textsAt, valueAt } from "./document.ts"
 import {
   type CatalogEntry,

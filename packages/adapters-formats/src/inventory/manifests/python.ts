@@ -2,7 +2,7 @@ import { maxVersionLength } from "@glacis/domain/packages/versions/version"
 import * as pep440 from "@renovatebot/pep440"
 import { coerce } from "semver"
 import { parse } from "smol-toml"
-import { requirements } from "../lockfiles/requirements.reader.ts"
+import { requirements } from "../python/requirements.reader.ts"
 import { tableAt, textAt, textsAt, valueAt } from "./document.ts"
 import { captures, type Dependency, exactly, inSemverRange, type Manifest, type ManifestKind, run } from "./manifest.ts"
 

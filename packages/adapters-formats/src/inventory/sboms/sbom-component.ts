@@ -3,7 +3,7 @@ import { packageOfPurl, parsePurl } from "@glacis/domain/packages/purl"
 import { withoutPlatform } from "@glacis/domain/packages/versions/rubygems"
 import { Record as Records, Result } from "effect"
 import { servedEntry } from "../addresses.ts"
-import { isAddress, npmEntries } from "../npm-specifier.ts"
+import { isAddress, npmEntries } from "../npm/npm-specifier.ts"
 import { type Entry, type GraphNode, type Link, local, placed, release, unreadable, withoutSecrets } from "../reader.ts"
 
 type Text = string | null | undefined

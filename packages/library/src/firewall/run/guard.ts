@@ -1,5 +1,5 @@
 import { relative } from "node:path"
-import { requirements } from "@glacis/adapters-formats/inventory/lockfiles/requirements.reader"
+import { requirements } from "@glacis/adapters-formats/inventory/python/requirements.reader"
 import { runChild } from "@glacis/adapters-installers/launch/child"
 import { downloadVerifier } from "@glacis/adapters-upstream/firewall/installs/download-verifier"
 import { resolver } from "@glacis/adapters-upstream/firewall/installs/resolver"

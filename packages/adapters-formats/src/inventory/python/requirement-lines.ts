@@ -1,6 +1,6 @@
 import { pypiName } from "@glacis/domain/packages/download-address"
-import { isLocalFolder, pythonAddressEntries } from "../python-addresses.ts"
 import { type Entry, local, notPinned, release, unreadable, withoutSecrets } from "../reader.ts"
+import { isLocalFolder, pythonAddressEntries } from "./python-addresses.ts"
 
 /** Options that say where and how to fetch, and name no package. */
 const fetchOption =

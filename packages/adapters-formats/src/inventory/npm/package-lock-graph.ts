@@ -2,8 +2,8 @@ import { posix } from "node:path"
 import { Array as Arrays, Predicate } from "effect"
 import { tableAt, textAt, valueAt } from "../manifests/document.ts"
 import { isInWorkspace } from "../manifests/workspace-patterns.ts"
-import { declarationsIn, npmProject, packageJsonIn, workspacePatternsIn } from "../npm-project.ts"
 import type { Content, Entry, GraphNode, Link } from "../reader.ts"
+import { declarationsIn, npmProject, packageJsonIn, workspacePatternsIn } from "./npm-project.ts"
 import { type Folder, nameStartIn } from "./package-lock-folders.ts"
 
 /** The root, which is "", and its workspaces. The other folders outside node_modules are dependencies by path. */

@@ -6,9 +6,9 @@ import { scopeOfGroups } from "../group-scope.ts"
 import { IdIndex } from "../id-index.ts"
 import { lineAt } from "../positions/position.ts"
 import { tomlPositions } from "../positions/toml-positions.ts"
-import { entriesOfFiles, isLocalFolder, pythonAddressEntries } from "../python-addresses.ts"
-import { linksOfRequirements, pyprojectIn, pyprojectPath, pythonProject } from "../python-project.ts"
 import { type Entry, local, notFromRegistry, placed, type Reader } from "../reader.ts"
+import { entriesOfFiles, isLocalFolder, pythonAddressEntries } from "./python-addresses.ts"
+import { linksOfRequirements, pyprojectIn, pyprojectPath, pythonProject } from "./python-project.ts"
 
 const Files = Schema.Array(Schema.Struct({ url: maybe(Schema.String), hash: maybe(Schema.String) }))
 

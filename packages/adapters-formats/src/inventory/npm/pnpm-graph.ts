@@ -1,9 +1,9 @@
 import { posix } from "node:path"
 import { Predicate } from "effect"
 import { tableAt, textAt, valueAt } from "../manifests/document.ts"
-import { npmProject, packageJsonIn } from "../npm-project.ts"
 import { lineAt, type Position } from "../positions/position.ts"
 import type { GraphNode, Link, Neighbours } from "../reader.ts"
+import { npmProject, packageJsonIn } from "./npm-project.ts"
 
 /** The projects by their folders, the root first. Before version 9, a file for one project is its own importer. */
 export const importersOf = (document: unknown): ReadonlyArray<readonly [folder: string, importer: unknown]> => {

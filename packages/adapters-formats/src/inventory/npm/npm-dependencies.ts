@@ -2,11 +2,11 @@ import { dirname, join, relative } from "node:path"
 import { decodeText } from "@glacis/domain/kernel/decode-text"
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { Effect, Predicate, Schema } from "effect"
-import type { OpenFile } from "./inventory.ts"
-import { textAt, textsAt } from "./manifests/document.ts"
-import { isInWorkspace } from "./manifests/workspace-patterns.ts"
+import type { OpenFile } from "../inventory.ts"
+import { textAt, textsAt } from "../manifests/document.ts"
+import { isInWorkspace } from "../manifests/workspace-patterns.ts"
+import { UnreadableFile } from "../read-lockfile.ts"
 import { documentIn, parseYaml } from "./npm-manifest.ts"
-import { UnreadableFile } from "./read-lockfile.ts"
 
 const Ranges = maybeMap(Schema.String)
 

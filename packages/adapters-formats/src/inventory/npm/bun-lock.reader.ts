@@ -2,13 +2,13 @@ import { entriesOf, maybeMap } from "@glacis/domain/kernel/lenient"
 import { Predicate, Result, Schema } from "effect"
 import { parse } from "jsonc-parser"
 import { tableAt } from "../manifests/document.ts"
-import { addressesIn } from "../npm-manifest.ts"
-import { packageJsonPath } from "../npm-project.ts"
-import { npmEntries, splitSpecifier } from "../npm-specifier.ts"
-import { wantedSources } from "../npm-wanted-sources.ts"
 import { parsedOnce, placed, type Reader } from "../reader.ts"
 import { checkJsonSyntax } from "../syntax-errors.ts"
 import { bunGraph } from "./bun-graph.ts"
+import { addressesIn } from "./npm-manifest.ts"
+import { packageJsonPath } from "./npm-project.ts"
+import { npmEntries, splitSpecifier } from "./npm-specifier.ts"
+import { wantedSources } from "./npm-wanted-sources.ts"
 
 const decodeLockfile = Schema.decodeUnknownSync(
   Schema.Struct({

@@ -1,10 +1,10 @@
 import { Predicate } from "effect"
 import { listAt, tableAt, textAt, valueAt } from "../manifests/document.ts"
-import { declarationsIn, npmProject, packageJsonIn } from "../npm-project.ts"
-import { splitSpecifier } from "../npm-specifier.ts"
 import { jsonPositions } from "../positions/json-positions.ts"
 import { lineAt } from "../positions/position.ts"
 import type { Content, GraphNode } from "../reader.ts"
+import { declarationsIn, npmProject, packageJsonIn } from "./npm-project.ts"
+import { splitSpecifier } from "./npm-specifier.ts"
 
 const deepestNesting = 64
 

@@ -1,8 +1,8 @@
 import { type AddressedRelease, pathOf, pythonReleaseAt, releaseOfFile } from "@glacis/domain/packages/download-address"
 import { Array as Arrays } from "effect"
-import { askedByAddress, isSameRelease, servedEntry, unknownAddress } from "./addresses.ts"
-import type { Entry } from "./reader.ts"
-import { release } from "./reader.ts"
+import { askedByAddress, isSameRelease, servedEntry, unknownAddress } from "../addresses.ts"
+import type { Entry } from "../reader.ts"
+import { release } from "../reader.ts"
 
 /** An archive in the project's tree is a third party's release, not the project's own code, so it does not count. */
 export const isLocalFolder = (address: string): boolean =>

@@ -1,11 +1,11 @@
 import { posix } from "node:path"
 import { Predicate } from "effect"
-import { denoImportsIn } from "./manifests/deno.ts"
-import { tableAt, textsAt, valueAt } from "./manifests/document.ts"
+import { denoImportsIn } from "../manifests/deno.ts"
+import { tableAt, textsAt, valueAt } from "../manifests/document.ts"
+import { lineAt } from "../positions/position.ts"
+import { type Entry, type Link, local, type Neighbours } from "../reader.ts"
 import { declarationsIn, packageJsonIn } from "./npm-project.ts"
 import { splitSpecifier, unaliased } from "./npm-specifier.ts"
-import { lineAt } from "./positions/position.ts"
-import { type Entry, type Link, local, type Neighbours } from "./reader.ts"
 
 const partsOf = (specifier: string) => splitSpecifier(specifier.replace(/^(npm|jsr):/, ""))
 

@@ -1,10 +1,10 @@
 import type { SourcedRelease } from "@glacis/domain/inventory/inventory"
 import { Array as Arrays } from "effect"
-import { indexOptionsIn } from "./lockfiles/requirement-lines.ts"
-import { requirements } from "./lockfiles/requirements.reader.ts"
-import type { Lockfile } from "./read-lockfile.ts"
-import { fromRegistry } from "./reader.ts"
-import { sourceOf, toSourceUrl } from "./sources.ts"
+import type { Lockfile } from "../read-lockfile.ts"
+import { fromRegistry } from "../reader.ts"
+import { sourceOf, toSourceUrl } from "../sources.ts"
+import { indexOptionsIn } from "./requirement-lines.ts"
+import { requirements } from "./requirements.reader.ts"
 
 /**
  * pip asks every index for every name, so a requirements file keeps its names private only if none of its indexes is

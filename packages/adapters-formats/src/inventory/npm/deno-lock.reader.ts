@@ -1,11 +1,11 @@
 import { distinct, entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { Array as Arrays, Predicate, Schema } from "effect"
-import { denoProjects } from "../deno-projects.ts"
 import { tableAt, textAt, textsAt, valueAt } from "../manifests/document.ts"
-import { npmEntries, splitSpecifier } from "../npm-specifier.ts"
 import { jsonPositions } from "../positions/json-positions.ts"
 import { lineAt, type Position } from "../positions/position.ts"
 import { type Entry, type Link, notFromRegistry, placed, type Reader, release } from "../reader.ts"
+import { denoProjects } from "./deno-projects.ts"
+import { npmEntries, splitSpecifier } from "./npm-specifier.ts"
 
 const Package = Schema.Struct({
   integrity: maybe(Schema.String),

@@ -7,9 +7,9 @@ import { IdIndex } from "../id-index.ts"
 import { listAt, textAt, textsAt, valueAt } from "../manifests/document.ts"
 import { lineAt } from "../positions/position.ts"
 import { tomlPositions } from "../positions/toml-positions.ts"
-import { pythonAddressEntries } from "../python-addresses.ts"
-import { pyprojectIn, pyprojectPath, pythonProject } from "../python-project.ts"
 import { dangling, type Entry, fromRegistry, local, notFromRegistry, placed, type Reader, release } from "../reader.ts"
+import { pythonAddressEntries } from "./python-addresses.ts"
+import { pyprojectIn, pyprojectPath, pythonProject } from "./python-project.ts"
 
 const Package = Schema.Struct({
   name: Schema.String,

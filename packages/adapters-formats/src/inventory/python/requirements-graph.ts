@@ -2,8 +2,8 @@ import { posix } from "node:path"
 import { distinct } from "@glacis/domain/kernel/lenient"
 import { memoised } from "@glacis/domain/kernel/memoised"
 import { pypiName } from "@glacis/domain/packages/download-address"
-import { type PythonDeclaration, pyprojectIn, splitRequirement } from "../python-project.ts"
 import { type Entry, type Link, type Neighbours, placed } from "../reader.ts"
+import { type PythonDeclaration, pyprojectIn, splitRequirement } from "./python-project.ts"
 import { readLine, requirementStatements, type Statement } from "./requirement-lines.ts"
 
 /** What pip-compile and uv say brings a requirement: `via a, b` on one line, or `via` and then one on each line. */

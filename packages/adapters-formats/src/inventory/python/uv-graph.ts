@@ -5,8 +5,8 @@ import { IdIndex } from "../id-index.ts"
 import { listAt, tableAt, textAt, textsAt, valueAt } from "../manifests/document.ts"
 import { lineAt } from "../positions/position.ts"
 import { tomlPositions } from "../positions/toml-positions.ts"
-import { pyprojectIn } from "../python-project.ts"
 import type { Content, Entry, GraphNode, Link } from "../reader.ts"
+import { pyprojectIn } from "./python-project.ts"
 
 const nameOf = (item: unknown): string => pypiName(textAt(item, "name") ?? "")
 

@@ -1,9 +1,9 @@
 import { win32 } from "node:path"
 import { Predicate } from "effect"
-import { libraryEntries, linkTo, restoredProject } from "../dotnet/restore-graph.ts"
-import { librariesIn } from "../dotnet/targets.ts"
 import { listAt, tableAt, textAt, textsAt } from "../manifests/document.ts"
 import type { Entry, Reader } from "../reader.ts"
+import { libraryEntries, linkTo, restoredProject } from "./restore-graph.ts"
+import { librariesIn } from "./targets.ts"
 
 /** These errors mean that the restore found no package or version for something that the project needs. */
 const isUnresolved = (log: unknown): boolean =>

@@ -2,8 +2,6 @@ import { maybe, maybeList, maybeMap } from "@glacis/domain/kernel/lenient"
 import { type AddressedRelease, pypiName } from "@glacis/domain/packages/download-address"
 import { Schema } from "effect"
 import { parse } from "smol-toml"
-import { entriesOfFiles, pythonAddressEntries } from "../python-addresses.ts"
-import { pyprojectPath } from "../python-project.ts"
 import {
   dangling,
   type Entry,
@@ -14,6 +12,8 @@ import {
   placed,
   type Reader,
 } from "../reader.ts"
+import { entriesOfFiles, pythonAddressEntries } from "./python-addresses.ts"
+import { pyprojectPath } from "./python-project.ts"
 import { uvGraph, uvProjectFolders } from "./uv-graph.ts"
 
 const File = Schema.Struct({ url: maybe(Schema.String), hash: maybe(Schema.String) })

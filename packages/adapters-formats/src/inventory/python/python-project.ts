@@ -2,12 +2,12 @@ import { posix } from "node:path"
 import { pypiName } from "@glacis/domain/packages/download-address"
 import { Predicate } from "effect"
 import { parse } from "smol-toml"
-import { companionDocument } from "./companion-document.ts"
-import { scopeOfGroups } from "./group-scope.ts"
-import { listAt, tableAt, textAt, valueAt } from "./manifests/document.ts"
-import { lineAt } from "./positions/position.ts"
-import { tomlPositions } from "./positions/toml-positions.ts"
-import type { Link, Neighbours, ProjectEntry } from "./reader.ts"
+import { companionDocument } from "../companion-document.ts"
+import { scopeOfGroups } from "../group-scope.ts"
+import { listAt, tableAt, textAt, valueAt } from "../manifests/document.ts"
+import { lineAt } from "../positions/position.ts"
+import { tomlPositions } from "../positions/toml-positions.ts"
+import type { Link, Neighbours, ProjectEntry } from "../reader.ts"
 
 export interface PythonDeclaration {
   /** Normalised. */

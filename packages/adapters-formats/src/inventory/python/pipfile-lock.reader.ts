@@ -8,8 +8,8 @@ import { tableAt, textAt, textsAt } from "../manifests/document.ts"
 import { jsonPositions } from "../positions/json-positions.ts"
 import { lineAt } from "../positions/position.ts"
 import { tomlPositions } from "../positions/toml-positions.ts"
-import { isLocalFolder, pythonAddressEntries } from "../python-addresses.ts"
 import { type Entry, fromRegistry, local, notFromRegistry, notPinned, placed, type Reader, release } from "../reader.ts"
+import { isLocalFolder, pythonAddressEntries } from "./python-addresses.ts"
 
 const Text = maybe(Schema.String)
 const Package = Schema.Struct({

@@ -1,6 +1,6 @@
 import { type AddressedRelease, npmReleaseAt } from "@glacis/domain/packages/download-address"
-import { askedByAddress, servedEntry, unknownAddress } from "./addresses.ts"
-import { type Download, type Entry, local, release } from "./reader.ts"
+import { askedByAddress, servedEntry, unknownAddress } from "../addresses.ts"
+import { type Download, type Entry, local, release } from "../reader.ts"
 
 /** Splits `name@rest`, where the name may have a scope and the rest may hold `@` too. */
 export const splitSpecifier = (text: string): readonly [name: string, rest: string] => {

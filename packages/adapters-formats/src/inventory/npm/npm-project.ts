@@ -1,10 +1,10 @@
 import { posix } from "node:path"
 import { Predicate } from "effect"
-import { type CompanionDocument, companionDocument } from "./companion-document.ts"
-import { tableAt, textAt, textsAt, valueAt } from "./manifests/document.ts"
-import { jsonPositions } from "./positions/json-positions.ts"
-import { lineAt } from "./positions/position.ts"
-import type { Entry, Link, Neighbours } from "./reader.ts"
+import { type CompanionDocument, companionDocument } from "../companion-document.ts"
+import { tableAt, textAt, textsAt, valueAt } from "../manifests/document.ts"
+import { jsonPositions } from "../positions/json-positions.ts"
+import { lineAt } from "../positions/position.ts"
+import type { Entry, Link, Neighbours } from "../reader.ts"
 
 export const packageJsonPath = (folder: string): string => posix.join(folder, "package.json")
 

@@ -1,6 +1,6 @@
 import { posix } from "node:path"
+import type { Content } from "../reader.ts"
 import { addressesIn, projectOf } from "./npm-manifest.ts"
-import type { Content } from "./reader.ts"
 
 const longestAddress = 2048
 

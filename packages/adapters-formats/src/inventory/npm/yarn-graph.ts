@@ -3,6 +3,8 @@ import { Result } from "effect"
 import { IdIndex } from "../id-index.ts"
 import { tableAt, textAt } from "../manifests/document.ts"
 import { isInWorkspace } from "../manifests/workspace-patterns.ts"
+import { outlinePositions } from "../positions/outline-positions.ts"
+import type { Content, Entry, GraphNode, Link } from "../reader.ts"
 import {
   type Declaration,
   declarationsIn,
@@ -10,10 +12,8 @@ import {
   packageJsonIn,
   packageJsonPath,
   workspacePatternsIn,
-} from "../npm-project.ts"
-import { splitSpecifier } from "../npm-specifier.ts"
-import { outlinePositions } from "../positions/outline-positions.ts"
-import type { Content, Entry, GraphNode, Link } from "../reader.ts"
+} from "./npm-project.ts"
+import { splitSpecifier } from "./npm-specifier.ts"
 
 type Maybe<Value> = Value | null | undefined
 type Descriptor = readonly [name: string, range: string]

@@ -1,10 +1,10 @@
 import { entriesOf, maybe, maybeMap } from "@glacis/domain/kernel/lenient"
 import { Predicate, Schema } from "effect"
-import { projectFilePaths } from "../dotnet/project-file.ts"
-import { libraryEntries, linkTo, restoredProject } from "../dotnet/restore-graph.ts"
 import { jsonPositions } from "../positions/json-positions.ts"
 import { lineAt } from "../positions/position.ts"
 import type { Reader } from "../reader.ts"
+import { projectFilePaths } from "./project-file.ts"
+import { libraryEntries, linkTo, restoredProject } from "./restore-graph.ts"
 
 const Package = Schema.Struct({
   type: maybe(Schema.String),

@@ -1,7 +1,7 @@
 import { Predicate } from "effect"
-import { libraryEntries } from "../dotnet/restore-graph.ts"
-import { librariesIn } from "../dotnet/targets.ts"
 import type { Reader } from "../reader.ts"
+import { libraryEntries } from "./restore-graph.ts"
+import { librariesIn } from "./targets.ts"
 
 /** What a published .NET application loads. */
 export const depsJson: Reader = {

@@ -1,12 +1,12 @@
 import { posix } from "node:path"
 import { Predicate, Result } from "effect"
 import { FAILSAFE_SCHEMA, load } from "js-yaml"
-import { refuseSwollen } from "./lockfiles/yaml-aliases.ts"
-import { textsAt } from "./manifests/document.ts"
-import { isInWorkspace } from "./manifests/workspace-patterns.ts"
+import { refuseSwollen } from "../lockfiles/yaml-aliases.ts"
+import { textsAt } from "../manifests/document.ts"
+import { isInWorkspace } from "../manifests/workspace-patterns.ts"
+import type { Content } from "../reader.ts"
 import { workspacePatternsIn } from "./npm-project.ts"
 import { isAddress, isLocalSource } from "./npm-specifier.ts"
-import type { Content } from "./reader.ts"
 
 type Document = Readonly<Record<string, unknown>>
 

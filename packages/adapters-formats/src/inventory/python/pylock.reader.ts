@@ -7,9 +7,9 @@ import { IdIndex } from "../id-index.ts"
 import { textsAt, valueAt } from "../manifests/document.ts"
 import { lineAt } from "../positions/position.ts"
 import { tomlPositions } from "../positions/toml-positions.ts"
-import { entriesOfFiles, pythonAddressEntries } from "../python-addresses.ts"
-import { linksOfRequirements, pyprojectIn, pyprojectPath, pythonProject } from "../python-project.ts"
 import { type Entry, fromRegistry, local, notFromRegistry, placed, type Reader } from "../reader.ts"
+import { entriesOfFiles, pythonAddressEntries } from "./python-addresses.ts"
+import { linksOfRequirements, pyprojectIn, pyprojectPath, pythonProject } from "./python-project.ts"
 
 const Source = Schema.Struct({ url: maybe(Schema.String), path: maybe(Schema.String), hashes: maybeMap(Schema.String) })
 
