@@ -25,7 +25,7 @@ it("goes on with verdicts and writes in the middle of a backup, which still show
   child.kill("SIGCONT")
   expect(await ended).toMatchObject({ code: 0, stderr: "" })
   expect(await load.stop()).toEqual(new Set(["stored", "block"]))
-  expect(readdirSync(setup.environment.GLACIS_DATA_DIR).sort()).toEqual(["db", "holder.sock", "secret"])
+  expect(readdirSync(setup.environment.GLACIS_DATA_DIR).sort()).toEqual(["db", "holder.sock", "index", "secret"])
 
   const target = await blankDatabase()
   expect(await glacis(["admin", "restore", join(folder, "backup.gz")], target)).toMatchObject({ code: 0 })

@@ -37,9 +37,11 @@ it("writes valid reports, whatever a feed or a file says", async () => {
       { [`a${text}`]: { ...verdict, decided_by: { kind: "rule", reason: text } } },
       { unchecked },
     )
-    const [sarif, gitlab, bom] = [toSarif, toGitLabReport, toCycloneDx].map((write) =>
-      JSON.stringify(write(report, context)),
-    )
+    const [sarif, gitlab, bom] = [
+      toSarif(report, new Map(context.files.map((file) => [file, ""])), "1"),
+      toGitLabReport(report, context),
+      toCycloneDx(report, "1", context.endedAt, context),
+    ].map((document) => JSON.stringify(document))
     expect([sarifErrors(sarif), gitLabErrors(gitlab), await cycloneDxErrors(bom)]).toEqual([null, null, null])
 
     const markdown = toMarkdown(report, context, 1)

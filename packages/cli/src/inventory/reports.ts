@@ -16,12 +16,11 @@ export interface FinishedScan {
   readonly startedAt: string
 }
 
-const contextOf = ({ files, texts, startedAt, options: { paths } }: FinishedScan): DocumentContext => {
+const contextOf = ({ files, startedAt, options: { paths } }: FinishedScan): DocumentContext => {
   const [scanned = "."] = paths.length === 1 ? paths : []
   return {
     toolVersion: version,
     files,
-    texts,
     pathOf: repositoryPaths(process.env),
     product: posix.basename(absolute(files.includes(scanned) ? posix.dirname(scanned) : scanned)) || "product",
     startedAt,
@@ -45,7 +44,7 @@ export const reportWriters: Readonly<Record<Format, (scan: FinishedScan) => Prom
   },
   sarif: async (scan) => {
     const { toSarif } = await import("@glacis/adapters-formats/inventory/reports/sarif")
-    return jsonText(toSarif(scan.report, contextOf(scan)))
+    return jsonText(toSarif(scan.report, scan.texts, version, contextOf(scan)))
   },
   gitlab: async (scan) => {
     const { toGitLabReport } = await import("@glacis/adapters-formats/inventory/reports/gitlab-report")
@@ -53,6 +52,7 @@ export const reportWriters: Readonly<Record<Format, (scan: FinishedScan) => Prom
   },
   cyclonedx: async (scan) => {
     const { toCycloneDx } = await import("@glacis/adapters-formats/inventory/reports/cyclonedx/cyclonedx-report")
-    return jsonText(toCycloneDx(scan.report, contextOf(scan)))
+    const context = contextOf(scan)
+    return jsonText(toCycloneDx(scan.report, version, context.endedAt, context))
   },
 }

@@ -4,6 +4,5 @@ import { toSarif } from "../../inventory/reports/sarif.ts"
 
 export const sarifWriterLayer = (toolVersion: string): Layer.Layer<SarifWriter> =>
   Layer.succeed(SarifWriter, {
-    write: (report, texts) =>
-      Effect.sync(() => JSON.stringify(toSarif(report, { toolVersion, files: [...texts.keys()], texts }))),
+    write: (report, texts) => Effect.sync(() => JSON.stringify(toSarif(report, texts, toolVersion))),
   })

@@ -3,8 +3,6 @@ export interface ReportContext {
   readonly toolVersion: string
   /** The lockfiles and SBOMs that were read. */
   readonly files: ReadonlyArray<string>
-  /** Their content, by path. With it, a SARIF region says where its line ends. */
-  readonly texts?: ReadonlyMap<string, string>
   /** A scanned file's path from the top of its repository. By default, the path as it was scanned. */
   readonly pathOf?: (file: string) => string
 }

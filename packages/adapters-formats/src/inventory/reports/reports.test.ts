@@ -17,7 +17,7 @@ const context = {
   endedAt: instant,
 }
 const warned = (...ids) => ({ action: "warn", findings: ids.map((id) => ({ id })) })
-const alertsOf = (report) => toSarif(report, context).runs[0].results
+const alertsOf = (report) => toSarif(report, new Map([["package-lock.json", ""]]), "1").runs[0].results
 
 it("keeps an alert's fingerprint when its line moves, and gives each alert its own", () => {
   const verdicts = { a: warned("GHSA-1", "GHSA-2"), b: warned("GHSA-1") }
@@ -71,7 +71,7 @@ it("lets no report look clean when a file was not read", () => {
   expect(toGitLabReport(report, context).vulnerabilities).toMatchObject([{ location: { file: "build.sbt" } }])
   expect(toMarkdown(report, context, 3)).toContain("| Run `sbt bom`, or set SBT_HOME. |")
   expect(toMarkdown(report, context, 3)).toMatch(/^## Glacis: not conclusive.*`build.sbt` \| is not read/s)
-  const { compositions, components } = toCycloneDx(report, context)
+  const { compositions, components } = toCycloneDx(report, "1", instant)
   expect([compositions[0].aggregate, components.at(-1).name, components.at(-1).purl]).toEqual([
     "incomplete",
     "build.sbt",
@@ -120,7 +120,7 @@ it("gives a release one component, unless its copies need different things", () 
     { ...a, dependencies: [{ to: 4 }] },
     b,
   ]
-  const { dependencies } = toCycloneDx({ ...report, graphs: [{ ...graphs[0], components: twins }] }, context)
+  const { dependencies } = toCycloneDx({ ...report, graphs: [{ ...graphs[0], components: twins }] }, "1", instant)
   expect(dependencies.map(({ ref, dependsOn }) => `${ref} > ${dependsOn}`.replace(/pkg:npm\/|@1.0.0/g, ""))).toEqual([
     "product > a,b,c",
     "a > x",
@@ -134,7 +134,7 @@ it("gives a release one component, unless its copies need different things", () 
 
 it("leaves out of an SBOM what --prod left out of the report", () => {
   const report = reportOn({ a: [], tool: [] }, { tool: warned("GHSA-1") }, { dev: ["tool"], productionOnly: true })
-  const { components, dependencies } = toCycloneDx(report, context)
+  const { components, dependencies } = toCycloneDx(report, "1", instant)
   expect([components.map(({ name }) => name), dependencies[0].dependsOn]).toEqual([["a"], ["pkg:npm/a@1.0.0"]])
 })
 

@@ -75,10 +75,15 @@ const gapAlerts = (report: ScanReport, firstFile: string): ReadonlyArray<Alert> 
 /** SARIF reads brackets in a message as links. */
 const toMessage = (text: string): { readonly text: string } => ({ text: text.replace(/[[\]\\]/g, "\\$&") })
 
-/** A scan as SARIF 2.1.0, with all that GitHub's code scanning requires. */
-export const toSarif = (report: ScanReport, context: ReportContext): object => {
-  const { toolVersion, files, texts, pathOf = String } = context
-  const linesOf = memoised(files.length + 1, (file: string) => texts?.get(file)?.split(/\r?\n/) ?? [])
+/** A scan as SARIF 2.1.0, with all that GitHub's code scanning requires. `texts` are the files that were read, by path. */
+export const toSarif = (
+  report: ScanReport,
+  texts: ReadonlyMap<string, string>,
+  toolVersion: string,
+  { pathOf = String }: Pick<ReportContext, "pathOf"> = {},
+): object => {
+  const files = [...texts.keys()]
+  const linesOf = memoised(files.length + 1, (file: string) => texts.get(file)?.split(/\r?\n/) ?? [])
   const regionOf = (file: string, line: number) => {
     const length = linesOf(file)[line - 1]?.length
     return { startLine: line, startColumn: 1, endLine: line, ...(length !== undefined && { endColumn: length + 1 }) }

@@ -118,8 +118,12 @@ const scanProperties = ({ summary, gaps, broken }: ScanReport) => [
 ]
 
 /** A scan as a product's CycloneDX 1.6 SBOM, with its findings. */
-export const toCycloneDx = (report: ScanReport, context: DocumentContext): object => {
-  const { toolVersion, endedAt, product, pathOf = String } = context
+export const toCycloneDx = (
+  report: ScanReport,
+  toolVersion: string,
+  timestamp: string,
+  { product = "product", pathOf = String }: Partial<Pick<DocumentContext, "product" | "pathOf">> = {},
+): object => {
   const { root, rootNeeds, parts } = productGraph(report)
   const newRef = refMaker()
   const rootRef = newRef("product")
@@ -147,7 +151,7 @@ export const toCycloneDx = (report: ScanReport, context: DocumentContext): objec
     serialNumber: `urn:uuid:${randomUUID()}`,
     version: 1,
     metadata: {
-      timestamp: endedAt,
+      timestamp,
       tools: { components: [{ type: "application", name: "Glacis", version: toolVersion }] },
       component: { "bom-ref": rootRef, ...rootFields, name: rootFields.name || product },
       properties: scanProperties(report),
