@@ -18,13 +18,13 @@ export const manyRules = numbered(93, (n) => ({
   conditions: kinds[n % kinds.length](n),
 }))
 
-/** 5,000 entries, of which one in five names a package of the request: half by its version, half by another. */
-export const manyEntries = (packages) =>
+/** 5,000 entries, of which one in five names a package of the request: half by its version, half by another. `users` are 50 ids. */
+export const manyEntries = (packages, users) =>
   numbered(5000, (n) => {
     const { name, version } = packages[n % packages.length]
     const named =
       n < 1000 ? { package_name: name, version: n < 500 ? version : "0.0.1" } : { package_name: `other-${n}` }
     const forOthers = n < 500 && n % 10 !== 0
-    const scope = forOthers ? { scope: "user", scope_ref: `user-${n % 50}` } : { scope: "org" }
+    const scope = forOthers ? { scope: "user", scope_ref: users[n % users.length] } : { scope: "org" }
     return { ...named, ...scope, ecosystem: "npm", verdict: n >= 500 && n % 4 === 0 ? "block" : "allow" }
   })

@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises"
 import { openPromise } from "yauzl"
 import { ZipFile } from "yazl"
 import { idOfCopy } from "./many-cves.js"
-import { corpus, spread } from "./support.js"
+import { corpus, scratchFolder, spread } from "./support.js"
 
 const archiveOf = (ecosystem) => corpus("feeds/osv", ecosystem, "all.zip")
 
@@ -50,7 +50,7 @@ with zipfile.ZipFile(sys.argv[1], "w", zipfile.ZIP_DEFLATED, compresslevel=1) as
 `
 
 /** Makes one archive of those in a folder, as OSV publishes it. Python's writer keeps its pace at any size. */
-export const joinArchives = (folder, archive) => {
+const joinArchives = (folder, archive) => {
   const parts = readdirSync(folder).flatMap((name) => (name.endsWith(".zip") ? join(folder, name) : []))
   mkdirSync(dirname(archive), { recursive: true })
   execFileSync("python3", ["-c", joinScript, archive, ...parts])
@@ -65,10 +65,10 @@ export const manyAdvisories = async (folder, count, ecosystems = allEcosystems()
   }
   for (const ecosystem of ecosystems) {
     const own = chosen.filter((one) => one.ecosystem === ecosystem)
-    mkdirSync(join(folder, "osv", ecosystem), { recursive: true })
-    for (let part = 0; own.length > 0; part++) {
-      await writeArchive(join(folder, "osv", ecosystem, `part-${part}.zip`), own.splice(0, perArchive))
-    }
+    const parts = scratchFolder()
+    for (let part = 0; own.length > 0; part++) await writeArchive(join(parts, `${part}.zip`), own.splice(0, perArchive))
+    // Under any other name, the ecosystem would not count as loaded.
+    joinArchives(parts, join(folder, "osv", ecosystem, "all.zip"))
   }
   const named = chosen.flatMap(({ record, copy }) => (copy === 0 && record.affected?.[0]?.package) || [])
   return [...new Map(named.map(({ ecosystem, name }) => [name, { ecosystem, name, version: "1.0.0" }])).values()]

@@ -1,9 +1,8 @@
 // Trivy, offline, on the same advisories as Glacis.
 import { execFileSync } from "node:child_process"
-import { existsSync, readdirSync } from "node:fs"
+import { existsSync } from "node:fs"
 import { join } from "node:path"
-import { joinArchives } from "./many-advisories.js"
-import { corpus, keptFolder, scratchFolder } from "./support.js"
+import { corpus, keptFolder } from "./support.js"
 
 const offline = ["--skip-db-update", "--offline-scan", "--skip-version-check", "--disable-telemetry"]
 
@@ -11,11 +10,7 @@ const offline = ["--skip-db-update", "--offline-scan", "--skip-version-check", "
 export const trivyDatabase = (feeds, name) => {
   const cache = keptFolder(`trivy-${name}`)
   if (!existsSync(join(cache, "db/metadata.json"))) {
-    const joined = scratchFolder()
-    for (const ecosystem of readdirSync(join(feeds, "osv")).filter((entry) => !entry.includes(".md"))) {
-      joinArchives(join(feeds, "osv", ecosystem), join(joined, ecosystem, "all.zip"))
-    }
-    execFileSync("python3", [corpus("peers/trivy-db"), joined, cache])
+    execFileSync("python3", [corpus("peers/trivy-db"), join(feeds, "osv"), cache])
   }
   return cache
 }

@@ -8,6 +8,8 @@ export default async (report) => {
   const server = await serve(copyOf(await largeDatabase(1)))
   const packages = realPackages(500)
   const request = await evaluateRequest(server, packages)
+  const { results } = await (await fetch(request.url, request)).json()
+  if (results.some(({ gaps }) => gaps.length > 0)) throw new Error("The packages were not checked in full")
   report("500 packages, 16 connections", await againstBare(request))
 
   const singly = [...packages, ...packages].map((one) => ({ ...request, body: JSON.stringify({ packages: [one] }) }))
@@ -21,7 +23,14 @@ export default async (report) => {
 
   const post = (path, body) => server.post(`/api/v1/firewall/${path}`, body, server.session)
   for (const rule of manyRules) await post("rules", rule)
-  const entries = manyEntries(packages)
+  const me = await fetch(`${server.url}/api/v1/user/me`, { headers: { authorization: `Bearer ${server.session}` } })
+  const { org_id } = await me.json()
+  const users = []
+  while (users.length < 50) {
+    const account = { email: `user-${users.length}@bench.example`, password: "only for benchmarks", org_id }
+    users.push((await server.post("/api/v1/admin/users", account, server.session)).id)
+  }
+  const entries = manyEntries(packages, users)
   while (entries.length > 0) {
     const { imported, errors } = await post("allowlist/import", { entries: entries.splice(0, 1000) })
     if (imported < 1000) throw new Error(`Only ${imported} of 1,000 entries were imported: ${errors[0]?.reason}`)

@@ -1,9 +1,9 @@
 import { once } from "node:events"
-import { createReadStream, existsSync, renameSync, statSync } from "node:fs"
+import { copyFileSync, createReadStream, existsSync, renameSync, statSync } from "node:fs"
 import { createServer } from "node:http"
 import { join } from "node:path"
 import { startListedRegistry } from "../listed-registry.js"
-import { joinArchives, manyAdvisories } from "../many-advisories.js"
+import { manyAdvisories } from "../many-advisories.js"
 import { against, withPeakMemory } from "../processes.js"
 import { releasesIn, scanOf } from "../scan-setup.js"
 import { corpus, keptFolder, scratchFolder, syncedDatabase } from "../support.js"
@@ -13,9 +13,9 @@ const [records, mostSeconds] = [230_000, 60]
 const npmArchive = async () => {
   const archive = join(keptFolder("npm-archive"), "all.zip")
   if (!existsSync(archive)) {
-    const parts = scratchFolder()
-    await manyAdvisories(parts, records, ["npm"])
-    joinArchives(join(parts, "osv/npm"), `${archive}.new`)
+    const feeds = scratchFolder()
+    await manyAdvisories(feeds, records, ["npm"])
+    copyFileSync(join(feeds, "osv/npm/all.zip"), `${archive}.new`)
     renameSync(`${archive}.new`, archive)
   }
   return archive

@@ -53,7 +53,10 @@ export default async (report) => {
   for (const { name, path } of files) {
     const scans = [database, remote].map((env) => scanOf(home, path, { ...env, ...registry.env }))
     const [trivy, ...ours] = await sideBySide([trivyScan(cache, path), ...scans], rounds)
-    const findings = ours.map(({ stdout }) => JSON.parse(stdout).summary.findings)
+    const reports = ours.map(({ stdout }) => JSON.parse(stdout))
+    if (reports.some(({ gaps }) => gaps.some(({ code }) => /not_synced|stale|unknown_fact/.test(code))))
+      throw new Error(`${name} was judged on incomplete data`)
+    const findings = reports.map(({ summary }) => summary.findings)
     if (findings[0] !== findings[1]) throw new Error(`The two ways differ on ${name}`)
     const columns = ours.map((run) => `${describe(run)} ${(run.millis / trivy.millis).toFixed(2)} ×`)
     const found = `${findings[0]}, Trivy ${trivyCounts(trivy.stdout).findings}`

@@ -7,6 +7,7 @@ export interface ReportContext {
   readonly pathOf?: (file: string) => string
 }
 
+/** For a report that is a document of its own, with a subject and a date. */
 export interface DocumentContext extends ReportContext {
   /** Names what was scanned, where the files do not. */
   readonly product: string
