@@ -3,7 +3,7 @@ import { sourcesOfLine } from "@glacis/domain/surfaces/export/dataset"
 import type { SnapshotFreshness } from "@glacis/domain/surfaces/export/snapshot-store"
 import { isInFuture } from "@glacis/domain/sync/data-age"
 import { FeedFailed, type SyncRun } from "@glacis/domain/sync/source"
-import { Clock, Effect, Result, Stream } from "effect"
+import { Clock, Effect, Option, Result, Stream } from "effect"
 import { unknownOriginsKey } from "../../packages/osv-removal.ts"
 import { bytesOf, parseJson } from "../../sync/files.ts"
 import { loaders, type Records } from "./loaders.ts"
@@ -15,6 +15,8 @@ export interface SnapshotFile {
   readonly digest: string
   readonly watermark: string
 }
+
+const linesOf = (path: string, isGzipped: boolean) => Stream.splitLines(Stream.decodeText(bytesOf(path, { isGzipped })))
 
 /** Unlike with a feed, no record may be skipped: the exporter could read it, and it may be the one that matters. */
 const recordsIn =
@@ -35,14 +37,20 @@ const recordsIn =
       if (unreadable === 0) return Stream.empty
       return Stream.fail(failure(`has ${unreadable} records of ${source} that this Glacis cannot read`))
     })
-    return bytesOf(path, { isGzipped }).pipe(
-      Stream.decodeText(),
-      Stream.splitLines,
+    return linesOf(path, isGzipped).pipe(
       Stream.filter((line) => sourcesOfLine(line).includes(source)),
       Stream.filterMap(readLine),
       Stream.concat(checkCount),
     )
   }
+
+/** Records of other ecosystems name a few packages of this one, also where the exporter never synced it. */
+const hasOnlySharedRecords = ({ path, isGzipped }: SnapshotFile, source: string) =>
+  linesOf(path, isGzipped).pipe(
+    Stream.filter((line) => sourcesOfLine(line).join() === source),
+    Stream.runHead,
+    Effect.map(Option.isNone),
+  )
 
 const [digestKey, syncedKey, builtKey] = ["snapshot:digest", "snapshot:synced", "snapshot:built"]
 
@@ -53,6 +61,7 @@ export const loadSnapshot = Effect.fnUntraced(function* (
   source: string,
   { synced_at, data_date, records }: SnapshotFreshness,
 ) {
+  if (synced_at === null && (yield* hasOnlySharedRecords(file, source))) return
   const syncedAt = synced_at === null ? 0 : Date.parse(synced_at)
   const now = yield* Clock.currentTimeMillis
   const knownTime = (key: string): number => {
