@@ -83,7 +83,7 @@ it.each([
     await app.run(runSync(source, () => new FeedFailed({ detail })))
   }
   const page = await visit(app, "/", screen)
-  await textOf(page.getByRole("alert")).toMatch(/^Failed to sync: osv-npm, .* and 4 more/)
+  await textOf(page.getByRole("alert")).toMatch(/^Failed to sync: osv-npm, .* and 7 more/)
   const card = await region(page, "Feeds").boundingBox()
   const tag = await feedRow(page, "osv-npm").getByText("Failed").boundingBox()
   expect(tag.x + tag.width).toBeLessThan(card.x + card.width)

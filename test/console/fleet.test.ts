@@ -39,7 +39,7 @@ it("shows a device as seen once it has fetched verdicts, and once only after `en
   await ok("POST agent/evaluate", (await enroll(key, { hostname: "busy" })).api_key, packagesOf("npm risky 1.0.0"))
   const environment = { GLACIS_CONFIG: `${scratchFolder()}/config.json`, GLACIS_OFFLINE: "true", GLACIS_API_KEY: key }
   for (const name of ["before", "after"])
-    await glacis(["enroll", "--url", app.url, "--hostname", name, "--force"], environment)
+    await glacis(["enroll", "--url", app.url, "--hostname", name, "--force", "--skip-download"], environment)
   const page = await visit(app, "/devices", { as })
   const rows = await page.getByRole("table", { name: "Devices" }).locator("tbody tr").allInnerTexts()
   expect(rows).toEqual([expect.stringMatching(/^after.*Never/s), expect.stringMatching(/^busy.*just now/s)])
