@@ -23,7 +23,7 @@ export const manyEntries = (packages, users) =>
   numbered(5000, (n) => {
     const { name, version } = packages[n % packages.length]
     const named =
-      n < 1000 ? { package_name: name, version: n < 500 ? version : "0.0.1" } : { package_name: `other-${n}` }
+      n < 1000 ? { package_name: name, version: n < 500 ? version : `0.0.${n}` } : { package_name: `other-${n}` }
     const forOthers = n < 500 && n % 10 !== 0
     const scope = forOthers ? { scope: "user", scope_ref: users[n % users.length] } : { scope: "org" }
     return { ...named, ...scope, ecosystem: "npm", verdict: n >= 500 && n % 4 === 0 ? "block" : "allow" }
