@@ -1,4 +1,5 @@
 import { join } from "node:path"
+import { defaultUrl } from "registry-url"
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest"
 import { startApp } from "../support/app.ts"
 import { glacis } from "../support/cli.ts"
@@ -45,7 +46,7 @@ it("spares a development tool with --prod or a rule, but not its malware, and no
   const locked = (name, version, more) => ({
     [`node_modules/${name}`]: {
       version,
-      resolved: `https://registry.npmjs.org/${name}/-/${name}-${version}.tgz`,
+      resolved: `${defaultUrl}${name}/-/${name}-${version}.tgz`,
       ...more,
     },
   })

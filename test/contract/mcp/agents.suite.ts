@@ -1,6 +1,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs"
 import { tmpdir } from "node:os"
 import { join } from "node:path"
+import { defaultUrl } from "registry-url"
 import { describe, expect, it, onTestFinished } from "vitest"
 import { tenant } from "../../support/accounts.ts"
 import { clients, overStdio, rpcAt } from "../../support/mcp.ts"
@@ -8,7 +9,7 @@ import { clients, overStdio, rpcAt } from "../../support/mcp.ts"
 const entry = (name, version, more) => ({
   [`node_modules/${name}`]: {
     version,
-    resolved: `https://registry.npmjs.org/${name}/-/${name}-${version}.tgz`,
+    resolved: `${defaultUrl}${name}/-/${name}-${version}.tgz`,
     ...more,
   },
 })
