@@ -107,3 +107,8 @@ it.each([
   }
   expect(placementsIn(texts)[0]).toContain(` dev=${dev} `)
 })
+
+it("does not take packages.config's development mark to mean that a package is not shipped", () => {
+  const text = lines("<packages>", '<package id="A" version="1.0" developmentDependency="true" />', "</packages>")
+  expect(placementsIn({ "packages.config": text })).toEqual(["A@1.0 direct=null dev=null via= at packages.config:2"])
+})

@@ -12,7 +12,8 @@ export const packagesConfig: Reader = {
   read: ({ text }) =>
     xmlElements(text, /^package$/).flatMap(({ values, line }) => {
       const name = values.get("id")
-      const dev = values.get("developmentdependency")?.toLowerCase() === "true"
+      // The mark only keeps a package out of the project's own nuspec. Its assemblies may still be shipped.
+      const dev = values.get("developmentdependency")?.toLowerCase() === "true" ? undefined : false
       return placed(
         { line, dev },
         name ? release("NuGet", name, values.get("version")) : unreadable(`line ${line}`, "the package has no id"),
